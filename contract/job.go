@@ -1,0 +1,35 @@
+package contract
+
+import "time"
+
+// JobState says what a job is doing.
+type JobState string
+
+// States of a job.
+const (
+	JobRunning     JobState = "running"
+	JobWaiting     JobState = "waiting"
+	JobInterrupted JobState = "interrupted"
+	JobFinished    JobState = "finished"
+)
+
+// JobStatus describes one job.
+type JobStatus struct {
+	WorkDir   string    `json:"work_dir"`
+	Flow      string    `json:"flow"`
+	Node      string    `json:"node" jsonschema_description:"The node that runs or waits; empty once all have run."`
+	State     JobState  `json:"state" jsonschema:"enum=running,enum=waiting,enum=interrupted,enum=finished"`
+	ResumeCmd string    `json:"resume_cmd" jsonschema_description:"Empty for a finished job."`
+	UpdatedAt time.Time `json:"updated_at"`
+}
+
+// Status is the data of the status command.
+type Status struct {
+	Jobs List[JobStatus] `json:"jobs"`
+}
+
+// Cleaned is the data of the clean command.
+type Cleaned struct {
+	Removed List[string] `json:"removed" jsonschema_description:"Job directories; with dry_run, the ones that would go."`
+	DryRun  bool         `json:"dry_run"`
+}

@@ -1,0 +1,43 @@
+package contract
+
+import (
+	"encoding/json"
+
+	"github.com/invopop/jsonschema"
+)
+
+// Description is what --schema prints.
+type Description struct {
+	Tool          string                     `json:"tool"`
+	SchemaVersion string                     `json:"schema_version"`
+	ExitCodes     map[int]string             `json:"exit_codes"`
+	Schemas       map[string]json.RawMessage `json:"schemas"`
+}
+
+// Describe generates the JSON Schema of each wire type.
+func Describe() (Description, error) {
+	d := Description{
+		Tool:          Tool,
+		SchemaVersion: SchemaVersion,
+		ExitCodes:     map[int]string{ExitOK: "ok", ExitRuntime: "runtime", ExitToAgent: "to_agent", ExitValidation: "validation"},
+		Schemas:       map[string]json.RawMessage{},
+	}
+	reflector := jsonschema.Reflector{Anonymous: true, DoNotReference: true, AllowAdditionalProperties: true}
+	for name, value := range map[string]any{
+		"case":               Case{},
+		"agent_run_brief":    RunBrief{},
+		"run_record":         RunRecord{},
+		"verify_facts":       Facts{},
+		"agent_report_brief": ReportBrief{},
+		"envelope":           Envelope[Result]{},
+		"status":             Envelope[Status]{},
+		"clean":              Envelope[Cleaned]{},
+	} {
+		schema, err := json.Marshal(reflector.Reflect(value))
+		if err != nil {
+			return d, err
+		}
+		d.Schemas[name] = schema
+	}
+	return d, nil
+}
