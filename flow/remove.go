@@ -1,0 +1,43 @@
+package flow
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"skill-publish-verify/internal/disk"
+)
+
+// Remove deletes the job in dir with all its files, whether it has finished or
+// not. It refuses a running job and a directory that is no job. Once it holds
+// the lock it calls release, to end whatever the job left running.
+func Remove(ctx context.Context, dir string, release func(dir string)) error {
+	job, err := open(ctx, dir, readRecord)
+	if err != nil {
+		return err
+	}
+	defer job.Close()
+	release(job.dir)
+	// Renamed first, a half-removed job cannot be mistaken for a finished one.
+	scrap := filepath.Join(filepath.Dir(job.dir), scrapPrefix+"removed-"+filepath.Base(job.dir))
+	if err := os.Rename(job.dir, scrap); err != nil {
+		return err
+	}
+	return disk.RemoveAll(scrap)
+}
+
+// Sweep removes what killed runners left in root while they were creating or
+// discarding a job.
+func Sweep(root string) {
+	entries, _ := os.ReadDir(root)
+	for _, entry := range entries {
+		path := filepath.Join(root, entry.Name())
+		info, err := entry.Info()
+		// A runner makes the directory an instant before it locks it, hence the minute.
+		if err == nil && strings.HasPrefix(entry.Name(), scrapPrefix) && ownedByUser(info) && time.Since(info.ModTime()) > time.Minute && !locked(path) {
+			_ = disk.RemoveAll(path) // the next sweep tries again
+		}
+	}
+}

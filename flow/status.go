@@ -1,0 +1,83 @@
+package flow
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/disk"
+)
+
+// Status describes the job in dir, of whatever flow.
+func Status(given string) (contract.JobStatus, error) {
+	dir, err := disk.Real(given)
+	if err != nil {
+		return contract.JobStatus{}, notAJob(given)
+	}
+	r, err := readRecord(dir)
+	if err != nil {
+		return contract.JobStatus{}, err
+	}
+	status := contract.JobStatus{WorkDir: dir, Flow: r.Flow, Node: r.Node, ResumeCmd: resumeCmd(dir), UpdatedAt: lastChange(dir)}
+	switch {
+	case r.Phase == phaseFinished:
+		status.State, status.ResumeCmd = contract.JobFinished, ""
+	case locked(dir):
+		status.State = contract.JobRunning
+	case r.Phase == phaseWaiting:
+		status.State = contract.JobWaiting
+	default:
+		status.State = contract.JobInterrupted
+	}
+	return status, nil
+}
+
+// List describes the user's jobs in root, in the order of their names. A job
+// whose state cannot be read is left out, with a warning.
+func List(ctx context.Context, root string) ([]contract.JobStatus, error) {
+	entries, err := os.ReadDir(root)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, contract.Errorf(contract.CodeInput, "cannot list jobs: %w; check --work-root", err)
+	}
+	var jobs []contract.JobStatus
+	for _, entry := range entries {
+		info, err := entry.Info()
+		if err != nil || !entry.IsDir() || !jobName().MatchString(entry.Name()) || !ownedByUser(info) {
+			continue
+		}
+		if status, err := Status(filepath.Join(root, entry.Name())); err == nil {
+			jobs = append(jobs, status)
+		} else {
+			zerolog.Ctx(ctx).Warn().Msg(err.Error())
+		}
+	}
+	return jobs, nil
+}
+
+func locked(dir string) bool {
+	lock := newLock(dir)
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return err == nil && !free
+}
+
+// lastChange is when the runner or an agent last touched the job, going by the
+// entries of its top level and of its private directory.
+func lastChange(dir string) time.Time {
+	var last time.Time
+	for _, d := range []string{dir, PrivateDir(dir)} {
+		entries, _ := os.ReadDir(d)
+		for _, entry := range entries {
+			if info, err := entry.Info(); err == nil && info.ModTime().After(last) {
+				last = info.ModTime()
+			}
+		}
+	}
+	return last.UTC()
+}
