@@ -1,0 +1,140 @@
+// Package jobenv builds the environment that a new user would have, inside a
+// job's directory: a fresh venv, an empty home, few variables, and the
+// dependencies that the skill declares.
+package jobenv
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/proc"
+	"skill-publish-verify/internal/self"
+)
+
+// Directories of a job, relative to it.
+const (
+	VenvDir  = "venv"
+	HomeDir  = "home"
+	TmpDir   = "tmp"
+	SkillDir = "skill"
+)
+
+// Installers of Python packages.
+const (
+	InstallerAuto = "auto"
+	InstallerPip  = "pip"
+	InstallerUV   = "uv"
+)
+
+// Options say how to build an environment.
+type Options struct {
+	// Private is a directory in the job for the runner's own files.
+	Private string
+	// Python names the interpreter; by default it is found on PATH.
+	Python    string
+	Installer string
+	// Pass names the variables that commands get from whoever runs them.
+	Pass []string
+}
+
+// Env is a job's environment. It is stored with the job, so that every later
+// command gets the same one.
+type Env struct {
+	Dir    string `json:"dir"`
+	Python Python `json:"python"`
+	// UV is the path of uv, if it is to be the installer.
+	UV   string   `json:"uv,omitempty"`
+	Vars []string `json:"vars"`
+	// Pass holds names only; their values are never stored.
+	Pass []string `json:"pass,omitempty"`
+	// Downloads is the cache that installers share between jobs.
+	Downloads string      `json:"downloads"`
+	Ledger    proc.Ledger `json:"ledger"`
+}
+
+// LedgerIn returns the ledger of the job whose private directory is given.
+func LedgerIn(private string) proc.Ledger { return proc.Ledger(filepath.Join(private, "groups")) }
+
+// Create builds an environment in the job directory dir, replacing any earlier one.
+func Create(ctx context.Context, dir string, o Options) (*Env, error) {
+	cache := self.CacheDir()
+	python, err := FindPython(ctx, o.Python, cache)
+	if err != nil {
+		return nil, err
+	}
+	if cache == "" {
+		cache = filepath.Join(dir, ".cache")
+	}
+	e := &Env{Dir: dir, Python: python, Pass: o.Pass, Downloads: filepath.Join(cache, "downloads"), Ledger: LedgerIn(o.Private)}
+	uv, _ := exec.LookPath("uv")
+	if uv == "" && o.Installer == InstallerUV {
+		return nil, contract.Errorf(contract.CodeIsolate, "--installer uv was given, but uv is not on PATH; install it (pip install uv), or use --installer pip")
+	}
+	if o.Installer != InstallerPip {
+		e.UV = uv
+	}
+	pip, err := sharedPip(ctx, python, cache)
+	if err != nil {
+		return nil, err
+	}
+	if err := writeVenv(e.Venv(), python, pip); err != nil {
+		return nil, err
+	}
+	index := readIndexSettings()
+	e.Vars = e.variables(index)
+	errs := []error{index.write(e.Venv()), os.MkdirAll(e.Downloads, 0o700), e.EmptyHome()}
+	// These two may come from a place that the job's PATH leaves out.
+	for name, target := range map[string]string{"uv": uv, contract.Tool: self.Path()} {
+		if target != "" {
+			errs = append(errs, os.Symlink(target, filepath.Join(e.Venv(), "bin", name)))
+		}
+	}
+	return e, errors.Join(errs...)
+}
+
+// EmptyHome leaves the job a home and a temporary directory with nothing in them.
+func (e *Env) EmptyHome() error {
+	var errs []error
+	for _, name := range []string{HomeDir, TmpDir} {
+		dir := filepath.Join(e.Dir, name)
+		errs = append(errs, disk.RemoveAll(dir), os.Mkdir(dir, 0o700))
+	}
+	return errors.Join(errs...)
+}
+
+// Venv returns the directory of the virtual environment.
+func (e *Env) Venv() string { return filepath.Join(e.Dir, VenvDir) }
+
+// Interpreter returns the path of the venv's python.
+func (e *Env) Interpreter() string { return filepath.Join(e.Venv(), "bin", "python") }
+
+// Command returns a command that runs argv as the new user, in the job's
+// directory. Its program is looked up as a shell would, on the job's PATH.
+func (e *Env) Command(argv ...string) proc.Command {
+	vars := slices.Clone(e.Vars)
+	for _, name := range e.Pass {
+		if value, ok := os.LookupEnv(name); ok {
+			vars = append(vars, name+"="+value)
+		}
+	}
+	return proc.Command{
+		Argv: append([]string{"/bin/sh", "-c", `exec "$@"`, "sh"}, argv...),
+		Dir:  e.Dir, Env: vars, Ledger: e.Ledger,
+	}
+}
+
+// LookPath returns where the job's PATH has a program, or "".
+func (e *Env) LookPath(program string) string {
+	for _, dir := range filepath.SplitList(lookup(e.Vars, "PATH")) {
+		if found, err := exec.LookPath(filepath.Join(dir, program)); err == nil {
+			return found
+		}
+	}
+	return ""
+}

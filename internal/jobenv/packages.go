@@ -1,0 +1,93 @@
+package jobenv
+
+import (
+	"bufio"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/skill"
+)
+
+// Package is a distribution that is installed in the venv.
+type Package struct {
+	// Name is spelt as its authors spell it.
+	Name, Version string
+	// Requires are its dependencies, each under the extra that pulls it in, or "".
+	Requires map[string][]skill.Requirement
+
+	info string // its .dist-info or .egg-info directory
+}
+
+var extraMarker = lazy.Regexp(`extra\s*==\s*['"]([^'"]+)`)
+
+// Packages returns what is in the venv, by normalised name. It reads the
+// metadata itself: the venv's own code is not to be trusted to tell.
+func (e *Env) Packages() map[string]Package {
+	site := filepath.Join(e.Venv(), e.Python.SitePackages)
+	entries, _ := os.ReadDir(site)
+	packages := map[string]Package{}
+	for _, entry := range entries {
+		metadata, ok := map[string]string{".dist-info": "METADATA", ".egg-info": "PKG-INFO"}[filepath.Ext(entry.Name())]
+		if !ok {
+			continue
+		}
+		p := Package{info: filepath.Join(site, entry.Name()), Requires: map[string][]skill.Requirement{}}
+		eachLine(filepath.Join(p.info, metadata), func(line string) bool {
+			switch key, value, _ := strings.Cut(line, ": "); key {
+			case "Name":
+				p.Name = value
+			case "Version":
+				p.Version = value
+			case "Requires-Dist":
+				r, _ := skill.ParseRequirement(value)
+				extras := extraMarker().FindAllStringSubmatch(value, -1)
+				if extras == nil {
+					p.Requires[""] = append(p.Requires[""], r)
+				}
+				for _, m := range extras {
+					p.Requires[skill.Normalize(m[1])] = append(p.Requires[skill.Normalize(m[1])], r)
+				}
+			}
+			return line != "" // the headers end here
+		})
+		if p.Name != "" {
+			packages[skill.Normalize(p.Name)] = p
+		}
+	}
+	return packages
+}
+
+// Modules returns the top-level names that the package makes importable.
+func (p Package) Modules() []string {
+	var modules []string
+	for _, list := range []string{"RECORD", "top_level.txt"} {
+		eachLine(filepath.Join(p.info, list), func(line string) bool {
+			path, _, _ := strings.Cut(line, ",")
+			top, _, nested := strings.Cut(path, "/")
+			name, suffix, _ := strings.Cut(top, ".")
+			isCode := strings.HasSuffix(path, ".py") || strings.HasSuffix(path, ".so") || list != "RECORD"
+			if isCode && name != "" && (!nested || suffix == "") && !slices.Contains(modules, name) {
+				modules = append(modules, name)
+			}
+			return true
+		})
+	}
+	return modules
+}
+
+// eachLine calls yield with the lines of a file, if there is one, until it returns false.
+func eachLine(path string, yield func(string) bool) {
+	f, err := os.Open(path)
+	if err != nil {
+		return
+	}
+	defer f.Close()
+	for lines := bufio.NewScanner(f); lines.Scan(); {
+		if !yield(lines.Text()) {
+			return
+		}
+	}
+}

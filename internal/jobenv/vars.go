@@ -1,0 +1,82 @@
+package jobenv
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/internal/disk"
+)
+
+// The variables that a job inherits. Whatever else the author has set, a new
+// user has not: PYTHONPATH above all, which would hide a missing package.
+var (
+	plainVars = strings.Fields(`LANG LANGUAGE LC_ALL LC_CTYPE LC_MESSAGES TZ USER LOGNAME SHELL
+		http_proxy https_proxy all_proxy no_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY
+		PYENV_VERSION ASDF_NODEJS_VERSION RUSTUP_TOOLCHAIN GOPROXY GOSUMDB GOTOOLCHAIN DEVELOPER_DIR SDKROOT`)
+	// pathVars name files or directories that commands have to be able to read.
+	pathVars = strings.Fields(`SSL_CERT_FILE SSL_CERT_DIR REQUESTS_CA_BUNDLE CURL_CA_BUNDLE NODE_EXTRA_CA_CERTS GIT_SSL_CAINFO
+		JAVA_HOME GOROOT PLAYWRIGHT_BROWSERS_PATH`)
+	// toolchainHomes are where version managers look, by default in the home that a job does not have.
+	toolchainHomes = [][2]string{
+		{"PYENV_ROOT", "~/.pyenv"}, {"RUSTUP_HOME", "~/.rustup"}, {"VOLTA_HOME", "~/.volta"},
+		{"ASDF_DATA_DIR", "~/.asdf"}, {"MISE_DATA_DIR", "~/.local/share/mise"},
+	}
+)
+
+// reservedVars make a job what it is, so a case cannot pass them through.
+var reservedVars = strings.Fields("PATH HOME TMPDIR VIRTUAL_ENV PYTHONHOME")
+
+// Reserved reports whether the job sets a variable itself.
+func Reserved(name string) bool { return slices.Contains(reservedVars, name) }
+
+func (e *Env) variables(index indexSettings) []string {
+	vars := []string{
+		"PATH=" + strings.Join(append([]string{filepath.Join(e.Venv(), "bin")}, hostPath()...), ":"),
+		"HOME=" + filepath.Join(e.Dir, HomeDir),
+		"TMPDIR=" + filepath.Join(e.Dir, TmpDir),
+		"VIRTUAL_ENV=" + e.Venv(),
+		"TERM=dumb",
+		"PIP_DISABLE_PIP_VERSION_CHECK=1",
+		"NPM_CONFIG_UPDATE_NOTIFIER=false",
+		// So "npm install -g" needs no privileges, and its programs land on PATH.
+		"NPM_CONFIG_PREFIX=" + e.Venv(),
+	}
+	for _, name := range slices.Concat(plainVars, pathVars) {
+		if value := os.Getenv(name); value != "" {
+			vars = append(vars, name+"="+value)
+		}
+	}
+	for _, home := range toolchainHomes {
+		dir := os.Getenv(home[0])
+		if dir == "" {
+			dir = disk.ExpandHome(home[1])
+		}
+		if disk.Exists(dir) {
+			vars = append(vars, home[0]+"="+dir)
+		}
+	}
+	return append(vars, index.variables(e.Venv())...)
+}
+
+// hostPath is the user's PATH without an activated venv, whose scripts a new user would not have.
+func hostPath() []string {
+	var dirs []string
+	for _, dir := range append(filepath.SplitList(os.Getenv("PATH")), "/usr/bin", "/bin") {
+		dir = filepath.Clean(dir)
+		if filepath.IsAbs(dir) && dir != filepath.Join(os.Getenv("VIRTUAL_ENV"), "bin") && !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+func lookup(vars []string, name string) string {
+	for _, v := range slices.Backward(vars) {
+		if value, ok := strings.CutPrefix(v, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}

@@ -1,0 +1,165 @@
+// Package proc is the one way to run a child process: with closed stdin, a
+// deadline, a process group of its own, bounded output and, if asked, a sandbox.
+package proc
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os/exec"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// ExitTimeout is the status of a command that ran past its deadline, as with timeout(1).
+const ExitTimeout = 124
+
+// killGrace is how long a command has between SIGTERM and SIGKILL.
+const killGrace = time.Second
+
+// Command describes a process to run.
+type Command struct {
+	// Argv[0] is a path; it is not looked up.
+	Argv []string
+	Dir  string
+	// Env is the whole environment; nothing is inherited.
+	Env []string
+	// Timeout of zero leaves the deadline to the context.
+	Timeout time.Duration
+	// Stdout and Stderr, if set, get all output as it comes. When one refuses a
+	// write, the command finds that stream closed, as it would in a pipeline.
+	Stdout, Stderr io.Writer
+	// Ledger, if set, remembers the process group so that a later run can end it.
+	Ledger Ledger
+	// Linger lets background processes outlive the call, until Ledger.Reap.
+	Linger bool
+}
+
+// Result is how a command ended.
+type Result struct {
+	// ExitCode follows the shell: 128+n for signal n. It is ExitTimeout if TimedOut.
+	ExitCode       int
+	TimedOut       bool
+	Stdout, Stderr Output
+	Duration       time.Duration
+	// Lingering is set if the command left processes in the background.
+	Lingering bool
+}
+
+// Run runs c to its end. A command that fails is a Result; an error means that
+// it could not be started, or that ctx ended and the command was killed.
+func Run(ctx context.Context, c Command) (Result, error) {
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
+	}
+	stdout, err := newStream(c.Stdout)
+	if err != nil {
+		return Result{}, err
+	}
+	stderr, err := newStream(c.Stderr)
+	if err != nil {
+		stdout.finish(false)
+		return Result{}, err
+	}
+	result, err := c.supervise(ctx, stdout, stderr)
+	result.Stdout, result.Stderr = stdout.finish(c.Linger), stderr.finish(c.Linger)
+	return result, err
+}
+
+func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result, error) {
+	tag := c.Ledger.newTag()
+	cmd := &exec.Cmd{
+		Path: c.Argv[0], Args: c.Argv, Dir: c.Dir, Env: append(slices.Clip(c.Env), tag),
+		Stdout: stdout.w, Stderr: stderr.w, SysProcAttr: processAttributes(),
+	}
+	began := time.Now()
+	done, err := start(cmd)
+	if err != nil {
+		return Result{}, err
+	}
+	group := cmd.Process.Pid
+	c.Ledger.add(group)
+
+	var deadline <-chan time.Time
+	if c.Timeout > 0 {
+		deadline = time.After(c.Timeout)
+	}
+	var result Result
+	stopped := true
+	select {
+	case <-done:
+		stopped = false
+	case <-deadline:
+		result.TimedOut = true
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	if stopped {
+		_ = syscall.Kill(-group, syscall.SIGTERM)
+		select {
+		case <-done:
+		case <-time.After(killGrace):
+		}
+	}
+	if stopped || !c.Linger {
+		_ = syscall.Kill(-group, syscall.SIGKILL)
+		<-done
+	} else {
+		result.Lingering = syscall.Kill(-group, 0) == nil
+	}
+	if stopped {
+		killTagged(tag)
+	}
+	if !result.Lingering {
+		c.Ledger.remove(group)
+	}
+	result.Duration, result.ExitCode = time.Since(began), exitCode(cmd)
+	if result.TimedOut {
+		result.ExitCode = ExitTimeout
+	}
+	return result, err
+}
+
+// start starts cmd and returns a channel that closes when it has exited.
+func start(cmd *exec.Cmd) (<-chan struct{}, error) {
+	started, done := make(chan error), make(chan struct{})
+	go func() {
+		defer close(done)
+		// The parent-death signal belongs to the thread that forked, so that
+		// thread is held until the child exits.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		err := cmd.Start()
+		started <- err
+		if err == nil {
+			_ = cmd.Wait() // the status is read from cmd.ProcessState
+		}
+	}()
+	return done, <-started
+}
+
+func exitCode(cmd *exec.Cmd) int {
+	if cmd.ProcessState == nil {
+		return -1
+	}
+	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return cmd.ProcessState.ExitCode()
+}
+
+// Check is Run for a helper program whose failure is an error.
+func Check(ctx context.Context, c Command) (Result, error) {
+	result, err := Run(ctx, c)
+	switch {
+	case err != nil:
+		return result, err
+	case result.TimedOut:
+		return result, fmt.Errorf("%s did not finish within %s", c.Argv[0], c.Timeout)
+	case result.ExitCode != 0:
+		return result, fmt.Errorf("%s exited with %d: %s", c.Argv[0], result.ExitCode, LastLines(result.Stderr.String(), 3))
+	}
+	return result, nil
+}

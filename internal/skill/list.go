@@ -1,0 +1,181 @@
+package skill
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/disk"
+)
+
+// Reasons why a path in a skill's folder is not published.
+const (
+	OutLocal      = "local to the author's machine"
+	OutTests      = "tests of the skill"
+	OutIgnored    = "ignored by git"
+	OutEscaping   = "a link that leaves the skill"
+	OutDangling   = "a link to nothing that is published"
+	OutSpecial    = "not a regular file"
+	OutUnreadable = "unreadable"
+)
+
+// Tree lists what a new user gets of a skill's folder. Paths are relative to
+// the folder, with slashes, in the letter case of the directory listing.
+type Tree struct {
+	// Entries has the published files, directories and links.
+	Entries map[string]fs.FileMode `json:"entries"`
+	// Files are the paths in Entries that are not directories, sorted.
+	Files []string `json:"files"`
+	// LeftOut has the rest. A directory stands for everything in it.
+	LeftOut []contract.LeftOut `json:"left_out"`
+}
+
+// Has reports whether a path is published.
+func (t *Tree) Has(name string) bool {
+	_, ok := t.Entries[name]
+	return ok
+}
+
+// List lists the published files of the skill in dir, whose links must be
+// resolved. Directories in skip, such as the work root, are passed over.
+func List(ctx context.Context, dir string, skip ...string) (*Tree, error) {
+	l := lister{dir: dir, skip: skip, ignored: map[string]bool{}, tree: &Tree{Entries: map[string]fs.FileMode{}}}
+	if inRepository(dir) {
+		l.askGit(ctx, ".")
+	}
+	if err := l.walk(ctx, "."); err != nil {
+		return nil, err
+	}
+	if err := l.addLinks(); err != nil {
+		return nil, err
+	}
+	slices.Sort(l.tree.Files)
+	return l.tree, nil
+}
+
+type lister struct {
+	dir     string
+	skip    []string
+	ignored map[string]bool
+	links   []string
+	bytes   int64
+	tree    *Tree
+}
+
+func (l *lister) leaveOut(name, reason string) {
+	l.tree.LeftOut = append(l.tree.LeftOut, contract.LeftOut{Path: name, Reason: reason})
+}
+
+func (l *lister) walk(ctx context.Context, rel string) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(filepath.Join(l.dir, rel))
+	if err != nil && rel == "." {
+		return err
+	}
+	has := func(name string) bool {
+		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
+	}
+	if rel != "." {
+		switch {
+		case err != nil:
+			l.leaveOut(rel, OutUnreadable)
+			return nil
+		case has("pyvenv.cfg") || has("conda-meta"):
+			l.leaveOut(rel, OutLocal)
+			return nil
+		case has(".git"):
+			l.askGit(ctx, rel)
+		}
+		l.tree.Entries[rel] = fs.ModeDir
+	}
+	isSkill := rel == "." || has(FileName)
+	for _, entry := range entries {
+		name := path.Join(rel, entry.Name())
+		var err error
+		switch reason := l.exclusion(name, entry, isSkill); {
+		case reason != "":
+			l.leaveOut(name, reason)
+		case entry.IsDir():
+			err = l.walk(ctx, name)
+		default:
+			err = l.addFile(name, entry)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *lister) exclusion(name string, entry fs.DirEntry, besideSkillMD bool) string {
+	switch base := entry.Name(); {
+	case base == ".git", base == "__pycache__", base == "node_modules",
+		entry.IsDir() && slices.Contains(l.skip, filepath.Join(l.dir, name)):
+		return OutLocal
+	// Deeper down, "evals" may well be one of the skill's own packages.
+	case base == "verify.cases", base == "evals" && besideSkillMD:
+		return OutTests
+	case l.ignored[name]:
+		return OutIgnored
+	case entry.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0:
+		return OutSpecial
+	}
+	return ""
+}
+
+func (l *lister) addFile(name string, entry fs.DirEntry) error {
+	info, err := entry.Info()
+	switch {
+	case err != nil:
+		l.leaveOut(name, OutUnreadable)
+	case info.Mode()&fs.ModeSymlink != 0:
+		l.links = append(l.links, name)
+	default:
+		l.tree.Entries[name] = info.Mode()
+		l.tree.Files = append(l.tree.Files, name)
+		l.bytes += info.Size()
+	}
+	const remedy = "a skill is published whole, so move large data out of it, or have git ignore it"
+	switch {
+	case len(l.tree.Files)+len(l.links) > contract.MaxSkillFiles:
+		return contract.Errorf(contract.CodeLimit, "%s has more than %d files to publish; %s", l.dir, contract.MaxSkillFiles, remedy)
+	case l.bytes > contract.MaxSkillBytes:
+		return contract.Errorf(contract.CodeLimit, "%s has more than %d GiB to publish; %s", l.dir, contract.MaxSkillBytes>>30, remedy)
+	}
+	return nil
+}
+
+// addLinks publishes the links that will still work in a copy. An absolute
+// link never does, even one that points into the skill.
+func (l *lister) addLinks() error {
+	if len(l.links) == 0 {
+		return nil
+	}
+	root, err := os.OpenRoot(l.dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, name := range l.links {
+		_, confined := root.Stat(name)
+		target, unconfined := disk.Real(filepath.Join(l.dir, name))
+		switch {
+		case confined != nil && !errors.Is(confined, fs.ErrNotExist) && unconfined == nil:
+			l.leaveOut(name, OutEscaping)
+		case confined != nil, target != l.dir && !l.tree.Has(strings.TrimPrefix(target, l.dir+"/")):
+			l.leaveOut(name, OutDangling)
+		default:
+			l.tree.Entries[name] = fs.ModeSymlink
+			l.tree.Files = append(l.tree.Files, name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,89 @@
+// Package skill reads a skill's folder: what it publishes, its frontmatter and
+// documents, and the dependencies that it declares. It runs none of its code.
+package skill
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/otiai10/copy"
+
+	"skill-publish-verify/contract"
+)
+
+// FileName is the file that makes a folder a skill.
+const FileName = "SKILL.md"
+
+// maxManifestBytes bounds every other file that is read whole.
+const maxManifestBytes = 4 << 20
+
+// Skill is a skill's folder as a new user gets it.
+type Skill struct {
+	Dir string
+	*Tree
+	// Text is the content of SKILL.md.
+	Text  string
+	Front Frontmatter
+}
+
+// Load reads the skill in dir, whose published files are in tree.
+func Load(dir string, tree *Tree) (*Skill, error) {
+	text, err := contract.ReadText(filepath.Join(dir, FileName), contract.MaxSkillMDBytes)
+	if err != nil && !errors.Is(err, contract.ErrEncoding) {
+		return nil, err
+	}
+	return &Skill{Dir: dir, Tree: tree, Text: text, Front: parseFrontmatter(text)}, nil
+}
+
+// Read returns the text of a published file, as far as it is text.
+func (s *Skill) Read(name string) (string, error) {
+	if !s.Has(name) {
+		return "", &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist}
+	}
+	text, err := contract.ReadText(filepath.Join(s.Dir, name), maxManifestBytes)
+	if errors.Is(err, contract.ErrEncoding) {
+		err = nil
+	}
+	return text, err
+}
+
+// FindFile returns the name that SKILL.md has in dir, in whatever letter case,
+// or "". It goes by the listing, since macOS opens a file in any case.
+func FindFile(dir string) (string, error) {
+	entries, err := os.ReadDir(dir)
+	found := ""
+	for _, entry := range entries {
+		if !entry.IsDir() && strings.EqualFold(entry.Name(), FileName) && found != FileName {
+			found = entry.Name()
+		}
+	}
+	return found, err
+}
+
+// Copy copies the published files from src to dst, with their modes.
+func (t *Tree) Copy(ctx context.Context, src, dst string) error {
+	return copy.Copy(src, dst, copy.Options{
+		Skip: func(_ os.FileInfo, from, _ string) (bool, error) {
+			name, err := filepath.Rel(src, from)
+			return !t.Has(name), errors.Join(err, ctx.Err())
+		},
+		PermissionControl: WritableDirs,
+	})
+}
+
+// WritableDirs is a copy.PermissionControlFunc that keeps modes, but lets the
+// owner write in directories, as a clone or an unpacked archive does.
+func WritableDirs(info fs.FileInfo, dest string) (func(*error), error) {
+	if info.IsDir() {
+		return copy.AddPermission(0o700)(info, dest)
+	}
+	return func(reported *error) {
+		if *reported == nil {
+			*reported = os.Chmod(dest, info.Mode().Perm())
+		}
+	}, nil
+}
