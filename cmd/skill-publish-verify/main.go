@@ -1,0 +1,83 @@
+// Command skill-publish-verify tells the author of an agent skill whether it
+// works for a new user.
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/report"
+)
+
+// version is stamped by a release build, with -ldflags "-X main.version=...".
+var version string
+
+type cli struct {
+	Progress string           `enum:"auto,human,agent,json,quiet" default:"auto" placeholder:"MODE" help:"What goes to stderr: auto, human, agent, json or quiet."`
+	WorkRoot string           `env:"SKILL_VERIFY_WORK_ROOT" placeholder:"DIR" help:"Where jobs live; by default /tmp/skill-publish-verify"`
+	Version  kong.VersionFlag `help:"Print the version."`
+
+	Verify verifyCmd `cmd:"" default:"withargs" help:"Start or resume the verification of a case. This is the default command: its name may be left out."`
+	Status statusCmd `cmd:"" help:"List jobs, or show one."`
+	Clean  cleanCmd  `cmd:"" help:"Remove abandoned jobs."`
+}
+
+func main() {
+	// The runtime ends a fatal error with status 2, which here means "waiting
+	// for an agent". This makes it abort instead.
+	debug.SetTraceback("crash")
+	// A closed stdout is then an error to handle. Ignoring the signal would pass on to children.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	code := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	stop()
+	os.Exit(code)
+}
+
+// run runs one command and returns its exit code.
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int) {
+	out := &console{stdout: stdout, stderr: stderr, began: time.Now(), json: true}
+	out.setProgress(report.ModeAuto)
+	defer func() {
+		if r := recover(); r != nil {
+			code = out.exit(fmt.Errorf("this is a bug; please report it: %v\n%s", r, debug.Stack()))
+		}
+	}()
+
+	var options cli
+	answered := false // by --help or --version
+	parser := kong.Must(&options,
+		kong.Name(contract.Tool), kong.Description(description), kong.Help(printHelp), kong.Writers(stdout, stderr),
+		kong.Vars{"version": contract.Tool + " " + currentVersion()},
+		kong.Exit(func(int) { answered = true }))
+	parsed, err := parser.Parse(args)
+	if answered {
+		return contract.ExitOK
+	}
+	if err != nil {
+		return out.usage(args, err)
+	}
+	out.setProgress(options.Progress)
+	out.root = options.WorkRoot
+	parsed.BindTo(out.log.WithContext(ctx), (*context.Context)(nil))
+	return out.exit(parsed.Run(out))
+}
+
+func currentVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/nodes"
+)
+
+type verifyCmd struct {
+	Case   string `arg:"" optional:"" name:"CASE.json" help:"The case to verify."`
+	Resume string `placeholder:"JOB_DIR" help:"Continue a job, with the options that it began with."`
+	Schema bool   `help:"Print the JSON Schemas of all files and outputs."`
+	Keep   bool   `help:"Keep the whole job directory at the end. Remembered once given."`
+	JSON   bool   `hidden:"" help:"Changes nothing: the four steps always print JSON."`
+
+	environmentFlags `embed:"" group:"The job's environment:"`
+}
+
+type environmentFlags struct {
+	Python         string   `placeholder:"PATH" help:"The interpreter for the venv; by default python3 on PATH."`
+	Installer      string   `enum:"auto,pip,uv" default:"auto" placeholder:"NAME" help:"auto (uv if it is on PATH), pip or uv."`
+	NoInstall      bool     `help:"Do not install the skill's dependencies."`
+	InstallTimeout duration `placeholder:"SECONDS" help:"The time that all installs together may take; by default 900."`
+}
+
+func (v *verifyCmd) Run(ctx context.Context, out *console) error {
+	switch {
+	case v.Schema && v.Case == "" && v.Resume == "":
+		description, err := contract.Describe()
+		if err != nil {
+			return err
+		}
+		return out.line(description)
+	case v.Schema || (v.Case == "") == (v.Resume == ""):
+		return contract.Errorf(contract.CodeUsage, "give exactly one of CASE.json, --resume JOB_DIR and --schema; see %s --help", contract.Tool)
+	}
+	job, err := v.job(ctx, out)
+	if err != nil {
+		return err
+	}
+	defer job.Close()
+	if v.Keep {
+		if err := job.Keep(); err != nil {
+			return contract.Errorf(contract.CodeUnexpected, "cannot store --keep: %w; remove the cause, then run: %s --keep", err, job.ResumeCmd()).Retry()
+		}
+	}
+	out.log.Info().Str("work_dir", job.Dir()).Msgf("job: %s", job.Dir())
+
+	result, suspension, err := nodes.Run(ctx, job)
+	if suspension != nil {
+		if err := out.line(suspension.Brief); err != nil {
+			return err
+		}
+		out.log.Info().Msgf("waiting for an agent to follow the brief; then run: %s", job.ResumeCmd())
+		return exitStatus(contract.ExitToAgent)
+	}
+	var data any
+	if result != nil {
+		data = result
+		out.log.Info().Msgf("report: %s", result.ReportPath)
+	}
+	err = out.conclude(data, err, nil)
+	// A result that could not be printed stays in the job, for a resume to print.
+	if _, printed := errors.AsType[exitStatus](err); printed {
+		if err := job.Finish(); err != nil {
+			out.log.Warn().Msgf("cannot mark the job as finished: %v", err)
+		}
+	}
+	return err
+}
+
+// job starts or opens the job.
+func (v *verifyCmd) job(ctx context.Context, out *console) (*flow.Job, error) {
+	if v.Resume != "" {
+		if v.environmentFlags != (environmentFlags{Installer: "auto"}) {
+			out.log.Warn().Msg("a job keeps the options that it began with; of those given now, only --keep counts")
+		}
+		return flow.Open(ctx, disk.ExpandHome(v.Resume))
+	}
+	root, err := out.workRoot()
+	if err != nil {
+		return nil, err
+	}
+	return nodes.Start(ctx, root, v.Case, nodes.Options{
+		Python: v.Python, Installer: v.Installer, NoInstall: v.NoInstall, InstallTimeout: time.Duration(v.InstallTimeout),
+	})
+}

@@ -1,0 +1,180 @@
+// Package casefile reads a case file and resolves what it names.
+package casefile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rs/zerolog"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/skill"
+)
+
+const example = `{"skill_path": "path/to/skill", "demand": "what a user would ask for"}`
+
+// Case is a valid case. Its paths are absolute, so it means the same from any directory.
+type Case struct {
+	Path     string   `json:"path"`
+	SkillDir string   `json:"skill_dir"`
+	Demand   string   `json:"demand"`
+	Inputs   []Input  `json:"inputs,omitempty"`
+	Env      []string `json:"env,omitempty"`
+	Ignore   []string `json:"ignore,omitempty"`
+}
+
+// Input is a file or directory that the user brings.
+type Input struct {
+	Source string `json:"source"`
+	// Name is its path below the job's inputs directory.
+	Name string `json:"name"`
+}
+
+var variableName = lazy.Regexp(`^[A-Za-z_]\w*$`)
+
+// Load reads the case file at path. Its error lists every problem at once.
+func Load(ctx context.Context, path string) (Case, error) {
+	text, err := contract.ReadText(disk.ExpandHome(path), contract.MaxCaseBytes)
+	if err != nil {
+		return Case{}, unreadable(path, err)
+	}
+	var file contract.Case
+	problems, warnings := contract.Decode(text, &file)
+	for _, warning := range warnings {
+		zerolog.Ctx(ctx).Warn().Msgf("%s: %s", path, warning)
+	}
+	if len(problems) > 0 {
+		return Case{}, contract.Errorf(contract.CodeCase, "%s: %s. A case looks like %s", path, strings.Join(problems, "; "), example)
+	}
+
+	c := Case{Demand: file.Demand, Env: file.Env, Ignore: file.Ignore}
+	if c.Path, err = filepath.Abs(disk.ExpandHome(path)); err != nil {
+		return c, err
+	}
+	if c.SkillDir, err = findSkill(filepath.Dir(c.Path), file.SkillPath); err != nil {
+		if known, ok := errors.AsType[*contract.Error](err); ok {
+			return c, known
+		}
+		problems = append(problems, err.Error())
+	}
+	if strings.TrimSpace(c.Demand) == "" {
+		problems = append(problems, "demand is blank; write what a user would ask of the skill")
+	}
+	problems = append(problems, c.addInputs(file.Files)...)
+	for i, name := range c.Env {
+		// The entry is not quoted, as it may be NAME=secret.
+		if !variableName().MatchString(name) {
+			problems = append(problems, fmt.Sprintf("env[%d] is not the name of a variable; list names only, and set the values in your shell", i))
+		} else if jobenv.Reserved(name) {
+			problems = append(problems, fmt.Sprintf("env: the job has its own %s; remove it from the list", name))
+		} else if _, set := os.LookupEnv(name); !set {
+			zerolog.Ctx(ctx).Warn().Msgf("%s: env names %s, which is not set here", path, name)
+		}
+	}
+	if len(problems) > 0 {
+		return c, contract.Errorf(contract.CodeCase, "%s: %s", path, strings.Join(problems, "; "))
+	}
+	return c, nil
+}
+
+func unreadable(path string, err error) error {
+	if known, ok := errors.AsType[*contract.Error](err); ok {
+		return known
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return contract.Errorf(contract.CodeCase, "%s is neither a case file nor a command; see --help. A case is a JSON file like %s", path, example)
+	}
+	return contract.Errorf(contract.CodeCase, "%w. A case is a JSON file like %s", err, example)
+}
+
+// findSkill tries a relative path from the case's directory and from the current one.
+func findSkill(caseDir, given string) (string, error) {
+	if strings.TrimSpace(given) == "" {
+		return "", errors.New(`skill_path is blank; name the folder that holds SKILL.md ("." for the case file's own)`)
+	}
+	path := disk.ExpandHome(given)
+	if filepath.Base(path) == skill.FileName {
+		path = filepath.Dir(path)
+	}
+	places := []string{path}
+	if cwd, _ := os.Getwd(); !filepath.IsAbs(path) {
+		if places[0] = caseDir + "/" + path; cwd != caseDir {
+			places = append(places, cwd+"/"+path)
+		}
+	}
+	var found string
+	var reasons []string
+	for _, place := range places {
+		switch dir, err := skillAt(place); {
+		case err != nil:
+			reasons = append(reasons, err.Error())
+		case found != "" && found != dir:
+			return "", fmt.Errorf("skill_path %q names two skills, %s (from the case file) and %s (from the current directory); make it absolute, or run from the case file's directory", given, found, dir)
+		default:
+			found = dir
+		}
+	}
+	if found == "" {
+		return "", fmt.Errorf("skill_path %q must be a folder with a SKILL.md, but %s", given, strings.Join(reasons, ", and "))
+	}
+	_, err := contract.ReadText(filepath.Join(found, skill.FileName), contract.MaxSkillMDBytes)
+	if errors.Is(err, contract.ErrEncoding) {
+		err = nil // the skill's fault, not the case's
+	}
+	return found, err
+}
+
+func skillAt(place string) (string, error) {
+	dir, err := disk.Real(place)
+	if err != nil {
+		return "", fmt.Errorf("%s does not exist", filepath.Clean(place))
+	}
+	switch name, err := skill.FindFile(dir); {
+	case err != nil:
+		return "", err
+	case name == "":
+		return "", fmt.Errorf("%s has none", dir)
+	case name != skill.FileName:
+		return "", fmt.Errorf("%s has %s instead (rename it: agents look for the name in capitals)", dir, name)
+	}
+	return dir, nil
+}
+
+// addInputs names each input by its base name, or by its path if two share one.
+func (c *Case) addInputs(files []string) (problems []string) {
+	uses := map[string]int{}
+	for _, file := range files {
+		uses[filepath.Base(file)]++
+	}
+	taken := map[string]bool{}
+	for _, file := range files {
+		path := disk.ExpandHome(file)
+		if !filepath.IsAbs(path) {
+			path = filepath.Dir(c.Path) + "/" + path
+		}
+		name := filepath.Base(filepath.Clean(path))
+		if uses[filepath.Base(file)] > 1 {
+			name = filepath.Clean("/" + file)[1:]
+		}
+		switch source, err := disk.Real(path); {
+		case strings.TrimSpace(file) == "":
+			problems = append(problems, "files has a blank entry; remove it")
+		case err != nil:
+			problems = append(problems, fmt.Sprintf("files: %s does not exist; paths are relative to the case file", filepath.Clean(path)))
+		case taken[name]:
+			problems = append(problems, fmt.Sprintf("files: two entries would both become inputs/%s; remove or rename one", name))
+		default:
+			taken[name] = true
+			c.Inputs = append(c.Inputs, Input{source, name})
+		}
+	}
+	return problems
+}

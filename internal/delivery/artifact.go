@@ -1,0 +1,137 @@
+package delivery
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/gabriel-vasile/mimetype"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/disk"
+)
+
+// DirectoryType is the type of an artifact that is a directory.
+const DirectoryType = "inode/directory"
+
+const (
+	sniffBytes    = 8 << 10
+	textHeadRunes = 2000
+	maxLinks      = 40
+)
+
+// locate checks a listed artifact. It returns its name in the job, and the
+// paths that cleanup must keep: what it resolves to, and each link on the way.
+func locate(job, listed string, reserved []string) (name string, keep []string, err error) {
+	if strings.TrimSpace(listed) == "" {
+		return "", nil, errors.New("is blank; remove it")
+	}
+	path := listed
+	if !filepath.IsAbs(path) {
+		path = job + "/" + path
+	}
+	target, links, err := resolve(path)
+	isReserved := func(p string) bool {
+		return slices.ContainsFunc(reserved, func(r string) bool { return disk.Within(filepath.Join(job, r), p) })
+	}
+	switch {
+	case !disk.Within(job, target):
+		return "", nil, fmt.Errorf("leads to %s, outside the work directory; copy it into %s and list the copy", target, job)
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		return "", nil, fmt.Errorf("does not exist; correct the path (a relative one starts from %s), or remove it", job)
+	case err != nil:
+		return "", nil, fmt.Errorf("cannot be read: %w", err)
+	case target == job:
+		return "", nil, errors.New("is the work directory itself; list the files or folders that were made in it")
+	case isReserved(target) || slices.ContainsFunc(links, isReserved):
+		return "", nil, errors.New("is one of the runner's own files; list only what was made for the user")
+	}
+	if info, err := os.Stat(target); err != nil || !info.IsDir() && !info.Mode().IsRegular() {
+		return "", nil, errors.New("is neither a file nor a directory")
+	}
+	for _, p := range append(links, target) {
+		if disk.Within(job, p) {
+			keep = append(keep, p[len(job)+1:])
+		}
+	}
+	// The name stays as the agent gave it, if that is a plain path in the job.
+	name = target
+	if clean := filepath.Clean(path); disk.Within(job, clean) && !slices.Contains(strings.Split(path, "/"), "..") {
+		name = clean
+	}
+	return name[len(job)+1:], keep, nil
+}
+
+// resolve is filepath.EvalSymlinks that also returns the links it went through.
+// With an error, the path is where it was heading.
+func resolve(path string) (target string, links []string, err error) {
+	target = "/"
+	for rest := strings.Split(path, "/"); len(rest) > 0; {
+		next := filepath.Join(target, rest[0])
+		rest = rest[1:]
+		info, err := os.Lstat(next)
+		if err != nil {
+			return filepath.Join(next, filepath.Join(rest...)), links, err
+		}
+		if info.Mode()&fs.ModeSymlink == 0 {
+			target = next
+			continue
+		}
+		to, err := os.Readlink(next)
+		if links = append(links, next); err == nil && len(links) > maxLinks {
+			err = syscall.ELOOP
+		}
+		if err != nil {
+			return next, links, err
+		}
+		if filepath.IsAbs(to) {
+			target = "/"
+		}
+		rest = append(strings.Split(to, "/"), rest...)
+	}
+	return target, links, nil
+}
+
+// Describe says what is at path, reading no more than the start of a file.
+func Describe(path string) contract.Artifact {
+	a := contract.Artifact{Path: path}
+	info, err := os.Stat(path)
+	if a.Exists = err == nil; !a.Exists {
+		return a
+	}
+	if info.IsDir() {
+		a.Type = DirectoryType
+		_ = fs.WalkDir(os.DirFS(path), ".", func(_ string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.Type().IsRegular() {
+				if info, err := entry.Info(); err == nil {
+					a.Size += info.Size()
+				}
+			}
+			return nil
+		})
+		return a
+	}
+	a.Size = info.Size()
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return a
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(f, sniffBytes))
+	kind := mimetype.Detect(head)
+	a.Type, _, _ = strings.Cut(kind.String(), ";")
+	for ; kind != nil; kind = kind.Parent() {
+		if kind.Is("text/plain") {
+			text, _ := contract.DecodeText(head) // the cut may fall inside a character
+			runes := []rune(text)
+			a.TextHead = string(runes[:min(len(runes), textHeadRunes)])
+		}
+	}
+	return a
+}

@@ -1,0 +1,60 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"text/tabwriter"
+	"time"
+
+	"skill-publish-verify/contract"
+)
+
+// Jobs prints a table of jobs. A single job that can be resumed gets its command too.
+func Jobs(w io.Writer, jobs []contract.JobStatus, now time.Time) error {
+	if len(jobs) == 0 {
+		_, err := fmt.Fprintln(w, "No jobs.")
+		return err
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "STATE\tNODE\tIDLE\tJOB_DIR")
+	for _, job := range jobs {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", job.State, Line(job.Node), age(now.Sub(job.UpdatedAt)), Line(job.WorkDir))
+	}
+	if job := jobs[0]; len(jobs) == 1 && (job.State == contract.JobWaiting || job.State == contract.JobInterrupted) {
+		fmt.Fprintf(table, "\nResume it with: %s\n", Line(job.ResumeCmd))
+	}
+	return table.Flush()
+}
+
+func age(d time.Duration) string {
+	switch {
+	case d < time.Minute:
+		return fmt.Sprintf("%ds", max(0, int(d.Seconds())))
+	case d < time.Hour:
+		return fmt.Sprintf("%dm", int(d.Minutes()))
+	case d < 48*time.Hour:
+		return fmt.Sprintf("%dh", int(d.Hours()))
+	default:
+		return fmt.Sprintf("%dd", int(d.Hours()/24))
+	}
+}
+
+// Cleaned prints what the clean command removed.
+func Cleaned(w io.Writer, cleaned contract.Cleaned) error {
+	verb := "Removed"
+	if cleaned.DryRun {
+		verb = "Would remove"
+	}
+	for _, dir := range cleaned.Removed {
+		fmt.Fprintln(w, Line(dir))
+	}
+	_, err := fmt.Fprintf(w, "%s %s.\n", verb, count(len(cleaned.Removed), "job"))
+	return err
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

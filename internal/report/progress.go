@@ -1,0 +1,182 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rs/zerolog"
+	textwidth "golang.org/x/text/width"
+)
+
+// Modes of showing progress.
+const (
+	ModeAuto  = "auto"
+	ModeHuman = "human"
+	ModeAgent = "agent"
+	ModeJSON  = "json"
+	ModeQuiet = "quiet"
+)
+
+const (
+	redrawEvery = 200 * time.Millisecond
+	// Away from a terminal, a stage that lasts is mentioned after firstBeat,
+	// and then at doubling intervals, so that the log stays short.
+	firstBeat = 2 * time.Second
+	maxLines  = 40
+)
+
+// event is a log entry as Progress reads it. One with a stage starts that
+// stage; one at debug level says what the stage is doing just now; any other
+// is a line for the user.
+type event struct {
+	Level     string `json:"level"`
+	Message   string `json:"message,omitempty"`
+	Stage     string `json:"stage,omitempty"`
+	Step      int    `json:"step,omitempty"`
+	Steps     int    `json:"steps,omitempty"`
+	ElapsedMS int64  `json:"elapsed_ms,omitempty"`
+}
+
+// Progress shows a command's log: in place on a terminal, and otherwise as a bounded number of lines.
+type Progress struct {
+	mu      sync.Mutex
+	out     io.Writer
+	mode    string
+	inPlace bool
+	colours palette
+
+	stage    event
+	began    time.Time
+	nextBeat time.Duration
+	drawn    bool
+	lines    int
+	timer    *time.Timer
+}
+
+// NewProgress returns a Progress that writes to out. Close it before printing a result.
+func NewProgress(out io.Writer, mode string) *Progress {
+	inPlace := (mode == ModeAuto || mode == ModeHuman) && width(out) > 0
+	return &Progress{out: out, mode: mode, inPlace: inPlace, colours: palette(inPlace) && paletteFor(out)}
+}
+
+// Logger returns the logger whose entries p shows.
+func (p *Progress) Logger() zerolog.Logger {
+	if p.mode == ModeQuiet {
+		return zerolog.Nop()
+	}
+	return zerolog.New(p)
+}
+
+// Write takes one entry from zerolog.
+func (p *Progress) Write(entry []byte) (int, error) {
+	var e event
+	if err := json.Unmarshal(entry, &e); err != nil {
+		return 0, err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case e.Level == zerolog.LevelDebugValue:
+		p.stage.Message = e.Message
+		return len(entry), nil
+	case e.Stage != "":
+		p.startStage(e)
+	}
+	switch {
+	case p.mode == ModeJSON:
+		_, _ = p.out.Write(entry)
+	case e.Stage == "":
+		p.print(e)
+	}
+	return len(entry), nil
+}
+
+func (p *Progress) startStage(e event) {
+	p.stage, p.began, p.nextBeat = e, time.Now(), firstBeat
+	if p.timer == nil {
+		p.timer = time.AfterFunc(redrawEvery, p.tick)
+	}
+}
+
+func (p *Progress) print(e event) {
+	text := Plain(e.Message)
+	switch e.Level {
+	case zerolog.LevelErrorValue:
+		text = p.colours.paint(red, "error:") + " " + text
+	case zerolog.LevelWarnValue:
+		text = p.colours.paint(yellow, "warning:") + " " + text
+	}
+	if p.lines++; p.lines > maxLines && e.Level != zerolog.LevelErrorValue && !p.inPlace {
+		if p.lines > maxLines+1 {
+			return
+		}
+		text = "(more messages are left out; --progress json has them all)"
+	}
+	p.erase()
+	fmt.Fprintln(p.out, text)
+}
+
+func (p *Progress) tick() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.timer == nil {
+		return
+	}
+	p.timer.Reset(redrawEvery)
+	elapsed := time.Since(p.began)
+	status := fmt.Sprintf("[%d/%d] %s %s", p.stage.Step, p.stage.Steps, p.stage.Stage, elapsed.Truncate(time.Second))
+	if p.stage.Message != "" {
+		status += "  " + Line(p.stage.Message)
+	}
+	switch {
+	case p.inPlace:
+		fmt.Fprint(p.out, "\r", p.colours.paint(dim, fit(status, width(p.out)-1)), "\x1b[K")
+		p.drawn = true
+	case elapsed < p.nextBeat:
+	case p.mode == ModeJSON:
+		beat := p.stage
+		beat.ElapsedMS, p.nextBeat = elapsed.Milliseconds(), 2*p.nextBeat
+		_ = json.NewEncoder(p.out).Encode(beat)
+	default:
+		p.nextBeat *= 2
+		fmt.Fprintln(p.out, fit(status, 160))
+	}
+}
+
+func (p *Progress) erase() {
+	if p.drawn {
+		fmt.Fprint(p.out, "\r\x1b[K")
+		p.drawn = false
+	}
+}
+
+// Close takes the status line away. Messages can still be logged after it.
+func (p *Progress) Close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.timer != nil {
+		p.timer.Stop()
+		p.timer = nil
+	}
+	p.erase()
+}
+
+// fit cuts text to a number of columns, so that it does not wrap.
+func fit(text string, columns int) string {
+	var b strings.Builder
+	for _, r := range text {
+		columns--
+		if kind := textwidth.LookupRune(r).Kind(); kind == textwidth.EastAsianWide || kind == textwidth.EastAsianFullwidth {
+			columns--
+		}
+		if columns < 0 {
+			break
+		}
+		b.WriteRune(r)
+	}
+	return b.String()
+}

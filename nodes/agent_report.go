@@ -1,0 +1,46 @@
+package nodes
+
+import (
+	"context"
+	"errors"
+
+	"github.com/rs/zerolog"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/delivery"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/skill"
+)
+
+// agentReport waits for an agent to write the usability report.
+func agentReport(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
+	if job.Waiting() {
+		if err := acceptReport(s); !errors.Is(err, delivery.ErrAbsent) {
+			return nil, err
+		}
+		zerolog.Ctx(ctx).Warn().Msgf("%s has not been written yet", s.path(reportFile))
+	}
+	brief := &contract.ReportBrief{
+		Brief:                  contract.Brief{Node: nodeAgentReport, BriefPath: s.path(reportBriefFile)},
+		Demand:                 s.Case.Demand,
+		SkillMDPath:            s.path(jobenv.SkillDir, skill.FileName),
+		RunRecordPath:          s.path(runRecordFile),
+		VerifyFactsPath:        s.path(factsFile),
+		VerifySummary:          s.Summary,
+		ReportFile:             s.path(reportFile),
+		ReportRequiredSections: delivery.Sections(),
+	}
+	return handOff(job, &brief.Brief, brief)
+}
+
+// acceptReport validates the report and stores it again, as a durable file of
+// plain UTF-8: it may have been a link to something that cleanup removes.
+func acceptReport(s *state) error {
+	report, err := delivery.ReadReport(s.path(reportFile))
+	if err != nil {
+		return err
+	}
+	return disk.WriteFile(s.path(reportFile), []byte(report), 0o644)
+}

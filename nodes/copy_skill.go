@@ -1,0 +1,66 @@
+package nodes
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/otiai10/copy"
+	"github.com/rs/zerolog"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/skill"
+)
+
+// copySkill copies what a new user would get, and what the user brings.
+func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
+	root := filepath.Dir(job.Dir())
+	tree, err := skill.List(ctx, s.Case.SkillDir, root, job.Dir())
+	if _, explained := errors.AsType[*contract.Error](err); explained {
+		return nil, err
+	}
+	if err != nil {
+		return nil, copyError(s.Case.SkillDir, err)
+	}
+	for _, out := range tree.LeftOut {
+		if out.Path == skill.FileName {
+			return nil, contract.Errorf(contract.CodeCopy, "%s/SKILL.md is %s, so a new user would not get it; point skill_path at the folder that holds the real file", s.Case.SkillDir, out.Reason)
+		}
+		if out.Reason != skill.OutLocal && out.Reason != skill.OutTests && out.Reason != skill.OutIgnored {
+			zerolog.Ctx(ctx).Warn().Msgf("%s is left out: %s", out.Path, out.Reason)
+		}
+	}
+	if err := errors.Join(disk.RemoveAll(s.path(jobenv.SkillDir)), disk.RemoveAll(s.path(inputsDir))); err != nil {
+		return nil, err
+	}
+	if err := tree.Copy(ctx, s.Case.SkillDir, s.path(jobenv.SkillDir)); err != nil {
+		return nil, copyError(s.Case.SkillDir, err)
+	}
+	for _, input := range s.Case.Inputs {
+		if err := copyInput(ctx, input.Source, s.path(inputsDir, input.Name), root); err != nil {
+			return nil, copyError(input.Source, err)
+		}
+	}
+	return nil, disk.WriteJSON(s.private(treeFile), tree)
+}
+
+// copyInput copies the files behind links, so that nothing in the job leads
+// back to the user's originals. Links to directories are passed over.
+func copyInput(ctx context.Context, src, dst, workRoot string) error {
+	return copy.Copy(src, dst, copy.Options{
+		OnSymlink:         func(string) copy.SymlinkAction { return copy.Deep },
+		PermissionControl: skill.WritableDirs,
+		Skip: func(info os.FileInfo, from, _ string) (bool, error) {
+			target, err := os.Stat(from)
+			return from == workRoot || !info.IsDir() && (err != nil || !target.Mode().IsRegular()), ctx.Err()
+		},
+	})
+}
+
+func copyError(src string, err error) error {
+	return contract.Errorf(contract.CodeCopy, "cannot copy %s: %w; check that its files are readable", src, err)
+}

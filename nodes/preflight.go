@@ -1,0 +1,48 @@
+package nodes
+
+import (
+	"context"
+	"time"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/proc"
+	"skill-publish-verify/internal/skill"
+)
+
+const (
+	runScript       = "scripts/run.py"
+	probeTimeout    = 10 * time.Second
+	schemaHeadRunes = 2000
+)
+
+// preflight takes a first look at the copy, before an agent touches it.
+func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, error) {
+	sk, err := s.skill()
+	if err != nil {
+		return nil, contract.Errorf(contract.CodePreflight, "cannot read the job's copy of the skill: %w; start a new job", err)
+	}
+	s.Preflight = contract.Preflight{SkillMDExists: true, HasRunPy: sk.Has(runScript)}
+	if s.Preflight.HasRunPy {
+		if err := probeSchema(ctx, s, sk); err != nil {
+			return nil, err
+		}
+	}
+	return nil, nil
+}
+
+// probeSchema asks scripts/run.py for its schema. How that goes is a fact, never a failure.
+func probeSchema(ctx context.Context, s *state, sk *skill.Skill) error {
+	s.Env.Ledger.Reap() // the probe of a run that was killed
+	c := s.Env.Command(s.Env.Interpreter(), "-B", runScript, "--schema")
+	c.Dir, c.Timeout = sk.Dir, probeTimeout
+	result, err := proc.Run(ctx, c)
+	if err != nil {
+		return err
+	}
+	head := []rune(result.Stdout.String())
+	s.Preflight.SchemaExitCode = &result.ExitCode
+	s.Preflight.SchemaStdoutHead = string(head[:min(len(head), schemaHeadRunes)])
+	s.Env.Ledger.Reap()
+	return s.Env.EmptyHome()
+}

@@ -1,0 +1,73 @@
+package nodes
+
+import (
+	"path/filepath"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/casefile"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/skill"
+)
+
+// Files in a job's directory.
+const (
+	inputsDir       = "inputs"
+	installLogFile  = "install_deps.log"
+	runBriefFile    = "_agent_run_brief.json"
+	runRecordFile   = "run_record.json"
+	factsFile       = "verify_facts.json"
+	reportBriefFile = "_agent_report_brief.json"
+	reportFile      = "skill_verify_report.md"
+)
+
+// Files in its private directory. They can be large, which the state, being
+// written after every node, should not be.
+const (
+	treeFile     = "published.json"
+	acceptedFile = "accepted_record.json"
+)
+
+// reserved are the names in a job that cannot be artifacts.
+var reserved = []string{
+	flow.PrivateDir(""), jobenv.VenvDir, installLogFile, runBriefFile, runRecordFile, factsFile, reportBriefFile, reportFile,
+}
+
+// state is what the nodes pass on, in the order that they fill it in.
+type state struct {
+	Options   Options             `json:"options"`
+	Case      casefile.Case       `json:"case"`
+	Env       *jobenv.Env         `json:"env,omitempty"`
+	Install   jobenv.Installation `json:"install"`
+	Preflight contract.Preflight  `json:"preflight"`
+	// Artifacts and Keep are as validated, relative to the job. Cleanup goes by
+	// them and not by the run record, which may have changed since.
+	Artifacts []string         `json:"artifacts,omitempty"`
+	Keep      []string         `json:"keep,omitempty"`
+	Summary   contract.Summary `json:"summary"`
+}
+
+// checkPlace refuses a job that was moved or copied: its venv and its briefs
+// would lead back to the old directory.
+func (s *state) checkPlace(dir string) error {
+	if s.Env != nil && s.Env.Dir != dir {
+		return contract.Errorf(contract.CodeResume, "the job in %s was started in %s and works only there; move it back, or start a new job", dir, s.Env.Dir)
+	}
+	return nil
+}
+
+// path returns the path of a file in the job.
+func (s *state) path(name ...string) string { return filepath.Join(s.Env.Dir, filepath.Join(name...)) }
+
+// private returns the path of one of the runner's own files.
+func (s *state) private(name string) string { return filepath.Join(flow.PrivateDir(s.Env.Dir), name) }
+
+// skill reads the job's copy of the skill.
+func (s *state) skill() (*skill.Skill, error) {
+	var tree skill.Tree
+	if err := disk.ReadJSON(s.private(treeFile), &tree); err != nil {
+		return nil, err
+	}
+	return skill.Load(s.path(jobenv.SkillDir), &tree)
+}
