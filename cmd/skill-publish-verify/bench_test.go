@@ -1,0 +1,132 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"skill-publish-verify/contract"
+)
+
+// benchWorkspace runs the program as it is released, not the test binary.
+func benchWorkspace(b *testing.B) *workspace {
+	b.Helper()
+	w := newWorkspace(b)
+	w.program = filepath.Join(w.dir, "bin", contract.Tool)
+	build := exec.Command("go", "build", "-o", w.program, ".")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := build.CombinedOutput(); err != nil {
+		b.Fatalf("%v\n%s", err, out)
+	}
+	return w
+}
+
+// timed runs another program in the workspace.
+func (w *workspace) timed(program string, args ...string) time.Duration {
+	w.Helper()
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env = w.dir, w.env
+	began := time.Now()
+	if out, err := cmd.CombinedOutput(); err != nil {
+		w.Fatalf("%s: %v\n%s", program, err, out)
+	}
+	return time.Since(began)
+}
+
+func milliseconds(total time.Duration, n int) float64 { return total.Seconds() * 1000 / float64(n) }
+
+// peakMiB returns the most memory that a finished command, or any of its children, held.
+func peakMiB(cmd *exec.Cmd) float64 {
+	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	if runtime.GOOS == "darwin" { // which counts bytes
+		peak /= 1024
+	}
+	return peak
+}
+
+// BenchmarkFirstStep compares the first step with python3 -m venv and one pip install for each dependency.
+func BenchmarkFirstStep(b *testing.B) {
+	for _, c := range []struct {
+		name, installer string
+		wheels          int
+		cold            bool
+	}{
+		{"no_deps", "pip", 0, false}, {"five_wheels_pip", "pip", 5, false}, {"five_wheels_uv", "uv", 5, false}, {"cold_cache", "pip", 0, true},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			if _, err := exec.LookPath("uv"); err != nil && c.installer == "uv" {
+				b.Skip("uv is not on PATH")
+			}
+			w := benchWorkspace(b)
+			var names []string
+			for i := range c.wheels {
+				names = append(names, fmt.Sprint("wheel", i))
+				must(b, writeWheel(w.dir+"/wheels", names[i], names[i]))
+			}
+			w.skill("requirements.txt", strings.Join(names, "\n"), "scripts/make.py", "import json\nprint(json.dumps(1))\n")
+			w.start("--installer", c.installer)
+			var ours, baseline time.Duration
+			for i := 0; b.Loop(); i++ {
+				venv := fmt.Sprint(w.dir, "/venv", i)
+				baseline += w.timed("python3", "-m", "venv", venv)
+				for _, name := range names {
+					baseline += w.timed(venv+"/bin/pip", "install", "--disable-pip-version-check", name)
+				}
+				if c.cold {
+					w.env = append(w.env, "XDG_CACHE_HOME="+venv+"-cache")
+				}
+				began := time.Now()
+				if brief := w.start("--installer", c.installer); len(brief.Installed) != c.wheels {
+					b.Fatalf("skipped %v", brief.Skipped)
+				}
+				ours += time.Since(began)
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(milliseconds(ours, b.N), "ms")
+			b.ReportMetric(milliseconds(baseline, b.N), "baseline-ms")
+			b.ReportMetric(float64(baseline)/float64(ours), "times-faster")
+		})
+	}
+}
+
+// BenchmarkSkillSize runs the first step on skills of files of 4 KiB.
+func BenchmarkSkillSize(b *testing.B) {
+	for _, files := range []int{150, 1500, 15000} {
+		b.Run(fmt.Sprint(files, "_files"), func(b *testing.B) {
+			w := benchWorkspace(b)
+			w.skill()
+			for i := range files {
+				w.write(fmt.Sprintf("demo/references/%d/%d.md", i/50, i), strings.Repeat("Some text.\n", 372))
+			}
+			w.start()
+			for b.Loop() {
+				w.start()
+			}
+		})
+	}
+}
+
+// BenchmarkLargeArtifact measures the memory of both resumes with an artifact of 1 GiB.
+func BenchmarkLargeArtifact(b *testing.B) {
+	w := benchWorkspace(b)
+	var peak float64
+	for b.Loop() {
+		job := w.delivered()
+		must(b, os.Truncate(job+"/a.txt", 1<<30))
+		for _, want := range []int{contract.ExitToAgent, contract.ExitOK} {
+			cmd := w.command("--resume", job)
+			if got := exitCodeOf(b, cmd.Run()); got != want {
+				b.Fatalf("exit %d: %s", got, cmd.Stdout)
+			}
+			peak = max(peak, peakMiB(cmd))
+			w.write(job+"/skill_verify_report.md", validReport())
+		}
+	}
+	b.ReportMetric(peak, "peak-MiB")
+}

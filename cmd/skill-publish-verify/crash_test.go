@@ -1,0 +1,246 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"skill-publish-verify/contract"
+)
+
+// killAfter runs the program and kills it after a delay. It returns whatever was printed.
+func (w *workspace) killAfter(delay time.Duration, args ...string) string {
+	cmd := w.command(args...)
+	must(w, cmd.Start())
+	timer := time.AfterFunc(delay, func() { _ = cmd.Process.Kill() })
+	defer timer.Stop()
+	_ = cmd.Wait()
+	return fmt.Sprint(cmd.Stdout)
+}
+
+// TestKilledAnywhereEndsTheSame kills each of the three calls again and again,
+// each time a little later, until one gets through.
+func TestKilledAnywhereEndsTheSame(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(6) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			random := rand.New(rand.NewPCG(seed, 1))
+			w := newWorkspace(t)
+			w.skill("scripts/run.py", "print('{}')")
+			w.start() // fills the cache
+			must(t, os.RemoveAll(w.dir+"/jobs"))
+			if seed < 2 {
+				must(t, writeWheel(w.dir+"/wheels", "alpha", "alpha"))
+				w.skill("requirements.txt", "alpha")
+			}
+			persist := func() (printed string) {
+				for delay := time.Millisecond; !strings.HasSuffix(printed, "\n"); delay += time.Duration(random.Int64N(int64(delay)/3)) + 1 {
+					args := []string{"case.json"}
+					if jobs := w.jobs(); len(jobs) > 0 {
+						args = []string{"--resume", jobs[0]}
+					}
+					printed = w.killAfter(delay, args...)
+				}
+				return printed
+			}
+
+			brief := decode[contract.RunBrief](t, persist())
+			job := brief.WorkDir
+			if brief.Node != "agent_run" || len(w.jobs()) != 1 || len(brief.Skipped) > 0 || *brief.Preflight.SchemaExitCode != 0 {
+				t.Fatalf("first call: %+v", brief)
+			}
+			if seed < 2 {
+				must(t, exec.Command(brief.Python, "-c", "import alpha").Run())
+			}
+			w.write(job+"/out/site/a.txt", "a")
+			w.write(brief.RunRecordFile, `{"artifacts": ["out/site"]}`)
+			second := decode[contract.ReportBrief](t, persist())
+			w.write(second.ReportFile, validReport())
+			if end := decode[contract.Envelope[contract.Result]](t, persist()); !end.OK || !slices.Equal(end.Data.Artifacts, []string{job + "/out/site"}) {
+				t.Fatalf("last call: %+v", end)
+			}
+			_ = w.command("--resume", job).Run() // in case the kill came just after the envelope
+			if got, want := filesIn(job), []string{"out/site/a.txt", "skill_verify_report.md"}; !slices.Equal(got, want) {
+				t.Errorf("left %q, want %q", got, want)
+			}
+		})
+	}
+}
+
+func eventually(tb testing.TB, what string, done func() bool) {
+	tb.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			tb.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+// holdsLock reports whether some process holds a lock on the file at path,
+// which tells that it is alive whatever namespace it is in.
+func holdsLock(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	return syscall.Flock(int(f.Fd()), syscall.LOCK_SH|syscall.LOCK_NB) != nil
+}
+
+// stubborn locks a file, starts a child that shares the lock, and ignores SIGTERM.
+const stubborn = `import fcntl, os, signal, sys, time
+if os.path.exists("alive"):
+    sys.exit()
+signal.signal(signal.SIGTERM, signal.SIG_IGN)
+f = open("alive", "w")
+fcntl.flock(f, fcntl.LOCK_EX)
+if os.fork() == 0:
+    if sys.platform == "linux":
+        os.setsid()
+    open("ready", "w").close()
+time.sleep(120)
+`
+
+func TestSignalsLeaveNoChild(t *testing.T) {
+	t.Parallel()
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGKILL} {
+		t.Run(signal.String(), func(t *testing.T) {
+			t.Parallel()
+			w := newWorkspace(t)
+			w.skill("scripts/run.py", stubborn)
+			cmd := w.command("case.json")
+			must(t, cmd.Start())
+			eventually(t, "the probe", func() bool { return len(w.jobs()) > 0 && slices.Contains(filesIn(w.jobs()[0]+"/skill"), "ready") })
+			job := w.jobs()[0]
+
+			if second := decode[contract.Envelope[any]](t, w.run(1, "--resume", job)); second.Error.Code != contract.CodeLocked || !second.Error.Retryable {
+				t.Errorf("a second runner got %+v", second.Error)
+			}
+			if out := w.run(0, "clean", "--older-than", "0") + w.run(0, "status"); !strings.Contains(out, "Removed 0") || !strings.Contains(out, "running") {
+				t.Errorf("clean and status on a running job:\n%s", out)
+			}
+
+			must(t, cmd.Process.Signal(signal))
+			code := exitCodeOf(t, cmd.Wait())
+			if signal != syscall.SIGKILL {
+				e := decode[contract.Envelope[any]](t, fmt.Sprint(cmd.Stdout)).Error
+				if code != 1 || e.Code != contract.CodeInterrupted || !strings.Contains(fmt.Sprint(cmd.Stderr), "--resume "+job) {
+					t.Errorf("exit %d, %+v\n%s", code, e, cmd.Stderr)
+				}
+				eventually(t, "the children to end", func() bool { return !holdsLock(job + "/skill/alive") })
+			}
+			if out := w.run(0, "status"); !strings.Contains(out, "interrupted") {
+				t.Errorf("status:\n%s", out)
+			}
+			w.run(2, "--resume", job)
+			eventually(t, "the resume to end what a kill left", func() bool { return !holdsLock(job + "/skill/alive") })
+		})
+	}
+}
+
+// delivered returns a job with one artifact whose run record is waiting to be read.
+func (w *workspace) delivered() (job string) {
+	w.skill()
+	job = w.start().WorkDir
+	w.write(job+"/a.txt", "a")
+	w.write(job+"/run_record.json", `{"artifacts": ["a.txt"]}`)
+	return job
+}
+
+func (w *workspace) checkEnd(job string) {
+	w.Helper()
+	report, _ := os.ReadFile(job + "/skill_verify_report.md")
+	if got := filesIn(job); !slices.Equal(got, []string{"a.txt", "skill_verify_report.md"}) || !strings.HasPrefix(string(report), validReport()) {
+		w.Errorf("left %q, with the report %q", got, report)
+	}
+}
+
+func TestRacingResumesFinishOnce(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	for range 5 {
+		job := w.delivered()
+		w.run(2, "--resume", job)
+		w.write(job+"/skill_verify_report.md", validReport())
+		var racers []*exec.Cmd
+		for range 8 {
+			racers = append(racers, w.command("--resume", job))
+			must(t, racers[len(racers)-1].Start())
+		}
+		codes := map[int]int{}
+		for _, racer := range racers {
+			codes[exitCodeOf(t, racer.Wait())]++
+		}
+		if codes[0] != 1 || codes[2] != 0 {
+			t.Errorf("exit codes: %v", codes)
+		}
+		w.checkEnd(job)
+	}
+}
+
+// A limit of zero on file size makes every write fail, as on a full disk, and needs no privileges.
+func TestFullDiskLosesNothing(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	job := w.delivered()
+	resumeOnFullDisk := func() {
+		cmd := exec.Command("sh", "-c", `trap "" XFSZ; ulimit -f 0; exec "$@"`, "sh", contract.Tool, "--resume", job)
+		cmd.Env = w.env
+		out, _ := cmd.Output()
+		if e := decode[contract.Envelope[any]](t, string(out)).Error; e == nil || !e.Retryable || !strings.Contains(e.Message, "disk is full") {
+			t.Fatalf("on a full disk: %s", out)
+		}
+	}
+	resumeOnFullDisk()
+	w.run(2, "--resume", job)
+	w.write(job+"/skill_verify_report.md", validReport())
+	resumeOnFullDisk()
+
+	if runtime.GOOS == "linux" { // nor is a result lost that could not be printed
+		full, err := os.OpenFile("/dev/full", os.O_WRONLY, 0)
+		must(t, err)
+		defer full.Close()
+		cmd := w.command("--resume", job)
+		if cmd.Stdout = full; exitCodeOf(t, cmd.Run()) != 1 {
+			t.Error("an unwritable stdout is not a runtime error")
+		}
+	}
+	w.run(0, "--resume", job)
+	w.checkEnd(job)
+}
+
+func TestIndexThatDoesNotAnswerIsNotTheSkillsFault(t *testing.T) {
+	t.Parallel()
+	for status, want := range map[int]contract.SkipReason{
+		0:                          contract.SkipIndexUnreachable,
+		http.StatusBadGateway:      contract.SkipIndexUnreachable,
+		http.StatusUnauthorized:    contract.SkipIndexUnreachable,
+		http.StatusTooManyRequests: contract.SkipIndexUnreachable,
+		http.StatusNotFound:        contract.SkipPipFailed,
+	} {
+		t.Run(fmt.Sprint(status), func(t *testing.T) {
+			t.Parallel()
+			index := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }))
+			defer index.Close()
+			if status == 0 {
+				index.Close()
+			}
+			w := newWorkspace(t)
+			w.env = append(w.env, "PIP_NO_INDEX=0", "PIP_RETRIES=0", "PIP_INDEX_URL="+index.URL, "PIP_EXTRA_INDEX_URL=", "no_proxy=127.0.0.1")
+			w.skill("requirements.txt", "alpha")
+			if skipped := w.start("--installer", "pip").Skipped; len(skipped) != 1 || skipped[0].Reason != want {
+				t.Errorf("skipped %+v, want %s", skipped, want)
+			}
+		})
+	}
+}

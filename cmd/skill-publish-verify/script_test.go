@@ -1,0 +1,180 @@
+package main
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"skill-publish-verify/contract"
+)
+
+func TestScripts(t *testing.T) { runScripts(t, "testdata/script") }
+
+// runScripts runs the scripts in dir. Each starts with case.json for a skill
+// in demo/, unless it brings its own, and has these commands:
+//
+//	spv CODE ARG...            run the program, expecting an exit code; sets $JOB from a brief
+//	sh CODE LINE               the same for a shell line
+//	field FILE PATH REGEXP     match the JSON at a dotted path, where * maps over a list
+//	valid SCHEMA FILE          check JSON against a schema of --schema
+//	put FILE TEXT...           write a file, expanding variables and \n
+//	resave FORM FILE           rewrite a file as bom, utf16 or crlf
+//	wheel NAME MODULE [REQ...] build a wheel in wheels/
+//	report                     write a valid report in $JOB
+//	tree DIR FILE...           check that these are all the files below DIR
+func runScripts(t *testing.T, dir string, extraEnv ...string) {
+	t.Helper()
+	repository, err := filepath.Abs("../..")
+	must(t, err)
+	testscript.Run(t, testscript.Params{
+		Dir:                 dir,
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Vars = slices.Concat(env.Vars, offline(env.WorkDir), extraEnv, []string{"REPO=" + repository, "HOME=" + env.WorkDir + "/home"})
+			errs := []error{os.MkdirAll(env.WorkDir+"/demo", 0o755), os.MkdirAll(env.WorkDir+"/home", 0o755)}
+			for name, content := range map[string]string{
+				"case.json":     `{"skill_path": "demo", "demand": "Show it."}`,
+				"demo/SKILL.md": "---\nname: demo\ndescription: Shows a thing. Use in tests.\n---\nAnswer politely.\n",
+			} {
+				if _, err := os.Lstat(filepath.Join(env.WorkDir, name)); err != nil {
+					errs = append(errs, os.WriteFile(filepath.Join(env.WorkDir, name), []byte(content), 0o644))
+				}
+			}
+			return errors.Join(errs...)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"spv":    func(ts *testscript.TestScript, _ bool, a []string) { expectExit(ts, a[0], contract.Tool, a[1:]...) },
+			"sh":     func(ts *testscript.TestScript, _ bool, a []string) { expectExit(ts, a[0], "sh", "-c", a[1]) },
+			"field":  cmdField,
+			"valid":  cmdValid,
+			"put":    cmdPut,
+			"resave": cmdResave,
+			"wheel": func(ts *testscript.TestScript, _ bool, a []string) {
+				ts.Check(writeWheel(ts.Getenv("WORK")+"/wheels", a[0], a[1], a[2:]...))
+			},
+			"report": func(ts *testscript.TestScript, _ bool, _ []string) {
+				ts.Check(os.WriteFile(ts.Getenv("JOB")+"/skill_verify_report.md", []byte(validReport()), 0o644))
+			},
+			"tree": func(ts *testscript.TestScript, _ bool, a []string) {
+				if got := filesIn(ts.MkAbs(a[0])); !slices.Equal(got, a[1:]) {
+					ts.Fatalf("files: %q", got)
+				}
+			},
+		},
+	})
+}
+
+func expectExit(ts *testscript.TestScript, want, program string, args ...string) {
+	err, got := ts.Exec(program, args...), 0
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		got = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(got) != want {
+		ts.Fatalf("exit %d, want %s", got, want)
+	}
+	var brief contract.Brief
+	if json.Unmarshal([]byte(ts.ReadFile("stdout")), &brief) == nil && brief.WorkDir != "" {
+		ts.Setenv("JOB", brief.WorkDir)
+		ts.Setenv("RESUME", brief.ResumeCmd)
+	}
+}
+
+func cmdField(ts *testscript.TestScript, negate bool, args []string) {
+	var value any
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &value))
+	value = dig(ts, value, strings.Split(args[1], "."))
+	text, isText := value.(string)
+	if !isText {
+		var b strings.Builder
+		ts.Check(contract.Encode(&b, value))
+		text = strings.TrimSpace(b.String())
+	}
+	if matched := text == args[2] || regexp.MustCompile(`^(?s:`+literalLists(args[2])+`)$`).MatchString(text); matched == negate {
+		ts.Fatalf("%s is %s", args[1], text)
+	}
+}
+
+// literalLists keeps a pattern that is a JSON list from being read as a character class.
+func literalLists(pattern string) string {
+	if strings.HasPrefix(pattern, "[") {
+		return regexp.QuoteMeta(pattern)
+	}
+	return pattern
+}
+
+func dig(ts *testscript.TestScript, value any, path []string) any {
+	if len(path) == 0 {
+		return value
+	}
+	switch v := value.(type) {
+	case map[string]any:
+		if member, ok := v[path[0]]; ok {
+			return dig(ts, member, path[1:])
+		}
+	case []any:
+		if i, err := strconv.Atoi(path[0]); err == nil && i < len(v) {
+			return dig(ts, v[i], path[1:])
+		}
+		if path[0] == "*" {
+			all := []any{}
+			for _, item := range v {
+				all = append(all, dig(ts, item, path[1:]))
+			}
+			return all
+		}
+	}
+	ts.Fatalf("no %q in %v", path[0], value)
+	return nil
+}
+
+func cmdValid(ts *testscript.TestScript, _ bool, args []string) {
+	description, err := contract.Describe()
+	ts.Check(err)
+	source, err := jsonschema.UnmarshalJSON(strings.NewReader(string(description.Schemas[args[0]])))
+	ts.Check(err)
+	compiler := jsonschema.NewCompiler()
+	ts.Check(compiler.AddResource("schema.json", source))
+	schema, err := compiler.Compile("schema.json")
+	ts.Check(err)
+	instance, err := jsonschema.UnmarshalJSON(strings.NewReader(ts.ReadFile(args[1])))
+	ts.Check(err)
+	ts.Check(schema.Validate(instance))
+}
+
+func cmdPut(ts *testscript.TestScript, _ bool, args []string) {
+	path := ts.MkAbs(args[0])
+	text := strings.ReplaceAll(os.Expand(strings.Join(args[1:], " "), ts.Getenv), `\n`, "\n")
+	ts.Check(os.MkdirAll(filepath.Dir(path), 0o755))
+	ts.Check(os.WriteFile(path, []byte(text), 0o644))
+}
+
+func cmdResave(ts *testscript.TestScript, _ bool, args []string) {
+	text := ts.ReadFile(args[1])
+	var data []byte
+	switch args[0] {
+	case "bom":
+		data = fmt.Append(nil, "\ufeff", text)
+	case "crlf":
+		data = []byte(strings.ReplaceAll(text, "\n", "\r\n"))
+	case "utf16":
+		data, _ = binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\ufeff"+text)))
+	default:
+		ts.Fatalf("unknown form %q", args[0])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), data, 0o644))
+}

@@ -1,0 +1,102 @@
+package flow_test
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/flow"
+)
+
+type trail struct{ Visited []string }
+
+// threeSteps is a flow whose middle node does what the test says.
+func threeSteps(middle func(*flow.Job) (*flow.Suspension, error)) flow.Flow[trail] {
+	node := func(name string) flow.Node[trail] {
+		return flow.Node[trail]{Name: name, Run: func(_ context.Context, job *flow.Job, s *trail) (*flow.Suspension, error) {
+			s.Visited = append(s.Visited, name)
+			if name == "b" {
+				return middle(job)
+			}
+			return nil, os.WriteFile(filepath.Join(job.Dir(), name), nil, 0o600)
+		}}
+	}
+	return flow.Flow[trail]{Name: "demo", Nodes: []flow.Node[trail]{node("a"), node("b"), node("c")}, Release: func(*flow.Job, *trail) []string { return []string{"c"} }}
+}
+
+func start(t *testing.T, f flow.Flow[trail]) string {
+	t.Helper()
+	job, err := f.Start(t.TempDir(), trail{})
+	if err := errors.Join(err, job.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return job.Dir()
+}
+
+// resume runs a job as a new process would. It reports the outcome only if finish is set.
+func resume(t *testing.T, f flow.Flow[trail], dir string, finish bool) (*trail, *flow.Suspension, error) {
+	t.Helper()
+	job, err := flow.Open(t.Context(), dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer job.Close()
+	state, suspension, err := f.Run(t.Context(), job)
+	if finish {
+		err = errors.Join(err, job.Finish())
+	}
+	return state, suspension, err
+}
+
+func TestOutcomeIsRepeatedUntilItIsReported(t *testing.T) {
+	f := threeSteps(func(job *flow.Job) (*flow.Suspension, error) {
+		if job.Waiting() {
+			return nil, nil
+		}
+		return &flow.Suspension{Brief: "help"}, nil
+	})
+	dir := start(t, f)
+	if _, suspension, err := resume(t, f, dir, true); err != nil || suspension.Brief != "help" {
+		t.Fatal(suspension, err)
+	}
+	for _, finish := range []bool{false, true} {
+		if state, _, err := resume(t, f, dir, finish); err != nil || !slices.Equal(state.Visited, []string{"a", "b", "b", "c"}) {
+			t.Fatal(state, err)
+		}
+	}
+	if entries, _ := os.ReadDir(dir); len(entries) != 1 || entries[0].Name() != "c" {
+		t.Errorf("left %v", entries)
+	}
+	if _, _, err := resume(t, f, dir, true); contract.AsError(err).Code != contract.CodeResume {
+		t.Errorf("a finished job: %v", err)
+	}
+}
+
+func TestOnlyAKnownFinalErrorEndsTheJob(t *testing.T) {
+	for name, c := range map[string]struct {
+		fail func() error
+		code contract.Code
+		ends bool
+	}{
+		"final":     {func() error { return contract.Errorf(contract.CodeCopy, "no") }, contract.CodeCopy, true},
+		"retryable": {func() error { return contract.Errorf(contract.CodeDeliver, "no").Retry() }, contract.CodeDeliver, false},
+		"unknown":   {func() error { return errors.New("no") }, contract.CodeUnexpected, false},
+		"panic":     {func() error { panic("no") }, contract.CodeUnexpected, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			failing := threeSteps(func(*flow.Job) (*flow.Suspension, error) { return nil, c.fail() })
+			dir := start(t, failing)
+			if _, _, err := resume(t, failing, dir, true); contract.AsError(err).Code != c.code || contract.AsError(err).Retryable == c.ends {
+				t.Fatalf("got %+v", contract.AsError(err))
+			}
+			state, _, err := resume(t, threeSteps(func(*flow.Job) (*flow.Suspension, error) { return nil, nil }), dir, true)
+			if c.ends != (err != nil) || !c.ends && !slices.Equal(state.Visited, []string{"a", "b", "c"}) {
+				t.Errorf("resumed to %v, %v", state, err)
+			}
+		})
+	}
+}

@@ -1,0 +1,60 @@
+package delivery
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"skill-publish-verify/internal/seeded"
+)
+
+func TestReportHeadingsAsPeopleWriteThem(t *testing.T) {
+	forms := []string{
+		"# %s\ntext", "###### 2. %s ##\n- text", "## 🎯 %s\n\n### Detail\ntext", "%s\n---\ntext", "**%s**\ntext", "**3) %s:**\n\n```\ncode\n```",
+		"1. **%s**: text", "## IV. %s (1-10)\n| a |\n|---|", "## 一、%s\n无", "## **%s**\n> text", "## %s: 8/10", "## Section 2: %s\ntext", "__%s__ \ntext",
+	}
+	seeded.Check(t, func(t *rapid.T) {
+		parts := []string{"# Report on the skill"}
+		for _, names := range rapid.Permutation(sections).Draw(t, "order") {
+			title := rapid.SampledFrom([]string{names[0], names[1], strings.ToUpper(names[0]), names[0] + " / " + names[1]}).Draw(t, "title")
+			parts = append(parts, fmt.Sprintf(rapid.SampledFrom(forms).Draw(t, "form"), title))
+		}
+		if problems := checkReport(strings.Join(parts, "\n\n")); problems != nil {
+			t.Fatal(problems)
+		}
+	})
+}
+
+func TestReportLookalikesAreRefused(t *testing.T) {
+	four := "## " + strings.Join(Sections()[:4], "\ntext\n## ") + "\ntext\n\n"
+	for last, want := range map[string]string{
+		"```\n## Improvement suggestions\ntext\n```":         "missing",
+		"    ## Improvement suggestions\n    text":           "missing",
+		"<!--\n## Improvement suggestions\ntext\n-->":        "missing",
+		"I have no improvement suggestions.":                 "missing",
+		"**Improvement suggestions** would follow":           "missing",
+		"## Improvement suggestions":                         "empty",
+		"## Improvement suggestions / 改进建议\n\n---":           "empty",
+		"## Improvement suggestions\n<!-- to do -->":         "empty",
+		"## Improvement suggestions\n## Appendix\nsome text": "empty",
+	} {
+		if problems := checkReport(four + last); len(problems) != 1 || !strings.Contains(problems[0], want) {
+			t.Errorf("%q: %q, want %s", last, problems, want)
+		}
+	}
+}
+
+func TestEnvelopeIsFoundAfterAnyLog(t *testing.T) {
+	seeded.Check(t, func(t *rapid.T) {
+		noise := seeded.Soup("{", "}", "{x}", `{"a": 1}`, "'", "\n", "50%", "{'ok': True}").Draw(t, "noise")
+		want := rapid.Bool().Draw(t, "ok")
+		envelope, _ := json.MarshalIndent(map[string]any{"ok": want, "data": map[string]bool{"ok": !want}}, "", rapid.SampledFrom([]string{"", " "}).Draw(t, "indent"))
+		found := Envelopes(noise + "\ndone: " + string(envelope) + "\nbye {")
+		if len(found) == 0 || *EnvelopeOK(found[len(found)-1]) != want {
+			t.Fatalf("found %s", found)
+		}
+	})
+}

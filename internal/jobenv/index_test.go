@@ -1,0 +1,42 @@
+package jobenv
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"skill-publish-verify/internal/seeded"
+)
+
+func TestIndexSettingsFollowPipsPrecedence(t *testing.T) {
+	dir := t.TempDir()
+	t.Chdir(dir)
+	conf := "[install]\nindex_url: https://b.example\n[global]\nindex-url = https://a.example\nuser = true\n# note\nfind-links =\n  wheels\n  https://c.example\nproxy = from-file\n"
+	if err := os.WriteFile("pip.conf", []byte(conf), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PIP_CONFIG_FILE", filepath.Join(dir, "pip.conf"))
+	t.Setenv("PIP_INDEX_URL", "")
+	t.Setenv("PIP_FIND_LINKS", "")
+	t.Setenv("PIP_PROXY", "from-environment")
+	pip := readIndexSettings().pip
+	got := []string{pip["index-url"], pip["find-links"], pip["proxy"], pip["user"]}
+	if diff := cmp.Diff([]string{"https://b.example", "file://" + dir + "/wheels https://c.example", "from-environment", ""}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestINIKeepsToItsSections(t *testing.T) {
+	seeded.Check(t, func(t *rapid.T) {
+		before := seeded.Soup("[global]", "[other]", "\n", "\n  ", "key", "=", ":", "#").Draw(t, "before")
+		sections := map[string]map[string]string{"global": {}}
+		readINI(before+"\n[global]\nwanted = a\n  b\n[other]\nwanted = c\n", sections)
+		if got := strings.Fields(sections["global"]["wanted"]); !cmp.Equal(got, []string{"a", "b"}) {
+			t.Fatal(got)
+		}
+	})
+}
