@@ -14,6 +14,7 @@ type RunBrief struct {
 	Brief
 	Demand   string       `json:"demand"`
 	Inputs   List[string] `json:"inputs" jsonschema_description:"The case's files, as copied into the job."`
+	ExecCmd  string       `json:"exec_cmd" jsonschema_description:"The start of a shell line, up to and including --, that runs a command in the job and records it."`
 	SkillDir string       `json:"skill_dir"`
 	VenvDir  string       `json:"venv_dir"`
 	Python   string       `json:"python"`
@@ -68,10 +69,11 @@ type Preflight struct {
 // ReportBrief asks an agent to write the usability report.
 type ReportBrief struct {
 	Brief
-	Demand                 string       `json:"demand"`
-	SkillMDPath            string       `json:"skill_md_path"`
-	RunRecordPath          string       `json:"run_record_path"`
-	VerifyFactsPath        string       `json:"verify_facts_path"`
+	Demand          string `json:"demand"`
+	SkillMDPath     string `json:"skill_md_path"`
+	RunRecordPath   string `json:"run_record_path"`
+	VerifyFactsPath string `json:"verify_facts_path"`
+	Judgment
 	VerifySummary          Summary      `json:"verify_summary"`
 	ReportFile             string       `json:"report_file"`
 	ReportRequiredSections List[string] `json:"report_required_sections"`

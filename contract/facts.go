@@ -5,15 +5,19 @@ import "encoding/json"
 // Facts is everything that the runner knows about a run. It is written to
 // verify_facts.json for the agent that writes the report.
 type Facts struct {
-	FormatVersion int            `json:"format_version"`
-	Demand        string         `json:"demand"`
-	Install       Install        `json:"install"`
-	LeftOut       List[LeftOut]  `json:"left_out" jsonschema_description:"What the skill's folder holds and a new user would not get."`
-	Preflight     Preflight      `json:"preflight"`
-	RunRecord     ReportedRun    `json:"run_record" jsonschema_description:"The agent's own account; not verified."`
-	EnvelopeOK    *bool          `json:"envelope_ok" jsonschema:"nullable"`
-	Artifacts     List[Artifact] `json:"artifacts"`
-	WorkDirTree   List[string]   `json:"work_dir_tree"`
+	FormatVersion int `json:"format_version"`
+	Judgment
+	SandboxNote   string             `json:"sandbox_note,omitempty" jsonschema_description:"Why no stronger sandbox was in force."`
+	Replay        bool               `json:"replay" jsonschema_description:"Whether a recording stood in for the agent."`
+	Demand        string             `json:"demand"`
+	Install       Install            `json:"install"`
+	LeftOut       List[LeftOut]      `json:"left_out" jsonschema_description:"What the skill's folder holds and a new user would not get."`
+	Preflight     Preflight          `json:"preflight"`
+	RunRecord     ReportedRun        `json:"run_record" jsonschema_description:"The agent's own account; not verified."`
+	ObservedSteps List[ObservedStep] `json:"observed_steps"`
+	EnvelopeOK    *bool              `json:"envelope_ok" jsonschema:"nullable"`
+	Artifacts     List[Artifact]     `json:"artifacts"`
+	WorkDirTree   List[string]       `json:"work_dir_tree"`
 }
 
 // ReportedRun is a run record with its defaults filled in.
@@ -52,4 +56,6 @@ type Result struct {
 	ReportPath string       `json:"report_path"`
 	Artifacts  List[string] `json:"artifacts"`
 	Verify     Summary      `json:"verify"`
+	Judgment
+	RecordingPath string `json:"recording_path,omitempty" jsonschema_description:"Where --record saved the run."`
 }

@@ -3,6 +3,7 @@ package nodes
 import (
 	"context"
 	"errors"
+	"os"
 
 	"github.com/rs/zerolog"
 
@@ -10,12 +11,16 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/delivery"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/evidence"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/skill"
 )
 
 // agentReport waits for an agent to write the usability report.
 func agentReport(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
+	if s.Options.Replay {
+		return nil, replayReport(s)
+	}
 	if job.Waiting() {
 		if err := acceptReport(s); !errors.Is(err, delivery.ErrAbsent) {
 			return nil, err
@@ -28,6 +33,7 @@ func agentReport(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension
 		SkillMDPath:            s.path(jobenv.SkillDir, skill.FileName),
 		RunRecordPath:          s.path(runRecordFile),
 		VerifyFactsPath:        s.path(factsFile),
+		Judgment:               s.Judgment,
 		VerifySummary:          s.Summary,
 		ReportFile:             s.path(reportFile),
 		ReportRequiredSections: delivery.Sections(),
@@ -35,12 +41,16 @@ func agentReport(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension
 	return handOff(job, &brief.Brief, brief)
 }
 
-// acceptReport validates the report and stores it again, as a durable file of
-// plain UTF-8: it may have been a link to something that cleanup removes.
+// acceptReport validates the report and adds the verified facts to it, so that they outlive cleanup.
 func acceptReport(s *state) error {
 	report, err := delivery.ReadReport(s.path(reportFile))
 	if err != nil {
 		return err
 	}
+	facts, err := os.ReadFile(s.private(verifiedFile))
+	if err != nil {
+		return err
+	}
+	report = evidence.RedactText(delivery.WithFacts(report, string(facts)), s.Env.Secrets())
 	return disk.WriteFile(s.path(reportFile), []byte(report), 0o644)
 }

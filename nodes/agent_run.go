@@ -11,10 +11,14 @@ import (
 	"skill-publish-verify/internal/delivery"
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/self"
 )
 
 // agentRun waits for an agent to use the skill and to deliver a run record.
 func agentRun(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
+	if s.Options.Replay {
+		return nil, replayRun(ctx, job, s)
+	}
 	if job.Waiting() {
 		if err := acceptRun(ctx, s); !errors.Is(err, delivery.ErrAbsent) {
 			return nil, err
@@ -24,6 +28,7 @@ func agentRun(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, e
 	brief := &contract.RunBrief{
 		Brief:                   contract.Brief{Node: nodeAgentRun, BriefPath: s.path(runBriefFile)},
 		Demand:                  s.Case.Demand,
+		ExecCmd:                 self.Command("exec", job.Dir(), "--"),
 		SkillDir:                s.path(jobenv.SkillDir),
 		VenvDir:                 s.Env.Venv(),
 		Python:                  s.Env.Interpreter(),

@@ -5,13 +5,18 @@ package nodes
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
+
+	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/casefile"
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/recording"
+	"skill-publish-verify/internal/verdict"
 )
 
 // FlowName is what flow.Job.Flow returns for a verification.
@@ -21,6 +26,9 @@ const (
 	nodeAgentRun    = "agent_run"
 	nodeAgentReport = "agent_report"
 )
+
+// maxResultFindings keeps the final envelope short; the report has them all.
+const maxResultFindings = 20
 
 var graph = flow.Flow[state]{
 	Name: FlowName,
@@ -47,6 +55,15 @@ type Options struct {
 	Installer      string        `json:"installer,omitempty"`
 	NoInstall      bool          `json:"no_install,omitempty"`
 	InstallTimeout time.Duration `json:"install_timeout_ns,omitempty"`
+	// Sandbox is "auto", "bwrap", "landlock" or "off".
+	Sandbox string `json:"sandbox,omitempty"`
+	// Strict makes any verdict but pass a contract.CodeNotPassed error.
+	Strict bool `json:"strict,omitempty"`
+	// Ignore lists findings to drop, each KIND or KIND:SUBJECT.
+	Ignore []string `json:"ignore,omitempty"`
+	// Record saves the run beside the case, and Replay runs that in place of an agent.
+	Record bool `json:"record,omitempty"`
+	Replay bool `json:"replay,omitempty"`
 }
 
 // Start creates a job below root for the case file at casePath, and returns it locked.
@@ -54,6 +71,17 @@ func Start(ctx context.Context, root, casePath string, options Options) (*flow.J
 	c, err := casefile.Load(ctx, casePath)
 	if err != nil {
 		return nil, err
+	}
+	for _, warning := range verdict.CheckIgnore(slices.Concat(c.Ignore, options.Ignore)) {
+		zerolog.Ctx(ctx).Warn().Msg(warning)
+	}
+	if options.Replay {
+		if options.Record {
+			return nil, contract.Errorf(contract.CodeUsage, "a replay cannot be recorded; give either --record or --replay")
+		}
+		if _, err := recording.Load(c.Path); err != nil {
+			return nil, err
+		}
 	}
 	// A resume may come from another directory.
 	if options.Python != "" && options.Python != filepath.Base(options.Python) {
@@ -65,6 +93,7 @@ func Start(ctx context.Context, root, casePath string, options Options) (*flow.J
 }
 
 // Run carries a job on until it waits for an agent or ends; see flow.Flow.Run.
+// A strict job that did not pass returns its result together with an error.
 func Run(ctx context.Context, job *flow.Job) (*contract.Result, *flow.Suspension, error) {
 	if s, _, _, err := graph.ReadState(job.Dir()); err == nil {
 		if err := s.checkPlace(job.Dir()); err != nil {
@@ -75,11 +104,17 @@ func Run(ctx context.Context, job *flow.Job) (*contract.Result, *flow.Suspension
 	if s == nil {
 		return nil, suspension, err
 	}
-	result := &contract.Result{WorkDir: job.Dir(), ReportPath: filepath.Join(job.Dir(), reportFile), Verify: s.Summary}
+	result := &contract.Result{WorkDir: job.Dir(), ReportPath: filepath.Join(job.Dir(), reportFile), Verify: s.Summary, Judgment: s.Judgment, RecordingPath: s.Recorded}
+	if n := len(result.Findings); n > maxResultFindings {
+		result.Findings, result.Omitted = result.Findings[:maxResultFindings], n-maxResultFindings
+	}
 	for _, name := range s.Artifacts {
 		if path := filepath.Join(job.Dir(), name); disk.Exists(path) {
 			result.Artifacts = append(result.Artifacts, path)
 		}
 	}
-	return result, nil, nil
+	if (s.Options.Strict || s.Options.Replay) && result.Verdict != contract.VerdictPass {
+		err = verdict.NotPassed(result.Judgment, result.ReportPath)
+	}
+	return result, nil, err
 }

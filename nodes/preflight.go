@@ -2,11 +2,17 @@ package nodes
 
 import (
 	"context"
+	"errors"
+	"os"
+	"path/filepath"
 	"time"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/evidence"
 	"skill-publish-verify/internal/proc"
+	"skill-publish-verify/internal/pysrc"
 	"skill-publish-verify/internal/skill"
 )
 
@@ -16,7 +22,8 @@ const (
 	schemaHeadRunes = 2000
 )
 
-// preflight takes a first look at the copy, before an agent touches it.
+// preflight looks at the copy before an agent touches it, and notes how the job
+// stands, for the comparison afterwards.
 func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, error) {
 	sk, err := s.skill()
 	if err != nil {
@@ -28,7 +35,23 @@ func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, er
 			return nil, err
 		}
 	}
-	return nil, nil
+	var paths []string
+	for _, name := range sk.PythonFiles() {
+		paths = append(paths, filepath.Join(sk.Dir, name))
+	}
+	sources, err := pysrc.Read(ctx, s.Env.Python.Executable, paths)
+	if err != nil {
+		return nil, err
+	}
+	baseline, err := evidence.TakeBaseline(ctx, s.Env, sk, sources)
+	if err != nil {
+		return nil, err
+	}
+	err = errors.Join(disk.WriteJSON(s.private(baselineFile), baseline), os.MkdirAll(string(s.log()), 0o700))
+	if s.Options.Record {
+		err = errors.Join(err, s.tape().Start())
+	}
+	return nil, err
 }
 
 // probeSchema asks scripts/run.py for its schema. How that goes is a fact, never a failure.
@@ -40,7 +63,7 @@ func probeSchema(ctx context.Context, s *state, sk *skill.Skill) error {
 	if err != nil {
 		return err
 	}
-	head := []rune(result.Stdout.String())
+	head := []rune(evidence.RedactText(result.Stdout.String(), s.Env.Secrets()))
 	s.Preflight.SchemaExitCode = &result.ExitCode
 	s.Preflight.SchemaStdoutHead = string(head[:min(len(head), schemaHeadRunes)])
 	s.Env.Ledger.Reap()

@@ -7,7 +7,9 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/casefile"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/evidence"
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/recording"
 	"skill-publish-verify/internal/skill"
 )
 
@@ -26,7 +28,12 @@ const (
 // written after every node, should not be.
 const (
 	treeFile     = "published.json"
+	baselineFile = "baseline.json"
+	stepsDir     = "steps"
+	tapeDir      = "tape"
 	acceptedFile = "accepted_record.json"
+	// verifiedFile is the runner's part of the report, out of the agent's reach as the facts are not.
+	verifiedFile = "verified.md"
 )
 
 // reserved are the names in a job that cannot be artifacts.
@@ -43,9 +50,12 @@ type state struct {
 	Preflight contract.Preflight  `json:"preflight"`
 	// Artifacts and Keep are as validated, relative to the job. Cleanup goes by
 	// them and not by the run record, which may have changed since.
-	Artifacts []string         `json:"artifacts,omitempty"`
-	Keep      []string         `json:"keep,omitempty"`
-	Summary   contract.Summary `json:"summary"`
+	Artifacts []string           `json:"artifacts,omitempty"`
+	Keep      []string           `json:"keep,omitempty"`
+	Replayed  []contract.Finding `json:"replayed,omitempty"`
+	Summary   contract.Summary   `json:"summary"`
+	Judgment  contract.Judgment  `json:"judgment"`
+	Recorded  string             `json:"recorded,omitempty"`
 }
 
 // checkPlace refuses a job that was moved or copied: its venv and its briefs
@@ -62,6 +72,17 @@ func (s *state) path(name ...string) string { return filepath.Join(s.Env.Dir, fi
 
 // private returns the path of one of the runner's own files.
 func (s *state) private(name string) string { return filepath.Join(flow.PrivateDir(s.Env.Dir), name) }
+
+func (s *state) log() evidence.Log { return evidence.Log(s.private(stepsDir)) }
+
+func (s *state) tape() recording.Tape {
+	return recording.Tape{Dir: s.private(tapeDir), Env: s.Env, Reserved: reserved}
+}
+
+func (s *state) baseline() (*evidence.Baseline, error) {
+	baseline := new(evidence.Baseline)
+	return baseline, disk.ReadJSON(s.private(baselineFile), baseline)
+}
 
 // skill reads the job's copy of the skill.
 func (s *state) skill() (*skill.Skill, error) {

@@ -3,47 +3,106 @@ package nodes
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"slices"
+	"strings"
+
+	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/delivery"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/evidence"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/recording"
+	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/verdict"
 )
 
 const factsFormat = 1
 
-// verifyArtifact gathers the facts of the run into verify_facts.json.
-func verifyArtifact(_ context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
+// verifyArtifact gathers the facts of the run into verify_facts.json, and reaches the verdict.
+func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, error) {
 	var record contract.RunRecord
-	if err := disk.ReadJSON(s.private(acceptedFile), &record); err != nil {
+	baseline, baselineErr := s.baseline()
+	steps, stepsErr := s.log().Steps()
+	if err := errors.Join(baselineErr, stepsErr, disk.ReadJSON(s.private(acceptedFile), &record)); err != nil {
 		return nil, err
 	}
-	var tree skill.Tree
-	if err := disk.ReadJSON(s.private(treeFile), &tree); err != nil {
-		return nil, err
+	facts := gather(s, record, steps)
+	facts.LeftOut = baseline.Tree.LeftOut
+
+	run := &evidence.Run{
+		Env: s.Env, Baseline: baseline, Install: s.Install, Steps: steps, Replayed: s.Replayed,
+		Record: facts.RunRecord, ClaimsEnvelope: record.Envelope != nil, Artifacts: facts.Artifacts,
 	}
-	facts := contract.Facts{
+	s.Judgment = contract.Judgment{Evidence: contract.EvidenceSelfReported, Sandbox: s.Env.Sandbox.Kind}
+	if len(steps) > 0 {
+		s.Judgment.Evidence = contract.EvidenceObserved
+	}
+	s.Judgment.Findings = verdict.Settle(run.Findings(), slices.Concat(s.Case.Ignore, s.Options.Ignore))
+	s.Judgment.Verdict, s.Judgment.Reason = verdict.Of(s.Judgment.Findings, facts.RunRecord.Outcome, run.Worked())
+	facts.Judgment = s.Judgment
+
+	if s.Options.Record {
+		if err := saveRecording(ctx, s, run); err != nil {
+			return nil, err
+		}
+	}
+	verified := strings.ReplaceAll(report.VerifiedFacts(facts), s.Env.Dir+"/", "")
+	return nil, errors.Join(disk.WriteJSON(s.path(factsFile), facts), disk.WriteFile(s.private(verifiedFile), []byte(verified), 0o600))
+}
+
+// gather returns the facts that take no judging, and sets the summary.
+func gather(s *state, record contract.RunRecord, observed []evidence.Step) *contract.Facts {
+	facts := &contract.Facts{
 		FormatVersion: factsFormat,
+		SandboxNote:   s.Env.SandboxNote,
+		Replay:        s.Options.Replay,
 		Demand:        s.Case.Demand,
 		Install:       s.Install.Install,
-		LeftOut:       tree.LeftOut,
 		Preflight:     s.Preflight,
 		RunRecord:     contract.ReportedRun{Answer: record.Answer, Outcome: cmp.Or(record.Outcome, contract.OutcomeDone), Steps: record.Steps, Envelope: record.Envelope},
-		WorkDirTree:   listJob(job.Dir()),
+		WorkDirTree:   listJob(s.Env.Dir),
 	}
 	for _, name := range s.Artifacts {
 		facts.Artifacts = append(facts.Artifacts, delivery.Describe(s.path(name)))
 	}
-	s.Summary = summarize(&facts.RunRecord, record.Steps)
+	var seen []contract.Step
+	for _, step := range observed {
+		if facts.ObservedSteps = append(facts.ObservedSteps, step.ObservedStep); !evidence.Ended(step.ExitCode) {
+			seen = append(seen, contract.Step{ExitCode: &step.ExitCode, Stdout: step.Stdout})
+		}
+	}
+	if len(record.Steps) > 0 {
+		seen = record.Steps
+	}
+	s.Summary = summarize(&facts.RunRecord, seen)
 	s.Summary.ArtifactCount, facts.EnvelopeOK = len(facts.Artifacts), s.Summary.EnvelopeOK
-	return nil, disk.WriteJSON(s.path(factsFile), facts)
+	evidence.Redact(facts, s.Env.Secrets())
+	return facts
+}
+
+func saveRecording(ctx context.Context, s *state, run *evidence.Run) error {
+	rec, err := recording.Make(s.tape(), s.Case, run)
+	if err == nil {
+		err = rec.Save(s.Case.Path)
+	}
+	if errors.Is(err, recording.ErrTooLarge) { // no retry would help, and the verdict stands without it
+		zerolog.Ctx(ctx).Warn().Msgf("the run was not recorded: %v", err)
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("saving the recording: %w", err)
+	}
+	s.Recorded = recording.PathFor(s.Case.Path)
+	zerolog.Ctx(ctx).Info().Msgf("recorded %d steps in %s", len(rec.Steps), s.Recorded)
+	return nil
 }
 
 // summarize reads the last exit code from steps, and the envelope too if the run has none.
@@ -75,7 +134,7 @@ func listJob(dir string) []string {
 				break
 			}
 			switch {
-			case name == flow.PrivateDir(""):
+			case name == flow.PrivateDir(""), name == jobenv.SlashTmpDir:
 			case !entry.IsDir():
 				list = append(list, name)
 			default:

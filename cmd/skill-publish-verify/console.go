@@ -26,6 +26,7 @@ type console struct {
 	began          time.Time
 	// json says whether stdout gets an envelope, or text for people.
 	json bool
+	mode string
 	root string
 }
 
@@ -35,7 +36,7 @@ type exitStatus int
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func (c *console) setProgress(mode string) {
-	c.progress = report.NewProgress(c.stderr, mode)
+	c.mode, c.progress = mode, report.NewProgress(c.stderr, mode)
 	c.log = c.progress.Logger()
 }
 
@@ -46,6 +47,9 @@ func (c *console) workRoot() (string, error) {
 	}
 	return flow.DefaultRoot()
 }
+
+// watched reports whether stderr is for people, or for an agent that reads as they do.
+func (c *console) watched() bool { return c.mode != report.ModeQuiet && c.mode != report.ModeJSON }
 
 // line prints v as one line of JSON.
 func (c *console) line(v any) error {
@@ -77,9 +81,9 @@ func (c *console) conclude(data any, failure error, text func(io.Writer) error) 
 	} else if text != nil {
 		err = text(c.stdout)
 	}
-	switch quiet := c.log.GetLevel() == zerolog.Disabled; {
-	case failure == nil, text != nil && !c.json: // the text has said it
-	case quiet && !c.json:
+	switch {
+	case failure == nil, data != nil: // a negative verdict has been shown
+	case c.mode == report.ModeQuiet && !c.json:
 		fmt.Fprintln(c.stderr, "error:", report.Plain(envelope.Error.Message))
 	default:
 		c.log.Error().Msg(envelope.Error.Message)
@@ -109,6 +113,9 @@ func (c *console) usage(args []string, err error) int {
 	help := contract.Tool
 	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context != nil {
 		if command := parse.Context.Selected(); command != nil && command.Name != "verify" {
+			if command.Name == "exec" {
+				return int(c.execFailed(fmt.Errorf("%w; the form is: exec [--timeout SECONDS] JOB_DIR -- CMD ARG", err)))
+			}
 			c.json, help = slices.Contains(args, "--json"), help+" "+command.Name
 		}
 	}

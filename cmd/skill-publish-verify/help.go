@@ -22,7 +22,9 @@ The four steps:
 
 Examples:
   skill-publish-verify verify.cases/csv-page.json
-  skill-publish-verify case.json --keep --installer pip
+  skill-publish-verify case.json --record --strict --keep
+  skill-publish-verify case.json --replay
+  skill-publish-verify exec JOB_DIR -- python3 skill/scripts/make.py
   skill-publish-verify status
   skill-publish-verify clean --older-than 7d
 `
@@ -30,9 +32,18 @@ Examples:
 const exitCodes = `
 Exit codes:
   0  ok
-  1  runtime error
+  1  runtime error, or not_passed
   2  waiting for an agent: stdout has the brief
   3  invalid usage, case or delivery
+`
+
+const execExitCodes = `
+Exit codes:
+  the command's own, but for
+  124  it timed out
+  125  exec itself failed
+  126  it cannot be run
+  127  it was not found
 `
 
 // printHelp adds to kong's help. At the top level it shows the default
@@ -47,6 +58,8 @@ func printHelp(options kong.HelpOptions, ctx *kong.Context) error {
 		ctx.Path = ctx.Path[:1]
 		options.NoAppSummary, footer = true, fourSteps+exitCodes
 		_, _ = io.WriteString(ctx.Stdout, usageLines)
+	} else if command.Name == "exec" {
+		footer = execExitCodes
 	}
 	if err := kong.DefaultHelpPrinter(options, ctx); err != nil {
 		return err

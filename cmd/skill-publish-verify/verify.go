@@ -8,6 +8,8 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/verdict"
 	"skill-publish-verify/nodes"
 )
 
@@ -18,12 +20,18 @@ type verifyCmd struct {
 	Keep   bool   `help:"Keep the whole job directory at the end. Remembered once given."`
 	JSON   bool   `hidden:"" help:"Changes nothing: the four steps always print JSON."`
 
+	Strict bool     `group:"The verdict:" help:"Exit 1 with not_passed on any verdict but pass."`
+	Ignore []string `group:"The verdict:" sep:"none" placeholder:"KIND[:SUBJECT]" help:"Drop a finding. May be repeated."`
+	Record bool     `group:"The verdict:" help:"Save the run to recordings/ beside the case."`
+	Replay bool     `group:"The verdict:" help:"Repeat the recorded run with no agent, in one call. Always strict."`
+
 	environmentFlags `embed:"" group:"The job's environment:"`
 }
 
 type environmentFlags struct {
 	Python         string   `placeholder:"PATH" help:"The interpreter for the venv; by default python3 on PATH."`
 	Installer      string   `enum:"auto,pip,uv" default:"auto" placeholder:"NAME" help:"auto (uv if it is on PATH), pip or uv."`
+	Sandbox        string   `enum:"auto,bwrap,landlock,off" default:"auto" placeholder:"NAME" help:"auto (the first that works), bwrap, landlock or off."`
 	NoInstall      bool     `help:"Do not install the skill's dependencies."`
 	InstallTimeout duration `placeholder:"SECONDS" help:"The time that all installs together may take; by default 900."`
 }
@@ -61,8 +69,12 @@ func (v *verifyCmd) Run(ctx context.Context, out *console) error {
 	}
 	var data any
 	if result != nil {
-		data = result
-		out.log.Info().Msgf("report: %s", result.ReportPath)
+		if data = result; v.Strict && result.Verdict != contract.VerdictPass { // even if given only now
+			err = verdict.NotPassed(result.Judgment, result.ReportPath)
+		}
+		if out.progress.Close(); out.watched() {
+			report.Result(out.stderr, result)
+		}
 	}
 	err = out.conclude(data, err, nil)
 	// A result that could not be printed stays in the job, for a resume to print.
@@ -77,8 +89,8 @@ func (v *verifyCmd) Run(ctx context.Context, out *console) error {
 // job starts or opens the job.
 func (v *verifyCmd) job(ctx context.Context, out *console) (*flow.Job, error) {
 	if v.Resume != "" {
-		if v.environmentFlags != (environmentFlags{Installer: "auto"}) {
-			out.log.Warn().Msg("a job keeps the options that it began with; of those given now, only --keep counts")
+		if v.environmentFlags != (environmentFlags{Installer: "auto", Sandbox: "auto"}) || v.Record || v.Replay || len(v.Ignore) > 0 {
+			out.log.Warn().Msg("a job keeps the options that it began with; of those given now, only --keep counts, and --strict on the last call")
 		}
 		return flow.Open(ctx, disk.ExpandHome(v.Resume))
 	}
@@ -88,5 +100,6 @@ func (v *verifyCmd) job(ctx context.Context, out *console) (*flow.Job, error) {
 	}
 	return nodes.Start(ctx, root, v.Case, nodes.Options{
 		Python: v.Python, Installer: v.Installer, NoInstall: v.NoInstall, InstallTimeout: time.Duration(v.InstallTimeout),
+		Sandbox: v.Sandbox, Strict: v.Strict, Ignore: v.Ignore, Record: v.Record, Replay: v.Replay,
 	})
 }

@@ -30,12 +30,13 @@ func Sections() []string {
 	return titles
 }
 
-// ReadReport reads and checks the report at path.
+// ReadReport reads and checks the report at path, and returns the agent's part of it.
 func ReadReport(path string) (string, error) {
 	report, err := read(path)
 	if err != nil {
 		return "", err
 	}
+	report = withoutFacts(report)
 	return report, reject(path, checkReport(report))
 }
 

@@ -23,6 +23,8 @@ const (
 	HomeDir  = "home"
 	TmpDir   = "tmp"
 	SkillDir = "skill"
+	// SlashTmpDir is what commands see as /tmp under bubblewrap.
+	SlashTmpDir = "slash_tmp"
 )
 
 // Installers of Python packages.
@@ -41,6 +43,10 @@ type Options struct {
 	Installer string
 	// Pass names the variables that commands get from whoever runs them.
 	Pass []string
+	// Sandbox is a kind of sandbox, or SandboxAuto.
+	Sandbox string
+	// Hidden are directories that commands should not see, besides the home and other jobs.
+	Hidden []string
 }
 
 // Env is a job's environment. It is stored with the job, so that every later
@@ -56,6 +62,11 @@ type Env struct {
 	// Downloads is the cache that installers share between jobs.
 	Downloads string      `json:"downloads"`
 	Ledger    proc.Ledger `json:"ledger"`
+	// Credentials are the secrets among the index settings.
+	Credentials []string     `json:"credentials,omitempty"`
+	Sandbox     proc.Sandbox `json:"sandbox"`
+	// SandboxNote says why no stronger sandbox is in force.
+	SandboxNote string `json:"sandbox_note,omitempty"`
 }
 
 // LedgerIn returns the ledger of the job whose private directory is given.
@@ -88,6 +99,7 @@ func Create(ctx context.Context, dir string, o Options) (*Env, error) {
 	}
 	index := readIndexSettings()
 	e.Vars = e.variables(index)
+	e.Credentials = credentialsIn(slices.Concat(e.Vars, index.npm))
 	errs := []error{index.write(e.Venv()), os.MkdirAll(e.Downloads, 0o700), e.EmptyHome()}
 	// These two may come from a place that the job's PATH leaves out.
 	for name, target := range map[string]string{"uv": uv, contract.Tool: self.Path()} {
@@ -95,7 +107,10 @@ func Create(ctx context.Context, dir string, o Options) (*Env, error) {
 			errs = append(errs, os.Symlink(target, filepath.Join(e.Venv(), "bin", name)))
 		}
 	}
-	return e, errors.Join(errs...)
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	return e, e.confine(ctx, o, append(index.paths(), cache, uv, self.Path()))
 }
 
 // EmptyHome leaves the job a home and a temporary directory with nothing in them.
@@ -125,7 +140,7 @@ func (e *Env) Command(argv ...string) proc.Command {
 	}
 	return proc.Command{
 		Argv: append([]string{"/bin/sh", "-c", `exec "$@"`, "sh"}, argv...),
-		Dir:  e.Dir, Env: vars, Ledger: e.Ledger,
+		Dir:  e.Dir, Env: vars, Ledger: e.Ledger, Sandbox: e.Sandbox,
 	}
 }
 

@@ -197,6 +197,21 @@ func (s indexSettings) write(dir string) error {
 		os.WriteFile(filepath.Join(dir, "npmrc"), []byte(strings.Join(s.npm, "\n")+"\n"), 0o600))
 }
 
+// paths returns the local files and folders that the settings name.
+func (s indexSettings) paths() []string {
+	paths := []string{s.pip["cert"], s.pip["client-cert"]}
+	for link := range strings.FieldsSeq(s.pip["find-links"]) {
+		paths = append(paths, localPath(link))
+	}
+	for link := range strings.FieldsSeq(s.pip["index-url"] + " " + s.pip["extra-index-url"]) {
+		// The pages of a simple/ folder link to files beside it.
+		if path := localPath(link); path != "" {
+			paths = append(paths, strings.TrimSuffix(filepath.Clean(path), "/simple"))
+		}
+	}
+	return append(paths, lookup(s.npm, "cafile"), lookup(s.npm, "nodedir"))
+}
+
 // localPath returns the path in a file: URL, or "".
 func localPath(link string) string {
 	if u, err := url.Parse(link); err == nil && u.Scheme == "file" {

@@ -1,12 +1,14 @@
 package jobenv
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -137,8 +139,10 @@ var (
 	installerError = lazy.Regexp(`(?m)^(?:ERROR: |npm (?:error|ERR!) )(.+)`)
 )
 
-// Unreachable returns the line of an installer's output that shows it could not get to its index, or "".
-func Unreachable(output string) string { return matchingLine(unreachable(), output) }
+// Obstacle returns the line of an installer's output that shows it lacked its index or a build tool, or "".
+func Obstacle(output string) string {
+	return cmp.Or(matchingLine(unreachable(), output), matchingLine(noCompiler(), output))
+}
 
 func matchingLine(re *regexp.Regexp, text string) string {
 	at := re.FindStringIndex(text)
@@ -163,11 +167,15 @@ func (in *installer) run(ctx context.Context, dir string, reason contract.SkipRe
 	fmt.Fprintf(in.options.Log, "\n$ %s\n", shell.Join(argv))
 	c := in.Command(argv...)
 	c.Dir, c.Timeout = dir, left
+	c.Sandbox.Writable = append(slices.Clip(c.Sandbox.Writable), in.Downloads)
 	c.Env = append(c.Env, "PIP_CACHE_DIR="+filepath.Join(in.Downloads, "pip"), "UV_CACHE_DIR="+filepath.Join(in.Downloads, "uv"), "NPM_CONFIG_CACHE="+filepath.Join(in.Downloads, "npm"))
 	c.Stdout = &activity{log: in.options.Log, logger: zerolog.Ctx(ctx)}
 	c.Stderr = c.Stdout
 	result, err := proc.Run(ctx, c)
 	output := result.Stdout.String() + "\n" + result.Stderr.String()
+	for _, secret := range in.Secrets() {
+		output = strings.ReplaceAll(output, secret.Value, "****")
+	}
 	switch {
 	case err != nil || result.ExitCode == 0:
 		return nil, err
@@ -177,8 +185,8 @@ func (in *installer) run(ctx context.Context, dir string, reason contract.SkipRe
 		return nil, fmt.Errorf("installing dependencies: %w", syscall.ENOSPC)
 	case result.ExitCode > 128 && result.Stderr.String() == "":
 		return &setback{reason, fmt.Sprintf("the installer was killed by signal %d", result.ExitCode-128), true}, nil
-	case Unreachable(output) != "":
-		return &setback{contract.SkipIndexUnreachable, brief(Unreachable(output)), true}, nil
+	case unreachable().MatchString(output):
+		return &setback{contract.SkipIndexUnreachable, brief(matchingLine(unreachable(), output)), true}, nil
 	case noCompiler().MatchString(output):
 		return &setback{reason, "this machine lacks a build tool: " + brief(matchingLine(noCompiler(), output)), true}, nil
 	}

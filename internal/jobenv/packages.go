@@ -2,11 +2,13 @@ package jobenv
 
 import (
 	"bufio"
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/lazy"
 	"skill-publish-verify/internal/skill"
 )
@@ -76,6 +78,13 @@ func (p Package) Modules() []string {
 		})
 	}
 	return modules
+}
+
+// Source returns the URL or folder that the package was installed from, or "" if it came from an index.
+func (p Package) Source() string {
+	var direct struct{ URL string }
+	_ = disk.ReadJSON(filepath.Join(p.info, "direct_url.json"), &direct) // most have none
+	return cmp.Or(localPath(direct.URL), direct.URL)
 }
 
 // eachLine calls yield with the lines of a file, if there is one, until it returns false.

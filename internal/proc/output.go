@@ -27,19 +27,19 @@ func (o *Output) write(p []byte) {
 }
 
 // String returns the output as valid UTF-8, with a line that marks any cut.
-func (o Output) String() string { return o.Trimmed(0) }
+func (o Output) String() string { return o.Filtered(func(s string) string { return s }, 0) }
 
-// Trimmed is String with margin more bytes dropped on each side of a cut. A
-// caller that redacts uses it to be sure that no half of a secret is left there.
-func (o Output) Trimmed(margin int) string {
-	head, tail := o.head, o.tail[max(0, len(o.tail)-keptBytes):]
-	marker := ""
-	if o.total > int64(len(head)+len(tail)) {
-		margin = min(margin, keptBytes)
-		head, tail = head[:len(head)-margin], tail[margin:]
-		marker = fmt.Sprintf("\n[... %d bytes cut ...]\n", o.total-int64(len(head)+len(tail)))
+// Filtered is String with the text put through a filter, and then margin more
+// bytes dropped on each side of a cut.
+func (o Output) Filtered(filter func(string) string, margin int) string {
+	head, tail := string(o.head), string(o.tail[max(0, len(o.tail)-keptBytes):])
+	cut := o.total - int64(len(head)+len(tail))
+	if cut == 0 {
+		return strings.ToValidUTF8(filter(head+tail), "\ufffd")
 	}
-	return strings.ToValidUTF8(string(head)+marker+string(tail), "\ufffd")
+	head, tail = filter(head), filter(tail)
+	margin = min(margin, len(head), len(tail))
+	return strings.ToValidUTF8(fmt.Sprintf("%s\n[... %d bytes cut ...]\n%s", head[:len(head)-margin], cut+2*int64(margin), tail[margin:]), "\ufffd")
 }
 
 // LastLines returns the last n lines of text, for a message.

@@ -34,7 +34,8 @@ type Command struct {
 	// Ledger, if set, remembers the process group so that a later run can end it.
 	Ledger Ledger
 	// Linger lets background processes outlive the call, until Ledger.Reap.
-	Linger bool
+	Linger  bool
+	Sandbox Sandbox
 }
 
 // Result is how a command ended.
@@ -65,17 +66,21 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	}
 	result, err := c.supervise(ctx, stdout, stderr)
 	result.Stdout, result.Stderr = stdout.finish(c.Linger), stderr.finish(c.Linger)
+	if err == nil {
+		err = c.Sandbox.failure(result)
+	}
 	return result, err
 }
 
 func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result, error) {
 	tag := c.Ledger.newTag()
+	argv := c.Sandbox.wrap(c.Argv, c.Dir)
 	cmd := &exec.Cmd{
-		Path: c.Argv[0], Args: c.Argv, Dir: c.Dir, Env: append(slices.Clip(c.Env), tag),
+		Path: argv[0], Args: argv, Dir: c.Dir, Env: append(slices.Clip(c.Env), tag),
 		Stdout: stdout.w, Stderr: stderr.w, SysProcAttr: processAttributes(),
 	}
 	began := time.Now()
-	done, err := start(cmd)
+	done, err := start(cmd, c.Sandbox)
 	if err != nil {
 		return Result{}, err
 	}
@@ -123,15 +128,22 @@ func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result,
 }
 
 // start starts cmd and returns a channel that closes when it has exited.
-func start(cmd *exec.Cmd) (<-chan struct{}, error) {
+func start(cmd *exec.Cmd, sandbox Sandbox) (<-chan struct{}, error) {
 	started, done := make(chan error), make(chan struct{})
 	go func() {
 		defer close(done)
 		// The parent-death signal belongs to the thread that forked, so that
-		// thread is held until the child exits.
+		// thread is held until the child exits. A confined one is never given back.
 		runtime.LockOSThread()
-		defer runtime.UnlockOSThread()
-		err := cmd.Start()
+		var err error
+		if sandbox.Kind == SandboxLandlock {
+			err = landlockThread(sandbox.Writable)
+		} else {
+			defer runtime.UnlockOSThread()
+		}
+		if err == nil {
+			err = cmd.Start()
+		}
 		started <- err
 		if err == nil {
 			_ = cmd.Wait() // the status is read from cmd.ProcessState

@@ -13,7 +13,7 @@ var (
 
 // ParseExample is Parse for commands as documentation shows them: with prompts,
 // with <placeholders> (which become {placeholders}), and among lines that are
-// not shell at all, which are passed over. The spans of its commands mean nothing.
+// not shell at all, which are passed over.
 func ParseExample(text string) []Command {
 	text = prompt().ReplaceAllString(text, "$1")
 	text = placeholder().ReplaceAllStringFunc(text, func(s string) string {

@@ -16,15 +16,7 @@ type Command struct {
 	Writes []string
 	// Line counts from 1 in the parsed text.
 	Line int
-	// Span covers the command without its redirections, and ArgSpans each of Args.
-	Span     Span
-	ArgSpans []Span
 }
-
-// Span is a range of bytes in the parsed text.
-type Span struct{ Start, End int }
-
-func spanOf(n syntax.Node) Span { return Span{int(n.Pos().Offset()), int(n.End().Offset())} }
 
 func parse(script string) (*syntax.File, error) {
 	return syntax.NewParser(syntax.Variant(syntax.LangBash)).Parse(strings.NewReader(script), "")
@@ -37,6 +29,11 @@ func Parse(script string) ([]Command, error) {
 		return nil, err
 	}
 	var commands []Command
+	eachCommand(script, file, func(c Command, _ *syntax.Stmt, _ *syntax.CallExpr) { commands = append(commands, c) })
+	return commands, nil
+}
+
+func eachCommand(script string, file *syntax.File, visit func(Command, *syntax.Stmt, *syntax.CallExpr)) {
 	syntax.Walk(file, func(n syntax.Node) bool {
 		stmt, ok := n.(*syntax.Stmt)
 		if !ok {
@@ -46,20 +43,18 @@ func Parse(script string) ([]Command, error) {
 		if !ok || len(call.Args) == 0 {
 			return true
 		}
-		c := Command{Line: int(call.Args[0].Pos().Line()), Span: spanOf(call)}
+		c := Command{Line: int(call.Args[0].Pos().Line())}
 		for _, word := range call.Args {
 			c.Args = append(c.Args, unquote(script, word.Parts, false))
-			c.ArgSpans = append(c.ArgSpans, spanOf(word))
 		}
 		for _, r := range stmt.Redirs {
 			if r.Op == syntax.RdrOut || r.Op == syntax.AppOut || r.Op == syntax.RdrAll || r.Op == syntax.AppAll {
 				c.Writes = append(c.Writes, unquote(script, r.Word.Parts, false))
 			}
 		}
-		commands = append(commands, c)
+		visit(c, stmt, call)
 		return true
 	})
-	return commands, nil
 }
 
 var (
@@ -85,8 +80,8 @@ func unquote(script string, parts []syntax.WordPart, quoted bool) string {
 		case *syntax.DblQuoted:
 			b.WriteString(unquote(script, p.Parts, true))
 		default:
-			if s := spanOf(p); s.Start <= s.End && s.End <= len(script) {
-				b.WriteString(script[s.Start:s.End])
+			if start, end := p.Pos().Offset(), p.End().Offset(); start <= end && end <= uint(len(script)) {
+				b.WriteString(script[start:end])
 			}
 		}
 	}

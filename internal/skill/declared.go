@@ -87,20 +87,6 @@ func (s *Skill) filesNamed(base string) []string {
 	return names
 }
 
-var sampleDirs = setOf("test tests __tests__ testdata fixtures example examples sample samples template templates")
-
-// IsSample reports whether a path is among a skill's tests, examples or
-// templates, which using the skill does not run.
-func IsSample(name string) bool {
-	for part := range strings.SplitSeq(path.Dir(name), "/") {
-		if sampleDirs[strings.ToLower(part)] {
-			return true
-		}
-	}
-	base := path.Base(name)
-	return strings.HasPrefix(base, "test_") || base == "conftest.py" || strings.HasSuffix(base, "_test.py") || strings.Contains(base, ".test.")
-}
-
 // add files an entry as a requirement or as something else.
 func (m *Manifest) add(text, file string, line int, hashes ...string) {
 	r, ok := ParseRequirement(text)

@@ -2,8 +2,10 @@ package skill
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // PackageJSON is the name of Node's manifest.
@@ -16,6 +18,23 @@ type NodePackage struct {
 }
 
 func (p NodePackage) String() string { return p.Name + "@" + p.Version }
+
+// NodePackageOf returns the package that an import specifier names, or "" for a path or a URL.
+func NodePackageOf(specifier string) string {
+	parts := strings.Split(specifier, "/")
+	switch {
+	case parts[0] == "" || strings.ContainsAny(parts[0], ":$") || strings.ContainsRune(".#~", rune(parts[0][0])) || parts[0] == "@":
+		return ""
+	case parts[0][0] == '@' && len(parts) > 1:
+		return parts[0] + "/" + parts[1]
+	}
+	return parts[0]
+}
+
+// DeclareNodeFix tells a maintainer how to declare an npm package.
+func DeclareNodeFix(name string) string {
+	return fmt.Sprintf("Run `npm install %s` in the skill's folder, and publish the package.json.", name)
+}
 
 // NodePackages returns what "npm install" would install for a published package.json.
 func (s *Skill) NodePackages(name string) ([]NodePackage, error) {

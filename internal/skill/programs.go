@@ -49,6 +49,22 @@ func programIn(entry string, pythonManifest bool) string {
 	return programs[name]
 }
 
+// ProgramNames returns the names under which documents may speak of a command: its own, and its packages'.
+func ProgramNames(command string) []string {
+	names := []string{command}
+	family := map[string]string{"pdftotext": "pdftoppm", "pdfimages": "pdftoppm", "pdfinfo": "pdftoppm", "ffprobe": "ffmpeg", "magick": "convert",
+		"libreoffice": "soffice", "npm": "node", "npx": "node", "xelatex": "pdflatex", "bibtex": "pdflatex", "uvx": "uv"}
+	if sibling := family[command]; sibling != "" {
+		names = append(names, sibling)
+	}
+	for name, provided := range programs {
+		if provided == command || provided == family[command] {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 func setOf(words string) map[string]bool {
 	set := map[string]bool{}
 	for word := range strings.FieldsSeq(words) {

@@ -5,6 +5,7 @@ package skill
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -28,6 +29,9 @@ type Skill struct {
 	// Text is the content of SKILL.md.
 	Text  string
 	Front Frontmatter
+
+	document *Document
+	promised *Promised
 }
 
 // Load reads the skill in dir, whose published files are in tree.
@@ -49,6 +53,25 @@ func (s *Skill) Read(name string) (string, error) {
 		err = nil
 	}
 	return text, err
+}
+
+// Head returns up to n bytes from the start of a published file, as they are.
+func (s *Skill) Head(name string, n int64) string {
+	f, err := os.Open(filepath.Join(s.Dir, name))
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(f, n))
+	return string(head)
+}
+
+// Document returns SKILL.md, parsed.
+func (s *Skill) Document() *Document {
+	if s.document == nil {
+		s.document = ParseDocument(FileName, s.Text)
+	}
+	return s.document
 }
 
 // FindFile returns the name that SKILL.md has in dir, in whatever letter case,

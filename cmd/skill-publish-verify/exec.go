@@ -1,0 +1,37 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/proc"
+	"skill-publish-verify/internal/report"
+	"skill-publish-verify/nodes"
+)
+
+type execCmd struct {
+	Timeout duration `default:"600" placeholder:"SECONDS" help:"End the command after this long; by default 600, and 0 for never."`
+	Job     string   `arg:"" name:"JOB_DIR" help:"A job that is waiting for an agent."`
+	Command []string `arg:"" name:"CMD" help:"After --, the program and its arguments. For a shell line: sh -c 'LINE'."`
+}
+
+func (e *execCmd) Run(ctx context.Context, out *console) error {
+	began := time.Now()
+	status, err := nodes.Exec(ctx, disk.ExpandHome(e.Job), e.Command, time.Duration(e.Timeout), out.stdout, out.stderr)
+	if err != nil {
+		return out.execFailed(err)
+	}
+	if status == proc.ExitTimeout && e.Timeout > 0 && time.Since(began) >= time.Duration(e.Timeout) {
+		fmt.Fprintf(out.stderr, "%s exec: ended after %s; to allow more, put --timeout SECONDS before the --\n", contract.Tool, time.Duration(e.Timeout))
+	}
+	return exitStatus(status)
+}
+
+// execFailed reports a failure of exec itself. Its stdout is the command's, so no envelope goes there.
+func (c *console) execFailed(err error) exitStatus {
+	fmt.Fprintf(c.stderr, "%s exec: %s\n", contract.Tool, report.Plain(err.Error()))
+	return contract.ExitExecFailed
+}

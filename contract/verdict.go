@@ -1,0 +1,43 @@
+package contract
+
+// Verdict says whether a skill works for a new user.
+type Verdict string
+
+// Verdicts.
+const (
+	VerdictPass Verdict = "pass"
+	VerdictFail Verdict = "fail"
+	// VerdictInconclusive means that the run shows neither.
+	VerdictInconclusive Verdict = "inconclusive"
+)
+
+// Evidence says who saw the commands of a run.
+type Evidence string
+
+// Kinds of evidence. Packages and files are compared under both.
+const (
+	EvidenceObserved     Evidence = "observed"
+	EvidenceSelfReported Evidence = "self_reported"
+)
+
+// Judgment is the runner's own conclusion about a run.
+type Judgment struct {
+	Verdict  Verdict       `json:"verdict" jsonschema:"enum=pass,enum=fail,enum=inconclusive"`
+	Reason   string        `json:"verdict_reason"`
+	Evidence Evidence      `json:"evidence" jsonschema:"enum=observed,enum=self_reported"`
+	Findings List[Finding] `json:"findings" jsonschema_description:"The gravest first."`
+	Omitted  int           `json:"findings_omitted,omitempty" jsonschema_description:"How many more the report lists."`
+	Sandbox  string        `json:"sandbox" jsonschema:"enum=bwrap,enum=landlock,enum=off"`
+}
+
+// ObservedStep is a command that ran through exec.
+type ObservedStep struct {
+	Command    string `json:"command"`
+	ExitCode   int    `json:"exit_code" jsonschema_description:"-1 if it had not ended when the run was delivered."`
+	Stdout     string `json:"stdout" jsonschema_description:"Long output is cut in the middle, and passed-through values are redacted."`
+	Stderr     string `json:"stderr"`
+	DurationMS int64  `json:"duration_ms"`
+}
+
+// ExitExecFailed is the status of exec when it is exec itself that failed.
+const ExitExecFailed = 125

@@ -1,0 +1,74 @@
+package evidence
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/skill"
+)
+
+// changedFiles compares the published files with the baseline.
+func (r *Run) changedFiles() (findings []contract.Finding) {
+	b := r.Baseline
+	for _, name := range b.Tree.Files {
+		before, now := b.Files[name], sumOf(filepath.Join(b.Dir, name))
+		f := contract.Finding{Kind: contract.KindSkillModified, Subject: name, File: name}
+		switch {
+		case now.Hash != before.Hash && (IsCache(name) || b.AsksEdit(name) || name == skill.PackageJSON && b.onlyPromisedPackagesAdded()):
+			continue
+		case now.Hash == "" && before.Hash != "":
+			f.Message = name + " was removed during the run, and SKILL.md does not ask for that"
+			f.Fix = "Remove the file from the skill, or keep the skill from deleting it."
+		case now.Hash != before.Hash:
+			f.Message = name + " was changed during the run, and SKILL.md does not ask for that"
+			f.Fix = "Make the same change in the skill (verify with --keep to compare the two), or have SKILL.md ask for it."
+		case now.Executable && !before.Executable && !b.AsksChmod(name):
+			f.Message = name + " was made executable during the run, and SKILL.md does not ask for that"
+			f.Fix = fmt.Sprintf("Run `chmod +x %s` and commit that, or have SKILL.md call it through its interpreter.", name)
+		default:
+			continue
+		}
+		isScript := path.Ext(name) == "" && (before.Executable || now.Executable)
+		f.Severity = severity(skill.IsCode(name) || isScript || skill.IsManifest(name) || name == skill.FileName)
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// newFiles reports what appeared in the skill and in the job's home, a finding for each top-level entry.
+func (r *Run) newFiles() (findings []contract.Finding) {
+	inSkill := slices.DeleteFunc(filesBelow(r.Baseline.Dir), func(name string) bool {
+		_, before := r.Baseline.Files[name]
+		return before
+	})
+	for _, place := range []struct {
+		kind       contract.Kind
+		names      []string
+		where, fix string
+	}{
+		{contract.KindWroteIntoSkill, inSkill, "the skill's folder", "Write to a folder that the user chooses: an installed skill may be read-only, and an update replaces it."},
+		{contract.KindWroteHome, filesBelow(filepath.Join(r.Env.Dir, jobenv.HomeDir)), "the home directory", "Write to a folder that the user chooses, or say in SKILL.md what is kept in the home directory."},
+	} {
+		groups := map[string][]string{}
+		for _, name := range place.names {
+			top, _, _ := strings.Cut(name, "/")
+			groups[top] = append(groups[top], name)
+		}
+		for _, top := range slices.Sorted(maps.Keys(groups)) {
+			names, subject := groups[top], top
+			if len(names) == 1 {
+				subject = names[0]
+			}
+			findings = append(findings, contract.Finding{
+				Kind: place.kind, Severity: contract.SeverityWarning, Subject: subject, Message: someOf(names) + " appeared in " + place.where, Fix: place.fix,
+			})
+		}
+	}
+	return findings
+}

@@ -1,0 +1,77 @@
+package evidence
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/skill"
+)
+
+var (
+	// The groups are the script, its line and the program, as dash, bash and macOS's sh report them.
+	shellNotFound = lazy.Regexp(`(?m)^(.+?): (?:(?:line )?(\d+): )?(?:exec: )?([\w.+-]+): (?:command )?not found$`)
+	otherNotFound = lazy.Regexp(`(?m)env: ['‘]?([\w.+-]+)['’]?: No such file|spawn(?:Sync)? ([\w.+-]+) ENOENT|(?s:_execute_child.*)No such file or directory: '([\w.+-]+)'`)
+)
+
+// missingProgram explains a step that called a program which is not there.
+func (r *Run) missingProgram(f failure) (contract.Finding, bool) {
+	var program string
+	var place Place
+	if m := shellNotFound().FindStringSubmatch(f.Output()); m != nil {
+		if program, place.File = m[3], r.Baseline.Published(m[1]); place.File != "" {
+			place.Line, _ = strconv.Atoi(m[2])
+		}
+	} else if m := otherNotFound().FindStringSubmatch(f.Output()); m != nil {
+		program = m[1] + m[2] + m[3]
+		place, _ = r.Baseline.culprit(frames(f.Output()))
+	} else {
+		return contract.Finding{}, false
+	}
+	// A script may call it through a shell or a #! line, which leave no trace of the caller.
+	if scripts := r.Baseline.Scripts(f.Argv); place.File == "" && len(scripts) > 0 {
+		place = r.Baseline.find(program, scripts)
+	}
+	if r.Baseline.documents(skill.ProgramNames(program)...) || r.Baseline.Promised.HasPython(skill.Normalize(program)) || r.Baseline.Promised.HasNode(program) {
+		return absentProgram(program, r.obstructed(f)), true
+	}
+	finding := contract.Finding{
+		Kind: contract.KindMissingProgram, Severity: contract.SeverityWarning, Subject: program,
+		Message: fmt.Sprintf("the agent tried %s, which is not on this machine", program),
+		Fix:     "No change is needed if it was for the agent's own ends.",
+	}
+	// What the agent handed to the script to run is not the script's call.
+	if place.File != "" && r.Baseline.find(program, slices.DeleteFunc(slices.Clone(r.Baseline.Tree.Files), skill.IsDocument)).File != "" {
+		finding.Severity, finding.File, finding.Line = severity(!r.installWasBlocked(false) && !r.installWasBlocked(true)), place.File, place.Line
+		finding.Message = fmt.Sprintf("%s calls %s, which is not installed and which no document names", place.File, program)
+		finding.Fix = fmt.Sprintf("Say in SKILL.md that the skill needs `%s`, and how to install it.", program)
+	}
+	return finding, true
+}
+
+func absentProgram(program string, obstructed bool) contract.Finding {
+	return contract.Finding{
+		Kind: contract.KindMissingProgram, Severity: contract.SeverityWarning, Subject: program, Machine: obstructed,
+		Message: fmt.Sprintf("the skill documents the program %s, which the job does not have", program),
+		Fix:     fmt.Sprintf("Nothing in the skill needs to change; install %s, and verify again.", program),
+	}
+}
+
+// find returns the first place where a word stands in one of the published scripts.
+func (b *Baseline) find(word string, files []string) Place {
+	pattern := wordPattern(word)
+	for _, name := range files {
+		if !skill.IsCode(name) && path.Ext(name) != "" {
+			continue
+		}
+		text, _ := contract.ReadText(path.Join(b.Dir, name), contract.MaxSkillMDBytes)
+		if at := pattern.FindStringIndex(text); at != nil {
+			return Place{name, strings.Count(text[:at[0]+1], "\n") + 1}
+		}
+	}
+	return Place{}
+}

@@ -1,0 +1,148 @@
+package evidence
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/shell"
+	"skill-publish-verify/internal/skill"
+)
+
+// maxOfAKind bounds the findings of one rule, so that a runaway run cannot flood the facts.
+const maxOfAKind = 25
+
+// Run is all that is known of an agent's use of a skill.
+type Run struct {
+	Env       *jobenv.Env
+	Baseline  *Baseline
+	Install   jobenv.Installation
+	Steps     []Step
+	Record    contract.ReportedRun
+	Artifacts []contract.Artifact
+	// ClaimsEnvelope is set if Record's envelope is the agent's word, not taken from a step.
+	ClaimsEnvelope bool
+	// Replayed are the findings of a replay.
+	Replayed []contract.Finding
+
+	venv *venv
+}
+
+// Findings returns what the run shows. An error is the skill's fault: what the
+// agent did for its own ends, and what this machine lacks, are warnings at most.
+func (r *Run) Findings() []contract.Finding {
+	r.venv = readVenv(r.Env, r.Baseline)
+	var all []contract.Finding
+	for _, found := range [][]contract.Finding{
+		r.failedInstalls(), r.failedSteps(), r.changedPackages(), r.changedFiles(), r.newFiles(), r.badArtifacts(), r.falseClaims(), r.Replayed,
+	} {
+		all = append(all, found...)
+	}
+	if slices.ContainsFunc(all, func(f contract.Finding) bool { return f.Machine }) {
+		for i, f := range all {
+			if f.Kind == contract.KindBadArtifact || f.Kind == contract.KindReplayDiverged {
+				all[i].Severity = contract.SeverityWarning // it may well follow from what the machine lacks
+			}
+		}
+	}
+	counts := map[contract.Kind]int{}
+	return slices.DeleteFunc(all, func(f contract.Finding) bool {
+		counts[f.Kind]++
+		return counts[f.Kind] > maxOfAKind && f.Severity != contract.SeverityError && !f.Machine
+	})
+}
+
+// Worked reports whether the run has anything to show.
+func (r *Run) Worked() bool {
+	if len(r.Artifacts) > 0 || strings.TrimSpace(r.Record.Answer) != "" {
+		return true
+	}
+	if len(r.Steps) > 0 {
+		return slices.ContainsFunc(r.Steps, func(s Step) bool { return s.ExitCode == 0 })
+	}
+	return slices.ContainsFunc(r.Record.Steps, func(s contract.Step) bool { return s.ExitCode == nil || *s.ExitCode == 0 })
+}
+
+// stuck reports whether the request went unmet.
+func (r *Run) stuck() bool {
+	return r.Record.Outcome != contract.OutcomeDone || slices.ContainsFunc(r.Replayed, func(f contract.Finding) bool { return f.Kind == contract.KindReplayDiverged })
+}
+
+func (r *Run) ships(language func(name string) bool) bool {
+	return slices.ContainsFunc(r.Baseline.Tree.Files, func(name string) bool { return language(name) && !skill.IsSample(name) })
+}
+
+// Published returns the published file that a command or its output means by a
+// path, or "". A relative path may start from the job or from the skill.
+func (b *Baseline) Published(given string) string {
+	job := path.Dir(b.Dir)
+	full := path.Clean(strings.TrimPrefix(given, "file://"))
+	if !path.IsAbs(full) {
+		if full = path.Join(job, given); !disk.Exists(full) {
+			full = path.Join(b.Dir, given)
+		}
+	}
+	name, inside := strings.CutPrefix(full, b.Dir+"/")
+	if mode, ok := b.Tree.Entries[name]; !inside || !ok || mode.IsDir() {
+		return ""
+	}
+	return name
+}
+
+// Scripts returns the published scripts that a command line runs.
+func (b *Baseline) Scripts(argv []string) (scripts []string) {
+	dir := ""
+	for _, c := range shell.Commands(argv) {
+		if len(c.Args) == 2 && c.Args[0] == "cd" {
+			dir = c.Args[1]
+		} else if inv, ok := c.Invocation(); ok {
+			for _, candidate := range []string{inv.Script, path.Join(dir, inv.Script)} {
+				if name := b.Published(candidate); name != "" && !slices.Contains(scripts, name) {
+					scripts = append(scripts, name)
+				}
+			}
+		}
+	}
+	return scripts
+}
+
+// Involves reports whether a step ran the skill's own code, going by its command and any traceback.
+func (b *Baseline) Involves(step Step) bool {
+	return len(b.Scripts(step.Argv)) > 0 || slices.ContainsFunc(frames(step.Output()), func(p Place) bool { return b.Published(p.File) != "" })
+}
+
+// Short returns a step's command as a subject: with paths relative to the job, on one line of bounded length.
+func Short(step Step, job string) string {
+	command := step.Command
+	if at := shell.InlineScript(step.Argv); at > 0 {
+		command = step.Argv[at]
+	}
+	return clip(strings.Join(strings.Fields(strings.ReplaceAll(command, job+"/", "")), " "), 120)
+}
+
+func clip(text string, runes int) string {
+	if r := []rune(text); len(r) > runes {
+		return string(r[:runes]) + "…"
+	}
+	return text
+}
+
+func severity(isError bool) contract.Severity {
+	if isError {
+		return contract.SeverityError
+	}
+	return contract.SeverityWarning
+}
+
+// someOf lists the first few names.
+func someOf(names []string) string {
+	const shown = 3
+	if len(names) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	}
+	return strings.Join(names, ", ")
+}

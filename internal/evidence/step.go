@@ -1,0 +1,128 @@
+// Package evidence watches a run and says what it shows: it observes commands,
+// compares the job before and after, and turns both into findings.
+package evidence
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/proc"
+	"skill-publish-verify/internal/shell"
+)
+
+// ExitUnfinished is the exit code of a step whose end was not seen.
+const ExitUnfinished = -1
+
+const (
+	exitBrokenPipe = 141
+	exitTerminated = 143
+)
+
+// Step is an observed command.
+type Step struct {
+	contract.ObservedStep
+	ID      string        `json:"id"`
+	Argv    []string      `json:"argv"`
+	Started time.Time     `json:"started"`
+	Timeout time.Duration `json:"timeout_ns"`
+	// Lingering is set if it left processes in the background.
+	Lingering bool `json:"lingering,omitempty"`
+}
+
+// Output returns all that the step printed.
+func (s Step) Output() string { return s.Stdout + "\n" + s.Stderr }
+
+// Stopped reports whether someone ended the step, or stopped reading from it,
+// so that its status says nothing about the command.
+func (s Step) Stopped() bool { return Ended(s.ExitCode) || s.ExitCode == exitBrokenPipe }
+
+// Ended reports whether an exit code is that of a step that did not end by itself, as a server does not.
+func Ended(exitCode int) bool { return exitCode == ExitUnfinished || exitCode == exitTerminated }
+
+// Call is a command to observe.
+type Call struct {
+	// ID names the step; by default it gets a new one.
+	ID             string
+	Argv           []string
+	Timeout        time.Duration
+	Stdout, Stderr io.Writer
+}
+
+// NewID returns a name for a step that sorts after those of earlier steps.
+func NewID() string { return fmt.Sprintf("%d-%d", time.Now().UnixNano(), os.Getpid()) }
+
+// Log is a directory of steps. Each has a file of its own, so calls can overlap with no lock.
+type Log string
+
+// Run runs a call in env and logs it. The error is about the observing; what
+// the command did is in the step.
+func (l Log) Run(ctx context.Context, env *jobenv.Env, call Call) (Step, error) {
+	secrets := newRedactor(env.Secrets())
+	step := Step{ID: cmp.Or(call.ID, NewID()), Started: time.Now(), Timeout: call.Timeout}
+	for _, arg := range call.Argv {
+		step.Argv = append(step.Argv, secrets.Replace(arg))
+	}
+	step.Command, step.ExitCode = shell.Join(step.Argv), ExitUnfinished
+	// Logged before it runs, a step is known even if this process is killed.
+	if err := l.save(step); err != nil {
+		return step, fmt.Errorf("cannot log the command, so it was not run: %w", err)
+	}
+
+	c := env.Command(call.Argv...)
+	c.Timeout, c.Stdout, c.Stderr, c.Linger = call.Timeout, call.Stdout, call.Stderr, true
+	result, err := proc.Run(ctx, c)
+	if err != nil && ctx.Err() == nil {
+		return step, errors.Join(err, os.Remove(l.path(step)))
+	}
+	if step.ExitCode = result.ExitCode; err != nil {
+		step.ExitCode = exitTerminated
+	}
+	step.Stdout, step.Stderr = secrets.output(result.Stdout), secrets.output(result.Stderr)
+	step.DurationMS, step.Lingering = result.Duration.Milliseconds(), result.Lingering
+	// The log is gone if the job ended meanwhile, as it does under a server.
+	if err := l.save(step); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return step, fmt.Errorf("the command exited with %d, but that could not be logged: %w", step.ExitCode, err)
+	}
+	return step, nil
+}
+
+func (l Log) path(step Step) string { return filepath.Join(string(l), step.ID+".json") }
+
+// save is atomic but not synced: syncing would cost each command more than all the rest of exec.
+func (l Log) save(step Step) error {
+	data, err := json.Marshal(step)
+	if err != nil {
+		return err
+	}
+	draft := l.path(step) + ".new"
+	if err := os.WriteFile(draft, data, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(draft, l.path(step))
+}
+
+// Steps returns the steps in the order that they started.
+func (l Log) Steps() ([]Step, error) {
+	entries, err := os.ReadDir(string(l))
+	var steps []Step
+	for _, entry := range entries {
+		var step Step
+		// A power cut can leave a file that was never synced empty.
+		if strings.HasSuffix(entry.Name(), ".json") && disk.ReadJSON(filepath.Join(string(l), entry.Name()), &step) == nil {
+			steps = append(steps, step)
+		}
+	}
+	return steps, err
+}

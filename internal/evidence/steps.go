@@ -1,0 +1,176 @@
+package evidence
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/proc"
+	"skill-publish-verify/internal/shell"
+	"skill-publish-verify/internal/skill"
+)
+
+// failure is a step to be explained.
+type failure struct {
+	Step
+	// later are the steps after it.
+	later []Step
+}
+
+// failedSteps explains each failing step by the first rule that can.
+func (r *Run) failedSteps() (findings []contract.Finding) {
+	rules := []func(failure) (contract.Finding, bool){
+		r.missingModule, r.missingNodeModule, r.assumedDirectory, r.missingProgram, r.blockedWrite, r.waitedForInput, r.missingVariable, r.unreachable,
+	}
+	for i, step := range r.Steps {
+		f := failure{step, r.Steps[i+1:]}
+		if step.ExitCode == 0 && !r.hidesFailure(step) || step.Stopped() || IsHandOff(step, f.later) {
+			continue
+		}
+		finding, explained := contract.Finding{}, false
+		for _, rule := range rules {
+			if finding, explained = rule(f); explained {
+				break
+			}
+		}
+		if explained {
+			findings = append(findings, finding)
+		} else if step.ExitCode != 0 {
+			findings = append(findings, r.plainFailure(f))
+		}
+	}
+	return findings
+}
+
+// hidesFailure reports whether a status of 0 may not be that of the skill's
+// script: "script | tail" and a shell script that carries on both end well.
+func (r *Run) hidesFailure(step Step) bool {
+	scripts := r.Baseline.Scripts(step.Argv)
+	return len(scripts) > 0 && (len(shell.Commands(step.Argv)) > 1 || slices.ContainsFunc(scripts, skill.IsShell))
+}
+
+// IsHandOff reports whether a step is a skill stopping for its agent: exit 2,
+// which is also how a usage error ends, and a resume to follow.
+func IsHandOff(step Step, later []Step) bool {
+	output := strings.ToLower(step.Output())
+	if step.ExitCode != contract.ExitToAgent || strings.Contains(strings.ToLower(step.Stderr), "usage:") || strings.Contains(output, "can't open file") {
+		return false
+	}
+	return strings.Contains(output, "resume") || strings.Contains(output, "to_agent") ||
+		slices.ContainsFunc(later, func(s Step) bool { return strings.Contains(s.Command, "--resume") })
+}
+
+func (r *Run) plainFailure(f failure) contract.Finding {
+	command := Short(f.Step, r.Env.Dir)
+	finding := contract.Finding{
+		Kind: contract.KindStepFailed, Severity: contract.SeverityWarning, Subject: command,
+		Message: fmt.Sprintf("`%s` exited with %d", command, f.ExitCode),
+		Fix:     "If SKILL.md gives or suggests this command, correct it there. No change is needed if it was the agent's own probe.",
+	}
+	if f.ExitCode == proc.ExitTimeout {
+		finding.Message = fmt.Sprintf("`%s` timed out", command)
+	}
+	if words := LastWords(f.Step, r.Env.Dir); words != "" {
+		finding.Message += ": " + words
+	}
+	if place, ok := r.Baseline.culprit(frames(f.Output())); ok {
+		finding.File, finding.Line = place.File, place.Line
+		finding.Fix = "Correct the script, or have it explain what is wrong with its input."
+	}
+	return finding
+}
+
+var errorLine = lazy.Regexp(`(?mi)^.*(?:error|exception)\b.*:.*$`)
+
+// LastWords returns the line of a step's output that best says why it failed.
+func LastWords(step Step, job string) string {
+	output := cmp.Or(strings.TrimSpace(step.Stderr), step.Stdout)
+	line := proc.LastLines(output, 1)
+	if all := errorLine().FindAllString(proc.LastLines(output, 30), -1); all != nil {
+		line = all[len(all)-1]
+	}
+	return clip(strings.TrimSpace(strings.ReplaceAll(line, job+"/", "")), 200)
+}
+
+// recovered reports whether the same command, or the same script, succeeded later.
+func (r *Run) recovered(f failure) bool {
+	scripts, key := r.Baseline.Scripts(f.Argv), r.commandKey(f.Argv)
+	return slices.ContainsFunc(f.later, func(s Step) bool {
+		again := r.commandKey(s.Argv) == key || len(scripts) > 0 && slices.Equal(r.Baseline.Scripts(s.Argv), scripts) && !isProbe(s)
+		return s.ExitCode == 0 && again
+	})
+}
+
+func isProbe(step Step) bool {
+	return slices.ContainsFunc(shell.Commands(step.Argv), func(c shell.Command) bool {
+		return slices.ContainsFunc(c.Args, func(arg string) bool { return slices.Contains([]string{"--help", "-h", "--version", "-version"}, arg) })
+	})
+}
+
+// obstructed reports whether a step that the machine stopped leaves the skill
+// untested. A probe does not, nor a side step of a run that delivered.
+func (r *Run) obstructed(f failure) bool {
+	return r.stuck() || !r.recovered(f) && !isProbe(f.Step) && (r.Baseline.Involves(f.Step) || len(r.Artifacts) == 0)
+}
+
+func (r *Run) waitedForInput(f failure) (contract.Finding, bool) {
+	if !strings.Contains(f.Output(), "EOFError: EOF when reading a line") && !strings.Contains(f.Output(), "/dev/tty: No such device") &&
+		(!strings.Contains(f.Output(), "getpass") || !strings.Contains(f.Output(), "EOFError")) {
+		return contract.Finding{}, false
+	}
+	place, _ := r.Baseline.culprit(frames(f.Output()))
+	command := Short(f.Step, r.Env.Dir)
+	return contract.Finding{
+		Kind: contract.KindWaitsForInput, Severity: contract.SeverityWarning, Subject: cmp.Or(place.File, command), File: place.File, Line: place.Line,
+		Message: fmt.Sprintf("`%s` asked for input, and an agent has no keyboard", command),
+		Fix:     "Take the answer from a flag, and show that flag in SKILL.md.",
+	}, true
+}
+
+var (
+	variableName = lazy.Regexp(`\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b`)
+	wantsValue   = lazy.Regexp(`(?i)KeyError|\b(?:set|unset|export|missing|required?|requires|needs?|undefined|unbound|not found|no|empty|provide)\b`)
+)
+
+// missingVariable explains a step that stopped for want of a documented variable, such as a key.
+func (r *Run) missingVariable(f failure) (contract.Finding, bool) {
+	for line := range strings.Lines(proc.LastLines(f.Stdout, 5) + "\n" + proc.LastLines(f.Stderr, 5)) {
+		for _, name := range variableName().FindAllString(line, 5) {
+			given := slices.Contains(r.Env.Pass, name) && os.Getenv(name) != "" || strings.Contains(f.Command, name+"=") || jobenv.Reserved(name)
+			if f.ExitCode == 0 || given || !wantsValue().MatchString(line) || !r.Baseline.documents(name) {
+				continue
+			}
+			return contract.Finding{
+				Kind: contract.KindMissingEnv, Severity: contract.SeverityWarning, Subject: name, Machine: r.obstructed(f),
+				Message: fmt.Sprintf("the skill documents the variable %s, which the job does not have", name),
+				Fix:     fmt.Sprintf(`Nothing in the skill needs to change; set it, and add "env": [%q] to the case.`, name),
+			}, true
+		}
+	}
+	return contract.Finding{}, false
+}
+
+var noNetwork = lazy.Regexp(`(?m)^.*(?:Temporary failure in name resolution|Name or service not known|nodename nor servname|Could not resolve host|Network is unreachable|getaddrinfo E(?:NOTFOUND|AI_AGAIN)|Tunnel connection failed|ERR_NAME_NOT_RESOLVED|ERR_INTERNET_DISCONNECTED|No space left on device).*$`)
+
+// unreachable explains a step that the network, or a full disk, stopped.
+func (r *Run) unreachable(f failure) (contract.Finding, bool) {
+	line := noNetwork().FindString(f.Output())
+	installs := slices.ContainsFunc(shell.Commands(f.Argv), func(c shell.Command) bool { _, ok := c.Install(); return ok })
+	if installs {
+		line = cmp.Or(line, jobenv.Obstacle(f.Output()))
+	}
+	if line == "" || f.ExitCode == 0 {
+		return contract.Finding{}, false
+	}
+	command := Short(f.Step, r.Env.Dir)
+	return contract.Finding{
+		Kind: contract.KindStepFailed, Severity: contract.SeverityWarning, Subject: command, Machine: r.obstructed(f),
+		Message: fmt.Sprintf("`%s` could not run here: %s", command, clip(strings.TrimSpace(line), 200)),
+		Fix:     "If the address is right, nothing in the skill needs to change; verify it again on a machine that has what this one lacks.",
+	}, true
+}

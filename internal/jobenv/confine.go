@@ -1,0 +1,166 @@
+package jobenv
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/proc"
+)
+
+// SandboxAuto picks the first sandbox that works.
+const SandboxAuto = "auto"
+
+// maxTmpDir leaves room for the sockets that Chromium makes in TMPDIR; a socket's path has 107 bytes at most.
+const maxTmpDir = 60
+
+// confine picks the sandbox, by trying it. needed are paths that commands must be able to read.
+func (e *Env) confine(ctx context.Context, o Options, needed []string) error {
+	kinds := []string{o.Sandbox}
+	switch cmp.Or(o.Sandbox, SandboxAuto) {
+	case proc.SandboxOff:
+		e.Sandbox, e.SandboxNote = proc.Sandbox{Kind: proc.SandboxOff}, "--sandbox off was given"
+		return nil
+	case SandboxAuto:
+		kinds = []string{proc.SandboxBwrap, proc.SandboxLandlock}
+	}
+	var reasons []string
+	for _, kind := range kinds {
+		err := e.trySandbox(ctx, kind, o, needed)
+		if e.SandboxNote = strings.Join(reasons, "; "); err == nil || ctx.Err() != nil || disk.Full(err) {
+			return err
+		}
+		reasons = append(reasons, fmt.Sprintf("%s does not work here (%v)", kind, err))
+	}
+	if len(kinds) == 1 {
+		return contract.Errorf(contract.CodeIsolate, "--sandbox %s; use --sandbox auto, which takes one that does", reasons[0])
+	}
+	e.Sandbox, e.SandboxNote = proc.Sandbox{Kind: proc.SandboxOff}, strings.Join(reasons, "; ")
+	return nil
+}
+
+func (e *Env) trySandbox(ctx context.Context, kind string, o Options, needed []string) error {
+	e.Sandbox = proc.Sandbox{Kind: kind, Writable: []string{e.Dir}}
+	switch kind {
+	case proc.SandboxLandlock:
+	case proc.SandboxBwrap:
+		program, err := exec.LookPath("bwrap")
+		if err != nil {
+			return errors.New("it is not on PATH; on Linux, install the package bubblewrap")
+		}
+		e.Sandbox.Bwrap, e.Sandbox.Tmp = program, filepath.Join(e.Dir, SlashTmpDir)
+		e.Sandbox.Hidden = slices.Concat(homes(), o.Hidden, []string{filepath.Dir(e.Dir), o.Private, "/run/user/" + strconv.Itoa(os.Geteuid())})
+		e.Sandbox.Readable = e.toolchains(needed)
+		if err := os.MkdirAll(e.Sandbox.Tmp, 0o700); err != nil {
+			return err
+		}
+	default:
+		return errors.New("there is no such sandbox")
+	}
+	c := e.Command()
+	c.Argv, c.Timeout = []string{"/bin/sh", "-c", `test -x "$0"`, e.Interpreter()}, 30*time.Second
+	_, err := proc.Check(ctx, c)
+	if err == nil && kind == proc.SandboxBwrap && len(filepath.Join(e.Dir, TmpDir)) > maxTmpDir {
+		e.Vars = append(e.Vars, "TMPDIR=/tmp") // which is the job's own as well
+	}
+	return err
+}
+
+// homes returns the user's home by $HOME and by the account, which sudo can set apart.
+func homes() []string {
+	dirs := []string{disk.ExpandHome("~")}
+	if account, err := user.Current(); err == nil {
+		dirs = append(dirs, account.HomeDir)
+	}
+	// System accounts have homes such as /bin, which cannot be hidden.
+	return slices.DeleteFunc(dirs, func(dir string) bool { return !filepath.IsAbs(dir) || isSystemDir(dir) })
+}
+
+func isSystemDir(dir string) bool {
+	return slices.Contains([]string{"/", "/bin", "/sbin", "/dev", "/usr", "/usr/bin", "/usr/sbin"}, dir)
+}
+
+// toolchains returns what the programs on the job's PATH need to be able to read.
+func (e *Env) toolchains(needed []string) []string {
+	t := toolchainFinder{homes: homes(), seen: map[string]bool{}, paths: append(needed, e.Python.Executable)}
+	t.addPrefix(e.Python.Prefix)
+	for _, dir := range hostPath() {
+		t.addBin(dir)
+	}
+	for _, name := range pathVars {
+		t.paths = append(t.paths, filepath.SplitList(lookup(e.Vars, name))...)
+	}
+	for _, home := range toolchainHomes {
+		t.paths = append(t.paths, lookup(e.Vars, home[0]))
+	}
+	slices.Sort(t.paths)
+	return slices.DeleteFunc(slices.Compact(t.paths), func(path string) bool {
+		return !filepath.IsAbs(path) || isSystemDir(path) || !disk.Exists(path)
+	})
+}
+
+type toolchainFinder struct {
+	homes []string
+	seen  map[string]bool
+	paths []string
+}
+
+// addBin adds a directory of programs, the installation around it, and what its links lead to.
+func (t *toolchainFinder) addBin(dir string) {
+	if t.seen[dir] || isSystemDir(dir) {
+		return
+	}
+	t.seen[dir], t.paths = true, append(t.paths, dir)
+	if isBin(dir) {
+		t.addPrefix(filepath.Dir(dir))
+	}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if entry.Type()&fs.ModeSymlink == 0 {
+			continue
+		}
+		target, err := filepath.EvalSymlinks(filepath.Join(dir, entry.Name()))
+		if err != nil || filepath.Dir(target) == dir {
+			continue
+		}
+		switch info, err := os.Stat(target); {
+		case err != nil || info.IsDir() || info.Mode()&0o111 == 0: // not a program
+		case isBin(filepath.Dir(target)):
+			t.addBin(filepath.Dir(target))
+		default:
+			t.paths = append(t.paths, target)
+		}
+	}
+}
+
+func isBin(dir string) bool {
+	return slices.Contains([]string{"bin", "sbin", "shims"}, filepath.Base(dir))
+}
+
+// addPrefix adds an installation, such as ~/.pyenv, if dir looks like one. The
+// home and ~/.local hold much else, so of those only the libraries are added.
+func (t *toolchainFinder) addPrefix(dir string) {
+	shared := slices.ContainsFunc(t.homes, func(home string) bool { return disk.Within(dir, home) || dir == filepath.Join(home, ".local") })
+	for _, part := range []string{"lib", "lib64", "libexec", "versions", "installs"} {
+		switch path := filepath.Join(dir, part); {
+		case !disk.Exists(path):
+		case !shared:
+			t.paths = append(t.paths, dir)
+			return
+		case strings.HasPrefix(part, "lib") && !isSystemDir(dir):
+			t.paths = append(t.paths, path)
+		}
+	}
+}

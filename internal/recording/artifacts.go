@@ -1,0 +1,58 @@
+package recording
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/delivery"
+	"skill-publish-verify/internal/lazy"
+)
+
+var digits = lazy.Regexp(`\d+`)
+
+// findArtifacts finds today's counterpart of each recorded artifact, and reports
+// the lost. A name may hold a date, so any new file of the same type in the
+// same directory will do, each for one artifact.
+func (p *player) findArtifacts(before snapshot, excused bool) (found []string) {
+	job := p.stage.Env.Dir
+	now := scan(job, p.stage.Reserved)
+	fresh := slices.DeleteFunc(slices.Sorted(maps.Keys(now)), func(name string) bool { return now[name] == before[name] || slices.Contains(p.written, name) })
+	taken := map[string]bool{}
+	take := func(a Artifact, name string) bool {
+		if taken[name] {
+			return false
+		}
+		today := delivery.Describe(path.Join(job, name))
+		if taken[name] = today.Exists && today.Type == a.Type && (today.Size > 0 || a.Empty); taken[name] {
+			found = append(found, name)
+		}
+		return taken[name]
+	}
+	var renamedOrLost []Artifact
+	for _, a := range p.Artifacts {
+		if a.Path = p.markers.show(a.Path); !take(a, a.Path) {
+			renamedOrLost = append(renamedOrLost, a)
+		}
+	}
+	place := func(name string) string {
+		return digits().ReplaceAllString(path.Dir(name), "0") + "/*" + path.Ext(name)
+	}
+	for _, a := range renamedOrLost {
+		if slices.ContainsFunc(fresh, func(name string) bool { return place(name) == place(a.Path) && take(a, name) }) {
+			continue
+		}
+		f := contract.Finding{
+			Kind: contract.KindReplayDiverged, Severity: contract.SeverityError, Subject: a.Path,
+			Message: fmt.Sprintf("the recorded run made %s (%s), and the replay made nothing like it", a.Path, a.Type),
+			Fix:     "Correct the skill; or, if its output is meant to be different now, verify it again with --record.",
+		}
+		if excused {
+			f.Machine, f.Message = true, f.Message+": a step of the agent's own needs something that is not replayed"
+		}
+		p.findings = append(p.findings, f)
+	}
+	return found
+}

@@ -1,0 +1,129 @@
+package recording
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"skill-publish-verify/internal/casefile"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/evidence"
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/skill"
+)
+
+const (
+	origin = "Model-written: an agent's run, saved by --record."
+	// maxPause bounds the wait for a server; most of an agent's own pause was thinking.
+	maxPause = 3 * time.Second
+)
+
+// Make builds the recording of a run that was taped.
+func Make(t Tape, c casefile.Case, run *evidence.Run) (*Recording, error) {
+	b, job := run.Baseline, run.Env.Dir
+	r := &Recording{FormatVersion: formatVersion, Origin: origin, Demand: c.Demand, SkillMD: digest(b.SkillMD), Outcome: run.Record.Outcome, Answer: run.Record.Answer}
+	after, _, err := t.withText()
+	if err != nil {
+		return nil, err
+	}
+	r.After = withoutRepairs(after, b)
+	unsaved := slices.Clone(after.Unsaved)
+	for i, observed := range run.Steps {
+		var noted take
+		if err := disk.ReadJSON(filepath.Join(t.Dir, observed.ID+".json"), &noted); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		later := run.Steps[i+1:]
+		step := Step{
+			Before: withoutRepairs(noted.Before, b), Argv: slices.Clone(observed.Argv), ExitCode: observed.ExitCode,
+			HandOff: evidence.IsHandOff(observed, later), TimeoutMS: observed.Timeout.Milliseconds(),
+		}
+		for _, path := range slices.Concat(noted.During, noted.Chmodded) {
+			name, repair := repairOf(path, !slices.Contains(noted.During, path), b)
+			// A new data file is more likely the step's output than a repair.
+			if repair && (b.Tree.Has(name) || skill.IsCode(name) || skill.IsManifest(name)) && !slices.Contains(step.Repairs, name) {
+				step.Repairs = append(step.Repairs, name)
+			}
+		}
+		end := observed.Started.Add(time.Duration(observed.DurationMS) * time.Millisecond)
+		for step.Overlaps < len(later) && (observed.ExitCode == evidence.ExitUnfinished || later[step.Overlaps].Started.Before(end)) {
+			step.Overlaps++
+		}
+		if len(later) > 0 && (observed.Lingering || step.Overlaps > 0) {
+			step.PauseMS = min(later[0].Started.Sub(observed.Started), maxPause).Milliseconds()
+		}
+		r.Steps, unsaved = append(r.Steps, step), append(unsaved, noted.Before.Unsaved...)
+	}
+	for _, a := range run.Artifacts {
+		// What was made outside exec, and is not text, a replay cannot make.
+		name := strings.TrimPrefix(a.Path, job+"/")
+		if !slices.Contains(unsaved, name) {
+			r.Artifacts = append(r.Artifacts, Artifact{Path: name, Type: a.Type, Empty: a.Size == 0})
+		}
+	}
+	m := newMarkers(run.Env, c)
+	r.rewrite(m.hide)
+	for i := range r.Steps {
+		r.Steps[i].Names = r.namesMadeUp(i, m.hide(run.Steps[i].Stdout))
+	}
+	return r, nil
+}
+
+// repairOf reports whether a change to a path in the job repairs the skill, and
+// gives the path within the skill. A new file does if the skill refers to it.
+func repairOf(path string, onlyMode bool, b *evidence.Baseline) (name string, repair bool) {
+	name, inSkill := strings.CutPrefix(path, jobenv.SkillDir+"/")
+	switch {
+	case !inSkill:
+		return "", false
+	case onlyMode:
+		return name, b.Tree.Has(name) && !b.AsksChmod(name)
+	}
+	return name, (b.Tree.Has(name) || skill.IsManifest(name) && name != skill.PackageJSON || b.RefersTo(name)) && !b.AsksEdit(name)
+}
+
+func withoutRepairs(c Changes, b *evidence.Baseline) Changes {
+	drop := func(onlyMode bool) func(string) bool {
+		return func(path string) bool {
+			name, repair := repairOf(path, onlyMode, b)
+			if repair && !slices.Contains(c.Repairs, name) {
+				c.Repairs = append(c.Repairs, name)
+			}
+			return repair || onlyMode && slices.Contains(c.Repairs, name)
+		}
+	}
+	files := slices.DeleteFunc(slices.Clone(c.Files), func(f File) bool { return drop(false)(f.Path) })
+	removed := slices.DeleteFunc(slices.Clone(c.Removed), drop(false))
+	executables := slices.DeleteFunc(slices.Clone(c.Executables), drop(true))
+	c.Files, c.Removed, c.Executables = files, removed, executables
+	return c
+}
+
+// rewrite puts all text that may hold a path or a secret through f.
+func (r *Recording) rewrite(f func(string) string) {
+	for i := range r.Steps {
+		r.Steps[i].Before, r.Steps[i].Argv = r.Steps[i].Before.rewritten(f), each(r.Steps[i].Argv, f)
+	}
+	for i := range r.Artifacts {
+		r.Artifacts[i].Path = f(r.Artifacts[i].Path)
+	}
+	r.After, r.Demand, r.Answer = r.After.rewritten(f), f(r.Demand), f(r.Answer)
+}
+
+func (c Changes) rewritten(f func(string) string) Changes {
+	out := Changes{Removed: each(c.Removed, f), Directories: each(c.Directories, f), Executables: each(c.Executables, f), Repairs: each(c.Repairs, f), Unsaved: each(c.Unsaved, f)}
+	for _, file := range c.Files {
+		out.Files = append(out.Files, File{f(file.Path), f(file.Text)})
+	}
+	return out
+}
+
+func each(texts []string, f func(string) string) (out []string) {
+	for _, text := range texts {
+		out = append(out, f(text))
+	}
+	return out
+}

@@ -1,0 +1,96 @@
+package recording
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/internal/casefile"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/evidence"
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/self"
+	"skill-publish-verify/internal/shell"
+)
+
+const workDirMarker = "@@WORK_DIR@@"
+
+// marker stands in a recording for a value that differs between machines or jobs.
+type marker struct {
+	name, value string
+	// pattern finds the value where it is a whole path, or the start of one.
+	pattern *regexp.Regexp
+}
+
+// markers has the longest value first, so that a path goes before its parent.
+type markers []marker
+
+func newMarkers(env *jobenv.Env, c casefile.Case) markers {
+	var all markers
+	for _, pair := range [][2]string{
+		{workDirMarker, env.Dir},
+		{workDirMarker + "/" + jobenv.SkillDir, c.SkillDir}, // a replay uses the copy, never the source
+		{"@@JOB_ID@@", filepath.Base(env.Dir)},
+		{"@@WORK_ROOT@@", filepath.Dir(env.Dir)},
+		{"@@CASE_DIR@@", filepath.Dir(c.Path)},
+		{"@@TOOL@@", self.Path()},
+		{"@@PYTHON@@", env.Python.Executable},
+		{"@@HOME@@", disk.ExpandHome("~")},
+	} {
+		// A system's own directories mean the same everywhere.
+		if name, value := pair[0], pair[1]; len(value) > 1 && value != "/tmp" {
+			all = append(all, marker{name, value, regexp.MustCompile(`(^|[^\w.-]|-[A-Za-z])` + regexp.QuoteMeta(value) + `($|[^\w-])`)})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b marker) int {
+		rank := func(m marker) int {
+			if m.name == workDirMarker {
+				return 1 << 20 // the job may lie inside the skill's source
+			}
+			return len(m.value)
+		}
+		return cmp.Compare(rank(b), rank(a))
+	})
+	// Secrets were redacted as the steps ran; a replay takes them from its own environment.
+	for _, name := range env.Pass {
+		all = append(all, marker{name: evidence.Redacted(jobenv.Secret{Name: name}), value: os.Getenv(name)})
+	}
+	return all
+}
+
+// hide puts markers in place of values.
+func (all markers) hide(text string) string {
+	for _, m := range all {
+		if m.pattern != nil && strings.Contains(text, m.value) {
+			// Twice, as two matches can share the character between them.
+			for range 2 {
+				text = m.pattern.ReplaceAllString(text, "${1}"+m.name+"${2}")
+			}
+		}
+	}
+	return text
+}
+
+func (all markers) restore(text string, replace func(text, marker, value string) string) string {
+	for _, m := range all {
+		if !strings.HasPrefix(m.name, workDirMarker+"/") && strings.Contains(text, m.name) {
+			text = replace(text, m.name, m.value)
+		}
+	}
+	return text
+}
+
+// show puts this job's values in place of markers.
+func (all markers) show(text string) string { return all.restore(text, strings.ReplaceAll) }
+
+// showArgv is show for a command line, whose inline script may need the values quoted.
+func (all markers) showArgv(argv []string) []string {
+	shown := each(argv, all.show)
+	if at := shell.InlineScript(argv); at > 0 {
+		shown[at] = all.restore(argv[at], shell.Substitute)
+	}
+	return shown
+}

@@ -1,0 +1,85 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"skill-publish-verify/contract"
+)
+
+var severityStyles = map[contract.Severity]string{contract.SeverityError: red, contract.SeverityWarning: yellow, contract.SeverityNote: dim}
+
+var verdictStyles = map[contract.Verdict]string{contract.VerdictPass: green, contract.VerdictFail: red, contract.VerdictInconclusive: yellow}
+
+// Findings prints findings as a compiler would, each with its fix. Their files are given below dir.
+func Findings(w io.Writer, dir string, findings []contract.Finding) {
+	colours := paletteFor(w)
+	for _, f := range findings {
+		place := ""
+		if f.File != "" {
+			place = colours.paint(bold, Line(placeOf(dir, f))+":") + " "
+		}
+		fmt.Fprintf(w, "%s%s %s: %s\n", place, colours.paint(severityStyles[f.Severity], string(f.Severity)), f.Kind, Line(f.Message))
+		if f.Severity != contract.SeverityNote {
+			fmt.Fprintf(w, "    %s %s\n", colours.paint(dim, "fix:"), Line(f.Fix))
+		}
+	}
+}
+
+func placeOf(dir string, f contract.Finding) string {
+	if f.Line > 0 {
+		return fmt.Sprintf("%s:%d", filepath.Join(dir, f.File), f.Line)
+	}
+	return filepath.Join(dir, f.File)
+}
+
+// Result prints the end of a verification for whoever is watching.
+func Result(w io.Writer, r *contract.Result) {
+	Findings(w, "", r.Findings)
+	if r.Omitted > 0 {
+		fmt.Fprintf(w, "... and %s in the report\n", count(r.Omitted, "more finding"))
+	}
+	fmt.Fprintf(w, "%s: %s\nreport: %s\n", paletteFor(w).paint(verdictStyles[r.Verdict], string(r.Verdict)), Line(r.Reason), Line(r.ReportPath))
+}
+
+// VerifiedFacts returns the runner's own part of a report, in Markdown.
+func VerifiedFacts(facts *contract.Facts) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "## Verified facts\n\nWritten by %s from what it saw, not by the agent.\n\n", contract.Tool)
+	fmt.Fprintf(&b, "- Verdict: **%s** (%s)\n", facts.Verdict, markdown(facts.Reason))
+	if facts.Evidence == contract.EvidenceObserved {
+		fmt.Fprintf(&b, "- Evidence: observed (%s)\n", count(len(facts.ObservedSteps), "command"))
+	} else {
+		b.WriteString("- Evidence: self_reported (no command went through exec; packages and files were still compared)\n")
+	}
+	fmt.Fprintf(&b, "- Sandbox: %s\n", markdown(strings.TrimSuffix(facts.Sandbox+"; "+facts.SandboxNote, "; ")))
+	fmt.Fprintf(&b, "- Installed from %s: %s\n", markdown(facts.Install.Source), cmp.Or(markdown(strings.Join(append(facts.Install.Installed, facts.Install.InstalledNode...), ", ")), "nothing"))
+
+	b.WriteString("\n### Findings\n\n")
+	if len(facts.Findings) == 0 {
+		b.WriteString("None.\n")
+	}
+	for _, f := range facts.Findings {
+		place := ""
+		if f.File != "" {
+			place = " at " + codeSpan(placeOf("", f))
+		}
+		fmt.Fprintf(&b, "- **%s** `%s`%s: %s\n  - Fix: %s\n", f.Severity, f.Kind, place, markdown(f.Message), markdown(f.Fix))
+	}
+
+	const maxSteps = 50
+	if len(facts.ObservedSteps) > 0 {
+		b.WriteString("\n### Observed commands\n\n")
+	}
+	for i, step := range facts.ObservedSteps {
+		if i == maxSteps {
+			fmt.Fprintf(&b, "\nAnd %d more.\n", len(facts.ObservedSteps)-i)
+			break
+		}
+		fmt.Fprintf(&b, "%d. %s exited with %d\n", i+1, codeSpan(fit(step.Command, 300)), step.ExitCode)
+	}
+	return b.String()
+}

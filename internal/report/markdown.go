@@ -1,0 +1,26 @@
+package report
+
+import "strings"
+
+var markdownEscapes = strings.NewReplacer(`\`, `\\`, "<", "&lt;", "&", "&amp;", "[", `\[`, "*", `\*`, "`", "\\`", "|", `\|`)
+
+// markdown returns text as one line of Markdown in which nothing is markup but its `code spans`.
+func markdown(text string) string {
+	parts := strings.Split(Line(text), "`")
+	if len(parts)%2 == 0 || strings.Contains(text, "``") {
+		return markdownEscapes.Replace(Line(text))
+	}
+	for i := 0; i < len(parts); i += 2 {
+		parts[i] = markdownEscapes.Replace(parts[i])
+	}
+	return strings.Join(parts, "`")
+}
+
+// codeSpan returns text as a code span on one line, whatever backticks it holds.
+func codeSpan(text string) string {
+	fence, pad := "`", ""
+	for strings.Contains(text, fence) {
+		fence, pad = fence+"`", " "
+	}
+	return fence + pad + Line(text) + pad + fence
+}

@@ -1,0 +1,99 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Without takes words out of the commands that argv runs, looking into an
+// inline script. drop returns the indexes to take out of a command's Args; with
+// index 0 the whole command goes, and counts as having succeeded. The result is
+// nil if nothing is left to run.
+func Without(argv []string, drop func(Command) []int) []string {
+	at := InlineScript(argv)
+	if at == 0 {
+		dropped := drop(Command{Args: argv})
+		if slices.Contains(dropped, 0) {
+			return nil
+		}
+		return except(argv, dropped)
+	}
+	file, err := parse(argv[at])
+	if err != nil {
+		return argv
+	}
+	changed, left := false, false
+	eachCommand(argv[at], file, func(c Command, stmt *syntax.Stmt, call *syntax.CallExpr) {
+		words := func(args ...string) (list []*syntax.Word) {
+			for _, arg := range args {
+				list = append(list, &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: Quote(arg)}}})
+			}
+			return list
+		}
+		dropped := drop(c)
+		changed = changed || len(dropped) > 0
+		if slices.Contains(dropped, 0) {
+			call.Args, call.Assigns, stmt.Redirs = words("true"), nil, nil
+			return
+		}
+		call.Args, left = except(call.Args, dropped), true
+		if InlineScript(c.Args) > 0 {
+			if inner := Without(c.Args, drop); inner == nil {
+				call.Args, changed = words("true"), true
+			} else if !slices.Equal(inner, c.Args) {
+				call.Args, changed = words(inner...), true
+			}
+		}
+	})
+	var script strings.Builder
+	switch {
+	case changed && !left:
+		return nil
+	case !changed || syntax.NewPrinter().Print(&script, file) != nil:
+		return argv
+	}
+	return slices.Concat(argv[:at], []string{strings.TrimSpace(script.String())}, argv[at+1:])
+}
+
+func except[T any](items []T, indexes []int) []T {
+	var kept []T
+	for i, item := range items {
+		if !slices.Contains(indexes, i) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// Substitute replaces a marker in a script with a value, quoting the value
+// where the marker stands outside quotes.
+func Substitute(script, marker, value string) string {
+	file, err := parse(script)
+	if err != nil || Quote(value) == value {
+		return strings.ReplaceAll(script, marker, value)
+	}
+	var bare []*syntax.Lit
+	var bodies []*syntax.Word // of here-documents, where quotes are text
+	syntax.Walk(file, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.Redirect:
+			bodies = append(bodies, n.Hdoc)
+		case *syntax.Word:
+			for _, part := range n.Parts {
+				if lit, ok := part.(*syntax.Lit); ok && !slices.Contains(bodies, n) {
+					bare = append(bare, lit)
+				}
+			}
+		}
+		return true
+	})
+	slices.SortFunc(bare, func(a, b *syntax.Lit) int { return int(b.Pos().Offset()) - int(a.Pos().Offset()) })
+	for _, lit := range bare {
+		if start, end := lit.Pos().Offset(), lit.End().Offset(); strings.Contains(lit.Value, marker) {
+			script = script[:start] + strings.ReplaceAll(script[start:end], marker, Quote(value)) + script[end:]
+		}
+	}
+	return strings.ReplaceAll(script, marker, value)
+}

@@ -1,0 +1,134 @@
+package skill
+
+import (
+	"sort"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
+
+	"skill-publish-verify/internal/shell"
+)
+
+// Document is a Markdown file, cut into blocks.
+type Document struct {
+	Path   string
+	Blocks []Block
+}
+
+// Block is a paragraph, a list item's text, a heading or a block of code.
+type Block struct {
+	Text string
+	// Line is where Text begins.
+	Line int
+	// Headings are those that the block stands under, outermost first.
+	Headings []string
+	Code     bool
+	// Language is that of a fence, in lower case.
+	Language string
+	// Links and Spans are the link targets and the code spans of prose.
+	Links, Spans []Inline
+}
+
+// Inline is a piece of a block of prose.
+type Inline struct {
+	Text string
+	Line int
+}
+
+var shellLanguages = setOf("sh bash shell zsh console terminal shell-session sh-session shellscript cmd powershell text txt plaintext")
+
+// IsShell reports whether the block is code that may hold commands.
+func (b Block) IsShell() bool { return b.Code && (b.Language == "" || shellLanguages[b.Language]) }
+
+// Commands returns the commands in a block of shell code, or in the code spans
+// of prose. Their lines are the document's.
+func (b Block) Commands() []shell.Command {
+	sources := b.Spans
+	if b.IsShell() {
+		sources = []Inline{{b.Text, b.Line}}
+	}
+	var commands []shell.Command
+	for _, source := range sources {
+		for _, c := range shell.ParseExample(source.Text) {
+			c.Line += source.Line - 1
+			commands = append(commands, c)
+		}
+	}
+	return commands
+}
+
+// ParseDocument reads Markdown, passing over its frontmatter.
+func ParseDocument(path, content string) *Document {
+	if lines := parseFrontmatter(content).Lines; lines > 0 {
+		parts := strings.SplitN(content+"\n", "\n", lines+1)
+		content = strings.Repeat("\n", lines) + parts[lines]
+	}
+	r := documentReader{Document: &Document{Path: path}, source: []byte(content)}
+	for i, c := range r.source {
+		if c == '\n' {
+			r.lineEnds = append(r.lineEnds, i)
+		}
+	}
+	_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(r.source)), r.visit)
+	return r.Document
+}
+
+type documentReader struct {
+	*Document
+	source   []byte
+	lineEnds []int
+	levels   []int
+	headings []string
+}
+
+func (r *documentReader) line(offset int) int { return sort.SearchInts(r.lineEnds, offset) + 1 }
+
+func (r *documentReader) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	if !entering {
+		return ast.WalkContinue, nil
+	}
+	if node.Type() == ast.TypeBlock {
+		if node.Lines().Len() > 0 {
+			r.addBlock(node)
+		}
+		return ast.WalkContinue, nil
+	}
+	if len(r.Blocks) == 0 {
+		return ast.WalkContinue, nil
+	}
+	block := &r.Blocks[len(r.Blocks)-1]
+	line := max(block.Line, r.line(node.Pos()))
+	switch node := node.(type) {
+	case *ast.Link:
+		block.Links = append(block.Links, Inline{string(node.Destination), line})
+	case *ast.Image:
+		block.Links = append(block.Links, Inline{string(node.Destination), line})
+	case *ast.CodeSpan:
+		var code strings.Builder
+		for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+			if part, ok := child.(*ast.Text); ok {
+				code.Write(part.Segment.Value(r.source))
+			}
+		}
+		block.Spans = append(block.Spans, Inline{strings.ReplaceAll(code.String(), "\n", " "), line})
+	}
+	return ast.WalkContinue, nil
+}
+
+func (r *documentReader) addBlock(node ast.Node) {
+	block := Block{Text: string(node.Lines().Value(r.source)), Line: r.line(node.Lines().At(0).Start)}
+	switch node := node.(type) {
+	case *ast.Heading:
+		depth := sort.SearchInts(r.levels, node.Level)
+		r.levels = append(r.levels[:depth], node.Level)
+		r.headings = append(r.headings[:depth:depth], block.Text)
+	case *ast.FencedCodeBlock:
+		block.Code, block.Language = true, strings.ToLower(string(node.Language(r.source)))
+	case *ast.CodeBlock:
+		block.Code = true
+	}
+	block.Headings = r.headings
+	r.Blocks = append(r.Blocks, block)
+}

@@ -1,0 +1,226 @@
+package skill
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v3"
+
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/shell"
+)
+
+// Promised is all that a skill tells its users to install: declared in a
+// manifest, or documented in an install line or a PEP 723 block.
+type Promised struct {
+	Python []Requirement `json:"python,omitempty"`
+	Node   []string      `json:"node,omitempty"`
+	// Listed are the normalised words of "compatibility" and of sections headed
+	// Requirements or the like. A package named there counts as documented; one
+	// that is named anywhere else in prose does not.
+	Listed []string `json:"listed,omitempty"`
+}
+
+var (
+	installHint     = lazy.Regexp(`\b(?:pip[\d.]*|pipx|conda|mamba|uv|poetry|pdm|pipenv|npm|pnpm|yarn|bun) +(?:-\S+ +)*(?:(?:pip|tool) +)?(?:install|add|i|run)\b[^\n` + "`" + `]*`)
+	needsHeading    = lazy.Regexp(`(?i)\b(?:dependenc|requirements\b|prerequisite|required (?:packages|libraries))|依赖`)
+	needsLabel      = lazy.Regexp(`(?i)^\W*(?:requires|requirements?|dependenc(?:y|ies)|prerequisites?|(?:required|python) (?:packages|libraries))\W*:`)
+	packageWord     = lazy.Regexp(`[A-Za-z][\w.-]*[A-Za-z0-9]`)
+	scriptMetadata  = lazy.Regexp(`(?m)^# /// script\s*\n((?:#(?: .*)?\n)+?)# ///\s*$`)
+	quotedRequisite = lazy.Regexp(`["']([A-Za-z][^"'\n]*)["']`)
+)
+
+// Promised gathers what the skill's manifests, documents and scripts promise.
+func (s *Skill) Promised() Promised {
+	if s.promised != nil {
+		return *s.promised
+	}
+	p := &Promised{}
+	for _, m := range s.Manifests() {
+		p.Python = append(p.Python, m.Requirements...)
+		for _, other := range m.Others {
+			p.list(other.Text)
+		}
+	}
+	for _, name := range s.Files {
+		switch base := path.Base(name); {
+		case name == FileName:
+			p.addDocument(s.Document())
+		case IsDocument(name):
+			// Most reference pages have nothing of the kind, and need no parsing.
+			if text, _ := s.Read(name); mayInstall(text) || !strings.Contains(name, "/") {
+				p.addDocument(ParseDocument(name, text))
+			}
+		case IsSample(name):
+		case IsPython(name):
+			p.Python = append(p.Python, s.ScriptDependencies(name)...)
+			if base == "setup.py" {
+				p.listQuoted(s, name)
+			}
+		case IsShell(name):
+			text, _ := s.Read(name)
+			p.addInstallLines(name, 1, text)
+		case isRequirements(name):
+			p.Python = append(p.Python, s.Requirements(name).Requirements...)
+		case base == PackageJSON:
+			packages, _ := s.NodePackages(name)
+			for _, pkg := range packages {
+				p.Node = append(p.Node, pkg.Name)
+			}
+		case base == "pyproject.toml": // for its optional dependencies
+			p.listQuoted(s, name)
+		case base == "environment.yml", base == "Pipfile", base == "setup.cfg":
+			text, _ := s.Read(name)
+			p.list(text)
+		}
+	}
+	for _, key := range []string{"compatibility", "metadata", "requires", "requirements"} {
+		if field, ok := s.Front.Get(key); ok {
+			p.addField(field.Value, field.Line, key != "metadata")
+		}
+	}
+	slices.Sort(p.Listed)
+	p.Listed, s.promised = slices.Compact(p.Listed), p
+	return *p
+}
+
+func (p *Promised) list(text string) {
+	for _, word := range packageWord().FindAllString(text, -1) {
+		p.Listed = append(p.Listed, Normalize(word))
+	}
+}
+
+func (p *Promised) listQuoted(s *Skill, name string) {
+	text, _ := s.Read(name)
+	for _, m := range quotedRequisite().FindAllStringSubmatch(text, -1) {
+		if r, ok := ParseRequirement(m[1]); ok {
+			p.Listed = append(p.Listed, r.Name)
+		}
+	}
+}
+
+// addField reads a frontmatter value. Hosts keep their own lists under
+// metadata.<host>.requires and .install, whatever the host is called.
+func (p *Promised) addField(node *yaml.Node, line int, listing bool) {
+	if node.Kind == yaml.ScalarNode && listing {
+		p.list(node.Value)
+		p.addInstallLines(FileName, line, node.Value)
+	}
+	for i, child := range node.Content {
+		opens := node.Kind == yaml.MappingNode && i%2 == 1 && slices.Contains([]string{"requires", "install", "dependencies"}, node.Content[i-1].Value)
+		p.addField(child, line, listing || opens)
+	}
+}
+
+func (p *Promised) addDocument(d *Document) {
+	labelled := false // the block before was "Requirements:", and a list may follow
+	for _, b := range d.Blocks {
+		p.addInstallLines(d.Path, b.Line, b.Text)
+		label := needsLabel().MatchString(b.Text)
+		if label || labelled || len(b.Headings) > 0 && needsHeading().MatchString(b.Headings[len(b.Headings)-1]) {
+			p.list(b.Text)
+		}
+		labelled = label && strings.HasSuffix(strings.TrimRight(b.Text, "*_ \n"), ":") || labelled && len(b.Text) < 80 && !slices.Contains(b.Headings, b.Text)
+	}
+}
+
+func mayInstall(text string) bool {
+	return slices.ContainsFunc([]string{" install", "uv add", "poetry add", "pdm add", "npm add", "yarn add", "bun add", "--with", "npm i "}, func(hint string) bool { return strings.Contains(text, hint) })
+}
+
+// addInstallLines finds install commands wherever they stand: in a fence of any
+// language, in a comment, in a code span or in the middle of a sentence.
+func (p *Promised) addInstallLines(file string, line int, text string) {
+	if !mayInstall(text) {
+		return
+	}
+	// A continued line is joined for the search, with a vertical tab left to count it by.
+	text, seen := strings.ReplaceAll(text, "\\\n", "\\ \v"), 0
+	for _, at := range installHint().FindAllStringIndex(text, -1) {
+		line += strings.Count(text[seen:at[0]], "\n") + strings.Count(text[seen:at[0]], "\v")
+		seen = at[0]
+		source := strings.ReplaceAll(text[at[0]:at[1]], "\\ \v", " ")
+		commands := shell.ParseExample(source)
+		if len(commands) == 0 { // prose around it, or the quote that it stands in, breaks the syntax
+			commands = []shell.Command{{Args: strings.FieldsFunc(source, func(r rune) bool { return strings.ContainsRune(" \t'\"()", r) })}}
+		}
+		for _, c := range commands {
+			if in, ok := c.Install(); ok {
+				p.addInstall(c, in, file, line)
+			}
+		}
+		// A second command may hide in a comment on the same line.
+		if _, comment, ok := strings.Cut(source, " #"); ok {
+			p.addInstallLines(file, line, comment)
+		}
+	}
+}
+
+func (p *Promised) addInstall(c shell.Command, in shell.Install, file string, line int) {
+	for _, i := range in.Packages {
+		if in.Ecosystem == shell.Node {
+			p.Node = append(p.Node, shell.PackageNames(c.Args[i])...)
+			continue
+		}
+		entries := shell.PackageNames(c.Args[i])
+		if whole, ok := ParseRequirement(c.Args[i]); ok && len(entries) <= 1 {
+			entries = []string{whole.Text}
+		}
+		for _, entry := range entries {
+			if r, ok := ParseRequirement(entry); ok && in.Ecosystem == shell.Python {
+				r.File, r.Line = file, line
+				p.Python = append(p.Python, r)
+			}
+		}
+	}
+}
+
+// ScriptDependencies returns the dependencies in a script's PEP 723 block.
+func (s *Skill) ScriptDependencies(name string) []Requirement {
+	head := strings.ReplaceAll(s.Head(name, 16<<10), "\r\n", "\n")
+	if !strings.Contains(head, "# /// script") {
+		return nil
+	}
+	m := scriptMetadata().FindStringSubmatch(head)
+	if m == nil {
+		return nil
+	}
+	var block struct {
+		Dependencies []string `toml:"dependencies"`
+	}
+	_ = toml.Unmarshal([]byte(strings.ReplaceAll("\n"+m[1], "\n#", "\n")), &block)
+	manifest := Manifest{Source: name}
+	for _, entry := range block.Dependencies {
+		manifest.add(entry, name, lineOf(head, entry))
+	}
+	return manifest.Requirements
+}
+
+// HasPython reports whether a distribution is promised, by its normalised name.
+func (p Promised) HasPython(name string) bool {
+	return slices.ContainsFunc(p.Python, func(r Requirement) bool { return r.Name == name }) || p.lists(name)
+}
+
+// HasSource reports whether the skill in dir promises a package by where it
+// comes from: a repository, or a folder of its own.
+func (p Promised) HasSource(source, dir string) bool {
+	return source != "" && slices.ContainsFunc(p.Python, func(r Requirement) bool {
+		if !strings.Contains(r.Text, "://") {
+			return r.Name == "" && disk.Within(dir, source)
+		}
+		return strings.Contains(r.Text, strings.TrimSuffix(source, ".git"))
+	})
+}
+
+// HasNode reports whether an npm package is promised.
+func (p Promised) HasNode(name string) bool {
+	return slices.Contains(p.Node, name) || p.lists(Normalize(name))
+}
+
+func (p Promised) lists(word string) bool {
+	_, found := slices.BinarySearch(p.Listed, word)
+	return found
+}

@@ -1,0 +1,38 @@
+package nodes
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/evidence"
+)
+
+// Exec runs a command in the waiting job in dir, as the new user, and logs it
+// as evidence. It returns the command's exit status; an error means that the
+// command could not be run or logged. It takes no lock, so calls may overlap.
+func Exec(ctx context.Context, dir string, argv []string, timeout time.Duration, stdout, stderr io.Writer) (int, error) {
+	s, dir, waiting, err := graph.ReadState(dir)
+	if err != nil {
+		return 0, err
+	}
+	if waiting == "" {
+		return 0, contract.Errorf(contract.CodeResume, "the job in %s is not waiting for an agent; resume it first", dir)
+	}
+	if err := s.checkPlace(dir); err != nil {
+		return 0, err
+	}
+	call := evidence.Call{ID: evidence.NewID(), Argv: argv, Timeout: timeout, Stdout: stdout, Stderr: stderr}
+	var step evidence.Step
+	run := func() (err error) {
+		step, err = s.log().Run(ctx, s.Env, call)
+		return err
+	}
+	if s.Options.Record && waiting == nodeAgentRun {
+		err = s.tape().Around(call.ID, run)
+	} else {
+		err = run()
+	}
+	return step.ExitCode, err
+}
