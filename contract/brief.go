@@ -27,6 +27,7 @@ type RunBrief struct {
 	RunRecordStepFields     List[string] `json:"run_record_step_fields"`
 	ArtifactsMustUnder      string       `json:"artifacts_must_under"`
 	CwdMustBe               string       `json:"cwd_must_be"`
+	RecordingPath           string       `json:"recording_path,omitempty" jsonschema_description:"Where the run will be saved, under --record."`
 }
 
 // Install is what came of installing a skill's declared dependencies.

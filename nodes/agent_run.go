@@ -11,6 +11,7 @@ import (
 	"skill-publish-verify/internal/delivery"
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/recording"
 	"skill-publish-verify/internal/self"
 )
 
@@ -41,6 +42,9 @@ func agentRun(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, e
 		RunRecordStepFields:     []string{"command", "exit_code", "stdout", "stderr"},
 		ArtifactsMustUnder:      job.Dir(),
 		CwdMustBe:               job.Dir(),
+	}
+	if s.Options.Record {
+		brief.RecordingPath = recording.PathFor(s.Case.Path)
 	}
 	for _, input := range s.Case.Inputs {
 		brief.Inputs = append(brief.Inputs, s.path(inputsDir, input.Name))

@@ -130,3 +130,28 @@ func BenchmarkLargeArtifact(b *testing.B) {
 	}
 	b.ReportMetric(peak, "peak-MiB")
 }
+
+// BenchmarkExec measures what exec adds to a command, under each sandbox.
+func BenchmarkExec(b *testing.B) {
+	for _, sandbox := range []string{"bwrap", "landlock", "off"} {
+		b.Run(sandbox, func(b *testing.B) {
+			w := benchWorkspace(b)
+			w.skill()
+			first := w.command("case.json", "--sandbox", sandbox)
+			if exitCodeOf(b, first.Run()) != contract.ExitToAgent {
+				b.Skip(first.Stdout)
+			}
+			job := w.jobs()[0]
+			var added time.Duration
+			for b.Loop() {
+				added += w.timed(w.program, "exec", job, "--", "/usr/bin/true") - w.timed("/usr/bin/true")
+			}
+			flood := w.command("exec", job, "--", "head", "-c", fmt.Sprint(1<<30), "/dev/zero")
+			flood.Stdout = nil
+			must(b, flood.Run())
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(milliseconds(added, b.N), "added-ms")
+			b.ReportMetric(peakMiB(flood), "peak-MiB-at-1GiB")
+		})
+	}
+}

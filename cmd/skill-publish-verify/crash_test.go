@@ -73,7 +73,32 @@ func TestKilledAnywhereEndsTheSame(t *testing.T) {
 			if got, want := filesIn(job), []string{"out/site/a.txt", "skill_verify_report.md"}; !slices.Equal(got, want) {
 				t.Errorf("left %q, want %q", got, want)
 			}
+			if report, _ := os.ReadFile(second.ReportFile); strings.Count(string(report), "Verified facts") != 1 {
+				t.Errorf("the report:\n%s", report)
+			}
 		})
+	}
+}
+
+func TestKilledReplayStartsOver(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	w.skill()
+	job := w.start("--record").WorkDir
+	w.run(0, "exec", job, "--", "sh", "-c", "mkdir out && echo a >out/a.txt && sleep 0.5")
+	w.write(job+"/run_record.json", `{"artifacts": ["out/a.txt"]}`)
+	w.run(2, "--resume", job)
+	must(t, os.RemoveAll(job))
+
+	cmd := w.command("case.json", "--replay")
+	must(t, cmd.Start())
+	eventually(t, "the step", func() bool { return len(w.jobs()) > 0 && len(filesIn(w.jobs()[0]+"/out")) > 0 })
+	_ = cmd.Process.Kill()
+	if err := cmd.Wait(); err != nil { // or else it was through already
+		w.run(0, "--resume", w.jobs()[0])
+	}
+	if got := filesIn(w.jobs()[0]); !slices.Equal(got, []string{"out/a.txt", "skill_verify_report.md"}) {
+		t.Errorf("left %q", got)
 	}
 }
 

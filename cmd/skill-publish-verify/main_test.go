@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -53,6 +54,8 @@ type workspace struct {
 	dir     string
 	program string
 	env     []string
+	// user, if set, is who runs the program.
+	user *syscall.Credential
 }
 
 func newWorkspace(tb testing.TB) *workspace {
@@ -94,7 +97,7 @@ func (w *workspace) skill(files ...string) {
 
 func (w *workspace) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(w.program, args...)
-	cmd.Dir, cmd.Env = w.dir, w.env
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = w.dir, w.env, &syscall.SysProcAttr{Credential: w.user}
 	cmd.Stdout, cmd.Stderr = new(bytes.Buffer), new(bytes.Buffer)
 	return cmd
 }

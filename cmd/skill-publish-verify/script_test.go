@@ -28,6 +28,9 @@ func TestScripts(t *testing.T) { runScripts(t, "testdata/script") }
 //
 //	spv CODE ARG...            run the program, expecting an exit code; sets $JOB from a brief
 //	sh CODE LINE               the same for a shell line
+//	run CODE LINE              the same for a shell line sent through exec in $JOB
+//	deliver [MEMBERS]          hand in a run record, by default with an answer; sets $FACTS
+//	judged VERDICT FINDING...  check stdout for all of its findings, as SEVERITY:KIND:SUBJECT prefixes
 //	field FILE PATH REGEXP     match the JSON at a dotted path, where * maps over a list
 //	valid SCHEMA FILE          check JSON against a schema of --schema
 //	put FILE TEXT...           write a file, expanding variables and \n
@@ -56,12 +59,17 @@ func runScripts(t *testing.T, dir string, extraEnv ...string) {
 			return errors.Join(errs...)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"spv":    func(ts *testscript.TestScript, _ bool, a []string) { expectExit(ts, a[0], contract.Tool, a[1:]...) },
-			"sh":     func(ts *testscript.TestScript, _ bool, a []string) { expectExit(ts, a[0], "sh", "-c", a[1]) },
-			"field":  cmdField,
-			"valid":  cmdValid,
-			"put":    cmdPut,
-			"resave": cmdResave,
+			"spv": func(ts *testscript.TestScript, _ bool, a []string) { expectExit(ts, a[0], contract.Tool, a[1:]...) },
+			"sh":  func(ts *testscript.TestScript, _ bool, a []string) { expectExit(ts, a[0], "sh", "-c", a[1]) },
+			"run": func(ts *testscript.TestScript, _ bool, a []string) {
+				expectExit(ts, a[0], contract.Tool, "exec", ts.Getenv("JOB"), "--", "sh", "-c", a[1])
+			},
+			"deliver": cmdDeliver,
+			"judged":  cmdJudged,
+			"field":   cmdField,
+			"valid":   cmdValid,
+			"put":     cmdPut,
+			"resave":  cmdResave,
 			"wheel": func(ts *testscript.TestScript, _ bool, a []string) {
 				ts.Check(writeWheel(ts.Getenv("WORK")+"/wheels", a[0], a[1], a[2:]...))
 			},
@@ -88,9 +96,44 @@ func expectExit(ts *testscript.TestScript, want, program string, args ...string)
 		ts.Fatalf("exit %d, want %s", got, want)
 	}
 	var brief contract.Brief
-	if json.Unmarshal([]byte(ts.ReadFile("stdout")), &brief) == nil && brief.WorkDir != "" {
+	var end contract.Envelope[contract.Result]
+	if out := []byte(ts.ReadFile("stdout")); json.Unmarshal(out, &brief) == nil && brief.WorkDir != "" {
 		ts.Setenv("JOB", brief.WorkDir)
 		ts.Setenv("RESUME", brief.ResumeCmd)
+	} else if json.Unmarshal(out, &end) == nil && end.Data != nil && end.Data.WorkDir != "" {
+		ts.Setenv("JOB", end.Data.WorkDir)
+	}
+}
+
+func cmdDeliver(ts *testscript.TestScript, _ bool, args []string) {
+	members := `"answer": "Done."`
+	if len(args) > 0 {
+		members = args[0]
+	}
+	if !strings.Contains(members, `"artifacts"`) {
+		members += `, "artifacts": []`
+	}
+	cmdPut(ts, false, []string{ts.Getenv("JOB") + "/run_record.json", "{" + members + "}"})
+	expectExit(ts, "2", contract.Tool, "--resume", ts.Getenv("JOB"))
+	ts.Setenv("FACTS", ts.Getenv("JOB")+"/verify_facts.json")
+}
+
+// cmdJudged reads the judgment in stdout, which is a report brief or a final envelope.
+func cmdJudged(ts *testscript.TestScript, _ bool, args []string) {
+	var out struct {
+		contract.Judgment
+		Data *contract.Judgment
+	}
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &out))
+	if out.Data != nil {
+		out.Judgment = *out.Data
+	}
+	got := []string{string(out.Verdict)}
+	for _, f := range out.Findings {
+		got = append(got, fmt.Sprintf("%s:%s:%s", f.Severity, f.Kind, f.Subject))
+	}
+	if !slices.EqualFunc(got, args, strings.HasPrefix) {
+		ts.Fatalf("judged %q", got)
 	}
 }
 

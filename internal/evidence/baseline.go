@@ -100,7 +100,7 @@ func sumOf(path string) FileSum {
 
 // cacheNames are what tools leave about for themselves, wherever they run.
 var cacheNames = strings.Fields(`__pycache__ node_modules .cache .npm .pytest_cache .mypy_cache .ruff_cache .venv .pki .dbus .fontconfig .matplotlib
-	.ipython .python_history .node_repl_history .wget-hsts .lesshst package-lock.json uv.lock .DS_Store`)
+	.ipython .python_history .node_repl_history .wget-hsts .lesshst .rustup package-lock.json uv.lock .DS_Store`)
 
 // cachePaths are the same below a home.
 var cachePaths = strings.Fields(`.local/share/uv .local/share/pki .local/state .config/uv .config/go .config/chromium .config/google-chrome
