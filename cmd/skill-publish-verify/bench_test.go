@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -142,15 +143,16 @@ func BenchmarkExec(b *testing.B) {
 				b.Skip(first.Stdout)
 			}
 			job := w.jobs()[0]
-			var added time.Duration
+			var added []time.Duration
 			for b.Loop() {
-				added += w.timed(w.program, "exec", job, "--", "/usr/bin/true") - w.timed("/usr/bin/true")
+				added = append(added, w.timed(w.program, "exec", job, "--", "/usr/bin/true")-w.timed("/usr/bin/true"))
 			}
 			flood := w.command("exec", job, "--", "head", "-c", fmt.Sprint(1<<30), "/dev/zero")
 			flood.Stdout = nil
 			must(b, flood.Run())
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(milliseconds(added, b.N), "added-ms")
+			slices.Sort(added)
+			b.ReportMetric(milliseconds(added[len(added)/2], 1), "median-added-ms")
 			b.ReportMetric(peakMiB(flood), "peak-MiB-at-1GiB")
 		})
 	}

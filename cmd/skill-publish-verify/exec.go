@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"skill-publish-verify/contract"
@@ -12,10 +13,21 @@ import (
 	"skill-publish-verify/nodes"
 )
 
+const execTimeout = 600 * time.Second
+
 type execCmd struct {
-	Timeout duration `default:"600" placeholder:"SECONDS" help:"End the command after this long; by default 600, and 0 for never."`
+	Timeout duration `default:"${exec_timeout}" placeholder:"SECONDS" help:"End the command after this long; by default 600, and 0 for never."`
 	Job     string   `arg:"" name:"JOB_DIR" help:"A job that is waiting for an agent."`
 	Command []string `arg:"" name:"CMD" help:"After --, the program and its arguments. For a shell line: sh -c 'LINE'."`
+}
+
+// plainExec recognises the form of a brief's exec_cmd. An agent runs that
+// hundreds of times, and building the parser would add a tenth to each.
+func plainExec(args []string) (*execCmd, bool) {
+	if len(args) < 4 || args[0] != "exec" || strings.HasPrefix(args[1], "-") || args[2] != "--" {
+		return nil, false
+	}
+	return &execCmd{Timeout: duration(execTimeout), Job: args[1], Command: args[3:]}, true
 }
 
 func (e *execCmd) Run(ctx context.Context, out *console) error {

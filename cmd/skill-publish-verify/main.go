@@ -38,10 +38,8 @@ func main() {
 	debug.SetTraceback("crash")
 	// A closed stdout is then an error to handle. Ignoring the signal would pass on to children.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
-	code := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
-	stop()
-	os.Exit(code)
+	ctx, _ := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 
 // run runs one command and returns its exit code.
@@ -54,11 +52,14 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int
 		}
 	}()
 
+	if command, ok := plainExec(args); ok {
+		return out.exit(command.Run(ctx, out))
+	}
 	var options cli
 	answered := false // by --help or --version
 	parser := kong.Must(&options,
 		kong.Name(contract.Tool), kong.Description(description), kong.Help(printHelp), kong.Writers(stdout, stderr),
-		kong.Vars{"version": contract.Tool + " " + currentVersion()},
+		kong.Vars{"version": contract.Tool + " " + currentVersion(), "exec_timeout": execTimeout.String()},
 		kong.Exit(func(int) { answered = true }))
 	parsed, err := parser.Parse(args)
 	if answered {

@@ -15,7 +15,7 @@ import (
 var (
 	// The groups are the script, its line and the program, as dash, bash and macOS's sh report them.
 	shellNotFound = lazy.Regexp(`(?m)^(.+?): (?:(?:line )?(\d+): )?(?:exec: )?([\w.+-]+): (?:command )?not found$`)
-	otherNotFound = lazy.Regexp(`(?m)env: ['‘]?([\w.+-]+)['’]?: No such file|spawn(?:Sync)? ([\w.+-]+) ENOENT|(?s:_execute_child.*)No such file or directory: '([\w.+-]+)'`)
+	otherNotFound = lazy.Regexp(`(?m)(?:env:|bwrap: execvp) ['‘]?([\w.+-]+)['’]?: No such file|spawn(?:Sync)? ([\w.+-]+) ENOENT|(?s:_execute_child.*)No such file or directory: '([\w.+-]+)'`)
 )
 
 // missingProgram explains a step that called a program which is not there.

@@ -51,10 +51,9 @@ func (r *Run) assumedDirectory(f failure) (contract.Finding, bool) {
 
 // blockedWrite explains a step that was refused a write outside the job.
 func (r *Run) blockedWrite(f failure) (contract.Finding, bool) {
-	const cannotExecute = 126
 	for _, line := range refusedLine().FindAllString(f.Output(), 20) {
 		readOnly := strings.Contains(strings.ToLower(line), "read-only")
-		if !readOnly && (r.Env.Sandbox.Kind == proc.SandboxOff || f.ExitCode == cannotExecute) {
+		if !readOnly && (r.Env.Sandbox.Kind == proc.SandboxOff || f.ExitCode == proc.ExitCannotRun) {
 			continue
 		}
 		target := ""

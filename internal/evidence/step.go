@@ -3,20 +3,19 @@
 package evidence
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 	"time"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/proc"
 	"skill-publish-verify/internal/shell"
@@ -63,7 +62,10 @@ type Call struct {
 // NewID returns a name for a step that sorts after those of earlier steps.
 func NewID() string { return fmt.Sprintf("%d-%d", time.Now().UnixNano(), os.Getpid()) }
 
-// Log is a directory of steps. Each has a file of its own, so calls can overlap with no lock.
+// Log is a directory of steps. Each has a file of its own, so calls can overlap
+// with no lock. A file has a line of JSON from the step's start, so that it is
+// known even if its exec is killed, and another from its end. Nothing is synced
+// or renamed, which would cost each command more than all the rest of exec.
 type Log string
 
 // Run runs a call in env and logs it. The error is about the observing; what
@@ -75,8 +77,12 @@ func (l Log) Run(ctx context.Context, env *jobenv.Env, call Call) (Step, error) 
 		step.Argv = append(step.Argv, secrets.Replace(arg))
 	}
 	step.Command, step.ExitCode = shell.Join(step.Argv), ExitUnfinished
-	// Logged before it runs, a step is known even if this process is killed.
-	if err := l.save(step); err != nil {
+	file, err := os.OpenFile(filepath.Join(string(l), step.ID+".jsonl"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
+		defer file.Close()
+		err = contract.Encode(file, step)
+	}
+	if err != nil {
 		return step, fmt.Errorf("cannot log the command, so it was not run: %w", err)
 	}
 
@@ -84,33 +90,17 @@ func (l Log) Run(ctx context.Context, env *jobenv.Env, call Call) (Step, error) 
 	c.Timeout, c.Stdout, c.Stderr, c.Linger = call.Timeout, call.Stdout, call.Stderr, true
 	result, err := proc.Run(ctx, c)
 	if err != nil && ctx.Err() == nil {
-		return step, errors.Join(err, os.Remove(l.path(step)))
+		return step, errors.Join(err, os.Remove(file.Name()))
 	}
 	if step.ExitCode = result.ExitCode; err != nil {
 		step.ExitCode = exitTerminated
 	}
 	step.Stdout, step.Stderr = secrets.output(result.Stdout), secrets.output(result.Stderr)
 	step.DurationMS, step.Lingering = result.Duration.Milliseconds(), result.Lingering
-	// The log is gone if the job ended meanwhile, as it does under a server.
-	if err := l.save(step); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := contract.Encode(file, step); err != nil {
 		return step, fmt.Errorf("the command exited with %d, but that could not be logged: %w", step.ExitCode, err)
 	}
 	return step, nil
-}
-
-func (l Log) path(step Step) string { return filepath.Join(string(l), step.ID+".json") }
-
-// save is atomic but not synced: syncing would cost each command more than all the rest of exec.
-func (l Log) save(step Step) error {
-	data, err := json.Marshal(step)
-	if err != nil {
-		return err
-	}
-	draft := l.path(step) + ".new"
-	if err := os.WriteFile(draft, data, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(draft, l.path(step))
 }
 
 // Steps returns the steps in the order that they started.
@@ -118,10 +108,14 @@ func (l Log) Steps() ([]Step, error) {
 	entries, err := os.ReadDir(string(l))
 	var steps []Step
 	for _, entry := range entries {
-		var step Step
-		// A power cut can leave a file that was never synced empty.
-		if strings.HasSuffix(entry.Name(), ".json") && disk.ReadJSON(filepath.Join(string(l), entry.Name()), &step) == nil {
-			steps = append(steps, step)
+		data, _ := os.ReadFile(filepath.Join(string(l), entry.Name()))
+		// A line that is being written, or that a kill cut short, does not parse.
+		for _, line := range slices.Backward(bytes.Split(data, []byte("\n"))) {
+			var step Step
+			if json.Unmarshal(line, &step) == nil {
+				steps = append(steps, step)
+				break
+			}
 		}
 	}
 	return steps, err

@@ -69,8 +69,8 @@ func (e *Env) trySandbox(ctx context.Context, kind string, o Options, needed []s
 	default:
 		return errors.New("there is no such sandbox")
 	}
-	c := e.Command()
-	c.Argv, c.Timeout = []string{"/bin/sh", "-c", `test -x "$0"`, e.Interpreter()}, 30*time.Second
+	c := e.Command("/bin/sh", "-c", `test -x "$0"`, e.Interpreter())
+	c.Timeout = 30 * time.Second
 	_, err := proc.Check(ctx, c)
 	if err == nil && kind == proc.SandboxBwrap && len(filepath.Join(e.Dir, TmpDir)) > maxTmpDir {
 		e.Vars = append(e.Vars, "TMPDIR=/tmp") // which is the job's own as well

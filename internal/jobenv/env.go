@@ -139,8 +139,7 @@ func (e *Env) Command(argv ...string) proc.Command {
 		}
 	}
 	return proc.Command{
-		Argv: append([]string{"/bin/sh", "-c", `exec "$@"`, "sh"}, argv...),
-		Dir:  e.Dir, Env: vars, Ledger: e.Ledger, Sandbox: e.Sandbox,
+		Argv: argv, Search: true, Dir: e.Dir, Env: vars, Ledger: e.Ledger, Sandbox: e.Sandbox,
 	}
 }
 

@@ -1,9 +1,9 @@
 package proc
 
 import (
-	"crypto/rand"
-	"crypto/sha256"
 	"fmt"
+	"hash/fnv"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -20,10 +20,12 @@ const tagName = "SKILL_VERIFY_CALL"
 type Ledger string
 
 func (l Ledger) tagPrefix() string {
-	return fmt.Sprintf("%s=%.8x.", tagName, sha256.Sum256([]byte(l)))
+	sum := fnv.New64a()
+	_, _ = sum.Write([]byte(l)) // it never fails
+	return fmt.Sprintf("%s=%x.", tagName, sum.Sum64())
 }
 
-func (l Ledger) newTag() string { return l.tagPrefix() + rand.Text()[:10] }
+func (l Ledger) newTag() string { return fmt.Sprintf("%s%016x", l.tagPrefix(), rand.Uint64()) }
 
 func (l Ledger) path(group int) string { return filepath.Join(string(l), strconv.Itoa(group)) }
 

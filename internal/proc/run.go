@@ -13,17 +13,24 @@ import (
 	"time"
 )
 
-// ExitTimeout is the status of a command that ran past its deadline, as with timeout(1).
-const ExitTimeout = 124
+// Statuses of a command that did not end by itself, as timeout(1) and shells give them.
+const (
+	ExitTimeout   = 124
+	ExitCannotRun = 126
+	ExitNotFound  = 127
+)
 
 // killGrace is how long a command has between SIGTERM and SIGKILL.
 const killGrace = time.Second
 
 // Command describes a process to run.
 type Command struct {
-	// Argv[0] is a path; it is not looked up.
+	// Argv[0] is a path, unless Search is set.
 	Argv []string
-	Dir  string
+	// Search finds the program as a shell would, on the PATH in Env. One that
+	// cannot be run is then a Result with a shell's status, and no error.
+	Search bool
+	Dir    string
 	// Env is the whole environment; nothing is inherited.
 	Env []string
 	// Timeout of zero leaves the deadline to the context.
@@ -67,14 +74,14 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	result, err := c.supervise(ctx, stdout, stderr)
 	result.Stdout, result.Stderr = stdout.finish(c.Linger), stderr.finish(c.Linger)
 	if err == nil {
-		err = c.Sandbox.failure(result)
+		err = c.settle(&result)
 	}
 	return result, err
 }
 
 func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result, error) {
 	tag := c.Ledger.newTag()
-	argv := c.Sandbox.wrap(c.Argv, c.Dir)
+	argv := c.commandLine()
 	cmd := &exec.Cmd{
 		Path: argv[0], Args: argv, Dir: c.Dir, Env: append(slices.Clip(c.Env), tag),
 		Stdout: stdout.w, Stderr: stderr.w, SysProcAttr: processAttributes(),

@@ -29,22 +29,32 @@ type Sandbox struct {
 	Readable []string `json:"readable,omitempty"`
 }
 
-// wrap returns the command line that runs argv in the sandbox.
-func (s Sandbox) wrap(argv []string, dir string) []string {
-	if s.Kind != SandboxBwrap {
-		return argv
+// commandLine returns what to start in order to run c.
+func (c Command) commandLine() []string {
+	switch {
+	case c.Sandbox.Kind == SandboxBwrap: // which searches PATH itself
+		return append(c.Sandbox.bwrapArgs(c.Dir), c.Argv...)
+	case c.Search:
+		return append([]string{"/bin/sh", "-c", `exec "$@"`, "sh"}, c.Argv...)
 	}
-	return append(s.bwrapArgs(dir), argv...)
+	return c.Argv
 }
 
-// failure tells bubblewrap's own failure from the command's: both exit with 1,
+// settle tells bubblewrap's own failure from the command's: both exit with 1,
 // and the one must never be taken for the other.
-func (s Sandbox) failure(r Result) error {
-	if s.Kind != SandboxBwrap || r.ExitCode != 1 || r.Stdout.total > 0 {
+func (c Command) settle(r *Result) error {
+	if c.Sandbox.Kind != SandboxBwrap || r.ExitCode != 1 || r.Stdout.total > 0 {
 		return nil
 	}
-	if message := strings.TrimSpace(r.Stderr.String()); strings.HasPrefix(message, "bwrap: ") && !strings.Contains(message, "\n") {
+	message := strings.TrimSpace(r.Stderr.String())
+	switch {
+	case !strings.HasPrefix(message, "bwrap: ") || strings.Contains(message, "\n"):
+	case !c.Search || !strings.HasPrefix(message, "bwrap: execvp "):
 		return errors.New(message)
+	case strings.HasSuffix(message, "No such file or directory"):
+		r.ExitCode = ExitNotFound
+	default:
+		r.ExitCode = ExitCannotRun
 	}
 	return nil
 }

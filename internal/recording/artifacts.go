@@ -40,8 +40,10 @@ func (p *player) findArtifacts(before snapshot, excused bool) (found []string) {
 	place := func(name string) string {
 		return digits().ReplaceAllString(path.Dir(name), "0") + "/*" + path.Ext(name)
 	}
+	// After a step has diverged, a lost artifact is no news.
+	explained := slices.ContainsFunc(p.findings, func(f contract.Finding) bool { return f.Kind == contract.KindReplayDiverged })
 	for _, a := range renamedOrLost {
-		if slices.ContainsFunc(fresh, func(name string) bool { return place(name) == place(a.Path) && take(a, name) }) {
+		if slices.ContainsFunc(fresh, func(name string) bool { return place(name) == place(a.Path) && take(a, name) }) || explained {
 			continue
 		}
 		f := contract.Finding{
