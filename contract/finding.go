@@ -50,12 +50,43 @@ const (
 	KindRepairSkipped  Kind = "repair_skipped"
 )
 
+// Kinds of finding that come from reading a skill.
+const (
+	KindFrontmatterInvalid    Kind = "frontmatter_invalid"
+	KindDescriptionMissing    Kind = "description_missing"
+	KindDescriptionTooLong    Kind = "description_too_long"
+	KindSkillMDCase           Kind = "skill_md_case"
+	KindUnknownFlag           Kind = "unknown_flag"
+	KindNotExecutable         Kind = "not_executable"
+	KindCRLFScript            Kind = "crlf_script"
+	KindBadSymlink            Kind = "bad_symlink"
+	KindIgnoredFile           Kind = "ignored_file"
+	KindShippedSecret         Kind = "shipped_secret"
+	KindMissingFile           Kind = "missing_file"
+	KindUndeclaredImport      Kind = "undeclared_import"
+	KindUndeclaredNodePackage Kind = "undeclared_node_package"
+	KindHardcodedPath         Kind = "hardcoded_path"
+	KindOutsideReference      Kind = "outside_reference"
+	KindSyntaxError           Kind = "syntax_error"
+	KindNameInvalid           Kind = "name_invalid"
+	KindNameMismatch          Kind = "name_mismatch"
+	KindBOM                   Kind = "bom"
+	KindAssumedInstallPath    Kind = "assumed_install_path"
+	KindPythonVersionUnstated Kind = "python_version_unstated"
+	KindUndocumentedEnv       Kind = "undocumented_env"
+)
+
 // Kinds returns every kind of finding.
 func Kinds() []Kind {
 	return []Kind{
 		KindPackageAdded, KindPackageChanged, KindMissingModule, KindSkillModified, KindInstallFailed, KindMissingProgram,
 		KindMissingEnv, KindBadArtifact, KindClaimMismatch, KindWroteHome, KindWroteIntoSkill, KindWriteBlocked, KindCwdAssumed,
 		KindWaitsForInput, KindStepFailed, KindReplayDiverged, KindRecordingStale, KindRecordingEmpty, KindRepairSkipped,
+
+		KindFrontmatterInvalid, KindDescriptionMissing, KindDescriptionTooLong, KindSkillMDCase, KindUnknownFlag, KindNotExecutable,
+		KindCRLFScript, KindBadSymlink, KindIgnoredFile, KindShippedSecret, KindMissingFile, KindUndeclaredImport,
+		KindUndeclaredNodePackage, KindHardcodedPath, KindOutsideReference, KindSyntaxError, KindNameInvalid, KindNameMismatch,
+		KindBOM, KindAssumedInstallPath, KindPythonVersionUnstated, KindUndocumentedEnv,
 	}
 }
 

@@ -31,6 +31,7 @@ func Describe() (Description, error) {
 		"agent_report_brief": ReportBrief{},
 		"envelope":           Envelope[Result]{},
 		"status":             Envelope[Status]{},
+		"lint":               Envelope[Lint]{},
 		"clean":              Envelope[Cleaned]{},
 	} {
 		schema, err := json.Marshal(reflector.Reflect(value))

@@ -19,7 +19,7 @@ import (
 // copySkill copies what a new user would get, and what the user brings.
 func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
 	root := filepath.Dir(job.Dir())
-	tree, err := skill.List(ctx, s.Case.SkillDir, root, job.Dir())
+	tree, err := skill.List(ctx, s.Case.SkillDir, skill.NewIgnored(s.Case.SkillDir), root, job.Dir())
 	if _, explained := errors.AsType[*contract.Error](err); explained {
 		return nil, err
 	}

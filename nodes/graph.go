@@ -95,6 +95,9 @@ func Start(ctx context.Context, root, casePath string, options Options) (*flow.J
 // Run carries a job on until it waits for an agent or ends; see flow.Flow.Run.
 // A strict job that did not pass returns its result together with an error.
 func Run(ctx context.Context, job *flow.Job) (*contract.Result, *flow.Suspension, error) {
+	if job.Flow() != FlowName {
+		return nil, nil, contract.Errorf(contract.CodeResume, "%s is a %s job, which cannot be resumed; run that command again, and remove the job with: %s clean", job.Dir(), job.Flow(), contract.Tool)
+	}
 	if s, _, _, err := graph.ReadState(job.Dir()); err == nil {
 		if err := s.checkPlace(job.Dir()); err != nil {
 			return nil, nil, err

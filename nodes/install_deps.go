@@ -1,18 +1,14 @@
 package nodes
 
 import (
-	"cmp"
 	"context"
 	"os"
-	"time"
 
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/jobenv"
 )
-
-const defaultInstallTimeout = 15 * time.Minute
 
 // installDeps installs what the skill declares, and nothing else.
 func installDeps(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, error) {
@@ -26,7 +22,7 @@ func installDeps(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, 
 	}
 	defer log.Close()
 	s.Install, err = s.Env.Install(ctx, sk, sk.Declared(), jobenv.InstallOptions{
-		Disabled: s.Options.NoInstall, Timeout: cmp.Or(s.Options.InstallTimeout, defaultInstallTimeout), Log: log,
+		Disabled: s.Options.NoInstall, Timeout: s.Options.InstallTimeout, Log: log,
 	})
 	if failures := s.Install.Failures; len(failures) > 0 && !s.Options.NoInstall {
 		zerolog.Ctx(ctx).Warn().Msgf("%d not installed, first %s (%s); see %s", len(failures), failures[0].Dep, failures[0].Reason, log.Name())

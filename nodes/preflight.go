@@ -11,6 +11,7 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/evidence"
+	"skill-publish-verify/internal/lint"
 	"skill-publish-verify/internal/proc"
 	"skill-publish-verify/internal/pysrc"
 	"skill-publish-verify/internal/skill"
@@ -22,7 +23,7 @@ const (
 	schemaHeadRunes = 2000
 )
 
-// preflight looks at the copy before an agent touches it, and notes how the job
+// preflight lints the copy before an agent touches it, and notes how the job
 // stands, for the comparison afterwards.
 func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, error) {
 	sk, err := s.skill()
@@ -30,23 +31,21 @@ func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, er
 		return nil, contract.Errorf(contract.CodePreflight, "cannot read the job's copy of the skill: %w; start a new job", err)
 	}
 	s.Preflight = contract.Preflight{SkillMDExists: true, HasRunPy: sk.Has(runScript)}
+	sources, err := pysrc.Read(ctx, s.Env.Python.Executable, lint.PythonPaths(sk))
+	if err != nil {
+		return nil, err
+	}
+	findings := lint.Check(lint.Input{Skill: sk, Folder: filepath.Base(s.Case.SkillDir), Python: &s.Env.Python, Sources: sources, Env: s.Env})
 	if s.Preflight.HasRunPy {
 		if err := probeSchema(ctx, s, sk); err != nil {
 			return nil, err
 		}
 	}
-	var paths []string
-	for _, name := range sk.PythonFiles() {
-		paths = append(paths, filepath.Join(sk.Dir, name))
-	}
-	sources, err := pysrc.Read(ctx, s.Env.Python.Executable, paths)
-	if err != nil {
-		return nil, err
-	}
 	baseline, err := evidence.TakeBaseline(ctx, s.Env, sk, sources)
 	if err != nil {
 		return nil, err
 	}
+	baseline.Findings = findings
 	err = errors.Join(disk.WriteJSON(s.private(baselineFile), baseline), os.MkdirAll(string(s.log()), 0o700))
 	if s.Options.Record {
 		err = errors.Join(err, s.tape().Start())

@@ -25,6 +25,7 @@ Examples:
   skill-publish-verify case.json --record --strict --keep
   skill-publish-verify case.json --replay
   skill-publish-verify exec JOB_DIR -- python3 skill/scripts/make.py
+  skill-publish-verify lint path/to/skills --sarif lint.sarif
   skill-publish-verify status
   skill-publish-verify clean --older-than 7d
 `

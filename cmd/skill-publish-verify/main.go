@@ -28,6 +28,7 @@ type cli struct {
 
 	Verify verifyCmd `cmd:"" default:"withargs" help:"Start or resume the verification of a case. This is the default command: its name may be left out."`
 	Exec   execCmd   `cmd:"" help:"Run a command in a job as the new user, and record it as evidence."`
+	Lint   lintCmd   `cmd:"" help:"Find faults by reading skills, with no agent and without running them."`
 	Status statusCmd `cmd:"" help:"List jobs, or show one."`
 	Clean  cleanCmd  `cmd:"" help:"Remove abandoned jobs."`
 }

@@ -25,14 +25,14 @@ type verifyCmd struct {
 	Record bool     `group:"The verdict:" help:"Save the run to recordings/ beside the case."`
 	Replay bool     `group:"The verdict:" help:"Repeat the recorded run with no agent, in one call. Always strict."`
 
-	environmentFlags `embed:"" group:"The job's environment:"`
+	environmentFlags `embed:"" group:"The environment:"`
+	NoInstall        bool `group:"The environment:" help:"Do not install the skill's dependencies."`
 }
 
 type environmentFlags struct {
-	Python         string   `placeholder:"PATH" help:"The interpreter for the venv; by default python3 on PATH."`
+	Python         string   `placeholder:"PATH" help:"The interpreter to use; by default python3 on PATH."`
 	Installer      string   `enum:"auto,pip,uv" default:"auto" placeholder:"NAME" help:"auto (uv if it is on PATH), pip or uv."`
 	Sandbox        string   `enum:"auto,bwrap,landlock,off" default:"auto" placeholder:"NAME" help:"auto (the first that works), bwrap, landlock or off."`
-	NoInstall      bool     `help:"Do not install the skill's dependencies."`
 	InstallTimeout duration `placeholder:"SECONDS" help:"The time that all installs together may take; by default 900."`
 }
 
@@ -89,7 +89,7 @@ func (v *verifyCmd) Run(ctx context.Context, out *console) error {
 // job starts or opens the job.
 func (v *verifyCmd) job(ctx context.Context, out *console) (*flow.Job, error) {
 	if v.Resume != "" {
-		if v.environmentFlags != (environmentFlags{Installer: "auto", Sandbox: "auto"}) || v.Record || v.Replay || len(v.Ignore) > 0 {
+		if v.environmentFlags != (environmentFlags{Installer: "auto", Sandbox: "auto"}) || v.NoInstall || v.Record || v.Replay || len(v.Ignore) > 0 {
 			out.log.Warn().Msg("a job keeps the options that it began with; of those given now, only --keep counts, and --strict on the last call")
 		}
 		return flow.Open(ctx, disk.ExpandHome(v.Resume))

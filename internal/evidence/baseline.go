@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 
+	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/pysrc"
 	"skill-publish-verify/internal/skill"
@@ -31,6 +32,9 @@ type Baseline struct {
 	Imports map[string]Place `json:"imports"`
 	// PackageJSON is the text of the root package.json, if there is one.
 	PackageJSON string `json:"package_json,omitempty"`
+
+	// Findings are those of reading the skill. They are kept from the agent until its run is over.
+	Findings []contract.Finding `json:"findings,omitempty"`
 
 	document *skill.Document
 }

@@ -1,34 +1,21 @@
 package evidence
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/skill"
 )
 
 // failedInstalls reports the declared dependencies that the runner could not install.
 func (r *Run) failedInstalls() (findings []contract.Finding) {
 	for _, failure := range r.Install.Failures {
-		matters := r.ships(skill.IsPython) || len(r.Baseline.Imports) > 0
-		if failure.Node {
-			matters = r.ships(skill.IsNode)
-		}
-		f := contract.Finding{
-			Kind: contract.KindInstallFailed, Severity: severity(matters && !failure.Machine), Subject: cmp.Or(failure.Name, failure.Dep),
-			Message: fmt.Sprintf("%s could not be installed (%s): %s", failure.Dep, failure.Reason, failure.Detail),
-			Fix:     fmt.Sprintf("Correct `%s` in %s, or remove it.", failure.Dep, failure.File),
-			File:    failure.File, Line: failure.Line,
-		}
+		matters := r.Baseline.Tree.Ships(failure.Node) || !failure.Node && len(r.Baseline.Imports) > 0
 		if failure.Machine {
 			_, installedSince := r.venv.packages[failure.Name]
-			f.Machine = !installedSince && (matters || r.stuck())
-			f.Fix = "Nothing in the skill needs to change; verify it again where its dependencies can be installed."
+			matters = !installedSince && (matters || r.stuck())
 		}
-		findings = append(findings, f)
+		findings = append(findings, failure.Finding(matters))
 	}
 	for _, program := range r.Install.MissingPrograms {
 		if r.Env.LookPath(program) == "" {

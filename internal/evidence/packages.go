@@ -56,10 +56,6 @@ func (v *venv) supplies(module string) bool {
 	return slices.ContainsFunc(v.providers[module], func(name string) bool { return v.expected[name] })
 }
 
-// Supplies reports whether, after the run, a package that the skill accounts for
-// provides a top-level module. It is valid once Findings has been called.
-func (r *Run) Supplies(module string) bool { return r.venv.supplies(module) }
-
 // changedPackages compares the venv with the baseline.
 func (r *Run) changedPackages() (findings []contract.Finding) {
 	v, b := r.venv, r.Baseline
@@ -109,12 +105,7 @@ func (v *venv) needs(dependent, name string) bool {
 
 // uninstalled returns what the skill promises and the venv lacks: all that could still supply a module.
 func (r *Run) uninstalled() skill.Promised {
-	p := r.Baseline.Promised
-	p.Python = slices.DeleteFunc(slices.Clone(p.Python), func(req skill.Requirement) bool {
-		_, installed := r.venv.packages[req.Name]
-		return installed
-	})
-	return p
+	return r.Baseline.Promised.Without(jobenv.Among(r.venv.packages))
 }
 
 // mayStandIn reports whether a module would have come with a promised package

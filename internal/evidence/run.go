@@ -10,7 +10,6 @@ import (
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/shell"
-	"skill-publish-verify/internal/skill"
 )
 
 // maxOfAKind bounds the findings of one rule, so that a runaway run cannot flood the facts.
@@ -39,6 +38,7 @@ func (r *Run) Findings() []contract.Finding {
 	var all []contract.Finding
 	for _, found := range [][]contract.Finding{
 		r.failedInstalls(), r.failedSteps(), r.changedPackages(), r.changedFiles(), r.newFiles(), r.badArtifacts(), r.falseClaims(), r.Replayed,
+		r.staticFindings(),
 	} {
 		all = append(all, found...)
 	}
@@ -70,10 +70,6 @@ func (r *Run) Worked() bool {
 // stuck reports whether the request went unmet.
 func (r *Run) stuck() bool {
 	return r.Record.Outcome != contract.OutcomeDone || slices.ContainsFunc(r.Replayed, func(f contract.Finding) bool { return f.Kind == contract.KindReplayDiverged })
-}
-
-func (r *Run) ships(language func(name string) bool) bool {
-	return slices.ContainsFunc(r.Baseline.Tree.Files, func(name string) bool { return language(name) && !skill.IsSample(name) })
 }
 
 // Published returns the published file that a command or its output means by a

@@ -24,11 +24,13 @@ import (
 	"skill-publish-verify/internal/skill"
 )
 
+const defaultTimeout = 15 * time.Minute
+
 // InstallOptions say how to install.
 type InstallOptions struct {
 	// Disabled reports each dependency as skipped.
 	Disabled bool
-	// Timeout is for all installers together.
+	// Timeout is for all installers together; zero is the default.
 	Timeout time.Duration
 	// Log gets the installers' full output.
 	Log io.Writer
@@ -44,6 +46,21 @@ type Failure struct {
 	Machine bool   `json:"machine,omitempty"`
 	File    string `json:"file,omitempty"`
 	Line    int    `json:"line,omitempty"`
+}
+
+// Finding reports the failure. It matters if the skill cannot work without the dependency.
+func (f Failure) Finding(matters bool) contract.Finding {
+	finding := contract.Finding{
+		Kind: contract.KindInstallFailed, Severity: contract.SeverityWarning, Subject: cmp.Or(f.Name, f.Dep), File: f.File, Line: max(f.Line, 1),
+		Message: fmt.Sprintf("%s could not be installed (%s): %s", f.Dep, f.Reason, f.Detail),
+		Fix:     fmt.Sprintf("Correct `%s` in %s, or remove it.", f.Dep, f.File),
+	}
+	if f.Machine {
+		finding.Machine, finding.Fix = matters, "Nothing in the skill needs to change; check it again where its dependencies can be installed."
+	} else if matters {
+		finding.Severity = contract.SeverityError
+	}
+	return finding
 }
 
 // Installation is what came of Install.
@@ -62,6 +79,7 @@ func (in *Installation) fail(f Failure) {
 // Install installs the Python packages of m, and the root package.json of s.
 // A dependency that fails is part of the result; it stops nothing else.
 func (e *Env) Install(ctx context.Context, s *skill.Skill, m skill.Manifest, o InstallOptions) (Installation, error) {
+	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
 	in := &installer{Env: e, skill: s, options: o, deadline: time.Now().Add(o.Timeout)}
 	if err := e.undoInstall(s); err != nil {
 		return in.result, err

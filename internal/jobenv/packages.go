@@ -62,6 +62,11 @@ func (e *Env) Packages() map[string]Package {
 	return packages
 }
 
+// Among returns a test of whether a requirement's distribution is one of the packages.
+func Among(packages map[string]Package) func(skill.Requirement) bool {
+	return func(r skill.Requirement) bool { return packages[r.Name].Name != "" }
+}
+
 // Modules returns the top-level names that the package makes importable.
 func (p Package) Modules() []string {
 	var modules []string

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -39,6 +40,12 @@ type Python struct {
 // ShortVersion returns, say, "3.12".
 func (p Python) ShortVersion() string {
 	return p.Version[:max(0, strings.LastIndexByte(p.Version, '.'))]
+}
+
+// Minor returns the 12 of 3.12.
+func (p Python) Minor() int {
+	minor, _ := strconv.Atoi(strings.TrimPrefix(p.ShortVersion(), "3."))
+	return minor
 }
 
 // FindPython resolves the interpreter that the user named, or else the first

@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,6 +24,53 @@ const maxArgBytes = 100 << 10
 type File struct {
 	Path    string   `json:"path"`
 	Imports []Import `json:"imports"`
+	// SyntaxError, if set, is all that is known.
+	SyntaxError *Text `json:"syntax_error"`
+	// Flags are the string literals that are a long option and nothing more.
+	Flags []string `json:"flags"`
+	Marks []Mark   `json:"marks"`
+	// Paths are the string literals, docstrings aside, that may hold someone's home directory.
+	Paths     []Text     `json:"paths"`
+	Variables []Variable `json:"variables"`
+	Features  []Feature  `json:"features"`
+}
+
+// Mark is something that a file uses.
+type Mark string
+
+// Marks.
+const (
+	ParsesArgs Mark = "parse_args"
+	// TakesAnyFlag is for parse_known_args, REMAINDER, and options whose names are computed.
+	TakesAnyFlag Mark = "any_flag"
+	NegatesFlags Mark = "BooleanOptionalAction"
+	ReadsArgv    Mark = "sys.argv"
+	ChangesPath  Mark = "sys.path"
+)
+
+// Has reports whether the file has a mark.
+func (f *File) Has(mark Mark) bool { return slices.Contains(f.Marks, mark) }
+
+// Text is text on a line of a file.
+type Text struct {
+	Text string `json:"text"`
+	Line int    `json:"line"`
+}
+
+// Variable is a use of an environment variable.
+type Variable struct {
+	Name string `json:"name"`
+	Line int    `json:"line"`
+	// Required is set if its absence raises an error, and Set if the file assigns it.
+	Required bool `json:"required"`
+	Set      bool `json:"set"`
+}
+
+// Feature is syntax that needs Python 3.Minor.
+type Feature struct {
+	What  string `json:"what"`
+	Minor int    `json:"minor"`
+	Line  int    `json:"line"`
 }
 
 // Import is one module in an import statement.
@@ -56,7 +104,7 @@ func Read(ctx context.Context, python string, paths []string) (map[string]*File,
 			size += len(paths[n]) + 1
 		}
 		var out bytes.Buffer
-		argv := append([]string{python, "-I", "-S", "-c", script}, paths[:n]...)
+		argv := append([]string{python, "-I", "-S", "-W", "ignore", "-c", script}, paths[:n]...)
 		result, err := proc.Run(ctx, proc.Command{Argv: argv, Dir: "/", Stdout: &out, Timeout: 5 * time.Minute})
 		if err != nil {
 			return nil, err

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import ast
+import gc
 import json
 import os
 import sys
@@ -58,20 +59,108 @@ def find_imports(body: list[ast.stmt], found: list[object], optional: bool, guar
                 find_imports(inner, found, optional, guarded, deferred or not isinstance(node, ast.ClassDef))
 
 
+def text_of(node: ast.AST | None) -> str | None:
+    if type(node).__name__ == "Index":  # Python 3.8 wraps a subscript
+        node = getattr(node, "value")
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def has_union(annotation: ast.AST | None) -> bool:
+    return annotation is not None and any(isinstance(n, ast.BinOp) and isinstance(n.op, ast.BitOr) for n in ast.walk(annotation))
+
+
+class Scan:
+    """What the expressions of a file show."""
+
+    def __init__(self, tree: ast.Module) -> None:
+        self.flags: set[str] = set()
+        self.marks: set[str] = set()
+        self.paths: list[object] = []
+        self.variables: list[object] = []
+        self.features: list[object] = []
+        self.eager = not any(isinstance(n, ast.ImportFrom) and n.module == "__future__" and "annotations" in [a.name for a in n.names] for n in tree.body)
+        visitors = {name[3:]: getattr(self, name) for name in dir(self) if name.startswith("on_")}
+        # A loop of its own is three times as fast as ast.walk, and this is most of lint's time.
+        stack: list[object] = [tree]
+        while stack:
+            node = stack.pop()
+            kind = type(node).__name__
+            if kind == "list":
+                stack += node  # type: ignore[arg-type]
+            elif isinstance(node, ast.AST) and kind != "Name":
+                if kind in visitors:
+                    visitors[kind](node)
+                if kind != "Constant" and not (kind == "Expr" and text_of(getattr(node, "value")) is not None):  # a docstring
+                    stack += [value for value in node.__dict__.values() if type(value) is not int]
+
+    def on_Constant(self, node: ast.Constant) -> None:
+        text = node.value
+        if isinstance(text, str) and len(text) < 500:
+            if text.startswith("--") and " " not in text:
+                self.flags.update(text.split("/"))
+            elif "/home/" in text or "Users" in text:
+                self.paths.append({"text": text, "line": node.lineno})
+
+    def on_Attribute(self, node: ast.Attribute) -> None:
+        if node.attr in ("REMAINDER", "parse_known_args", "parse_known_intermixed_args"):
+            self.marks.add("any_flag")
+        elif node.attr in ("parse_args", "parse_intermixed_args", "BooleanOptionalAction"):
+            self.marks.add(node.attr.replace("intermixed_", ""))
+        elif node.attr in ("argv", "path") and name_of(node.value) == "sys":
+            self.marks.add("sys." + node.attr)
+
+    def on_Call(self, node: ast.Call) -> None:
+        name, first = name_of(node), node.args[0] if node.args else None
+        if name in ("add_argument", "add_option") and any(text_of(a) is None for a in node.args):
+            self.marks.add("any_flag")
+        elif name == "getenv" or name == "get" and name_of(getattr(node.func, "value", None)) == "environ":
+            if text_of(first):
+                self.variables.append({"name": text_of(first), "line": node.lineno})
+
+    def on_Subscript(self, node: ast.Subscript) -> None:
+        if name_of(node.value) == "environ" and text_of(node.slice):
+            loads = isinstance(node.ctx, ast.Load)
+            self.variables.append({"name": text_of(node.slice), "line": node.lineno, "required": loads, "set": not loads})
+
+    def on_FunctionDef(self, node: ast.FunctionDef) -> None:
+        annotations = [a.annotation for a in node.args.posonlyargs + node.args.args + node.args.kwonlyargs] + [node.returns]
+        if self.eager and any(map(has_union, annotations)):
+            self.features.append({"what": "X | Y in a signature", "minor": 10, "line": node.lineno})
+
+    on_AsyncFunctionDef = on_FunctionDef
+
+    def on_Match(self, node: ast.stmt) -> None:
+        self.features.append({"what": "match", "minor": 10, "line": node.lineno})
+
+    def on_TryStar(self, node: ast.stmt) -> None:
+        self.features.append({"what": "except*", "minor": 11, "line": node.lineno})
+
+    def on_TypeAlias(self, node: ast.stmt) -> None:
+        self.features.append({"what": "a type statement", "minor": 12, "line": node.lineno})
+
+
 def read(path: str) -> dict[str, object]:
     if os.path.getsize(path) > MAX_BYTES:
         return {}
     with open(path, "rb") as f:
         source = f.read()
-    tree = ast.parse(source)
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError) as error:
+        return {"path": path, "syntax_error": {"text": getattr(error, "msg", str(error)), "line": getattr(error, "lineno", None) or 1}}
     imports: list[object] = []
     find_imports(tree.body, imports, False, False, False)
-    return {"path": path, "imports": imports}
+    scan = Scan(tree)
+    return {
+        "path": path, "imports": imports, "flags": sorted(scan.flags), "marks": sorted(scan.marks),
+        "paths": scan.paths[::-1], "variables": scan.variables[::-1], "features": scan.features[::-1],
+    }
 
 
+gc.disable()  # a tree has no cycles, and looking for them doubles the time to build one
 for argument in sys.argv[1:]:
     try:
         facts = read(argument)
-    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+    except (OSError, RecursionError, MemoryError):
         facts = {}
     print(json.dumps(facts), flush=True)

@@ -26,7 +26,7 @@ func load(t *testing.T, text string, files ...string) *Skill {
 			t.Fatal(err)
 		}
 	}
-	tree, err := List(t.Context(), dir)
+	tree, err := List(t.Context(), dir, NewIgnored(dir))
 	if err != nil {
 		t.Fatal(err)
 	}

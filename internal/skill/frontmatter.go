@@ -2,6 +2,8 @@ package skill
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 
 	"skill-publish-verify/internal/lazy"
@@ -87,6 +89,9 @@ func parseFields(lines []string, linesBefore int) ([]Field, error) {
 	var fields []Field
 	for pairs := doc.Content[0].Content; len(pairs) >= 2; pairs = pairs[2:] {
 		value := pairs[1]
+		if key := pairs[0].Value; slices.ContainsFunc(fields, func(f Field) bool { return f.Key == key }) {
+			return nil, fmt.Errorf("line %d: the key %q is given twice", pairs[0].Line+linesBefore, key)
+		}
 		if value.Alias != nil {
 			value = value.Alias
 		}

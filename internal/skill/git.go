@@ -5,9 +5,9 @@ import (
 	"context"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -16,36 +16,57 @@ import (
 	"skill-publish-verify/internal/proc"
 )
 
-func inRepository(dir string) bool {
-	for ; !disk.Exists(filepath.Join(dir, ".git")); dir = filepath.Dir(dir) {
-		if dir == filepath.Dir(dir) {
-			return false
-		}
-	}
-	return true
+// Ignored knows what git ignores below a directory. Only git can say, since a
+// tracked file is published whatever the patterns are. Each repository is asked
+// once, however many skills it holds. It is safe for concurrent use.
+type Ignored struct {
+	root string
+	mu   sync.Mutex
+	// answers has, for each directory that git was asked in, the absolute paths that it ignores.
+	answers map[string]map[string]bool
 }
 
-// askGit learns which paths below rel git ignores. Only git can say: a tracked
-// file is published whatever the patterns are.
-func (l *lister) askGit(ctx context.Context, rel string) {
-	dir := filepath.Join(l.dir, rel)
+// NewIgnored returns an Ignored for root, whose links must be resolved.
+func NewIgnored(root string) *Ignored {
+	return &Ignored{root: root, answers: map[string]map[string]bool{}}
+}
+
+// around returns the ignored paths of the repository that dir is in; none if it is in none.
+func (g *Ignored) around(ctx context.Context, dir string) map[string]bool {
+	top := dir
+	for ; !disk.Exists(filepath.Join(top, ".git")); top = filepath.Dir(top) {
+		if top == filepath.Dir(top) {
+			return nil
+		}
+	}
+	switch { // The rest of a large repository is of no interest.
+	case !disk.Within(g.root, dir):
+		top = dir
+	case !disk.Within(g.root, top):
+		top = g.root
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.answers[top] == nil {
+		g.answers[top] = askGit(ctx, top)
+	}
+	return g.answers[top]
+}
+
+func askGit(ctx context.Context, dir string) map[string]bool {
+	ignored := map[string]bool{}
 	listing, err := git(ctx, dir, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	if err != nil {
 		// Deep inside an ignored directory, some versions of ls-files give up.
 		if _, whole := git(ctx, dir, "check-ignore", "--quiet", "."); whole != nil && ctx.Err() == nil {
 			zerolog.Ctx(ctx).Warn().Msgf("cannot tell what git ignores in %s, so nothing is left out for that: %v", dir, err)
 		}
-		return
+		return ignored
 	}
-	names := strings.FieldsFunc(listing, func(r rune) bool { return r == 0 })
-	for _, name := range names {
-		if rel == "." && (name == "./" || strings.EqualFold(name, FileName)) {
-			return // the skill is ignored as a whole, so it is published some other way
-		}
+	for name := range strings.FieldsFuncSeq(listing, func(r rune) bool { return r == 0 }) {
+		ignored[filepath.Join(dir, name)] = true
 	}
-	for _, name := range names {
-		l.ignored[path.Join(rel, name)] = true
-	}
+	return ignored
 }
 
 func git(ctx context.Context, dir string, args ...string) (string, error) {

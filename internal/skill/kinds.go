@@ -75,6 +75,11 @@ func (s *Skill) PythonFiles() []string {
 	})
 }
 
+// Ships reports whether the skill has code of its own, for Node or else for Python.
+func (t *Tree) Ships(node bool) bool {
+	return slices.ContainsFunc(t.Files, func(name string) bool { return (node && IsNode(name) || !node && IsPython(name)) && !IsSample(name) })
+}
+
 // LocalModules returns the top-level names that some part of the skill itself
 // can be imported under, given the right working directory or sys.path.
 func (t *Tree) LocalModules() map[string]bool {

@@ -44,12 +44,13 @@ func (t *Tree) Has(name string) bool {
 
 // List lists the published files of the skill in dir, whose links must be
 // resolved. Directories in skip, such as the work root, are passed over.
-func List(ctx context.Context, dir string, skip ...string) (*Tree, error) {
-	l := lister{dir: dir, skip: skip, ignored: map[string]bool{}, tree: &Tree{Entries: map[string]fs.FileMode{}}}
-	if inRepository(dir) {
-		l.askGit(ctx, ".")
+func List(ctx context.Context, dir string, git *Ignored, skip ...string) (*Tree, error) {
+	l := lister{dir: dir, skip: skip, git: git, tree: &Tree{Entries: map[string]fs.FileMode{}}}
+	ignored := git.around(ctx, dir)
+	if ignored[dir] || ignored[filepath.Join(dir, FileName)] {
+		ignored = nil // the skill is ignored as a whole, so it is published some other way
 	}
-	if err := l.walk(ctx, "."); err != nil {
+	if err := l.walk(ctx, ".", ignored); err != nil {
 		return nil, err
 	}
 	if err := l.addLinks(); err != nil {
@@ -60,19 +61,19 @@ func List(ctx context.Context, dir string, skip ...string) (*Tree, error) {
 }
 
 type lister struct {
-	dir     string
-	skip    []string
-	ignored map[string]bool
-	links   []string
-	bytes   int64
-	tree    *Tree
+	dir   string
+	skip  []string
+	git   *Ignored
+	links []string
+	bytes int64
+	tree  *Tree
 }
 
 func (l *lister) leaveOut(name, reason string) {
 	l.tree.LeftOut = append(l.tree.LeftOut, contract.LeftOut{Path: name, Reason: reason})
 }
 
-func (l *lister) walk(ctx context.Context, rel string) error {
+func (l *lister) walk(ctx context.Context, rel string, ignored map[string]bool) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -92,7 +93,7 @@ func (l *lister) walk(ctx context.Context, rel string) error {
 			l.leaveOut(rel, OutLocal)
 			return nil
 		case has(".git"):
-			l.askGit(ctx, rel)
+			ignored = l.git.around(ctx, filepath.Join(l.dir, rel))
 		}
 		l.tree.Entries[rel] = fs.ModeDir
 	}
@@ -100,11 +101,11 @@ func (l *lister) walk(ctx context.Context, rel string) error {
 	for _, entry := range entries {
 		name := path.Join(rel, entry.Name())
 		var err error
-		switch reason := l.exclusion(name, entry, isSkill); {
+		switch reason := l.exclusion(name, entry, isSkill, ignored[filepath.Join(l.dir, name)]); {
 		case reason != "":
 			l.leaveOut(name, reason)
 		case entry.IsDir():
-			err = l.walk(ctx, name)
+			err = l.walk(ctx, name, ignored)
 		default:
 			err = l.addFile(name, entry)
 		}
@@ -115,7 +116,7 @@ func (l *lister) walk(ctx context.Context, rel string) error {
 	return nil
 }
 
-func (l *lister) exclusion(name string, entry fs.DirEntry, besideSkillMD bool) string {
+func (l *lister) exclusion(name string, entry fs.DirEntry, besideSkillMD, ignored bool) string {
 	switch base := entry.Name(); {
 	case base == ".git", base == "__pycache__", base == "node_modules",
 		entry.IsDir() && slices.Contains(l.skip, filepath.Join(l.dir, name)):
@@ -123,7 +124,7 @@ func (l *lister) exclusion(name string, entry fs.DirEntry, besideSkillMD bool) s
 	// Deeper down, "evals" may well be one of the skill's own packages.
 	case base == "verify.cases", base == "evals" && besideSkillMD:
 		return OutTests
-	case l.ignored[name]:
+	case ignored:
 		return OutIgnored
 	case entry.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0:
 		return OutSpecial

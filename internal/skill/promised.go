@@ -26,6 +26,7 @@ type Promised struct {
 
 var (
 	installHint     = lazy.Regexp(`\b(?:pip[\d.]*|pipx|conda|mamba|uv|poetry|pdm|pipenv|npm|pnpm|yarn|bun) +(?:-\S+ +)*(?:(?:pip|tool) +)?(?:install|add|i|run)\b[^\n` + "`" + `]*`)
+	commandStart    = lazy.Regexp("(?:^|[`$!%;&]|\\s-m|\\buv|sudo)$")
 	needsHeading    = lazy.Regexp(`(?i)\b(?:dependenc|requirements\b|prerequisite|required (?:packages|libraries))|依赖`)
 	needsLabel      = lazy.Regexp(`(?i)^\W*(?:requires|requirements?|dependenc(?:y|ies)|prerequisites?|(?:required|python) (?:packages|libraries))\W*:`)
 	packageWord     = lazy.Regexp(`[A-Za-z][\w.-]*[A-Za-z0-9]`)
@@ -47,7 +48,7 @@ func (s *Skill) Promised() Promised {
 	}
 	for _, name := range s.Files {
 		switch base := path.Base(name); {
-		case name == FileName:
+		case name == s.Main:
 			p.addDocument(s.Document())
 		case IsDocument(name):
 			// Most reference pages have nothing of the kind, and need no parsing.
@@ -56,7 +57,7 @@ func (s *Skill) Promised() Promised {
 			}
 		case IsSample(name):
 		case IsPython(name):
-			p.Python = append(p.Python, s.ScriptDependencies(name)...)
+			p.Python = append(p.Python, s.scriptDependencies(name)...)
 			if base == "setup.py" {
 				p.listQuoted(s, name)
 			}
@@ -147,9 +148,11 @@ func (p *Promised) addInstallLines(file string, line int, text string) {
 		if len(commands) == 0 { // prose around it, or the quote that it stands in, breaks the syntax
 			commands = []shell.Command{{Args: strings.FieldsFunc(source, func(r rune) bool { return strings.ContainsRune(" \t'\"()", r) })}}
 		}
+		before := strings.TrimRight(text[strings.LastIndexByte(text[:at[0]], '\n')+1:at[0]], " \t")
+		from := Requirement{File: file, Line: line, InSentence: IsDocument(file) && !commandStart().MatchString(before)}
 		for _, c := range commands {
 			if in, ok := c.Install(); ok {
-				p.addInstall(c, in, file, line)
+				p.addInstall(c, in, from)
 			}
 		}
 		// A second command may hide in a comment on the same line.
@@ -159,7 +162,7 @@ func (p *Promised) addInstallLines(file string, line int, text string) {
 	}
 }
 
-func (p *Promised) addInstall(c shell.Command, in shell.Install, file string, line int) {
+func (p *Promised) addInstall(c shell.Command, in shell.Install, from Requirement) {
 	for _, i := range in.Packages {
 		if in.Ecosystem == shell.Node {
 			p.Node = append(p.Node, shell.PackageNames(c.Args[i])...)
@@ -171,32 +174,59 @@ func (p *Promised) addInstall(c shell.Command, in shell.Install, file string, li
 		}
 		for _, entry := range entries {
 			if r, ok := ParseRequirement(entry); ok && in.Ecosystem == shell.Python {
-				r.File, r.Line = file, line
+				r.File, r.Line, r.InSentence = from.File, from.Line, from.InSentence
 				p.Python = append(p.Python, r)
 			}
 		}
 	}
 }
 
-// ScriptDependencies returns the dependencies in a script's PEP 723 block.
-func (s *Skill) ScriptDependencies(name string) []Requirement {
+// ScriptMetadata returns the TOML in a script's PEP 723 block, or "".
+func (s *Skill) ScriptMetadata(name string) string {
 	head := strings.ReplaceAll(s.Head(name, 16<<10), "\r\n", "\n")
 	if !strings.Contains(head, "# /// script") {
-		return nil
+		return ""
 	}
-	m := scriptMetadata().FindStringSubmatch(head)
+	m := scriptMetadata().FindStringSubmatchIndex(head)
 	if m == nil {
+		return ""
+	}
+	// Blank lines stand in for what comes before, so that its lines are the script's.
+	return strings.Repeat("\n", strings.Count(head[:m[2]], "\n")-1) + strings.ReplaceAll("\n"+head[m[2]:m[3]], "\n#", "\n")
+}
+
+func (s *Skill) scriptDependencies(name string) []Requirement {
+	text := s.ScriptMetadata(name)
+	if text == "" {
 		return nil
 	}
 	var block struct {
 		Dependencies []string `toml:"dependencies"`
 	}
-	_ = toml.Unmarshal([]byte(strings.ReplaceAll("\n"+m[1], "\n#", "\n")), &block)
+	_ = toml.Unmarshal([]byte(text), &block)
 	manifest := Manifest{Source: name}
 	for _, entry := range block.Dependencies {
-		manifest.add(entry, name, lineOf(head, entry))
+		manifest.add(entry, name, lineOf(text, entry))
 	}
 	return manifest.Requirements
+}
+
+// Without returns p less the Python requirements that drop selects.
+func (p Promised) Without(drop func(Requirement) bool) Promised {
+	p.Python = slices.DeleteFunc(slices.Clone(p.Python), drop)
+	return p
+}
+
+// AddDocumented adds the promised packages that the manifest lacks. Of an install
+// line, only what SKILL.md or a README gives counts, and only by name: further
+// documents show options, and a sentence may run on after the command.
+func (m *Manifest) AddDocumented(p Promised) {
+	for _, r := range p.Python {
+		primary := !IsDocument(r.File) || !strings.Contains(r.File, "/")
+		if primary && !r.InSentence && r.Name != "" && !strings.Contains(r.Text, "/") && !slices.ContainsFunc(m.Requirements, func(have Requirement) bool { return have.Name == r.Name && len(r.Extras) == 0 }) {
+			m.add(r.Text, r.File, r.Line)
+		}
+	}
 }
 
 // HasPython reports whether a distribution is promised, by its normalised name.

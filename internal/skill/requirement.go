@@ -14,10 +14,12 @@ type Requirement struct {
 	Name   string   `json:"name,omitempty"`
 	Extras []string `json:"extras,omitempty"`
 	// Conditional is set if an environment marker may rule it out on this platform.
-	Conditional bool     `json:"conditional,omitempty"`
-	Hashes      []string `json:"-"`
-	File        string   `json:"file,omitempty"`
-	Line        int      `json:"line,omitempty"`
+	Conditional bool `json:"conditional,omitempty"`
+	// InSentence is set if it is from an install line with no code markup, where any word may be taken for a package.
+	InSentence bool     `json:"in_sentence,omitempty"`
+	Hashes     []string `json:"-"`
+	File       string   `json:"file,omitempty"`
+	Line       int      `json:"line,omitempty"`
 }
 
 var (

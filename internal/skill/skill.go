@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/otiai10/copy"
@@ -26,7 +27,8 @@ const maxManifestBytes = 4 << 20
 type Skill struct {
 	Dir string
 	*Tree
-	// Text is the content of SKILL.md.
+	// Main is the name of SKILL.md as the folder spells it, and Text its content.
+	Main  string
 	Text  string
 	Front Frontmatter
 
@@ -36,11 +38,15 @@ type Skill struct {
 
 // Load reads the skill in dir, whose published files are in tree.
 func Load(dir string, tree *Tree) (*Skill, error) {
-	text, err := contract.ReadText(filepath.Join(dir, FileName), contract.MaxSkillMDBytes)
+	main := FileName
+	if i := slices.IndexFunc(tree.Files, func(name string) bool { return strings.EqualFold(name, FileName) }); i >= 0 && !tree.Has(FileName) {
+		main = tree.Files[i]
+	}
+	text, err := contract.ReadText(filepath.Join(dir, main), contract.MaxSkillMDBytes)
 	if err != nil && !errors.Is(err, contract.ErrEncoding) {
 		return nil, err
 	}
-	return &Skill{Dir: dir, Tree: tree, Text: text, Front: parseFrontmatter(text)}, nil
+	return &Skill{Dir: dir, Tree: tree, Main: main, Text: text, Front: parseFrontmatter(text)}, nil
 }
 
 // Read returns the text of a published file, as far as it is text.
@@ -69,7 +75,7 @@ func (s *Skill) Head(name string, n int64) string {
 // Document returns SKILL.md, parsed.
 func (s *Skill) Document() *Document {
 	if s.document == nil {
-		s.document = ParseDocument(FileName, s.Text)
+		s.document = ParseDocument(s.Main, s.Text)
 	}
 	return s.document
 }

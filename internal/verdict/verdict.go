@@ -58,6 +58,9 @@ func Settle(findings []contract.Finding, ignore []string) []contract.Finding {
 	seen := map[[2]string]bool{}
 	return slices.DeleteFunc(findings, func(f contract.Finding) bool {
 		key := [2]string{string(f.Kind), f.Subject}
+		if f.Kind == contract.KindUnknownFlag { // each script that lacks the flag needs a fix of its own
+			key[1] = f.Message
+		}
 		repeat := seen[key]
 		seen[key] = true
 		return repeat

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/lint"
+	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/verdict"
+)
+
+type lintCmd struct {
+	Paths   []string `arg:"" name:"PATH" help:"Skills, or folders with skills below them."`
+	Ignore  []string `sep:"none" placeholder:"KIND[:SUBJECT]" help:"Drop a finding. May be repeated."`
+	Install bool     `help:"Also install each skill's declared and documented packages, to see what really imports. Installers may run a package's code."`
+	SARIF   string   `placeholder:"FILE" help:"Also write the findings as SARIF 2.1.0."`
+	JSON    bool     `help:"Print an envelope."`
+
+	environmentFlags `embed:"" group:"The environment:"`
+}
+
+func (l *lintCmd) Run(ctx context.Context, out *console) (err error) {
+	out.json = l.JSON
+	for _, warning := range verdict.CheckIgnore(l.Ignore) {
+		out.log.Warn().Msg(warning)
+	}
+	options := lint.Options{
+		Ignore: l.Ignore, Install: l.Install, InstallTimeout: time.Duration(l.InstallTimeout),
+		Env: jobenv.Options{Python: disk.ExpandHome(l.Python), Installer: l.Installer, Sandbox: l.Sandbox},
+	}
+	if l.Install {
+		if options.WorkRoot, err = out.workRoot(); err != nil {
+			return err
+		}
+	}
+	result, err := lint.Run(ctx, l.Paths, options)
+	if err != nil {
+		return err
+	}
+	if l.SARIF != "" {
+		if err := l.writeSARIF(result); err != nil {
+			return contract.Errorf(contract.CodeInput, "cannot write %s: %w; give --sarif a writable path", l.SARIF, err)
+		}
+	}
+	notPassed := 0
+	for _, s := range result.Skills {
+		if s.Verdict != contract.VerdictPass {
+			notPassed++
+		}
+	}
+	if notPassed > 0 {
+		err = contract.Errorf(contract.CodeNotPassed, "%d of %d skills did not pass; each finding in data.skills has a fix", notPassed, len(result.Skills))
+	}
+	return out.conclude(result, err, func(w io.Writer) error { return report.Lint(w, result) })
+}
+
+func (l *lintCmd) writeSARIF(result contract.Lint) error {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	path := disk.ExpandHome(l.SARIF)
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	// Written in place, since the path may be a pipe or /dev/stdout.
+	f, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(contract.Encode(f, report.SARIF(result, cwd, currentVersion())), f.Close())
+}

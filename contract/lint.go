@@ -1,0 +1,16 @@
+package contract
+
+// Lint is the data of the lint command.
+type Lint struct {
+	Skills  List[LintedSkill] `json:"skills"`
+	Skipped List[string]      `json:"skipped" jsonschema_description:"Checks that could not be made on this machine, each with the reason."`
+}
+
+// LintedSkill is what reading one skill showed.
+type LintedSkill struct {
+	Path     string        `json:"path" jsonschema_description:"The skill's folder, starting from the path that was given."`
+	Name     string        `json:"name"`
+	Verdict  Verdict       `json:"verdict" jsonschema:"enum=pass,enum=fail,enum=inconclusive"`
+	Findings List[Finding] `json:"findings"`
+	Error    *Error        `json:"error,omitempty" jsonschema_description:"Why the skill could not be read; its verdict is then inconclusive."`
+}

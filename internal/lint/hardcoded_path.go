@@ -1,0 +1,90 @@
+package lint
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/skill"
+)
+
+var (
+	homePath = lazy.Regexp(`(?:^|[\s"'=:(,!]|file://)((?:/mnt/[a-z]/Users|/Users|/home|[A-Z]:[\\/]+Users)[\\/]+([\w.-]+)[\\/]+)([^\s"'),;]*)`)
+	// anyUser are the names that stand for whoever reads them, or that are the same on every machine.
+	anyUser = lazy.Regexp(`(?i)^(?:user\w*|you\w*|your.*|me|my.*|name|someone|example\w*|foo|bar|test|x+|\.+|linuxbrew|shared|public|default|all|alice|bob|john\w*|jane\w*|jdoe)$`)
+	// sharedUsers are those of containers and remote hosts, so a document may well mean them.
+	sharedUsers = strings.Fields("ubuntu node agent runner vscode jovyan admin app appuser ec2-user pi claude deploy dev circleci git www root sandbox oai")
+	lineComment = lazy.Regexp(`^\s*(?:#[^!]|//|/?\*)`)
+)
+
+// home is a path in someone's home directory.
+type home struct{ dir, user, rest string }
+
+func homeIn(text string) *home {
+	if !strings.Contains(text, "/home/") && !strings.Contains(text, "Users") {
+		return nil
+	}
+	for _, m := range homePath().FindAllStringSubmatch(text, -1) {
+		if !anyUser().MatchString(m[2]) {
+			return &home{m[1], m[2], path.Clean(strings.ReplaceAll(m[3], `\`, "/"))}
+		}
+	}
+	return nil
+}
+
+func hardcodedPath(c *checker) {
+	for _, b := range c.Document().Blocks {
+		if !strings.Contains(b.Text, "/home/") && !strings.Contains(b.Text, "Users") {
+			continue
+		}
+		for _, command := range b.Commands() {
+			if h := homeIn(strings.Join(slices.Concat(command.Args, command.Writes), " ")); h != nil {
+				c.reportHome(h, place{c.Main, command.Line}, !slices.ContainsFunc(b.Headings, badExample().MatchString), !slices.Contains(sharedUsers, h.user))
+			}
+		}
+	}
+	// A shell takes the backslashes out of a Windows path, so those are looked for in the text.
+	for i, line := range strings.Split(c.Text, "\n") {
+		if strings.Contains(line, `:\Users\`) {
+			c.reportHome(homeIn(strings.ReplaceAll(line, "`", " ")), place{c.Main, i + 1}, true, true)
+		}
+	}
+	for _, name := range c.scripts {
+		if source := c.source(name); source != nil {
+			for _, literal := range source.Paths {
+				c.reportHome(homeIn(literal.Text), place{name, literal.Line}, c.documented[name] && !strings.Contains(literal.Text, " "), true)
+			}
+			c.reportHome(homeIn(c.Shebang(name)), place{name, 1}, false, true)
+		} else if !skill.IsPython(name) {
+			text, _ := c.Read(name)
+			for i, line := range strings.Split(text, "\n") {
+				if h := homeIn(line); h != nil && !lineComment().MatchString(line) {
+					c.reportHome(h, place{name, i + 1}, c.documented[name], true)
+				}
+			}
+		}
+	}
+}
+
+// reportHome is certain of a path that is used and that ends in one of the
+// skill's own files. Any other is reported only if it is suspect.
+func (c *checker) reportHome(h *home, at place, used, suspect bool) {
+	if h == nil {
+		return
+	}
+	i := slices.IndexFunc(c.Files, func(name string) bool {
+		if !strings.Contains(name, "/") {
+			name = c.Folder + "/" + name // a base name alone proves little
+		}
+		return strings.HasSuffix("/"+h.rest, "/"+name)
+	})
+	fix := "Take the path from an argument or a variable, or build it from the user's own home."
+	if i >= 0 {
+		fix = "Refer to `" + c.Files[i] + "` relative to the skill's folder, or to the script's own location."
+	}
+	if i >= 0 || suspect {
+		c.report(contract.KindHardcodedPath, i >= 0 && used, at, h.dir, h.dir+h.rest+" is in one person's home directory", fix)
+	}
+}

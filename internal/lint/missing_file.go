@@ -1,0 +1,96 @@
+package lint
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/skill"
+)
+
+var fileExtension = lazy.Regexp(`\.[A-Za-z][A-Za-z0-9]{0,7}$`)
+
+func missingFile(c *checker) {
+	for _, r := range c.references {
+		expected, certain := c.expects(r)
+		if !expected || c.Has(r.name) || c.script(r) != "" || c.leftOut(r.name) != "" && c.leftOut(r.name) != skill.OutTests || c.hasCompiled(r.name) {
+			continue
+		}
+		fix := "Add the file to the skill, or correct or remove the reference."
+		if near := c.nearest(r.name); near != "" {
+			fix = fmt.Sprintf("Write `%s`, if that is the file meant; otherwise add the file, or remove the reference.", near)
+			// What differs only in letter case works on the author's Mac and fails on Linux.
+			certain = certain || strings.EqualFold(near, r.name)
+		}
+		c.report(contract.KindMissingFile, certain, r.place, r.name, r.name+" is not in the skill", fix)
+	}
+}
+
+// expects reports whether a reference is to something that the skill should
+// ship, and whether its form leaves no doubt of that.
+func (c *checker) expects(r reference) (expected, certain bool) {
+	if r.file != c.Main || !r.inSkill() || !r.concrete() || r.made || r.call.Module {
+		return false, false
+	}
+	top, _, nested := strings.Cut(r.name, "/")
+	isFile := fileExtension().MatchString(r.name)
+	conventional := nested && slices.Contains([]string{"scripts", "references", "reference", "assets"}, top)
+	switch {
+	case r.form == inLink:
+		// "[text](url)" and "![alt](example.com)" show the syntax.
+		expected = isFile && !slices.Contains([]string{".com", ".org", ".io"}, path.Ext(top)) || !isFile && strings.HasSuffix(r.text, "/") || conventional
+	case r.foreign || !isFile || c.isMade(r.name):
+		return false, false
+	case r.anchor != bare:
+		// Data is often made later, by the skill or its user.
+		isContent := skill.IsCode(r.name) || skill.IsManifest(r.name) || conventional && skill.IsDocument(r.name)
+		return isContent || conventional, isContent && (r.anchor == skillDir || r.form == asCommand)
+	case r.form == asCommand:
+		return conventional || nested && c.Has(top), false
+	default:
+		return r.form == inProse && conventional, false
+	}
+	return expected, expected && !c.isMade(r.name)
+}
+
+// isMade reports whether any part of the documents has a path written.
+func (c *checker) isMade(name string) bool {
+	return slices.ContainsFunc(c.references, func(r reference) bool { return r.made && r.name == name })
+}
+
+// leftOut returns why a path that is in the author's folder is not published, or "".
+func (c *checker) leftOut(name string) string {
+	for _, out := range c.LeftOut {
+		if disk.Within(out.Path, name) {
+			return out.Reason
+		}
+	}
+	return ""
+}
+
+// hasCompiled reports whether a path is what a build makes of a published file, or of the skill's packages.
+func (c *checker) hasCompiled(name string) bool {
+	top, _, _ := strings.Cut(name, "/")
+	built := slices.Contains([]string{"node_modules", ".venv", "venv", "dist", "build", "target"}, top)
+	return built || path.Ext(name) == ".js" && c.Has(strings.TrimSuffix(name, ".js")+".ts")
+}
+
+// nearest returns the published file that a wrong path most likely means, or "".
+func (c *checker) nearest(name string) string {
+	loose := strings.NewReplacer("-", "", "_", "")
+	for _, same := range []func(file string) bool{
+		func(file string) bool { return strings.EqualFold(file, name) },
+		func(file string) bool {
+			return file != c.Main && strings.EqualFold(loose.Replace(path.Base(file)), loose.Replace(path.Base(name)))
+		},
+	} {
+		if i := slices.IndexFunc(c.Files, same); i >= 0 {
+			return c.Files[i]
+		}
+	}
+	return ""
+}

@@ -1,0 +1,233 @@
+package lint
+
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/shell"
+	"skill-publish-verify/internal/skill"
+)
+
+// form is how a document names a path, which is the best guide to whether the path must exist.
+type form int
+
+const (
+	inLink     form = iota // the target of a Markdown link
+	asCommand              // a script that a command runs
+	inProse                // in a sentence or a code span
+	asArgument             // any other word of a command
+)
+
+// anchor is what a path starts from.
+type anchor int
+
+const (
+	bare       anchor = iota // nothing: the skill's folder, or the user's project
+	skillDir                 // a placeholder or a variable for the skill's folder
+	installed                // a place where the skill is taken to be installed
+	otherSkill               // the same, of another skill
+	absolute
+)
+
+// reference is a path in a document.
+type reference struct {
+	place
+	// text is as written, and name is cleaned and relative to the skill.
+	text, name string
+	form       form
+	anchor     anchor
+	// foreign is set where the context suggests that the path is not this skill's.
+	foreign bool
+	// made is set where the path is something to be written.
+	made bool
+	// call is set for the form asCommand, and inline if that command is in a code span.
+	call   shell.Invocation
+	inline bool
+}
+
+var (
+	skillDirWord = lazy.Regexp(`(?i)^(?:\$|\$?[{<\[]+\s*)(?:base_?dir|(?:claude[-_]|this[-_ ]|path[-_ ]to[-_ ](?:this[-_ ]|the[-_ ])?)?skill(?:[-_ ]?(?:dir|directory|path|root|home|folder|base|location))*)\s*[}>\]]*$|^(?-i:(?:CLAUDE_)?SKILL_(?:DIR|PATH|ROOT))$`)
+	placeholder  = lazy.Regexp(`[*?<>{}$|\[\]…%]|\.\.\.|(?i:(?:^|/)(?:path/to|(?:your|my|some|example|sample|new)[-_][^/]*|(?:foo|bar|baz|x{3,}|name|file|filename|script|script[-_]name|example|topic|something)(?:\.\w+)?$))|YYYY|NNN|XXX|(?:^|/)[A-Z]\.\w+$`)
+	pathInProse  = lazy.Regexp(`(?:\$?\{[\w -]+\}|<[\w -]+>|[\w.~$@-]+)?(?:[/\\][\w.@*{}<>$-]+)+`)
+	scheme       = lazy.Regexp(`^(?:[A-Za-z][\w+.-]+:|//|www\.)`)
+	makingVerb   = lazy.Regexp(`(?i)\b(?:creat|sav|writ|wrote|generat|produc|output|stor|add|put|plac|append|export|download|cop(?:y|ie)|log|record|mov|extract|emit|renam|delet|remov|split)\w*\b[^.;]*$`)
+	notOurs      = lazy.Regexp(`(?i)\b(?:e\.g\.|for example|such as|examples?\W*:|if (?:it |they |there )?(?:exists?|is present|present|available)|optional|(?:your|the user's|the project's|their|upstream|target) (?:own )?(?:project|repo|repository|codebase|skill)|[\w-]+\W+skill's|skill\W+for)`)
+	installing   = lazy.Regexp(`(?i)\binstall(?:ation|ing)?\b`)
+	badExample   = lazy.Regexp(`(?i)\b(?:anti-?patterns?|mistakes?|bad|wrong|don'?t|deprecated|migrat\w+|changelog)\b|❌`)
+	authoring    = lazy.Regexp(`(?i)\b(?:creat|writ|author|build|generat|scaffold|design|packag|validat|audit|review|test)\w*\b[^.]{0,40}\bskills\b|\bnew (?:\w+ )?skill\b|\bskill[- ](?:creat|writ|author|build)`)
+)
+
+// findReferences reads SKILL.md, and those of its linked documents that speak of the skill's scripts.
+func (c *checker) findReferences() []reference {
+	f := referenceFinder{checker: c}
+	if field, ok := c.Front.Get("description"); ok {
+		f.authoring = authoring().MatchString(c.Folder + " " + field.Value.Value)
+	}
+	f.read(c.Document())
+	var scripts []string
+	for _, name := range c.own {
+		if skill.IsCode(name) && !isMaterial(name) && len(scripts) < 200 {
+			scripts = append(scripts, path.Base(name))
+		}
+	}
+	for _, name := range c.own {
+		if len(scripts) > 0 && name != c.Main && skill.IsDocument(name) && !skill.IsSample(name) && strings.Contains(c.Text, name) {
+			if text, _ := c.Read(name); slices.ContainsFunc(scripts, func(base string) bool { return strings.Contains(text, base) }) {
+				f.read(skill.ParseDocument(name, text))
+			}
+		}
+	}
+	return f.found
+}
+
+type referenceFinder struct {
+	*checker
+	found []reference
+	// authoring is set for a skill about writing skills, whose examples all look like its own files.
+	authoring bool
+
+	file string
+	// cloned is set once the document has had the reader clone a repository.
+	cloned bool
+	// elsewhere is set while the block stands under a heading about installing, or about what not to do.
+	elsewhere, counterexample bool
+}
+
+func (f *referenceFinder) read(d *skill.Document) {
+	f.file, f.cloned = d.Path, false
+	for _, b := range d.Blocks {
+		sections := b.Headings[max(0, min(1, len(b.Headings)-1)):] // the first of several is the title
+		f.counterexample = slices.ContainsFunc(sections, badExample().MatchString)
+		f.elsewhere = f.counterexample || slices.ContainsFunc(sections, installing().MatchString)
+		f.cloned = f.cloned || strings.Contains(b.Text, "git clone") && (!f.elsewhere || !strings.Contains(strings.ToLower(b.Text), "skills"))
+		if b.Code && !b.IsShell() || !strings.ContainsAny(b.Text, "/.]") {
+			continue
+		}
+		f.readCommands(b)
+		if !b.Code && d.Path == f.Main {
+			f.readLinks(b)
+			f.readProse(b)
+		}
+	}
+}
+
+func (f *referenceFinder) readLinks(b skill.Block) {
+	for _, link := range b.Links {
+		target, _, _ := strings.Cut(link.Text, "#")
+		target, _, _ = strings.Cut(target, "?")
+		if decoded, err := url.PathUnescape(target); err == nil && !f.Has(target) {
+			target = decoded
+		}
+		if target != "" && !scheme().MatchString(target) {
+			f.found = append(f.found, f.resolve(target, "", inLink, link.Line))
+		}
+	}
+}
+
+func (f *referenceFinder) readCommands(b skill.Block) {
+	dir := "" // where the block has changed to
+	for _, command := range b.Commands() {
+		args := shell.Unwrap(command.Args)
+		if len(args) == 2 && (args[0] == "cd" || args[0] == "pushd") {
+			dir = f.changeDir(dir, args[1])
+			continue
+		}
+		call, runs := command.Invocation()
+		// A path alone, in a span or in a drawing of a tree, is a mention and not a command.
+		explicit := call.Launcher != "" || strings.HasPrefix(call.Script, "./") && (b.Code || len(call.Args) > 0 || skill.IsShell(call.Script))
+		if runs = runs && (explicit || b.Language != "" && !strings.Contains(b.Language, "xt")); runs {
+			r := f.resolve(call.Script, dir, asCommand, command.Line)
+			r.call, r.inline = call, !b.Code
+			r.foreign = r.foreign || r.anchor == bare && f.cloned || !b.Code && notOurs().MatchString(b.Text)
+			if !f.counterexample {
+				f.found = append(f.found, r)
+			}
+		}
+		for i, arg := range slices.Concat(args, command.Writes) {
+			if _, value, isOption := strings.Cut(arg, "="); isOption && strings.HasPrefix(arg, "-") {
+				arg = value
+			}
+			if b.Code && strings.Contains(arg, "/") && !strings.Contains(arg, "\n") && !scheme().MatchString(arg) && (!runs || arg != call.Script) {
+				r := f.resolve(arg, dir, asArgument, command.Line)
+				r.made = i >= len(args) || i > 0 && (args[i-1] == "-o" || strings.HasPrefix(args[i-1], "--out")) || skill.Edits(command, path.Base(arg)) || args[0] == "mkdir" || args[0] == "touch"
+				if in, ok := command.Install(); ok && slices.ContainsFunc(in.Files, func(i int) bool { return command.Args[i] == arg }) {
+					r.form, r.foreign = inProse, r.foreign || r.anchor == bare && f.cloned
+				}
+				f.found = append(f.found, r)
+			}
+		}
+	}
+}
+
+// unknownDir is where a cd to something that the skill does not have leads.
+const unknownDir = "\x00"
+
+func (f *referenceFinder) changeDir(dir, to string) string {
+	if r := f.resolve(to, dir, asArgument, 0); !r.foreign && r.anchor != absolute && r.anchor != otherSkill && (r.name == "." || f.Has(r.name)) {
+		return r.name
+	}
+	if path.Base(to) == f.Folder {
+		return "."
+	}
+	return unknownDir
+}
+
+func (f *referenceFinder) readProse(b skill.Block) {
+	for _, at := range pathInProse().FindAllStringIndex(b.Text, -1) {
+		before, after, text := b.Text[:at[0]], b.Text[at[1]:], strings.TrimRight(b.Text[at[0]:at[1]], ".*")
+		inURL := strings.HasSuffix(before, ":/") || strings.HasSuffix(before, "](")
+		// Of a link, it is the target that counts and not the text.
+		if bracket := strings.IndexAny(after, "[]"); inURL || bracket >= 0 && strings.HasPrefix(after[bracket:], "](") {
+			continue
+		}
+		r := f.resolve(text, "", inProse, b.Line+strings.Count(before, "\n"))
+		r.made = makingVerb().MatchString(before[max(0, len(before)-120):])
+		r.foreign = r.foreign || r.anchor == bare && (notOurs().MatchString(b.Text) || f.cloned && !strings.HasPrefix(r.name, "references/"))
+		f.found = append(f.found, r)
+	}
+}
+
+// resolve works out what a path means, given the directory that a command has changed to.
+func (f *referenceFinder) resolve(text, dir string, how form, line int) reference {
+	r := reference{place: place{f.file, line}, text: text, form: how}
+	parts := strings.Split(strings.ReplaceAll(text, `\`, "/"), "/")
+	skills := slices.Index(parts, "skills")
+	own := slices.IndexFunc(parts, f.isOwnName)
+	switch {
+	case skillDirWord().MatchString(parts[0]):
+		r.anchor, parts = skillDir, parts[1:]
+	case f.Has(path.Clean(text)), parts[0] == ".." && (own < 0 || how == inLink):
+	case skills >= 0 && own > skills:
+		r.anchor, parts = installed, parts[own+1:]
+	case own >= 0 && parts[0] != "" && f.Has(path.Join(parts[own+1:]...)): // from the root of the author's repository
+		r.anchor, parts = installed, parts[own+1:]
+	case skills >= 0 && len(parts) > skills+2 && how != inLink:
+		r.anchor = otherSkill
+	case parts[0] == "" || parts[0] == "~" || strings.HasSuffix(parts[0], ":"):
+		r.anchor = absolute
+	}
+	if r.anchor == bare {
+		r.foreign = dir == unknownDir
+		parts = append([]string{strings.TrimPrefix(dir, unknownDir)}, parts...)
+	}
+	r.name = path.Join(append([]string{"."}, parts...)...)
+	r.foreign = r.foreign || how != inLink && (f.authoring || f.elsewhere && r.anchor != skillDir)
+	return r
+}
+
+func (f *referenceFinder) isOwnName(part string) bool {
+	field, named := f.Front.Get("name")
+	return part != "" && (part == f.Folder || named && part == field.Value.Value)
+}
+
+// escapes reports whether the reference leads out of the skill's folder.
+func (r reference) escapes() bool { return r.name == ".." || strings.HasPrefix(r.name, "../") }
+
+// concrete reports whether the reference names one file, and not a pattern or an example of a name.
+func (r reference) concrete() bool { return !placeholder().MatchString(r.name) }
+
+// inSkill reports whether the reference, if it is the skill's own, is to a path within it.
+func (r reference) inSkill() bool { return r.anchor <= installed && !r.escapes() && r.name != "." }

@@ -1,0 +1,89 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/pysrc"
+	"skill-publish-verify/internal/skill"
+)
+
+// hostModules come with an application's own Python, or with every venv.
+var hostModules = strings.Fields("pip setuptools bpy bmesh mathutils uno unohelper com FreeCAD maya unreal qgis pymol gdb lldb sublime idaapi idc ghidra machine")
+
+func undeclaredImport(c *checker) {
+	var imported []string
+	for _, name := range c.scripts {
+		if source := c.source(name); source != nil {
+			for _, imp := range source.Imports {
+				if top := imp.Top(); top != "" && !pysrc.IsStandard(top) && !slices.Contains(imported, top) {
+					imported = append(imported, top)
+				}
+			}
+		}
+	}
+	if len(imported) == 0 {
+		return
+	}
+	local, installed, promises := c.LocalModules(), c.installedModules(), c.promisesByFile()
+	for _, name := range c.scripts {
+		source := c.source(name)
+		if source == nil {
+			continue
+		}
+		for _, imp := range source.Imports {
+			top := imp.Top()
+			distribution, known := skill.Distribution(imp.Module)
+			if imp.Optional || !slices.Contains(imported, top) || slices.Contains(hostModules, top) || installed[top] ||
+				local[top] && !known || len(c.localFiles(name, imp)) > 0 || c.ignoredModule(name, imp) != "" {
+				continue
+			}
+			supply := promises(name).Supplies(top, imported)
+			if supply == skill.Supplied {
+				continue
+			}
+			message := fmt.Sprintf("%s is imported, and the skill neither declares nor documents it", top)
+			if supply == skill.MaybeSupplied {
+				message += ", though it may come with another package"
+			}
+			// With sys.path changed, a name that is no known package may be found anywhere.
+			certain := supply == skill.Unsupplied && c.documented[name] && !imp.Guarded && !imp.Deferred && (known || !source.Has(pysrc.ChangesPath))
+			c.report(contract.KindUndeclaredImport, certain, place{name, imp.Line}, top, message, skill.DeclareFix(c.Declared().Source, distribution, known))
+		}
+	}
+}
+
+// installedModules returns the top-level modules of the environment, if there is one.
+func (c *checker) installedModules() map[string]bool {
+	modules := map[string]bool{}
+	if c.Env != nil {
+		for _, p := range c.Env.Packages() {
+			for _, module := range p.Modules() {
+				modules[module] = true
+			}
+		}
+	}
+	return modules
+}
+
+// promisesByFile returns a function that gives what may yet supply a file's
+// imports. A PEP 723 block speaks for its own script only, and what is already
+// installed has shown what it supplies.
+func (c *checker) promisesByFile() func(name string) skill.Promised {
+	all := c.Promised()
+	if c.Env != nil {
+		all = all.Without(jobenv.Among(c.Env.Packages()))
+	}
+	covers := map[string]map[string]bool{}
+	for _, r := range all.Python {
+		if skill.IsPython(r.File) && covers[r.File] == nil {
+			covers[r.File] = c.reach([]string{r.File}, true)
+		}
+	}
+	return func(name string) skill.Promised {
+		return all.Without(func(r skill.Requirement) bool { return covers[r.File] != nil && !covers[r.File][name] })
+	}
+}
