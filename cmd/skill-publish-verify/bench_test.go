@@ -42,6 +42,14 @@ func (w *workspace) timed(program string, args ...string) time.Duration {
 
 func milliseconds(total time.Duration, n int) float64 { return total.Seconds() * 1000 / float64(n) }
 
+func reportSpeedup(b *testing.B, ours, baseline time.Duration) {
+	b.Helper()
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(milliseconds(ours, b.N), "ms")
+	b.ReportMetric(milliseconds(baseline, b.N), "baseline-ms")
+	b.ReportMetric(float64(baseline)/float64(ours), "times-faster")
+}
+
 // peakMiB returns the most memory that a finished command, or any of its children, held.
 func peakMiB(cmd *exec.Cmd) float64 {
 	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
@@ -88,10 +96,7 @@ func BenchmarkFirstStep(b *testing.B) {
 				}
 				ours += time.Since(began)
 			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(milliseconds(ours, b.N), "ms")
-			b.ReportMetric(milliseconds(baseline, b.N), "baseline-ms")
-			b.ReportMetric(float64(baseline)/float64(ours), "times-faster")
+			reportSpeedup(b, ours, baseline)
 		})
 	}
 }
@@ -154,6 +159,73 @@ func BenchmarkExec(b *testing.B) {
 			slices.Sort(added)
 			b.ReportMetric(milliseconds(added[len(added)/2], 1), "median-added-ms")
 			b.ReportMetric(peakMiB(flood), "peak-MiB-at-1GiB")
+		})
+	}
+}
+
+// referenceValidator is the command of the Python package skills-ref.
+const referenceValidator = "agentskills"
+
+// collection writes skills of about the size of public ones: 8 kB of SKILL.md,
+// a reference page, and for one in four a script of 300 lines. They are in a git repository.
+func (w *workspace) collection(n int) {
+	prose := strings.Repeat("## Section\n\nRead [the notes](references/notes.md), then use `the tool` on the user's data.\n\n- one point\n- another\n\n", 70)
+	script := "import argparse, json\n" + strings.Repeat("def f(a, b):\n    return json.dumps({'a': a, 'b': [b, a + 1]})\n\n", 100) +
+		"p = argparse.ArgumentParser()\np.add_argument('--output')\np.parse_args()\n"
+	for i := range n {
+		dir := fmt.Sprintf("skills/skill-%d", i)
+		text := fmt.Sprintf("---\nname: skill-%d\ndescription: Does a thing.\n---\n%s", i, prose)
+		if i%4 == 0 {
+			text += "```sh\npython3 scripts/tool.py --output out\n```\n"
+			w.write(dir+"/scripts/tool.py", script)
+		}
+		w.write(dir+"/SKILL.md", text)
+		w.write(dir+"/references/notes.md", prose)
+	}
+	w.timed("sh", "-c", "git init -q && git add skills")
+}
+
+// BenchmarkLintAgainstReference compares lint with the specification's validator,
+// run on each skill. LINT_BENCH_DIR names a collection to use in place of a generated one.
+func BenchmarkLintAgainstReference(b *testing.B) {
+	if _, err := exec.LookPath(referenceValidator); err != nil {
+		b.Skip("pip install skills-ref")
+	}
+	w, dir := benchWorkspace(b), os.Getenv("LINT_BENCH_DIR")
+	if dir == "" {
+		dir = "skills"
+		w.collection(100)
+	}
+	var ours, baseline time.Duration
+	for b.Loop() {
+		cmd := w.command("lint", dir, "--json")
+		began := time.Now()
+		_ = cmd.Run() // either may find faults
+		ours += time.Since(began)
+		began = time.Now()
+		for _, s := range decode[contract.Envelope[contract.Lint]](b, fmt.Sprint(cmd.Stdout)).Data.Skills {
+			validate := exec.Command(referenceValidator, "validate", s.Path)
+			validate.Dir = w.dir
+			_ = validate.Run()
+		}
+		baseline += time.Since(began)
+	}
+	reportSpeedup(b, ours, baseline)
+}
+
+// BenchmarkLintScale lints collections of growing size.
+func BenchmarkLintScale(b *testing.B) {
+	for _, n := range []int{100, 1000, 10000} {
+		b.Run(fmt.Sprint(n, "_skills"), func(b *testing.B) {
+			w := benchWorkspace(b)
+			w.collection(n)
+			var peak float64
+			for b.Loop() {
+				cmd := w.command("lint", "skills")
+				must(b, cmd.Run())
+				peak = max(peak, peakMiB(cmd))
+			}
+			b.ReportMetric(peak, "peak-MiB")
 		})
 	}
 }

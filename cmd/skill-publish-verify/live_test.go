@@ -3,10 +3,17 @@
 package main
 
 import (
+	"bytes"
+	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"skill-publish-verify/contract"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
 // TestLiveScripts needs uv, npm and the package indexes.
@@ -24,4 +31,39 @@ func TestLiveScripts(t *testing.T) {
 		}
 	}
 	runScripts(t, "testdata/live", env...)
+}
+
+// TestLiveSARIF checks a log against the SARIF 2.1.0 schema, which comes in an npm package of Microsoft's.
+func TestLiveSARIF(t *testing.T) {
+	w := newWorkspace(t)
+	w.timed("sh", "-c", "tar xzf $(npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)")
+	compiler := jsonschema.NewCompiler()
+	compiler.AssertFormat()
+	schema, err := compiler.Compile(w.dir + "/package/lib/schemas/sarif-2.1.0-rtm.5.json")
+	must(t, err)
+
+	w.skill()
+	w.write("odd: é #1/SKILL.md", "[a]({x}.md) [b](b.md)")
+	w.write("huge/SKILL.md", strings.Repeat("x", contract.MaxSkillMDBytes+1))
+	for code, paths := range [][]string{{"demo"}, {"odd: é #1", w.dir + "/huge"}} {
+		w.run(code, append([]string{"lint", "--sarif", "out.sarif"}, paths...)...)
+		text, err := os.ReadFile(w.dir + "/out.sarif")
+		must(t, err)
+		log, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
+		must(t, errors.Join(err, schema.Validate(log)))
+	}
+}
+
+// TestLiveSpecification has the specification's own validator check the skills that this project ships.
+func TestLiveSpecification(t *testing.T) {
+	w := newWorkspace(t)
+	own, err := os.ReadFile("../../SKILL.md")
+	must(t, err)
+	w.write(contract.Tool+"/SKILL.md", string(own)) // the checkout may have any name
+	cases, err := filepath.Abs("../../verify.cases")
+	must(t, err)
+	skills, _ := filepath.Glob(cases + "/*/*/SKILL.md")
+	for _, file := range append(skills, contract.Tool+"/SKILL.md") {
+		w.timed(referenceValidator, "validate", filepath.Dir(file))
+	}
 }

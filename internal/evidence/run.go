@@ -37,8 +37,7 @@ func (r *Run) Findings() []contract.Finding {
 	r.venv = readVenv(r.Env, r.Baseline)
 	var all []contract.Finding
 	for _, found := range [][]contract.Finding{
-		r.failedInstalls(), r.failedSteps(), r.changedPackages(), r.changedFiles(), r.newFiles(), r.badArtifacts(), r.falseClaims(), r.Replayed,
-		r.staticFindings(),
+		r.failedInstalls(), r.staticFindings(), r.failedSteps(), r.changedPackages(), r.changedFiles(), r.newFiles(), r.badArtifacts(), r.falseClaims(), r.Replayed,
 	} {
 		all = append(all, found...)
 	}

@@ -44,9 +44,13 @@ func Run(ctx context.Context, paths []string, o Options) (contract.Lint, error) 
 	var result contract.Lint
 	log := zerolog.Ctx(ctx)
 	log.Info().Str("stage", "lint").Int("step", 1).Int("steps", 1).Send()
-	targets, err := discover(ctx, paths)
+	found, err := discover(ctx, paths)
 	if err != nil {
 		return result, err
+	}
+	targets := found.found
+	if n := len(found.strays); n > 0 {
+		result.Skipped = append(result.Skipped, fmt.Sprintf("folders that hold only a SKILL.md link which leads to no skill were passed over: %d, the first being %s", n, found.strays[0]))
 	}
 	r := runner{Options: o}
 	switch python, err := jobenv.FindPython(ctx, o.Env.Python, self.CacheDir()); {

@@ -24,8 +24,8 @@ type target struct {
 }
 
 // discover finds each skill below the paths once, however many links lead to it.
-func discover(ctx context.Context, paths []string) ([]target, error) {
-	d := discovery{visited: map[string]bool{}}
+func discover(ctx context.Context, paths []string) (*discovery, error) {
+	d := &discovery{visited: map[string]bool{}}
 	for _, given := range paths {
 		given = disk.ExpandHome(given)
 		if strings.EqualFold(filepath.Base(given), skill.FileName) {
@@ -38,6 +38,7 @@ func discover(ctx context.Context, paths []string) ([]target, error) {
 		if err != nil {
 			return nil, contract.Errorf(contract.CodeInput, "cannot read %s (%w); give the folder of a skill, or one with skills below it", given, errors.Unwrap(err))
 		}
+		d.given = append(d.given, dir)
 		d.walk(ctx, target{filepath.Clean(given), dir, skill.NewIgnored(dir)}, false)
 	}
 	// Links come last, so that a skill is known by its real path where it has one.
@@ -47,12 +48,15 @@ func discover(ctx context.Context, paths []string) ([]target, error) {
 	if len(d.found) == 0 && ctx.Err() == nil {
 		return nil, contract.Errorf(contract.CodeInput, "there is no SKILL.md in or below %s; give the folder of a skill, or one with skills below it", strings.Join(paths, ", "))
 	}
-	return d.found, ctx.Err()
+	return d, ctx.Err()
 }
 
 type discovery struct {
 	visited       map[string]bool
+	given         []string
 	found, linked []target
+	// strays are the aliases that lead to no skill.
+	strays []string
 }
 
 func (d *discovery) walk(ctx context.Context, t target, inSkill bool) {
@@ -70,9 +74,12 @@ func (d *discovery) walk(ctx context.Context, t target, inSkill bool) {
 	if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return !e.IsDir() && strings.EqualFold(e.Name(), skill.FileName) }); i >= 0 {
 		// A SKILL.md that is a link to another skill's makes this folder an alias of that one.
 		file, err := filepath.EvalSymlinks(filepath.Join(t.dir, entries[i].Name()))
-		if err == nil && strings.EqualFold(filepath.Base(file), skill.FileName) && !disk.Within(t.dir, file) {
+		switch {
+		case err == nil && strings.EqualFold(filepath.Base(file), skill.FileName) && !disk.Within(t.dir, file):
 			d.linked = append(d.linked, target{relative(filepath.Dir(file)), filepath.Dir(file), t.git})
-		} else {
+		case entries[i].Type()&fs.ModeSymlink != 0 && len(entries) == 1 && !slices.Contains(d.given, t.dir):
+			d.strays = append(d.strays, t.path)
+		default:
 			d.found, inSkill = append(d.found, t), true
 		}
 	}

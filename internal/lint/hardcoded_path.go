@@ -7,13 +7,14 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/shell"
 	"skill-publish-verify/internal/skill"
 )
 
 var (
-	homePath = lazy.Regexp(`(?:^|[\s"'=:(,!]|file://)((?:/mnt/[a-z]/Users|/Users|/home|[A-Z]:[\\/]+Users)[\\/]+([\w.-]+)[\\/]+)([^\s"'),;]*)`)
+	homePath = lazy.Regexp(`(?:^|[\s"'\x60=:(,!]|file://)((?:/mnt/[a-z]/Users|/Users|/home|[A-Z]:[\\/]+Users)[\\/]+([\w.-]+)[\\/]+)([^\s"'\x60),;]*)`)
 	// anyUser are the names that stand for whoever reads them, or that are the same on every machine.
-	anyUser = lazy.Regexp(`(?i)^(?:user\w*|you\w*|your.*|me|my.*|name|someone|example\w*|foo|bar|test|x+|\.+|linuxbrew|shared|public|default|all|alice|bob|john\w*|jane\w*|jdoe)$`)
+	anyUser = lazy.Regexp(`(?i)^(?:user\w*|you\w*|your.*|me|my.*|name|someone|example\w*|foo|bar|test|x+|\.+|linuxbrew|shared|public|default|all)$`)
 	// sharedUsers are those of containers and remote hosts, so a document may well mean them.
 	sharedUsers = strings.Fields("ubuntu node agent runner vscode jovyan admin app appuser ec2-user pi claude deploy dev circleci git www root sandbox oai")
 	lineComment = lazy.Regexp(`^\s*(?:#[^!]|//|/?\*)`)
@@ -36,19 +37,14 @@ func homeIn(text string) *home {
 
 func hardcodedPath(c *checker) {
 	for _, b := range c.Document().Blocks {
-		if !strings.Contains(b.Text, "/home/") && !strings.Contains(b.Text, "Users") {
+		if homeIn(b.Text) == nil || slices.ContainsFunc(b.Headings, badExample().MatchString) {
 			continue
 		}
-		for _, command := range b.Commands() {
-			if h := homeIn(strings.Join(slices.Concat(command.Args, command.Writes), " ")); h != nil {
-				c.reportHome(h, place{c.Main, command.Line}, !slices.ContainsFunc(b.Headings, badExample().MatchString), !slices.Contains(sharedUsers, h.user))
+		// The text is searched, not the parsed commands: a shell takes the backslashes out of a Windows path.
+		for i, line := range strings.Split(b.Text, "\n") {
+			if h := homeIn(line); h != nil {
+				c.reportHome(h, place{c.Main, b.Line + i}, runsIn(b, line, h), !slices.Contains(sharedUsers, h.user))
 			}
-		}
-	}
-	// A shell takes the backslashes out of a Windows path, so those are looked for in the text.
-	for i, line := range strings.Split(c.Text, "\n") {
-		if strings.Contains(line, `:\Users\`) {
-			c.reportHome(homeIn(strings.ReplaceAll(line, "`", " ")), place{c.Main, i + 1}, true, true)
 		}
 	}
 	for _, name := range c.scripts {
@@ -66,6 +62,17 @@ func hardcodedPath(c *checker) {
 			}
 		}
 	}
+}
+
+// runsIn reports whether a line of a document gives a home path in a command, and not in sample output or a comment.
+func runsIn(b skill.Block, line string, h *home) bool {
+	if b.IsScript() {
+		return !lineComment().MatchString(line) && !strings.Contains(line[:strings.Index(line, h.dir)], " #")
+	}
+	return slices.ContainsFunc(b.Commands(), func(c shell.Command) bool {
+		call, ok := c.Invocation()
+		return ok && call.Launcher != "" && strings.Contains(strings.ReplaceAll(call.Script, "/", ""), strings.NewReplacer("/", "", `\`, "").Replace(h.dir))
+	})
 }
 
 // reportHome is certain of a path that is used and that ends in one of the

@@ -38,19 +38,22 @@ func (c *checker) expects(r reference) (expected, certain bool) {
 	}
 	top, _, nested := strings.Cut(r.name, "/")
 	isFile := fileExtension().MatchString(r.name)
-	conventional := nested && slices.Contains([]string{"scripts", "references", "reference", "assets"}, top)
+	conventional := nested && slices.Contains([]string{"scripts", "references", "reference", "assets"}, strings.ToLower(top))
 	switch {
 	case r.form == inLink:
 		// "[text](url)" and "![alt](example.com)" show the syntax.
 		expected = isFile && !slices.Contains([]string{".com", ".org", ".io"}, path.Ext(top)) || !isFile && strings.HasSuffix(r.text, "/") || conventional
-	case r.foreign || !isFile || c.isMade(r.name):
+	case r.foreign || !isFile && r.form != asCommand || c.isMade(r.name):
 		return false, false
 	case r.anchor != bare:
 		// Data is often made later, by the skill or its user.
 		isContent := skill.IsCode(r.name) || skill.IsManifest(r.name) || conventional && skill.IsDocument(r.name)
-		return isContent || conventional, isContent && (r.anchor == skillDir || r.form == asCommand)
+		return isContent || conventional || r.form == asCommand, isContent && (r.anchor == skillDir || r.form == asCommand)
 	case r.form == asCommand:
-		return conventional || nested && c.Has(top), false
+		// A script with no folder before it is mostly the user's own, unless it is named for the skill.
+		stem := skill.Normalize(strings.TrimSuffix(r.name, path.Ext(r.name)))
+		namesake := len(stem) > 3 && skill.IsCode(r.name) && (strings.Contains(skill.Normalize(c.Folder), stem) || strings.Contains(stem, skill.Normalize(c.Folder)))
+		return conventional || namesake || nested && (c.Has(top) || slices.Contains([]string{"script", "bin", "lib"}, top) && skill.IsCode(r.name)), false
 	default:
 		return r.form == inProse && conventional, false
 	}

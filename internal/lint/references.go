@@ -50,10 +50,12 @@ type reference struct {
 
 var (
 	skillDirWord = lazy.Regexp(`(?i)^(?:\$|\$?[{<\[]+\s*)(?:base_?dir|(?:claude[-_]|this[-_ ]|path[-_ ]to[-_ ](?:this[-_ ]|the[-_ ])?)?skill(?:[-_ ]?(?:dir|directory|path|root|home|folder|base|location))*)\s*[}>\]]*$|^(?-i:(?:CLAUDE_)?SKILL_(?:DIR|PATH|ROOT))$`)
-	placeholder  = lazy.Regexp(`[*?<>{}$|\[\]…%]|\.\.\.|(?i:(?:^|/)(?:path/to|(?:your|my|some|example|sample|new)[-_][^/]*|(?:foo|bar|baz|x{3,}|name|file|filename|script|script[-_]name|example|topic|something)(?:\.\w+)?$))|YYYY|NNN|XXX|(?:^|/)[A-Z]\.\w+$`)
+	pattern      = lazy.Regexp(`[*?<>{}$|\[\]…%]|\.\.\.|YYYY|NNN|XXX|(?:^|/)(?:NAME|[A-Z])\.\w+$|(?i:(?:^|/)(?:path/to|(?:foo|bar|baz|x{3,}|file|filename|script[-_]name)(?:\.\w+)?$))`)
+	exampleName  = lazy.Regexp(`(?i)(?:^|/)(?:(?:your|my|some|example|new)[-_][^/]*|(?:name|script|example|topic|something)(?:\.\w+)?$)`)
 	pathInProse  = lazy.Regexp(`(?:\$?\{[\w -]+\}|<[\w -]+>|[\w.~$@-]+)?(?:[/\\][\w.@*{}<>$-]+)+`)
 	scheme       = lazy.Regexp(`^(?:[A-Za-z][\w+.-]+:|//|www\.)`)
-	makingVerb   = lazy.Regexp(`(?i)\b(?:creat|sav|writ|wrote|generat|produc|output|stor|add|put|plac|append|export|download|cop(?:y|ie)|log|record|mov|extract|emit|renam|delet|remov|split)\w*\b[^.;]*$`)
+	makingVerb   = lazy.Regexp(`(?i)\b(?:creat|sav|writ|wrote|generat|produc|output|stor|add|put|plac|append|export|download|cop(?:y|ie)|log|record|mov|extract|emit|renam|delet|remov|split)(?:e|e?[sd]|ing|ten|ged)?\b((?:[^\w.;|\n]+\w+){0,5}[^\w.;|\n]*)$`)
+	usingWord    = lazy.Regexp(`(?i)\b(?:with|us(?:e|ing)|via|run|see|by|from|per|read|python3?|bash|sh|node)\b`)
 	notOurs      = lazy.Regexp(`(?i)\b(?:e\.g\.|for example|such as|examples?\W*:|if (?:it |they |there )?(?:exists?|is present|present|available)|optional|(?:your|the user's|the project's|their|upstream|target) (?:own )?(?:project|repo|repository|codebase|skill)|[\w-]+\W+skill's|skill\W+for)`)
 	installing   = lazy.Regexp(`(?i)\binstall(?:ation|ing)?\b`)
 	badExample   = lazy.Regexp(`(?i)\b(?:anti-?patterns?|mistakes?|bad|wrong|don'?t|deprecated|migrat\w+|changelog)\b|❌`)
@@ -92,7 +94,7 @@ type referenceFinder struct {
 	file string
 	// cloned is set once the document has had the reader clone a repository.
 	cloned bool
-	// elsewhere is set while the block stands under a heading about installing, or about what not to do.
+	// elsewhere is set while the block stands in a section about installing the skill, or about what not to do.
 	elsewhere, counterexample bool
 }
 
@@ -101,8 +103,11 @@ func (f *referenceFinder) read(d *skill.Document) {
 	for _, b := range d.Blocks {
 		sections := b.Headings[max(0, min(1, len(b.Headings)-1)):] // the first of several is the title
 		f.counterexample = slices.ContainsFunc(sections, badExample().MatchString)
-		f.elsewhere = f.counterexample || slices.ContainsFunc(sections, installing().MatchString)
-		f.cloned = f.cloned || strings.Contains(b.Text, "git clone") && (!f.elsewhere || !strings.Contains(strings.ToLower(b.Text), "skills"))
+		installs := slices.ContainsFunc(sections, installing().MatchString)
+		// Installing the skill itself clones its collection and calls that one's scripts; what follows is the skill's own again.
+		ofItself := installs && strings.Contains(strings.ToLower(b.Text), "skill")
+		f.cloned = f.cloned || strings.Contains(b.Text, "git clone") && !ofItself
+		f.elsewhere = f.counterexample || ofItself || installs && f.elsewhere
 		if b.Code && !b.IsShell() || !strings.ContainsAny(b.Text, "/.]") {
 			continue
 		}
@@ -138,10 +143,10 @@ func (f *referenceFinder) readCommands(b skill.Block) {
 		call, runs := command.Invocation()
 		// A path alone, in a span or in a drawing of a tree, is a mention and not a command.
 		explicit := call.Launcher != "" || strings.HasPrefix(call.Script, "./") && (b.Code || len(call.Args) > 0 || skill.IsShell(call.Script))
-		if runs = runs && (explicit || b.Language != "" && !strings.Contains(b.Language, "xt")); runs {
+		if runs = runs && (explicit || b.IsScript()); runs {
 			r := f.resolve(call.Script, dir, asCommand, command.Line)
 			r.call, r.inline = call, !b.Code
-			r.foreign = r.foreign || r.anchor == bare && f.cloned || !b.Code && notOurs().MatchString(b.Text)
+			r.foreign = r.foreign || r.anchor == bare && f.cloned || !b.Code && r.anchor == bare && notOurs().MatchString(b.Text)
 			if !f.counterexample {
 				f.found = append(f.found, r)
 			}
@@ -184,10 +189,22 @@ func (f *referenceFinder) readProse(b skill.Block) {
 			continue
 		}
 		r := f.resolve(text, "", inProse, b.Line+strings.Count(before, "\n"))
-		r.made = makingVerb().MatchString(before[max(0, len(before)-120):])
-		r.foreign = r.foreign || r.anchor == bare && (notOurs().MatchString(b.Text) || f.cloned && !strings.HasPrefix(r.name, "references/"))
+		if !f.Has(r.name) {
+			// "Save it to a.json" makes the file; "Save it with a.py" does not.
+			verb := makingVerb().FindStringSubmatch(before[max(0, len(before)-120):])
+			r.made = verb != nil && !usingWord().MatchString(verb[1])
+			doubted := f.authoring || notOurs().MatchString(around(b.Text, at[0])) || f.cloned && !strings.HasPrefix(r.name, "references/")
+			r.foreign = r.foreign || r.anchor == bare && doubted
+		}
 		f.found = append(f.found, r)
 	}
+}
+
+// around returns the line that an offset is in, with the end of the one before it, since a sentence may wrap.
+func around(text string, offset int) string {
+	start := min(strings.LastIndexByte(text[:offset], '\n')+1, max(0, offset-50))
+	line, _, _ := strings.Cut(text[offset:], "\n")
+	return text[max(start, offset-300):offset] + line[:min(len(line), 300)]
 }
 
 // resolve works out what a path means, given the directory that a command has changed to.
@@ -214,7 +231,7 @@ func (f *referenceFinder) resolve(text, dir string, how form, line int) referenc
 		parts = append([]string{strings.TrimPrefix(dir, unknownDir)}, parts...)
 	}
 	r.name = path.Join(append([]string{"."}, parts...)...)
-	r.foreign = r.foreign || how != inLink && (f.authoring || f.elsewhere && r.anchor != skillDir)
+	r.foreign = r.foreign || how != inLink && f.elsewhere && r.anchor != skillDir
 	return r
 }
 
@@ -227,7 +244,9 @@ func (f *referenceFinder) isOwnName(part string) bool {
 func (r reference) escapes() bool { return r.name == ".." || strings.HasPrefix(r.name, "../") }
 
 // concrete reports whether the reference names one file, and not a pattern or an example of a name.
-func (r reference) concrete() bool { return !placeholder().MatchString(r.name) }
+func (r reference) concrete() bool {
+	return !pattern().MatchString(r.name) && (r.form == inLink || !exampleName().MatchString(r.name))
+}
 
 // inSkill reports whether the reference, if it is the skill's own, is to a path within it.
 func (r reference) inSkill() bool { return r.anchor <= installed && !r.escapes() && r.name != "." }

@@ -36,14 +36,14 @@ func (c *checker) variablesOf(name string) (used []pysrc.Variable) {
 	if source := c.source(name); source != nil {
 		return source.Variables
 	}
-	pattern := shellVariable()
+	variable := shellVariable()
 	if skill.IsNode(name) {
-		pattern = nodeVariable()
+		variable = nodeVariable()
 	} else if !c.isShell(name) {
 		return nil
 	}
 	text, _ := c.Read(name)
-	for _, at := range pattern.FindAllStringSubmatchIndex(text, 200) {
+	for _, at := range variable.FindAllStringSubmatchIndex(text, 200) {
 		if v := text[at[2]:at[3]]; secretName().MatchString(v) {
 			used = append(used, pysrc.Variable{Name: v, Line: lineAt(text, at[0]), Set: strings.HasPrefix(text, v+"=") || strings.Contains(text, "\n"+v+"=") || strings.Contains(text, "local "+v)})
 		}

@@ -16,7 +16,7 @@ var (
 	editVerb    = lazy.Regexp(`(?i)\b(?:edit|update|modify|change|customi[sz]e|adjust|adapt|configure|set|fill|replace|add|append|write|save|store|record|put|paste|create|copy|delete|remove|rename|move|uncomment)\b|编辑|修改|更新|填写|删除|写入|保存`)
 	useVerb     = lazy.Regexp(`(?i)\b(?:run|runs|running|use|using|call|execute|invoke|see|read|with|via|by|from|per|python3?|bash|sh|node)\b|运行|使用`)
 	openVerb    = lazy.Regexp(`(?i)\b(?:open|in|inside)\W*\S*$`)
-	chmodLine   = lazy.Regexp("chmod\\s[^\n`]*")
+	chmodLine   = lazy.Regexp("chmod\\s+(?:-\\w+\\s+)*(?:[ugoa]*[+=][rw]*[xX]|0?[57]\\d\\d)[^\n`;&|]*")
 )
 
 // Names reports whether a word of a command or a sentence can mean a published

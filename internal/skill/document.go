@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
@@ -41,6 +42,11 @@ var shellLanguages = setOf("sh bash shell zsh console terminal shell-session sh-
 
 // IsShell reports whether the block is code that may hold commands.
 func (b Block) IsShell() bool { return b.Code && (b.Language == "" || shellLanguages[b.Language]) }
+
+// IsScript reports whether the block is marked as commands alone, with no output or drawing among them.
+func (b Block) IsScript() bool {
+	return b.Code && slices.Contains([]string{"sh", "bash", "shell", "zsh", "shellscript"}, b.Language)
+}
 
 // Commands returns the commands in a block of shell code, or in the code spans
 // of prose. Their lines are the document's.

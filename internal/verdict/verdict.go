@@ -58,8 +58,8 @@ func Settle(findings []contract.Finding, ignore []string) []contract.Finding {
 	seen := map[[2]string]bool{}
 	return slices.DeleteFunc(findings, func(f contract.Finding) bool {
 		key := [2]string{string(f.Kind), f.Subject}
-		if f.Kind == contract.KindUnknownFlag { // each script that lacks the flag needs a fix of its own
-			key[1] = f.Message
+		if f.Kind == contract.KindUnknownFlag || f.Kind == contract.KindHardcodedPath { // these have to be mended in each place
+			key[1] = f.File + f.Message
 		}
 		repeat := seen[key]
 		seen[key] = true
