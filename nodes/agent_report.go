@@ -51,6 +51,6 @@ func acceptReport(s *state) error {
 	if err != nil {
 		return err
 	}
-	report = evidence.RedactText(delivery.WithFacts(report, string(facts)), s.Env.Secrets())
+	report = delivery.WithFacts(evidence.RedactText(report, s.Env.Secrets()), string(facts))
 	return disk.WriteFile(s.path(reportFile), []byte(report), 0o644)
 }

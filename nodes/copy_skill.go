@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/otiai10/copy"
 	"github.com/rs/zerolog"
@@ -44,6 +45,11 @@ func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 		if err := copyInput(ctx, input.Source, s.path(inputsDir, input.Name), root); err != nil {
 			return nil, copyError(input.Source, err)
 		}
+	}
+	if len(s.Env.Pass) > 0 {
+		// Redacting a setting such as "sales" out of sales_report.py would hide whose traceback it is.
+		paths := s.path(jobenv.SkillDir) + "\n" + strings.Join(tree.Files, "\n")
+		s.Env.Public = paths[:min(len(paths), 64<<10)]
 	}
 	return nil, disk.WriteJSON(s.private(treeFile), tree)
 }

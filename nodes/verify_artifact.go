@@ -4,14 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path"
 	"slices"
 	"strings"
-
-	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
@@ -19,7 +13,6 @@ import (
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/evidence"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/recording"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/verdict"
 )
@@ -32,6 +25,9 @@ func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspensio
 	baseline, baselineErr := s.baseline()
 	steps, stepsErr := s.log().Steps()
 	if err := errors.Join(baselineErr, stepsErr, disk.ReadJSON(s.private(acceptedFile), &record)); err != nil {
+		return nil, err
+	}
+	if err := checkSecrets(ctx, s, steps); err != nil {
 		return nil, err
 	}
 	facts := gather(s, record, steps)
@@ -68,7 +64,7 @@ func gather(s *state, record contract.RunRecord, observed []evidence.Step) *cont
 		Install:       s.Install.Install,
 		Preflight:     s.Preflight,
 		RunRecord:     contract.ReportedRun{Answer: record.Answer, Outcome: cmp.Or(record.Outcome, contract.OutcomeDone), Steps: record.Steps, Envelope: record.Envelope},
-		WorkDirTree:   listJob(s.Env.Dir),
+		WorkDirTree:   delivery.Listing(s.Env.Dir, flow.PrivateDir(""), jobenv.SlashTmpDir),
 	}
 	for _, name := range s.Artifacts {
 		facts.Artifacts = append(facts.Artifacts, delivery.Describe(s.path(name)))
@@ -88,23 +84,6 @@ func gather(s *state, record contract.RunRecord, observed []evidence.Step) *cont
 	return facts
 }
 
-func saveRecording(ctx context.Context, s *state, run *evidence.Run) error {
-	rec, err := recording.Make(s.tape(), s.Case, run)
-	if err == nil {
-		err = rec.Save(s.Case.Path)
-	}
-	if errors.Is(err, recording.ErrTooLarge) { // no retry would help, and the verdict stands without it
-		zerolog.Ctx(ctx).Warn().Msgf("the run was not recorded: %v", err)
-		return nil
-	}
-	if err != nil {
-		return fmt.Errorf("saving the recording: %w", err)
-	}
-	s.Recorded = recording.PathFor(s.Case.Path)
-	zerolog.Ctx(ctx).Info().Msgf("recorded %d steps in %s", len(rec.Steps), s.Recorded)
-	return nil
-}
-
 // summarize reads the last exit code from steps, and the envelope too if the run has none.
 func summarize(run *contract.ReportedRun, steps []contract.Step) (summary contract.Summary) {
 	for i := len(steps) - 1; i >= 0 && run.Envelope == nil; i-- {
@@ -117,33 +96,4 @@ func summarize(run *contract.ReportedRun, steps []contract.Step) (summary contra
 	}
 	summary.EnvelopeOK = delivery.EnvelopeOK(run.Envelope)
 	return summary
-}
-
-// listJob lists a job's files for the report's author. It goes level by level,
-// so that one crowded directory cannot push the others out of a bounded list.
-func listJob(dir string) []string {
-	const maxEntries, maxPerDir = 500, 50
-	closed := []string{jobenv.VenvDir, "node_modules", "__pycache__", ".cache", ".git"}
-	var list []string
-	for queue := []string{"."}; len(queue) > 0 && len(list) < maxEntries; queue = queue[1:] {
-		entries, _ := fs.ReadDir(os.DirFS(dir), queue[0])
-		for i, entry := range entries {
-			name := path.Join(queue[0], entry.Name())
-			if i == maxPerDir {
-				list = append(list, path.Join(queue[0], fmt.Sprintf("… and %d more", len(entries)-i)))
-				break
-			}
-			switch {
-			case name == flow.PrivateDir(""), name == jobenv.SlashTmpDir:
-			case !entry.IsDir():
-				list = append(list, name)
-			default:
-				if list = append(list, name+"/"); !slices.Contains(closed, entry.Name()) {
-					queue = append(queue, name)
-				}
-			}
-		}
-	}
-	slices.Sort(list)
-	return list
 }

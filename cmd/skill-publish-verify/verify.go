@@ -61,6 +61,9 @@ func (v *verifyCmd) Run(ctx context.Context, out *console) error {
 
 	result, suspension, err := nodes.Run(ctx, job)
 	if suspension != nil {
+		if v.Strict && v.Resume != "" {
+			out.log.Warn().Msg("--strict is remembered only from the first call; unless it was given there, give it on the last")
+		}
 		if err := out.line(suspension.Brief); err != nil {
 			return err
 		}

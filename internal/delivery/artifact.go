@@ -15,6 +15,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/jobenv"
 )
 
 // DirectoryType is the type of an artifact that is a directory.
@@ -40,7 +41,10 @@ func locate(job, listed string, reserved []string) (name string, keep []string, 
 	isReserved := func(p string) bool {
 		return slices.ContainsFunc(reserved, func(r string) bool { return disk.Within(filepath.Join(job, r), p) })
 	}
+	inPrivateTmp := filepath.Join(job, jobenv.SlashTmpDir, strings.TrimPrefix(target, "/tmp"))
 	switch {
+	case !disk.Within(job, target) && disk.Within("/tmp", target) && target != "/tmp" && disk.Exists(inPrivateTmp):
+		return "", nil, fmt.Errorf("is in the job's own /tmp, which from outside is %s; list that path, or a copy of it", inPrivateTmp)
 	case !disk.Within(job, target):
 		return "", nil, fmt.Errorf("leads to %s, outside the work directory; copy it into %s and list the copy", target, job)
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
@@ -55,8 +59,8 @@ func locate(job, listed string, reserved []string) (name string, keep []string, 
 	if info, err := os.Stat(target); err != nil || !info.IsDir() && !info.Mode().IsRegular() {
 		return "", nil, errors.New("is neither a file nor a directory")
 	}
-	for _, p := range append(links, target) {
-		if disk.Within(job, p) {
+	for _, p := range append(links, withLinked(job, target)...) {
+		if disk.Within(job, p) && p != job && !isReserved(p) {
 			keep = append(keep, p[len(job)+1:])
 		}
 	}
@@ -66,6 +70,25 @@ func locate(job, listed string, reserved []string) (name string, keep []string, 
 		name = clean
 	}
 	return name[len(job)+1:], keep, nil
+}
+
+// withLinked returns a path, and what the links below it lead to within the job.
+func withLinked(job, path string) []string {
+	paths := []string{path}
+	for next := paths; len(next) > 0; next = next[1:] {
+		_ = filepath.WalkDir(next[0], func(link string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.Type()&fs.ModeSymlink == 0 {
+				return nil
+			}
+			target, links, err := resolve(link)
+			known := slices.ContainsFunc(paths, func(p string) bool { return disk.Within(p, target) })
+			if err == nil && !known && target != job && disk.Within(job, target) {
+				paths, next = append(append(paths, links...), target), append(next, target)
+			}
+			return nil
+		})
+	}
+	return paths
 }
 
 // resolve is filepath.EvalSymlinks that also returns the links it went through.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/skill"
 )
 
@@ -18,9 +17,7 @@ func (b *Baseline) anyText(selected func(name string) bool, test func(text strin
 		if name == skill.FileName || !selected(name) {
 			return false
 		}
-		path := filepath.Join(b.Dir, name)
-		text, _ := contract.ReadText(path, contract.MaxSkillMDBytes)
-		return test(text) && sumOf(path).Hash == b.Files[name].Hash
+		return test(b.text(name)) && sumOf(filepath.Join(b.Dir, name)).Hash == b.Files[name].Hash
 	})
 }
 
@@ -35,13 +32,6 @@ func wordPattern(words ...string) *regexp.Regexp {
 // documents reports whether any document names one of the words.
 func (b *Baseline) documents(words ...string) bool {
 	return b.anyText(skill.IsDocument, wordPattern(words...).MatchString)
-}
-
-// RefersTo reports whether the skill's documents or code name a file, or import it.
-func (b *Baseline) RefersTo(file string) bool {
-	base := filepath.Base(file)
-	_, imported := b.Imports[strings.TrimSuffix(base, ".py")]
-	return imported || b.anyText(func(name string) bool { return skill.IsDocument(name) || skill.IsCode(name) }, wordPattern(base).MatchString)
 }
 
 // AsksEdit reports whether SKILL.md asks its reader to change, create or remove a file of the skill.
@@ -63,9 +53,8 @@ func (b *Baseline) AsksChmod(file string) bool {
 // onlyPromisedPackagesAdded reports whether all that changed in the root
 // package.json is what a documented "npm install NAME" does to it.
 func (b *Baseline) onlyPromisedPackagesAdded() bool {
-	now, _ := contract.ReadText(filepath.Join(b.Dir, skill.PackageJSON), contract.MaxSkillMDBytes)
 	var rest [2]string
-	for i, text := range []string{b.PackageJSON, now} {
+	for i, text := range []string{b.PackageJSON, b.text(skill.PackageJSON)} {
 		// The file is free-form, and all of it has to be compared.
 		var manifest map[string]any
 		if json.Unmarshal([]byte(text), &manifest) != nil {

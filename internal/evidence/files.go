@@ -20,7 +20,7 @@ func (r *Run) changedFiles() (findings []contract.Finding) {
 		before, now := b.Files[name], sumOf(filepath.Join(b.Dir, name))
 		f := contract.Finding{Kind: contract.KindSkillModified, Subject: name, File: name}
 		switch {
-		case now.Hash != before.Hash && (IsCache(name) || b.AsksEdit(name) || name == skill.PackageJSON && b.onlyPromisedPackagesAdded()):
+		case now.Hash != before.Hash && !r.Repairs(name, false):
 			continue
 		case now.Hash == "" && before.Hash != "":
 			f.Message = name + " was removed during the run, and SKILL.md does not ask for that"
@@ -28,14 +28,15 @@ func (r *Run) changedFiles() (findings []contract.Finding) {
 		case now.Hash != before.Hash:
 			f.Message = name + " was changed during the run, and SKILL.md does not ask for that"
 			f.Fix = "Make the same change in the skill (verify with --keep to compare the two), or have SKILL.md ask for it."
-		case now.Executable && !before.Executable && !b.AsksChmod(name):
+		case now.Executable && !before.Executable && r.Repairs(name, true):
 			f.Message = name + " was made executable during the run, and SKILL.md does not ask for that"
 			f.Fix = fmt.Sprintf("Run `chmod +x %s` and commit that, or have SKILL.md call it through its interpreter.", name)
 		default:
 			continue
 		}
 		isScript := path.Ext(name) == "" && (before.Executable || now.Executable)
-		f.Severity = severity(skill.IsCode(name) || isScript || skill.IsManifest(name) || name == skill.FileName)
+		matters := skill.IsCode(name) || isScript || skill.IsManifest(name) || name == skill.FileName
+		f.Severity = severity(matters && (now.Hash != before.Hash || !r.chmodWasIdle(name)))
 		findings = append(findings, f)
 	}
 	return findings
@@ -45,6 +46,14 @@ func (r *Run) changedFiles() (findings []contract.Finding) {
 func (r *Run) newFiles() (findings []contract.Finding) {
 	inSkill := slices.DeleteFunc(filesBelow(r.Baseline.Dir), func(name string) bool {
 		_, before := r.Baseline.Files[name]
+		if !before && r.Repairs(name, false) {
+			findings = append(findings, contract.Finding{
+				Kind: contract.KindMissingFile, Severity: contract.SeverityError, Subject: name, File: name,
+				Message: "the agent supplied " + name + ", which the skill needs and does not ship",
+				Fix:     "Add the file to the skill, or have SKILL.md say how to make it.",
+			})
+			return true
+		}
 		return before
 	})
 	for _, place := range []struct {

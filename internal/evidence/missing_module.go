@@ -3,10 +3,13 @@ package evidence
 import (
 	"fmt"
 	"maps"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/lazy"
 	"skill-publish-verify/internal/pysrc"
 	"skill-publish-verify/internal/skill"
@@ -27,7 +30,10 @@ func (r *Run) missingModule(f failure) (contract.Finding, bool) {
 	last := all[len(all)-1] // the earlier ones of a chain were caught
 	module := output[last[2]:last[3]]
 	top, _, _ := strings.Cut(module, ".")
-	place, ours := r.Baseline.culprit(frames(lastTraceback(output[:last[0]])))
+	place, ours := r.Baseline.culprit(frames(tracebackAt(output, last[0])))
+	if _, needed := r.Baseline.Imports[top]; f.ExitCode == 0 && !needed && !hidesStatus(f.Step) {
+		return contract.Finding{}, false // the script printed the traceback and carried on
+	}
 	finding := contract.Finding{Kind: contract.KindMissingModule, Severity: contract.SeverityWarning, Subject: top, File: place.File, Line: place.Line}
 	supply := r.uninstalled().Supplies(top, slices.Collect(maps.Keys(r.Baseline.Imports)))
 	// Of a namespace such as google, the skill may have one part and lack another.
@@ -44,6 +50,10 @@ func (r *Run) missingModule(f failure) (contract.Finding, bool) {
 		finding.Fix = "State the Python versions that the skill supports, and verify it with one of them (--python)."
 		finding.Machine = r.obstructed(f)
 		return finding, true
+	case supply == skill.Supplied && r.diverged() && len(r.Install.Failures) == 0:
+		finding.Message = fmt.Sprintf("the skill documents the package for %s, and the recording does not install it", top)
+		finding.Fix, finding.Machine = "Verify the skill again with --record, and have the agent install through exec.", true
+		return finding, true
 	case r.venv.supplies(top) && !otherPart, supply == skill.Supplied:
 		return finding, false // it is promised; the step came before the install, or used another Python
 	}
@@ -53,7 +63,7 @@ func (r *Run) missingModule(f failure) (contract.Finding, bool) {
 	}
 	finding.Fix = skill.DeclareFix(r.Install.Source, distribution, known)
 	switch {
-	case !ours || skill.IsSample(place.File) && !strings.Contains(r.Baseline.SkillMD, place.File):
+	case !ours, (skill.IsSample(place.File) || isProbe(f.Step)) && !r.documentsScript(f.Step, place.File):
 		finding.Message = fmt.Sprintf("a command of the agent's own failed to import %s, which the skill does not declare", module)
 		finding.Fix = "No change is needed unless SKILL.md suggests using it. If it does: " + finding.Fix
 	case r.installWasBlocked(false), supply == skill.MaybeSupplied && len(r.venv.providers[top]) == 0:
@@ -65,6 +75,11 @@ func (r *Run) missingModule(f failure) (contract.Finding, bool) {
 	return finding, true
 }
 
+// documentsScript reports whether the documents name a file, or a script that a step runs.
+func (r *Run) documentsScript(step Step, file string) bool {
+	return slices.ContainsFunc(append(r.Baseline.Scripts(step.Argv), file), func(name string) bool { return r.Baseline.documents(path.Base(name)) })
+}
+
 // missingNodeModule is missingModule for Node.
 func (r *Run) missingNodeModule(f failure) (contract.Finding, bool) {
 	m := noNodeModule().FindStringSubmatch(f.Output())
@@ -72,6 +87,13 @@ func (r *Run) missingNodeModule(f failure) (contract.Finding, bool) {
 		return contract.Finding{}, false
 	}
 	name := skill.NodePackageOf(m[1])
+	if name != "" && r.Baseline.Promised.HasNode(name) && disk.Exists(filepath.Join(r.Env.Venv(), "lib", "node_modules", name)) {
+		return contract.Finding{
+			Kind: contract.KindMissingModule, Severity: contract.SeverityWarning, Subject: name,
+			Message: name + " was installed with npm install -g, where Node does not look for modules",
+			Fix:     "Have users install it without -g, or set `NODE_PATH=$(npm root -g)`.",
+		}, true
+	}
 	if name == "" || r.Baseline.Promised.HasNode(name) {
 		return contract.Finding{}, false
 	}

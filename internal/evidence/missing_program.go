@@ -9,6 +9,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/proc"
 	"skill-publish-verify/internal/skill"
 )
 
@@ -29,7 +30,7 @@ func (r *Run) missingProgram(f failure) (contract.Finding, bool) {
 	} else if m := otherNotFound().FindStringSubmatch(f.Output()); m != nil {
 		program = m[1] + m[2] + m[3]
 		place, _ = r.Baseline.culprit(frames(f.Output()))
-	} else {
+	} else if program = r.lookedFor(f); program == "" {
 		return contract.Finding{}, false
 	}
 	// A script may call it through a shell or a #! line, which leave no trace of the caller.
@@ -46,11 +47,38 @@ func (r *Run) missingProgram(f failure) (contract.Finding, bool) {
 	}
 	// What the agent handed to the script to run is not the script's call.
 	if place.File != "" && r.Baseline.find(program, slices.DeleteFunc(slices.Clone(r.Baseline.Tree.Files), skill.IsDocument)).File != "" {
-		finding.Severity, finding.File, finding.Line = severity(!r.installWasBlocked(false) && !r.installWasBlocked(true)), place.File, place.Line
+		shrugged := f.ExitCode == 0 && strings.Contains(r.Baseline.line(place), "||")
+		finding.Severity, finding.File, finding.Line = severity(!shrugged && !r.installWasBlocked(false) && !r.installWasBlocked(true)), place.File, place.Line
 		finding.Message = fmt.Sprintf("%s calls %s, which is not installed and which no document names", place.File, program)
 		finding.Fix = fmt.Sprintf("Say in SKILL.md that the skill needs `%s`, and how to install it.", program)
 	}
 	return finding, true
+}
+
+var lookUp = lazy.Regexp(`(?m)(?:\bwhich\(\s*["']|\bcommand -v +|(?:^|[!(]|\bif) *which +)([\w.+-]+)`)
+
+// lookedFor returns a program that a failing script looks up itself, names in its complaint, and would not find.
+func (r *Run) lookedFor(f failure) string {
+	for _, script := range r.Baseline.Scripts(f.Argv) {
+		for _, m := range lookUp().FindAllStringSubmatch(r.Baseline.text(script), 20) {
+			if f.ExitCode != 0 && !r.Baseline.Crashed(f.Step) && r.Env.LookPath(m[1]) == "" && wordPattern(skill.ProgramNames(m[1])...).MatchString(proc.LastLines(f.Output(), 5)) {
+				return m[1]
+			}
+		}
+	}
+	return ""
+}
+
+func (b *Baseline) text(name string) string {
+	text, _ := contract.ReadText(path.Join(b.Dir, name), contract.MaxSkillMDBytes)
+	return text
+}
+
+func (b *Baseline) line(p Place) string {
+	if lines := strings.Split(b.text(p.File), "\n"); p.Line >= 1 && p.Line <= len(lines) {
+		return lines[p.Line-1]
+	}
+	return ""
 }
 
 func absentProgram(program string, obstructed bool) contract.Finding {
@@ -68,7 +96,7 @@ func (b *Baseline) find(word string, files []string) Place {
 		if !skill.IsCode(name) && path.Ext(name) != "" {
 			continue
 		}
-		text, _ := contract.ReadText(path.Join(b.Dir, name), contract.MaxSkillMDBytes)
+		text := b.text(name)
 		if at := pattern.FindStringIndex(text); at != nil {
 			return Place{name, strings.Count(text[:at[0]+1], "\n") + 1}
 		}

@@ -3,7 +3,9 @@ package evidence
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
@@ -67,7 +69,7 @@ func (r *Run) changedPackages() (findings []contract.Finding) {
 			added = append(added, name)
 		} else if before, ok := b.Packages[name]; ok && before != p.Version {
 			findings = append(findings, contract.Finding{
-				Kind: contract.KindPackageChanged, Severity: contract.SeverityWarning, Subject: p.Name,
+				Kind: contract.KindPackageChanged, Severity: severity(r.mendedByInstall(name)), Subject: p.Name,
 				Message: fmt.Sprintf("%s went from %s to %s during the run", p.Name, before, p.Version),
 				Fix:     fmt.Sprintf("If the skill needs that version, pin it: `%s==%s`.", p.Name, p.Version),
 			})
@@ -83,9 +85,15 @@ func (r *Run) changedPackages() (findings []contract.Finding) {
 		for _, module := range p.Modules() {
 			if place, imported := b.Imports[module]; imported && !local[module] && !v.supplies(module) && !r.mayStandIn(module) {
 				f.Severity, f.File, f.Line = contract.SeverityError, place.File, place.Line
-				f.Message = fmt.Sprintf("the agent had to install %s: the skill imports %s, and neither declares nor documents it", p.Name, module)
+				f.Message = fmt.Sprintf("the agent installed %s; the skill imports %s, and neither declares nor documents it", p.Name, module)
 				f.Fix = skill.DeclareFix(r.Install.Source, p.Name, true)
 				break
+			}
+		}
+		for _, program := range p.Programs() {
+			if place := r.caller(program); f.Severity != contract.SeverityError && place.File != "" && !b.documents(program) && !r.installWasBlocked(false) {
+				f.Severity, f.File, f.Line, f.Fix = contract.SeverityError, place.File, place.Line, skill.DeclareFix(r.Install.Source, p.Name, true)
+				f.Message = fmt.Sprintf("the agent installed %s; the skill runs its program %s, and neither declares nor documents it", p.Name, program)
 			}
 		}
 		// What only came along with another added package is not worth a finding of its own.
@@ -97,6 +105,25 @@ func (r *Run) changedPackages() (findings []contract.Finding) {
 		}
 	}
 	return findings
+}
+
+// caller returns where a script that the agent ran starts a program.
+func (r *Run) caller(program string) Place {
+	name := regexp.QuoteMeta(program)
+	inShell := regexp.MustCompile(`(?m)(?:^|[|&;(])[ \t]*` + name + `(?:[ \t]|$)`)
+	inCode := regexp.MustCompile(`\b(?:run|call|check_call|check_output|Popen|system|exec\w*|spawn\w*)\(\s*\[?\s*f?["']` + name + `["' ]`)
+	for _, step := range r.Steps {
+		for _, script := range r.Baseline.Scripts(step.Argv) {
+			text, pattern := r.Baseline.text(script), inCode
+			if skill.IsShell(script) {
+				pattern = inShell
+			}
+			if at := pattern.FindStringIndex(text); at != nil {
+				return Place{script, strings.Count(text[:at[0]], "\n") + 1}
+			}
+		}
+	}
+	return Place{}
 }
 
 func (v *venv) needs(dependent, name string) bool {

@@ -68,7 +68,11 @@ func (r *Run) Worked() bool {
 
 // stuck reports whether the request went unmet.
 func (r *Run) stuck() bool {
-	return r.Record.Outcome != contract.OutcomeDone || slices.ContainsFunc(r.Replayed, func(f contract.Finding) bool { return f.Kind == contract.KindReplayDiverged })
+	return r.Record.Outcome != contract.OutcomeDone || r.diverged()
+}
+
+func (r *Run) diverged() bool {
+	return slices.ContainsFunc(r.Replayed, func(f contract.Finding) bool { return f.Kind == contract.KindReplayDiverged })
 }
 
 // Published returns the published file that a command or its output means by a
@@ -107,7 +111,7 @@ func (b *Baseline) Scripts(argv []string) (scripts []string) {
 
 // Involves reports whether a step ran the skill's own code, going by its command and any traceback.
 func (b *Baseline) Involves(step Step) bool {
-	return len(b.Scripts(step.Argv)) > 0 || slices.ContainsFunc(frames(step.Output()), func(p Place) bool { return b.Published(p.File) != "" })
+	return len(b.Scripts(step.Argv)) > 0 || b.Crashed(step) || slices.ContainsFunc(frames(step.Output()), func(p Place) bool { return b.Published(p.File) != "" })
 }
 
 // Short returns a step's command as a subject: with paths relative to the job, on one line of bounded length.

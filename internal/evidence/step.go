@@ -36,6 +36,8 @@ type Step struct {
 	Argv    []string      `json:"argv"`
 	Started time.Time     `json:"started"`
 	Timeout time.Duration `json:"timeout_ns"`
+	// Unset are the case's variables that the caller did not have.
+	Unset []string `json:"unset,omitempty"`
 	// Lingering is set if it left processes in the background.
 	Lingering bool `json:"lingering,omitempty"`
 }
@@ -72,7 +74,7 @@ type Log string
 // the command did is in the step.
 func (l Log) Run(ctx context.Context, env *jobenv.Env, call Call) (Step, error) {
 	secrets := newRedactor(env.Secrets())
-	step := Step{ID: cmp.Or(call.ID, NewID()), Started: time.Now(), Timeout: call.Timeout}
+	step := Step{ID: cmp.Or(call.ID, NewID()), Started: time.Now(), Timeout: call.Timeout, Unset: env.Unset()}
 	for _, arg := range call.Argv {
 		step.Argv = append(step.Argv, secrets.Replace(arg))
 	}

@@ -3,7 +3,6 @@ package evidence
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -40,18 +39,22 @@ func (r *Run) failedSteps() (findings []contract.Finding) {
 		}
 		if explained {
 			findings = append(findings, finding)
-		} else if step.ExitCode != 0 {
+		} else if step.ExitCode != 0 || r.Baseline.Crashed(step) {
 			findings = append(findings, r.plainFailure(f))
 		}
 	}
 	return findings
 }
 
-// hidesFailure reports whether a status of 0 may not be that of the skill's
-// script: "script | tail" and a shell script that carries on both end well.
+// hidesFailure reports whether the skill may have failed in a step that ended well.
 func (r *Run) hidesFailure(step Step) bool {
-	scripts := r.Baseline.Scripts(step.Argv)
-	return len(scripts) > 0 && (len(shell.Commands(step.Argv)) > 1 || slices.ContainsFunc(scripts, skill.IsShell))
+	return slices.ContainsFunc(r.Baseline.Scripts(step.Argv), skill.IsShell) || hidesStatus(step) && r.Baseline.Involves(step)
+}
+
+// hidesStatus reports whether a step's status may not be that of each of its commands, as with "script | tail".
+func hidesStatus(step Step) bool {
+	at := shell.InlineScript(step.Argv)
+	return at > 0 && len(shell.Commands(step.Argv)) > 1 && strings.ContainsAny(strings.ReplaceAll(strings.TrimSpace(step.Argv[at]), "&&", ""), "|;\n")
 }
 
 // IsHandOff reports whether a step is a skill stopping for its agent: exit 2,
@@ -72,8 +75,11 @@ func (r *Run) plainFailure(f failure) contract.Finding {
 		Message: fmt.Sprintf("`%s` exited with %d", command, f.ExitCode),
 		Fix:     "If SKILL.md gives or suggests this command, correct it there. No change is needed if it was the agent's own probe.",
 	}
-	if f.ExitCode == proc.ExitTimeout {
+	switch f.ExitCode {
+	case proc.ExitTimeout:
 		finding.Message = fmt.Sprintf("`%s` timed out", command)
+	case 0:
+		finding.Message = fmt.Sprintf("the skill's script failed in `%s`", command)
 	}
 	if words := LastWords(f.Step, r.Env.Dir); words != "" {
 		finding.Message += ": " + words
@@ -102,7 +108,7 @@ func (r *Run) recovered(f failure) bool {
 	scripts, key := r.Baseline.Scripts(f.Argv), r.commandKey(f.Argv)
 	return slices.ContainsFunc(f.later, func(s Step) bool {
 		again := r.commandKey(s.Argv) == key || len(scripts) > 0 && slices.Equal(r.Baseline.Scripts(s.Argv), scripts) && !isProbe(s)
-		return s.ExitCode == 0 && again
+		return s.ExitCode == 0 && again && !r.Baseline.Crashed(s)
 	})
 }
 
@@ -130,29 +136,6 @@ func (r *Run) waitedForInput(f failure) (contract.Finding, bool) {
 		Message: fmt.Sprintf("`%s` asked for input, and an agent has no keyboard", command),
 		Fix:     "Take the answer from a flag, and show that flag in SKILL.md.",
 	}, true
-}
-
-var (
-	variableName = lazy.Regexp(`\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b`)
-	wantsValue   = lazy.Regexp(`(?i)KeyError|\b(?:set|unset|export|missing|required?|requires|needs?|undefined|unbound|not found|no|empty|provide)\b`)
-)
-
-// missingVariable explains a step that stopped for want of a documented variable, such as a key.
-func (r *Run) missingVariable(f failure) (contract.Finding, bool) {
-	for line := range strings.Lines(proc.LastLines(f.Stdout, 5) + "\n" + proc.LastLines(f.Stderr, 5)) {
-		for _, name := range variableName().FindAllString(line, 5) {
-			given := slices.Contains(r.Env.Pass, name) && os.Getenv(name) != "" || strings.Contains(f.Command, name+"=") || jobenv.Reserved(name)
-			if f.ExitCode == 0 || given || !wantsValue().MatchString(line) || !r.Baseline.documents(name) {
-				continue
-			}
-			return contract.Finding{
-				Kind: contract.KindMissingEnv, Severity: contract.SeverityWarning, Subject: name, Machine: r.obstructed(f),
-				Message: fmt.Sprintf("the skill documents the variable %s, which the job does not have", name),
-				Fix:     fmt.Sprintf(`Nothing in the skill needs to change; set it, and add "env": [%q] to the case.`, name),
-			}, true
-		}
-	}
-	return contract.Finding{}, false
 }
 
 var noNetwork = lazy.Regexp(`(?m)^.*(?:Temporary failure in name resolution|Name or service not known|nodename nor servname|Could not resolve host|Network is unreachable|getaddrinfo E(?:NOTFOUND|AI_AGAIN)|Tunnel connection failed|ERR_NAME_NOT_RESOLVED|ERR_INTERNET_DISCONNECTED|No space left on device).*$`)

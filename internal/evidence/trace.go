@@ -1,9 +1,11 @@
 package evidence
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
+	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/lazy"
 )
 
@@ -19,29 +21,45 @@ func frames(output string) []Place {
 		line, _ := strconv.Atoi(m[2])
 		places = append(places, Place{m[1], line})
 	}
-	stack := nodeFrame().FindAllStringSubmatch(output, -1)
-	for i := len(stack) - 1; i >= 0; i-- {
-		line, _ := strconv.Atoi(stack[i][2])
-		places = append(places, Place{stack[i][1], line})
+	for _, m := range slices.Backward(nodeFrame().FindAllStringSubmatch(output, -1)) {
+		line, _ := strconv.Atoi(m[2])
+		places = append(places, Place{m[1], line})
 	}
 	return places
 }
 
-// lastTraceback returns the Python traceback that ends at the end of output, or "".
-func lastTraceback(output string) string {
-	if at := strings.LastIndex(output, "Traceback (most recent call last):"); at >= 0 {
-		return output[at:]
+// tracebackAt returns the Python traceback whose error is at an offset of output, with any that follow from it.
+func tracebackAt(output string, offset int) string {
+	start := strings.LastIndex(output[:offset], "Traceback (most recent call last):")
+	_, rest, _ := strings.Cut(output[offset:], "\n")
+	switch rest = strings.TrimSpace(rest); {
+	case start < 0:
+		return ""
+	case strings.HasPrefix(rest, "During handling of"), strings.HasPrefix(rest, "The above exception"):
+		return output[start:]
 	}
-	return ""
+	return output[start:offset]
+}
+
+var noScript = lazy.Regexp(`(?:can't open file|Cannot find module) '([^']+)'`)
+
+// Crashed reports whether a step's output shows the skill's own code dying, or
+// not being there to run. The exit code may not: "script | tail" ends well.
+func (b *Baseline) Crashed(step Step) bool {
+	if m := noScript().FindStringSubmatch(step.Output()); m != nil && disk.Within(b.Dir, m[1]) {
+		return true
+	}
+	_, ours := b.culprit(frames(step.Output()))
+	return ours
 }
 
 // culprit returns the innermost place that is not in a library, if it is in a
 // published file. Where the agent's own code is further in, that is to blame.
 func (b *Baseline) culprit(places []Place) (Place, bool) {
-	for i := len(places) - 1; i >= 0; i-- {
-		file := places[i].File
+	for _, place := range slices.Backward(places) {
+		file := place.File
 		if name := b.Published(file); name != "" {
-			return Place{name, places[i].Line}, true
+			return Place{name, place.Line}, true
 		}
 		if !strings.HasPrefix(file, "<frozen") && !strings.Contains(file, "/lib/python") && !strings.Contains(file, "/lib64/python") && !strings.Contains(file, "/node_modules/") {
 			break

@@ -59,6 +59,8 @@ type Env struct {
 	Vars []string `json:"vars"`
 	// Pass holds names only; their values are never stored.
 	Pass []string `json:"pass,omitempty"`
+	// Public is text that anyone may read, such as the skill's paths. A value that occurs in it is no secret.
+	Public string `json:"public,omitempty"`
 	// Downloads is the cache that installers share between jobs.
 	Downloads string      `json:"downloads"`
 	Ledger    proc.Ledger `json:"ledger"`
@@ -141,6 +143,11 @@ func (e *Env) Command(argv ...string) proc.Command {
 	return proc.Command{
 		Argv: argv, Search: true, Dir: e.Dir, Env: vars, Ledger: e.Ledger, Sandbox: e.Sandbox,
 	}
+}
+
+// Unset returns the passed-through variables that this process does not have.
+func (e *Env) Unset() []string {
+	return slices.DeleteFunc(slices.Clone(e.Pass), func(name string) bool { return os.Getenv(name) != "" })
 }
 
 // LookPath returns where the job's PATH has a program, or "".

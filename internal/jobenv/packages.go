@@ -85,6 +85,17 @@ func (p Package) Modules() []string {
 	return modules
 }
 
+// Programs returns the commands that the package put in the venv's bin.
+func (p Package) Programs() (programs []string) {
+	eachLine(filepath.Join(p.info, "RECORD"), func(line string) bool {
+		if path, _, _ := strings.Cut(line, ","); strings.HasPrefix(path, "../") && filepath.Base(filepath.Dir(path)) == "bin" {
+			programs = append(programs, filepath.Base(path))
+		}
+		return true
+	})
+	return programs
+}
+
 // Source returns the URL or folder that the package was installed from, or "" if it came from an index.
 func (p Package) Source() string {
 	var direct struct{ URL string }

@@ -28,7 +28,7 @@ func (e *Env) Secrets() []Secret {
 		secrets = append(secrets, Secret{"", value})
 	}
 	secrets = slices.DeleteFunc(secrets, func(s Secret) bool {
-		return len(s.Value) < minSecret || slices.Contains([]string{"true", "false"}, strings.ToLower(s.Value))
+		return len(s.Value) < minSecret || strings.Contains(e.Public, s.Value) || slices.Contains([]string{"true", "false"}, strings.ToLower(s.Value))
 	})
 	slices.SortStableFunc(secrets, func(a, b Secret) int { return cmp.Compare(len(b.Value), len(a.Value)) })
 	return secrets

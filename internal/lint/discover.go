@@ -42,8 +42,8 @@ func discover(ctx context.Context, paths []string) (*discovery, error) {
 		d.walk(ctx, target{filepath.Clean(given), dir, skill.NewIgnored(dir)}, false)
 	}
 	// Links come last, so that a skill is known by its real path where it has one.
-	for i := 0; i < len(d.linked); i++ {
-		d.walk(ctx, d.linked[i], false)
+	for ; len(d.linked) > 0; d.linked = d.linked[1:] {
+		d.walk(ctx, d.linked[0], false)
 	}
 	if len(d.found) == 0 && ctx.Err() == nil {
 		return nil, contract.Errorf(contract.CodeInput, "there is no SKILL.md in or below %s; give the folder of a skill, or one with skills below it", strings.Join(paths, ", "))

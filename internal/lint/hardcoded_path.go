@@ -29,7 +29,7 @@ func homeIn(text string) *home {
 	}
 	for _, m := range homePath().FindAllStringSubmatch(text, -1) {
 		if !anyUser().MatchString(m[2]) {
-			return &home{m[1], m[2], path.Clean(strings.ReplaceAll(m[3], `\`, "/"))}
+			return &home{m[1], m[2], path.Clean("/" + strings.ReplaceAll(m[3], `\`, "/"))[1:]}
 		}
 	}
 	return nil
@@ -67,7 +67,8 @@ func hardcodedPath(c *checker) {
 // runsIn reports whether a line of a document gives a home path in a command, and not in sample output or a comment.
 func runsIn(b skill.Block, line string, h *home) bool {
 	if b.IsScript() {
-		return !lineComment().MatchString(line) && !strings.Contains(line[:strings.Index(line, h.dir)], " #")
+		before, _, _ := strings.Cut(line, h.dir)
+		return !lineComment().MatchString(line) && !strings.Contains(before, " #")
 	}
 	return slices.ContainsFunc(b.Commands(), func(c shell.Command) bool {
 		call, ok := c.Invocation()

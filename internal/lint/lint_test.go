@@ -146,11 +146,11 @@ func TestReferences(t *testing.T) {
 		{"", sh("cd scripts\npython ../b.py ../../data.csv"), a("", "b.py", "")},
 		{"w:assumed_install_path:~/.claude/skills/demo/", sh("python ~/.claude/skills/demo/scripts/a.py"), a("")},
 
-		{"e:hardcoded_path:/Users/kdoe/", sh("python3 /Users/kdoe/dev/demo/scripts/a.py"), a("")},
-		{"e:hardcoded_path:/home/kdoe/", runA, a("open('/home/kdoe/demo/assets/t.html')", "assets/t.html", "")},
-		{`w:hardcoded_path:C:\Users\kdoe\`, runA, a(`DATA = r'C:\Users\kdoe\data.csv'`)},
-		{"w:hardcoded_path:/home/kdoe/", runA, a("#!/home/kdoe/venv/bin/python")},
-		{"", sh("python scripts/a.py /home/user/a.csv /home/ubuntu/b.csv /home/linuxbrew/x"), a(`"""As in /Users/kdoe/x."""` + "\n# /Users/kdoe/y")},
+		{"e:hardcoded_path:/Users/studio/", sh("python3 /Users/studio/dev/demo/scripts/a.py"), a("")},
+		{"e:hardcoded_path:/home/studio/", runA, a("open('/home/studio/demo/assets/t.html')", "assets/t.html", "")},
+		{`w:hardcoded_path:C:\Users\studio\`, runA, a(`DATA = r'C:\Users\studio\data.csv'`)},
+		{"w:hardcoded_path:/home/studio/", runA, a("#!/home/studio/venv/bin/python")},
+		{"", sh("python scripts/a.py /home/user/a.csv /home/ubuntu/b.csv /home/linuxbrew/x"), a(`"""As in /Users/studio/x."""` + "\n# /Users/studio/y")},
 	})
 }
 
@@ -209,6 +209,8 @@ func TestImports(t *testing.T) {
 		{"", sh("pip install pandas") + runA, a("import numpy")},
 		{"", sh("uv pip install -U \\\n  'beautifulsoup4>=4' \\\n  PyYAML  # parsers") + runA, a("import bs4, yaml")},
 		{"", "First pip install python-acme, once.\n" + runA, a("import acme")},
+		{"e:undeclared_import:yaml", "## Requirements\nThe standard library; no need for PyYAML.\n\n## Use\n" + runA, a("import yaml")},
+		{"", "This skill requires the PyYAML package.\n" + runA, a("import yaml")},
 		{"", "## Requirements\n- PyYAML\n\n## Use\n" + runA, a("import yaml")},
 		{"", "---\nname: demo\ndescription: x\nmetadata: {host: {install: [{kind: uv, package: pyyaml}]}}\n---\n" + runA, a("import yaml")},
 		{"", sh("uv run scripts/a.py"), a(block+"import helper", "scripts/helper.py", "import PIL")},
@@ -226,7 +228,7 @@ func TestImports(t *testing.T) {
 func TestAnyDocumentCanBeChecked(t *testing.T) {
 	seeded.Check(t, func(rt *rapid.T) {
 		text := seeded.Soup("---\n", "\n", "```sh\n", "`", "[a](", ")", "python ", "scripts/", "a.py", "../", "{baseDir}/", " --x", "cd ", "pip install ", "-r ",
-			"/Users/kdoe/", "<", ">", "\\\n", "# ", "- ", "skills/", "demo/", "sudo ", "uv run ", "'", " #", "env ").Draw(rt, "text")
+			"/Users/studio/", "<", ">", "\\\n", "# ", "- ", "skills/", "demo/", "sudo ", "uv run ", "'", " #", "env ").Draw(rt, "text")
 		tree := &skill.Tree{Entries: map[string]os.FileMode{skill.FileName: 0}, Files: []string{skill.FileName}}
 		for _, f := range Check(Input{Skill: &skill.Skill{Tree: tree, Main: skill.FileName, Text: text}, Folder: "demo"}) {
 			if f.Line < 1 || f.Line > strings.Count(text, "\n")+1 || !slices.Contains(contract.Kinds(), f.Kind) {

@@ -19,10 +19,11 @@ var digits = lazy.Regexp(`\d+`)
 func (p *player) findArtifacts(before snapshot, excused bool) (found []string) {
 	job := p.stage.Env.Dir
 	now := scan(job, p.stage.Reserved)
-	fresh := slices.DeleteFunc(slices.Sorted(maps.Keys(now)), func(name string) bool { return now[name] == before[name] || slices.Contains(p.written, name) })
+	changed := slices.DeleteFunc(slices.Sorted(maps.Keys(now)), func(name string) bool { return now[name] == before[name] })
+	fresh := slices.DeleteFunc(slices.Clone(changed), func(name string) bool { return slices.Contains(p.written, name) })
 	taken := map[string]bool{}
 	take := func(a Artifact, name string) bool {
-		if taken[name] {
+		if was, there := before[name]; taken[name] || there && !was.Mode.IsDir() && was == now[name] || now.filesBelow(name, changed) < a.Files {
 			return false
 		}
 		today := delivery.Describe(path.Join(job, name))
@@ -41,14 +42,14 @@ func (p *player) findArtifacts(before snapshot, excused bool) (found []string) {
 		return digits().ReplaceAllString(path.Dir(name), "0") + "/*" + path.Ext(name)
 	}
 	// After a step has diverged, a lost artifact is no news.
-	explained := slices.ContainsFunc(p.findings, func(f contract.Finding) bool { return f.Kind == contract.KindReplayDiverged })
+	explained := p.diverged()
 	for _, a := range renamedOrLost {
 		if slices.ContainsFunc(fresh, func(name string) bool { return place(name) == place(a.Path) && take(a, name) }) || explained {
 			continue
 		}
 		f := contract.Finding{
 			Kind: contract.KindReplayDiverged, Severity: contract.SeverityError, Subject: a.Path,
-			Message: fmt.Sprintf("the recorded run made %s (%s), and the replay made nothing like it", a.Path, a.Type),
+			Message: fmt.Sprintf("the recorded run made %s (%s), and the replay did not make its like", a.Path, a.Type),
 			Fix:     "Correct the skill; or, if its output is meant to be different now, verify it again with --record.",
 		}
 		if excused {

@@ -9,10 +9,11 @@ import (
 	"time"
 
 	"skill-publish-verify/internal/casefile"
+	"skill-publish-verify/internal/delivery"
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/evidence"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/shell"
 )
 
 const (
@@ -25,12 +26,13 @@ const (
 func Make(t Tape, c casefile.Case, run *evidence.Run) (*Recording, error) {
 	b, job := run.Baseline, run.Env.Dir
 	r := &Recording{FormatVersion: formatVersion, Origin: origin, Demand: c.Demand, SkillMD: digest(b.SkillMD), Outcome: run.Record.Outcome, Answer: run.Record.Answer}
-	after, _, err := t.withText()
+	r.Env = slices.DeleteFunc(slices.Clone(run.Env.Pass), func(name string) bool { return slices.Contains(run.Env.Unset(), name) })
+	after, now, err := t.withText()
 	if err != nil {
 		return nil, err
 	}
-	r.After = withoutRepairs(after, b)
-	unsaved := slices.Clone(after.Unsaved)
+	r.After = withoutRepairs(after, run)
+	made := r.After.paths() // all that a replay will make again
 	for i, observed := range run.Steps {
 		var noted take
 		if err := disk.ReadJSON(filepath.Join(t.Dir, observed.ID+".json"), &noted); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -38,13 +40,13 @@ func Make(t Tape, c casefile.Case, run *evidence.Run) (*Recording, error) {
 		}
 		later := run.Steps[i+1:]
 		step := Step{
-			Before: withoutRepairs(noted.Before, b), Argv: slices.Clone(observed.Argv), ExitCode: observed.ExitCode,
+			Before: withoutRepairs(noted.Before, run), Argv: slices.Clone(observed.Argv), ExitCode: observed.ExitCode,
+			Skill: b.Involves(observed) || runsSupplied(observed, run), Crashed: b.Crashed(observed),
 			HandOff: evidence.IsHandOff(observed, later), TimeoutMS: observed.Timeout.Milliseconds(),
 		}
 		for _, path := range slices.Concat(noted.During, noted.Chmodded) {
-			name, repair := repairOf(path, !slices.Contains(noted.During, path), b)
-			// A new data file is more likely the step's output than a repair.
-			if repair && (b.Tree.Has(name) || skill.IsCode(name) || skill.IsManifest(name)) && !slices.Contains(step.Repairs, name) {
+			name, repair := repairOf(path, !slices.Contains(noted.During, path), run)
+			if repair && !slices.Contains(step.Repairs, name) {
 				step.Repairs = append(step.Repairs, name)
 			}
 		}
@@ -55,13 +57,15 @@ func Make(t Tape, c casefile.Case, run *evidence.Run) (*Recording, error) {
 		if len(later) > 0 && (observed.Lingering || step.Overlaps > 0) {
 			step.PauseMS = min(later[0].Started.Sub(observed.Started), maxPause).Milliseconds()
 		}
-		r.Steps, unsaved = append(r.Steps, step), append(unsaved, noted.Before.Unsaved...)
+		r.Steps, made = append(r.Steps, step), slices.Concat(made, step.Before.paths(), noted.During)
 	}
+	slices.Sort(made)
 	for _, a := range run.Artifacts {
-		// What was made outside exec, and is not text, a replay cannot make.
+		// A replay cannot make what was there from the start, or was made outside exec and is not text.
 		name := strings.TrimPrefix(a.Path, job+"/")
-		if !slices.Contains(unsaved, name) {
-			r.Artifacts = append(r.Artifacts, Artifact{Path: name, Type: a.Type, Empty: a.Size == 0})
+		_, remade := slices.BinarySearch(made, name)
+		if _, scanned := now[name]; remade || !scanned || a.Type == delivery.DirectoryType {
+			r.Artifacts = append(r.Artifacts, Artifact{Path: name, Type: a.Type, Empty: a.Size == 0, Files: now.filesBelow(name, made)})
 		}
 	}
 	m := newMarkers(run.Env, c)
@@ -72,23 +76,25 @@ func Make(t Tape, c casefile.Case, run *evidence.Run) (*Recording, error) {
 	return r, nil
 }
 
-// repairOf reports whether a change to a path in the job repairs the skill, and
-// gives the path within the skill. A new file does if the skill refers to it.
-func repairOf(path string, onlyMode bool, b *evidence.Baseline) (name string, repair bool) {
-	name, inSkill := strings.CutPrefix(path, jobenv.SkillDir+"/")
-	switch {
-	case !inSkill:
-		return "", false
-	case onlyMode:
-		return name, b.Tree.Has(name) && !b.AsksChmod(name)
-	}
-	return name, (b.Tree.Has(name) || skill.IsManifest(name) && name != skill.PackageJSON || b.RefersTo(name)) && !b.AsksEdit(name)
+// runsSupplied reports whether a step runs a script that the skill should have shipped.
+func runsSupplied(step evidence.Step, run *evidence.Run) bool {
+	return slices.ContainsFunc(shell.Commands(step.Argv), func(c shell.Command) bool {
+		call, _ := c.Invocation()
+		_, repair := repairOf(strings.TrimPrefix(call.Script, run.Env.Dir+"/"), false, run)
+		return repair
+	})
 }
 
-func withoutRepairs(c Changes, b *evidence.Baseline) Changes {
+// repairOf reports whether a change to a path in the job repairs the skill, and gives the path within the skill.
+func repairOf(path string, onlyMode bool, run *evidence.Run) (name string, repair bool) {
+	name, inSkill := strings.CutPrefix(path, jobenv.SkillDir+"/")
+	return name, inSkill && run.Repairs(name, onlyMode)
+}
+
+func withoutRepairs(c Changes, run *evidence.Run) Changes {
 	drop := func(onlyMode bool) func(string) bool {
 		return func(path string) bool {
-			name, repair := repairOf(path, onlyMode, b)
+			name, repair := repairOf(path, onlyMode, run)
 			if repair && !slices.Contains(c.Repairs, name) {
 				c.Repairs = append(c.Repairs, name)
 			}

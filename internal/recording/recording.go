@@ -25,10 +25,12 @@ const formatVersion = 1
 type Recording struct {
 	FormatVersion int `json:"format_version"`
 	// Origin says that no person wrote this, for whoever opens the file.
-	Origin  string              `json:"origin,omitempty"`
-	Demand  string              `json:"demand"`
-	SkillMD string              `json:"skill_md_sha256"`
-	Steps   contract.List[Step] `json:"steps"`
+	Origin  string `json:"origin,omitempty"`
+	Demand  string `json:"demand"`
+	SkillMD string `json:"skill_md_sha256"`
+	// Env names the case's variables that were set.
+	Env   []string            `json:"env,omitempty"`
+	Steps contract.List[Step] `json:"steps"`
 	// After is what the agent wrote after its last step.
 	After     Changes                 `json:"after,omitzero"`
 	Artifacts contract.List[Artifact] `json:"artifacts"`
@@ -42,6 +44,9 @@ type Step struct {
 	Before   Changes  `json:"before,omitzero"`
 	Argv     []string `json:"argv"`
 	ExitCode int      `json:"exit_code"`
+	// Skill is set if it ran the skill's code, and Crashed if that code died, whatever the exit code.
+	Skill   bool `json:"skill,omitempty"`
+	Crashed bool `json:"crashed,omitempty"`
 	// HandOff is set if that exit code was the skill stopping for its agent.
 	HandOff   bool  `json:"hand_off,omitempty"`
 	TimeoutMS int64 `json:"timeout_ms,omitempty"`
@@ -78,6 +83,8 @@ type Artifact struct {
 	Path  string `json:"path"`
 	Type  string `json:"type"`
 	Empty bool   `json:"empty,omitempty"`
+	// Files is how many a directory holds.
+	Files int `json:"files,omitempty"`
 }
 
 // PathFor returns where the recording of a case file is kept.

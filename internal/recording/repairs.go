@@ -89,6 +89,8 @@ func (p *player) promised(ecosystem shell.Ecosystem, arg string) bool {
 		return false // a replay never changes the machine
 	case ecosystem == shell.Node:
 		return !slices.ContainsFunc(names, func(name string) bool { return !promised.HasNode(name) })
+	case p.baseline.Repins(arg) != "":
+		return false
 	case len(names) == 0 || strings.Contains(arg, "/"): // a folder or a repository
 		return promised.HasSource(arg, p.baseline.Dir) || !strings.Contains(arg, "://") && promised.HasSource(p.baseline.Dir, p.baseline.Dir)
 	}

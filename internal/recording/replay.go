@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path"
 	"slices"
@@ -36,7 +35,7 @@ type Stage struct {
 // Replay does again what the agent did, less its repairs. It returns the run
 // record that the agent would have written, and what went differently.
 func (r *Recording) Replay(ctx context.Context, stage Stage) (contract.RunRecord, []contract.Finding, error) {
-	p := &player{Recording: r, stage: stage, baseline: stage.Baseline, markers: newMarkers(stage.Env, stage.Case), results: make([]*evidence.Step, len(r.Steps))}
+	p := &player{Recording: r, stage: stage, baseline: stage.Baseline, markers: newMarkers(stage.Env, stage.Case), results: make([]*evidence.Step, len(r.Steps)), firstRepair: len(r.Steps)}
 	record := contract.RunRecord{Answer: "This is a replay. The recorded answer was: " + cmp.Or(p.markers.show(r.Answer), "(none)")}
 	if digest(p.baseline.SkillMD) != r.SkillMD || p.markers.hide(stage.Case.Demand) != r.Demand {
 		p.note(contract.KindRecordingStale, skill.FileName, "SKILL.md or the demand has changed since the recording, and a replay does not read either")
@@ -51,6 +50,7 @@ func (r *Recording) Replay(ctx context.Context, stage Stage) (contract.RunRecord
 	}
 	excused := p.compareSteps()
 	record.Artifacts, record.Outcome = p.findArtifacts(before, excused), p.outcome()
+	p.compareVariables()
 	return record, p.findings, nil
 }
 
@@ -62,9 +62,10 @@ type player struct {
 	// results has what each step did today; nil for one that was a repair.
 	results []*evidence.Step
 	// written are the files that came out of the recording.
-	written  []string
-	repaired bool
-	findings []contract.Finding
+	written []string
+	// current is the step being played, and firstRepair the first that lacks something.
+	current, firstRepair int
+	findings             []contract.Finding
 }
 
 func (p *player) note(kind contract.Kind, subject, message string) {
@@ -74,7 +75,7 @@ func (p *player) note(kind contract.Kind, subject, message string) {
 }
 
 func (p *player) skipped(subject, what string) {
-	p.repaired = true
+	p.firstRepair = min(p.firstRepair, p.current)
 	p.note(contract.KindRepairSkipped, subject, what+" was the agent's own doing, and was not replayed")
 }
 
@@ -99,6 +100,7 @@ func (p *player) play(ctx context.Context) (err error) {
 		}
 	}()
 	for i, step := range p.Steps {
+		p.current = i
 		if err := errors.Join(join(i), p.apply(step.Before), ctx.Err()); err != nil {
 			return err
 		}
@@ -182,51 +184,4 @@ func (p *player) apply(recorded Changes) error {
 		return err
 	}
 	return nil
-}
-
-// compareSteps reports the steps that succeeded and now fail. One that does not
-// run the skill may only miss a repair that was left out; it is excused.
-func (p *player) compareSteps() (excused bool) {
-	for i, step := range p.Steps {
-		now := p.results[i]
-		if now == nil || step.ExitCode != 0 && !step.HandOff || now.ExitCode == step.ExitCode || now.ExitCode == 0 {
-			continue
-		}
-		if p.repaired && !p.baseline.Involves(*now) {
-			excused = true
-			continue
-		}
-		command := evidence.Short(*now, p.stage.Env.Dir)
-		f := contract.Finding{
-			Kind: contract.KindReplayDiverged, Severity: contract.SeverityError, Subject: command,
-			Message: fmt.Sprintf("`%s` succeeded in the recording and now exits with %d", command, now.ExitCode),
-			Fix:     "Correct the skill; or, if it is meant to work another way now, verify it again with --record.",
-		}
-		if words := evidence.LastWords(*now, p.stage.Env.Dir); words != "" {
-			f.Message += ": " + words
-		}
-		p.findings = append(p.findings, f)
-	}
-	return excused
-}
-
-// outcome keeps the agent's, unless the steps that it failed on now succeed.
-func (p *player) outcome() contract.Outcome {
-	if cmp.Or(p.Outcome, contract.OutcomeDone) == contract.OutcomeDone {
-		return contract.OutcomeDone
-	}
-	var last *evidence.Step // the last to have failed, preferring one that ran the skill
-	for i, step := range p.Steps {
-		now := p.results[i]
-		if now != nil && step.ExitCode != 0 && !step.HandOff && !evidence.Ended(step.ExitCode) && (last == nil || p.baseline.Involves(*now) || !p.baseline.Involves(*last)) {
-			last = now
-		}
-	}
-	if last != nil && last.ExitCode == 0 {
-		return contract.OutcomeDone
-	}
-	if last == nil {
-		p.note(contract.KindRecordingStale, "outcome", fmt.Sprintf("the agent's outcome was %q though no step failed, and a replay cannot judge that anew", p.Outcome))
-	}
-	return p.Outcome
 }

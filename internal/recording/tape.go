@@ -69,6 +69,17 @@ func scan(job string, reserved []string) snapshot {
 	return found
 }
 
+// filesBelow counts the files below a directory that are among some sorted names.
+func (s snapshot) filesBelow(dir string, among []string) (n int) {
+	first, _ := slices.BinarySearch(among, dir+"/")
+	for i := first; i < len(among) && strings.HasPrefix(among[i], dir+"/"); i++ {
+		if is, ok := s[among[i]]; ok && !is.Mode.IsDir() && (i == first || among[i] != among[i-1]) {
+			n++
+		}
+	}
+	return n
+}
+
 func (t Tape) snapshotPath() string { return filepath.Join(t.Dir, "snapshot.json") }
 
 // Start begins the tape at the job's present state.

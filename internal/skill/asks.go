@@ -13,10 +13,14 @@ import (
 var (
 	sentenceEnd = lazy.Regexp(`[.!?;。](?:\s|$)|\n\s*\n`)
 	negation    = lazy.Regexp(`(?i)\b(?:not|never|don't|without|avoid|no need)\b|不要|请勿|无需`)
-	editVerb    = lazy.Regexp(`(?i)\b(?:edit|update|modify|change|customi[sz]e|adjust|adapt|configure|set|fill|replace|add|append|write|save|store|record|put|paste|create|copy|delete|remove|rename|move|uncomment)\b|编辑|修改|更新|填写|删除|写入|保存`)
-	useVerb     = lazy.Regexp(`(?i)\b(?:run|runs|running|use|using|call|execute|invoke|see|read|with|via|by|from|per|python3?|bash|sh|node)\b|运行|使用`)
-	openVerb    = lazy.Regexp(`(?i)\b(?:open|in|inside)\W*\S*$`)
-	chmodLine   = lazy.Regexp("chmod\\s+(?:-\\w+\\s+)*(?:[ugoa]*[+=][rw]*[xX]|0?[57]\\d\\d)[^\n`;&|]*")
+	editVerb    = lazy.Regexp(`(?i)\b(?:(edit|update|modify|change|customi[sz]e|adjust|adapt|configure|fill|replace|create|write|delete|remove|rename|move)|set|add|append|save|store|record|put|paste|copy|uncomment)\b|(编辑|修改|更新|填写|删除|写入|保存)`)
+	// What may stand between a verb and a file that is its object, or that is where its object goes.
+	asObject  = lazy.Regexp(`^(?:[\s\x60*"']*(?:in|out|an?|the|your|own|new|file|script|config\w*|settings|named|called|or \w+|and \w+|[\w./-]+\.\w+\W*(?:and|or)?)\b)*[\s\x60*"'\p{Han}]*\S*$`)
+	asPlace   = lazy.Regexp(`\b(?:in|into|inside|to|of|as|at)(?: the| your)?(?: file| script)?\s[\x60*"']*\S*$`)
+	editsIt   = lazy.Regexp(`(?i)^\W*(?:(?:first|then|please),? )?(?:edit|modify|update|change|customi[sz]e|adjust|fill in) (?:it|this file|that file)\b`)
+	useVerb   = lazy.Regexp(`(?i)\b(?:run|runs|running|use|using|call|execute|invoke|see|read|with|via|by|from|per|python3?|bash|sh|node)\b|运行|使用`)
+	openVerb  = lazy.Regexp(`(?i)\b(?:open|in|inside)\W*\S*$`)
+	chmodLine = lazy.Regexp("chmod\\s+(?:-\\w+\\s+)*(?:[ugoa]*[+=][rw]*[xX]|0?[57]\\d\\d)[^\n`;&|]*")
 )
 
 // Names reports whether a word of a command or a sentence can mean a published
@@ -62,8 +66,10 @@ func (d *Document) AsksEdit(file string) bool {
 		if b.Code {
 			continue
 		}
-		for _, sentence := range sentenceEnd().Split(b.Text, -1) {
-			if at := mention.FindStringIndex(sentence); at != nil && asksEdit(sentence[:at[0]], sentence[at[1]:]) {
+		sentences := append(sentenceEnd().Split(b.Text, -1), "")
+		for i, sentence := range sentences {
+			at := mention.FindStringIndex(sentence)
+			if at != nil && (asksEdit(sentence[:at[1]-len(path.Base(file))], sentence[at[1]:]) || editsIt().MatchString(sentences[i+1])) {
 				return true
 			}
 		}
@@ -77,9 +83,14 @@ func asksEdit(before, after string) bool {
 	if negation().MatchString(before) {
 		return false
 	}
-	if verbs := editVerb().FindAllStringIndex(before, -1); verbs != nil {
-		between := before[verbs[len(verbs)-1][1]:]
-		return !useVerb().MatchString(between) && !strings.ContainsAny(between, ":|")
+	if verbs := editVerb().FindAllStringSubmatchIndex(before, -1); verbs != nil {
+		verb := verbs[len(verbs)-1]
+		between, takesFile := before[verb[1]:], verb[2] >= 0 || verb[4] >= 0
+		// "Add --json to a.py" is about calling it.
+		if useVerb().MatchString(between) || strings.ContainsAny(between, ":|") || strings.Contains(between, "--") {
+			return false
+		}
+		return takesFile && asObject().MatchString(between) || asPlace().MatchString(between)
 	}
 	return openVerb().MatchString(before) && editVerb().MatchString(after) && !negation().MatchString(after)
 }

@@ -53,7 +53,7 @@ func IsSample(name string) bool {
 		}
 	}
 	base := path.Base(name)
-	return strings.HasPrefix(base, "test_") || base == "conftest.py" || strings.HasSuffix(base, "_test.py") || strings.Contains(base, ".test.")
+	return strings.HasPrefix(base, "test_") || base == "conftest.py" || strings.Contains(base, "_test.") || strings.Contains(base, ".test.")
 }
 
 // Shebang returns the #! line of a published file, without its line feed, or "".

@@ -18,9 +18,9 @@ import (
 type Promised struct {
 	Python []Requirement `json:"python,omitempty"`
 	Node   []string      `json:"node,omitempty"`
-	// Listed are the normalised words of "compatibility" and of sections headed
-	// Requirements or the like. A package named there counts as documented; one
-	// that is named anywhere else in prose does not.
+	// Listed are the normalised words of "compatibility", of sections headed
+	// Requirements or the like, and of sentences that say a package is needed. One
+	// that is named there counts as documented; one named anywhere else in prose does not.
 	Listed []string `json:"listed,omitempty"`
 }
 
@@ -29,6 +29,8 @@ var (
 	commandStart    = lazy.Regexp("(?:^|[`$!%;&]|\\s-m|\\buv|sudo)$")
 	needsHeading    = lazy.Regexp(`(?i)\b(?:dependenc|requirements\b|prerequisite|required (?:packages|libraries))|依赖`)
 	needsLabel      = lazy.Regexp(`(?i)^\W*(?:requires|requirements?|dependenc(?:y|ies)|prerequisites?|(?:required|python) (?:packages|libraries))\W*:`)
+	needsSentence   = lazy.Regexp(`(?i)\b(?:requires|needs|depends on|install)\b[^.\n]{0,80}\b(?:packages?|librar(?:y|ies)|modules?|pip|npm)\b`)
+	notNeeded       = lazy.Regexp(`(?i)\b(?:no|not|without|never|instead of)\b[^;\n().]*|[\w.-]+\W{0,3}(?:is|are) not (?:needed|required)`)
 	packageWord     = lazy.Regexp(`[A-Za-z][\w.-]*[A-Za-z0-9]`)
 	scriptMetadata  = lazy.Regexp(`(?m)^# /// script\s*\n((?:#(?: .*)?\n)+?)# ///\s*$`)
 	quotedRequisite = lazy.Regexp(`["']([A-Za-z][^"'\n]*)["']`)
@@ -89,7 +91,7 @@ func (s *Skill) Promised() Promised {
 }
 
 func (p *Promised) list(text string) {
-	for _, word := range packageWord().FindAllString(text, -1) {
+	for _, word := range packageWord().FindAllString(notNeeded().ReplaceAllString(text, ""), -1) {
 		p.Listed = append(p.Listed, Normalize(word))
 	}
 }
@@ -123,6 +125,12 @@ func (p *Promised) addDocument(d *Document) {
 		label := needsLabel().MatchString(b.Text)
 		if label || labelled || len(b.Headings) > 0 && needsHeading().MatchString(b.Headings[len(b.Headings)-1]) {
 			p.list(b.Text)
+		} else if !b.Code && d.Path == FileName && (strings.Contains(b.Text, "ackage") || strings.Contains(b.Text, "ibrar") || strings.Contains(b.Text, " pip")) {
+			for _, sentence := range sentenceEnd().Split(b.Text, -1) {
+				if needsSentence().MatchString(sentence) && !negation().MatchString(sentence) {
+					p.list(sentence)
+				}
+			}
 		}
 		labelled = label && strings.HasSuffix(strings.TrimRight(b.Text, "*_ \n"), ":") || labelled && len(b.Text) < 80 && !slices.Contains(b.Headings, b.Text)
 	}

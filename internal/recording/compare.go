@@ -1,0 +1,86 @@
+package recording
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/evidence"
+)
+
+// compareSteps reports the steps that worked and now do not. One that does not
+// run the skill may only miss a repair that was left out before it; it is excused.
+func (p *player) compareSteps() (excused bool) {
+	var unsaved []string
+	for i, step := range p.Steps {
+		now := p.results[i]
+		if unsaved = append(unsaved, step.Before.Unsaved...); now == nil {
+			continue
+		}
+		fails := (step.ExitCode == 0 || step.HandOff) && now.ExitCode != step.ExitCode && now.ExitCode != 0
+		// A step that ended with an error of the skill's own making worked too, as a linter's does.
+		crashes := step.Skill && !step.Crashed && !evidence.Ended(step.ExitCode) && p.baseline.Crashed(*now)
+		if !fails && !crashes {
+			continue
+		}
+		if i >= p.firstRepair && !step.Skill && !p.baseline.Involves(*now) {
+			excused = true
+			continue
+		}
+		command := evidence.Short(*now, p.stage.Env.Dir)
+		f := contract.Finding{
+			Kind: contract.KindReplayDiverged, Severity: contract.SeverityError, Subject: command,
+			Message: fmt.Sprintf("`%s` worked in the recording and now exits with %d", command, now.ExitCode),
+			Fix:     "Correct the skill; or, if it is meant to work another way now, verify it again with --record.",
+		}
+		if !fails {
+			f.Message = fmt.Sprintf("`%s` worked in the recording and now crashes", command)
+		}
+		if words := evidence.LastWords(*now, p.stage.Env.Dir); words != "" {
+			f.Message += ": " + words
+		}
+		if at := slices.IndexFunc(unsaved, func(name string) bool { return strings.Contains(now.Command+now.Output(), path.Base(name)) }); at >= 0 {
+			f.Machine, f.Message = true, fmt.Sprintf("`%s` needs %s, which the recording could not hold", command, unsaved[at])
+			f.Fix = "Give such an input in the case's files, and verify it again with --record."
+		}
+		p.findings = append(p.findings, f)
+	}
+	return excused
+}
+
+func (p *player) diverged() bool {
+	return slices.ContainsFunc(p.findings, func(f contract.Finding) bool { return f.Kind == contract.KindReplayDiverged })
+}
+
+// compareVariables puts a divergence down to this machine if it lacks a variable that the recorded run had.
+func (p *player) compareVariables() {
+	for _, name := range p.stage.Env.Unset() {
+		if slices.Contains(p.Env, name) {
+			p.findings = append(p.findings, evidence.MissingVariable(name, p.diverged()))
+		}
+	}
+}
+
+// outcome keeps the agent's, unless the step that it failed on now succeeds.
+func (p *player) outcome() contract.Outcome {
+	if cmp.Or(p.Outcome, contract.OutcomeDone) == contract.OutcomeDone {
+		return contract.OutcomeDone
+	}
+	last := -1 // the last to have failed, preferring one that ran the skill
+	for i, step := range p.Steps {
+		failed := step.Crashed || step.ExitCode != 0 && !step.HandOff && !evidence.Ended(step.ExitCode)
+		if p.results[i] != nil && failed && (last < 0 || step.Skill || !p.Steps[last].Skill) {
+			last = i
+		}
+	}
+	switch {
+	case last < 0:
+		p.note(contract.KindRecordingStale, "outcome", fmt.Sprintf("the agent's outcome was %q though no step failed, and a replay cannot judge that anew", p.Outcome))
+	case p.results[last].ExitCode == 0 && !p.baseline.Crashed(*p.results[last]):
+		return contract.OutcomeDone
+	}
+	return p.Outcome
+}

@@ -1,0 +1,56 @@
+package nodes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/rs/zerolog"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/evidence"
+	"skill-publish-verify/internal/recording"
+)
+
+// checkSecrets looks for a variable that the steps had and this call lacks.
+// Its value is stored nowhere, so it could not be redacted from what the agent wrote.
+func checkSecrets(ctx context.Context, s *state, steps []evidence.Step) error {
+	for _, name := range s.Env.Unset() {
+		switch {
+		case !slices.ContainsFunc(steps, func(step evidence.Step) bool { return !slices.Contains(step.Unset, name) }):
+		case s.Options.Record:
+			return contract.Errorf(contract.CodeResume, "%s was set for the agent's commands but is not now, so it cannot be kept out of the recording; set it, and resume again", name).Retry()
+		default:
+			zerolog.Ctx(ctx).Warn().Msgf("%s is not set for this call, so its value is not redacted from what the agent wrote", name)
+		}
+	}
+	return nil
+}
+
+func saveRecording(ctx context.Context, s *state, run *evidence.Run) error {
+	log := zerolog.Ctx(ctx)
+	if old, err := recording.Load(s.Case.Path); err == nil && len(old.Steps) > 0 && len(run.Steps) == 0 {
+		log.Warn().Msgf("this run has no observed steps, so %s was kept as it is; delete it to replace it with such a run", recording.PathFor(s.Case.Path))
+		return nil
+	}
+	rec, err := recording.Make(s.tape(), s.Case, run)
+	if err == nil {
+		err = rec.Save(s.Case.Path)
+	}
+	if errors.Is(err, recording.ErrTooLarge) { // no retry would help, and the verdict stands without it
+		log.Warn().Msgf("the run was not recorded: %v", err)
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("saving the recording: %w", err)
+	}
+	s.Recorded = recording.PathFor(s.Case.Path)
+	log.Info().Msgf("recorded the run in %s", s.Recorded)
+	for _, step := range rec.Steps {
+		for _, name := range step.Before.Unsaved {
+			log.Warn().Msgf("%s was made outside exec and is not text of at most 1 MiB, so a replay will lack it", name)
+		}
+	}
+	return nil
+}
