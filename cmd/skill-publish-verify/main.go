@@ -40,6 +40,12 @@ func main() {
 	// A closed stdout is then an error to handle. Ignoring the signal would pass on to children.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, _ := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	// Work that cannot be cancelled, such as parsing, must not outlast a signal. Ending anywhere is safe.
+	context.AfterFunc(ctx, func() {
+		time.Sleep(5 * time.Second)
+		fmt.Fprintf(os.Stderr, "interrupted; %s status shows how to resume a job\n", contract.Tool)
+		os.Exit(contract.ExitRuntime)
+	})
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 

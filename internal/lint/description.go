@@ -12,7 +12,7 @@ const maxDescription = 1024
 
 func description(c *checker) {
 	switch text, at := c.text("description"); {
-	case c.Front.Err != nil && (c.Front.Lines == 0 || len(c.Front.Fields) == 0): // frontmatter_invalid has said it
+	case c.Front.Err != nil && text == "": // it may be in the part that cannot be read
 	case strings.TrimSpace(text) == "":
 		c.report(contract.KindDescriptionMissing, true, at, "description", "the frontmatter has no description as text, so no agent will choose the skill",
 			"Add `description:`, in lower case, saying what the skill does and when to use it.")

@@ -46,7 +46,7 @@ var rules = []func(*checker){
 
 // Check runs every rule. The findings are in the order of their files and lines.
 func Check(in Input) []contract.Finding {
-	c := &checker{Input: in}
+	c := &checker{Input: in, lines: map[string][]string{}, counts: map[contract.Kind]int{}}
 	c.own = slices.DeleteFunc(slices.Clone(in.Files), func(name string) bool { return inNestedSkill(in.Tree, name) })
 	c.references = c.findReferences()
 	c.documented = c.findDocumented()
@@ -74,8 +74,15 @@ type checker struct {
 	scripts  []string
 	findings []contract.Finding
 
+	// These are worked out when first needed.
 	documents *string
+	made      map[string]bool
+	lines     map[string][]string
+	counts    map[contract.Kind]int
 }
+
+// maxOfAKind bounds a rule's warnings about one skill, and its search for a better fix.
+const maxOfAKind = 500
 
 // place is a line of a published file.
 type place struct {
@@ -84,6 +91,9 @@ type place struct {
 }
 
 func (c *checker) report(kind contract.Kind, certain bool, at place, subject, message, fix string) {
+	if c.counts[kind]++; c.counts[kind] > maxOfAKind && !certain {
+		return
+	}
 	severity := contract.SeverityWarning
 	if certain {
 		severity = contract.SeverityError

@@ -62,7 +62,13 @@ func (c *checker) expects(r reference) (expected, certain bool) {
 
 // isMade reports whether any part of the documents has a path written.
 func (c *checker) isMade(name string) bool {
-	return slices.ContainsFunc(c.references, func(r reference) bool { return r.made && r.name == name })
+	if c.made == nil {
+		c.made = map[string]bool{}
+		for _, r := range c.references {
+			c.made[r.name] = c.made[r.name] || r.made
+		}
+	}
+	return c.made[name]
 }
 
 // leftOut returns why a path that is in the author's folder is not published, or "".
@@ -84,6 +90,9 @@ func (c *checker) hasCompiled(name string) bool {
 
 // nearest returns the published file that a wrong path most likely means, or "".
 func (c *checker) nearest(name string) string {
+	if c.counts[contract.KindMissingFile] > maxOfAKind {
+		return ""
+	}
 	loose := strings.NewReplacer("-", "", "_", "")
 	for _, same := range []func(file string) bool{
 		func(file string) bool { return strings.EqualFold(file, name) },

@@ -14,10 +14,10 @@ import (
 const maxName = 64
 
 func nameRules(c *checker) {
-	if c.Front.Err != nil && len(c.Front.Fields) == 0 {
-		return
-	}
 	name, at := c.text("name")
+	if c.Front.Err != nil && name == "" {
+		return // it may be in the part that cannot be read
+	}
 	name, folder := norm.NFKC.String(strings.TrimSpace(name)), norm.NFKC.String(c.Folder)
 	if problem := nameProblem(name); problem != "" {
 		c.report(contract.KindNameInvalid, false, at, "name", "the name "+problem, "Give `name:` lower-case letters, digits and single hyphens, and name the folder the same.")

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"skill-publish-verify/internal/lazy"
 	"skill-publish-verify/internal/shell"
@@ -133,6 +134,7 @@ func (f *referenceFinder) readLinks(b skill.Block) {
 }
 
 func (f *referenceFinder) readCommands(b skill.Block) {
+	doubted := sync.OnceValue(func() bool { return notOurs().MatchString(b.Text) })
 	dir := "" // where the block has changed to
 	for _, command := range b.Commands() {
 		args := shell.Unwrap(command.Args)
@@ -146,7 +148,7 @@ func (f *referenceFinder) readCommands(b skill.Block) {
 		if runs = runs && (explicit || b.IsScript()); runs {
 			r := f.resolve(call.Script, dir, asCommand, command.Line)
 			r.call, r.inline = call, !b.Code
-			r.foreign = r.foreign || r.anchor == bare && f.cloned || !b.Code && r.anchor == bare && notOurs().MatchString(b.Text)
+			r.foreign = r.foreign || r.anchor == bare && f.cloned || !b.Code && r.anchor == bare && doubted()
 			if !f.counterexample {
 				f.found = append(f.found, r)
 			}
@@ -181,17 +183,19 @@ func (f *referenceFinder) changeDir(dir, to string) string {
 }
 
 func (f *referenceFinder) readProse(b skill.Block) {
+	line, seen := b.Line, 0
 	for _, at := range pathInProse().FindAllStringIndex(b.Text, -1) {
-		before, after, text := b.Text[:at[0]], b.Text[at[1]:], strings.TrimRight(b.Text[at[0]:at[1]], ".*")
+		line, seen = line+strings.Count(b.Text[seen:at[0]], "\n"), at[0]
+		before, after, text := b.Text[max(0, at[0]-120):at[0]], b.Text[at[1]:min(at[1]+200, len(b.Text))], strings.TrimRight(b.Text[at[0]:at[1]], ".*")
 		inURL := strings.HasSuffix(before, ":/") || strings.HasSuffix(before, "](")
 		// Of a link, it is the target that counts and not the text.
 		if bracket := strings.IndexAny(after, "[]"); inURL || bracket >= 0 && strings.HasPrefix(after[bracket:], "](") {
 			continue
 		}
-		r := f.resolve(text, "", inProse, b.Line+strings.Count(before, "\n"))
+		r := f.resolve(text, "", inProse, line)
 		if !f.Has(r.name) {
 			// "Save it to a.json" makes the file; "Save it with a.py" does not.
-			verb := makingVerb().FindStringSubmatch(before[max(0, len(before)-120):])
+			verb := makingVerb().FindStringSubmatch(before)
 			r.made = verb != nil && !usingWord().MatchString(verb[1])
 			doubted := f.authoring || notOurs().MatchString(around(b.Text, at[0])) || f.cloned && !strings.HasPrefix(r.name, "references/")
 			r.foreign = r.foreign || r.anchor == bare && doubted
@@ -202,9 +206,9 @@ func (f *referenceFinder) readProse(b skill.Block) {
 
 // around returns the line that an offset is in, with the end of the one before it, since a sentence may wrap.
 func around(text string, offset int) string {
-	start := min(strings.LastIndexByte(text[:offset], '\n')+1, max(0, offset-50))
-	line, _, _ := strings.Cut(text[offset:], "\n")
-	return text[max(start, offset-300):offset] + line[:min(len(line), 300)]
+	before := text[max(0, offset-300):offset]
+	after, _, _ := strings.Cut(text[offset:min(offset+300, len(text))], "\n")
+	return before[min(strings.LastIndexByte(before, '\n')+1, max(0, len(before)-50)):] + after
 }
 
 // resolve works out what a path means, given the directory that a command has changed to.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
@@ -28,6 +29,7 @@ func undeclaredImport(c *checker) {
 	if len(imported) == 0 {
 		return
 	}
+	manifest := sync.OnceValue(func() string { return c.Declared().Source })
 	local, installed, promises := c.LocalModules(), c.installedModules(), c.promisesByFile()
 	for _, name := range c.scripts {
 		source := c.source(name)
@@ -51,7 +53,7 @@ func undeclaredImport(c *checker) {
 			}
 			// With sys.path changed, a name that is no known package may be found anywhere.
 			certain := supply == skill.Unsupplied && c.documented[name] && !imp.Guarded && !imp.Deferred && (known || !source.Has(pysrc.ChangesPath))
-			c.report(contract.KindUndeclaredImport, certain, place{name, imp.Line}, top, message, skill.DeclareFix(c.Declared().Source, distribution, known))
+			c.report(contract.KindUndeclaredImport, certain, place{name, imp.Line}, top, message, skill.DeclareFix(manifest(), distribution, known))
 		}
 	}
 }

@@ -70,8 +70,12 @@ func (c *checker) flagsOf(name string) []string {
 
 // lineOfFlag follows a command over its continued lines.
 func (c *checker) lineOfFlag(r reference, flag string) int {
-	text, _ := c.Read(r.file)
-	lines := strings.Split(text, "\n")
+	lines := c.lines[r.file]
+	if lines == nil {
+		text, _ := c.Read(r.file)
+		lines = strings.Split(text, "\n")
+		c.lines[r.file] = lines
+	}
 	for i := r.line - 1; i >= 0 && i < len(lines); i++ {
 		if strings.Contains(lines[i], flag) {
 			return i + 1

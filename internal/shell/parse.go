@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"errors"
 	"strings"
 
 	"skill-publish-verify/internal/lazy"
@@ -18,7 +19,21 @@ type Command struct {
 	Line int
 }
 
+// maxNesting is far above any real script's. Each level costs the parser stack, and a copy of the text inside it.
+const maxNesting = 200
+
 func parse(script string) (*syntax.File, error) {
+	depth := 0
+	for i := range len(script) {
+		switch script[i] {
+		case '(', '{':
+			if depth++; depth > maxNesting {
+				return nil, errors.New("1:1: it is nested too deeply")
+			}
+		case ')', '}':
+			depth = max(0, depth-1)
+		}
+	}
 	return syntax.NewParser(syntax.Variant(syntax.LangBash)).Parse(strings.NewReader(script), "")
 }
 

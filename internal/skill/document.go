@@ -65,12 +65,20 @@ func (b Block) Commands() []shell.Command {
 	return commands
 }
 
+const maxLine = 8 << 10
+
 // ParseDocument reads Markdown, passing over its frontmatter.
 func ParseDocument(path, content string) *Document {
 	if lines := parseFrontmatter(content).Lines; lines > 0 {
 		parts := strings.SplitN(content+"\n", "\n", lines+1)
 		content = strings.Repeat("\n", lines) + parts[lines]
 	}
+	// The parser's time grows with the square of a line's nesting, and no line this long is meant to be read.
+	lines := strings.Split(content, "\n")
+	for i, line := range lines {
+		lines[i] = line[:min(len(line), maxLine)]
+	}
+	content = strings.Join(lines, "\n")
 	r := documentReader{Document: &Document{Path: path}, source: []byte(content)}
 	for i, c := range r.source {
 		if c == '\n' {
