@@ -9,6 +9,7 @@ type Facts struct {
 	Judgment
 	SandboxNote   string             `json:"sandbox_note,omitempty" jsonschema_description:"Why no stronger sandbox was in force."`
 	Replay        bool               `json:"replay" jsonschema_description:"Whether a recording stood in for the agent."`
+	Skill         string             `json:"skill" jsonschema_description:"The name of the skill's folder."`
 	Demand        string             `json:"demand"`
 	Install       Install            `json:"install"`
 	LeftOut       List[LeftOut]      `json:"left_out" jsonschema_description:"What the skill's folder holds and a new user would not get."`

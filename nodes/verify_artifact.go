@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -60,6 +61,7 @@ func gather(s *state, record contract.RunRecord, observed []evidence.Step) *cont
 		FormatVersion: factsFormat,
 		SandboxNote:   s.Env.SandboxNote,
 		Replay:        s.Options.Replay,
+		Skill:         filepath.Base(s.Case.SkillDir),
 		Demand:        s.Case.Demand,
 		Install:       s.Install.Install,
 		Preflight:     s.Preflight,

@@ -30,7 +30,7 @@ def package_dir(name: str) -> str:
 
 def seeds() -> "list[str]":
     # Debian and Fedora keep ensurepip's wheels in a directory of the system's.
-    places = [sysconfig.get_config_var("WHEEL_PKG_DIR")]
+    places = [str(sysconfig.get_config_var("WHEEL_PKG_DIR") or "")]
     if package_dir("ensurepip"):
         places.append(os.path.join(package_dir("ensurepip"), "_bundled"))
     names = ["pip", "setuptools"] if sys.version_info < (3, 12) else ["pip"]

@@ -38,6 +38,8 @@ func (e *Env) variables(index indexSettings) []string {
 		"TMPDIR=" + filepath.Join(e.Dir, TmpDir),
 		"VIRTUAL_ENV=" + e.Venv(),
 		"TERM=dumb",
+		// A skill may itself run this tool, as our own does. Its jobs then go with this one.
+		"SKILL_VERIFY_WORK_ROOT=" + filepath.Join(e.Dir, TmpDir, "jobs"),
 		"PIP_DISABLE_PIP_VERSION_CHECK=1",
 		"NPM_CONFIG_UPDATE_NOTIFIER=false",
 		// So "npm install -g" needs no privileges, and its programs land on PATH.

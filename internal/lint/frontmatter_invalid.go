@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -24,7 +25,11 @@ func frontmatterInvalid(c *checker) {
 			at.line, _ = strconv.Atoi(m[1])
 			problem = strings.Replace(problem, m[0], "", 1)
 		}
-		fix := `Correct the YAML. A value that holds ": " or starts with a special character needs quotes around it.`
+		// The parser's own line is often that of the start of the mapping.
+		if i := slices.IndexFunc(c.Front.Fields, func(f skill.Field) bool { return f.Broken }); i >= 0 {
+			at.line, problem = c.Front.Fields[i].Line, "in "+c.Front.Fields[i].Key+": "+problem
+		}
+		fix := `Correct the YAML: close each bracket, and put quotes around a whole value that holds ": " or starts with a special character.`
 		if c.Front.Lines == 0 {
 			fix = "Begin the file with a --- line, then `name:` and `description:`, then another --- line."
 		}

@@ -52,7 +52,10 @@ func hardcodedPath(c *checker) {
 			for _, literal := range source.Paths {
 				c.reportHome(homeIn(literal.Text), place{name, literal.Line}, c.documented[name] && !strings.Contains(literal.Text, " "), true)
 			}
-			c.reportHome(homeIn(c.Shebang(name)), place{name, 1}, false, true)
+			if h := homeIn(c.Shebang(name)); h != nil {
+				direct := slices.ContainsFunc(c.references, func(r reference) bool { return c.calledDirectly(r) == name })
+				c.report(contract.KindHardcodedPath, direct, place{name, 1}, h.dir, "the #! line names a program in one person's home directory", "Write `#!/usr/bin/env python3`.")
+			}
 		} else if !skill.IsPython(name) {
 			text, _ := c.Read(name)
 			for i, line := range strings.Split(text, "\n") {

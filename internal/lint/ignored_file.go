@@ -2,12 +2,8 @@ package lint
 
 import (
 	"fmt"
-	"path"
-	"slices"
-	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/pysrc"
 	"skill-publish-verify/internal/skill"
 )
 
@@ -21,30 +17,13 @@ func ignoredFile(c *checker) {
 		// Local settings and outputs are ignored on purpose, and the documents then say how they come to be.
 		needed, _ := c.expects(r)
 		needed = needed || r.file == c.Main && r.form == asCommand && r.inSkill() && !r.foreign && skill.IsCode(r.name)
-		if needed && c.leftOut(r.name) == skill.OutIgnored && !c.hasCompiled(r.name) && !c.Document().AsksEdit(r.name) {
+		if needed && c.leftOut(r.name) == skill.OutIgnored && !c.isBuilt(r.name) && !c.Document().AsksEdit(r.name) {
 			report(r.place, r.name)
 		}
 	}
-	for _, name := range c.scripts {
-		if source := c.source(name); source != nil && c.documented[name] {
-			for _, imp := range source.Imports {
-				if ignored := c.ignoredModule(name, imp); ignored != "" && !imp.Optional && !c.Document().AsksEdit(ignored) {
-					report(place{name, imp.Line}, ignored)
-				}
-			}
+	for _, l := range c.loads {
+		if c.leftOut(l.name) == skill.OutIgnored || c.leftOut(l.name+".js") == skill.OutIgnored {
+			report(l.place, l.name)
 		}
 	}
-}
-
-// ignoredModule returns the ignored file or package beside a script that one of its imports names, or "".
-func (c *checker) ignoredModule(from string, imp pysrc.Import) string {
-	name := path.Join(path.Dir(from), strings.ReplaceAll(imp.Module, ".", "/"))
-	i := slices.IndexFunc(c.LeftOut, func(out contract.LeftOut) bool {
-		module := strings.TrimSuffix(out.Path, ".py")
-		return out.Reason == skill.OutIgnored && (module == name || strings.HasPrefix(name, module+"/"))
-	})
-	if _, known := skill.Distribution(imp.Module); i < 0 || known || pysrc.IsStandard(imp.Top()) {
-		return ""
-	}
-	return c.LeftOut[i].Path
 }

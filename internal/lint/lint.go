@@ -51,6 +51,7 @@ func Check(in Input) []contract.Finding {
 	c.references = c.findReferences()
 	c.documented = c.findDocumented()
 	c.scripts = c.findScripts()
+	c.loads = c.unshippedLoads()
 	for _, rule := range rules {
 		rule(c)
 	}
@@ -72,6 +73,7 @@ type checker struct {
 	// scripts are all that using the skill may run: the documented ones, and any
 	// other that is not there to be read or copied.
 	scripts  []string
+	loads    []loaded
 	findings []contract.Finding
 
 	// These are worked out when first needed.

@@ -124,6 +124,13 @@ func TestReferences(t *testing.T) {
 		{"e:missing_file:scripts/b.py", sh("python {baseDir}/scripts/b.py"), nil},
 		{"e:missing_file:scripts/b.py", "Run ´python <skill-dir>/scripts/b.py´.", nil},
 		{"e:missing_file:Scripts/a.py", sh("python Scripts/a.py"), a("")},
+		{"e:missing_file:scripts/b.py", sh("cd {baseDir}\npython scripts/b.py"), nil},
+		{"e:missing_file:dist/cli.js", sh("node {baseDir}/dist/cli.js"), nil},
+		{"", sh("npm run build\nnode {baseDir}/dist/cli.js"), nil},
+		{"e:missing_file:scripts/lib/gone.py", runA, a("from lib.gone import x\nfrom lib import here", "scripts/lib/__init__.py", "")},
+		{"e:missing_file:gone.js", sh("node a.js"), []string{"a.js", "require('./gone.js')\nrequire('./data')", "data.json", ""}},
+		{"e:missing_file:common.sh", sh("bash a.sh"), []string{"a.sh", `source "$DIR/common.sh"; [ -f "$DIR/mine.sh" ] && . "$DIR/mine.sh"`}},
+		{"w:missing_file:docs/1.md", "Add a row like [one](docs/1.md).", nil},
 		{"w:missing_file:scripts/b.py", "Create a chart with ´python scripts/b.py´.", nil},
 		{"w:missing_file:scripts/setup.sh", "## Installation\n" + sh("bash scripts/setup.sh"), nil},
 		{"w:missing_file:demo_cli.py", sh("python demo_cli.py"), nil},
@@ -157,6 +164,7 @@ func TestReferences(t *testing.T) {
 func TestScripts(t *testing.T) {
 	check(t, "demo", []shape{
 		{"e:not_executable:scripts/a.sh", sh("./scripts/a.sh"), []string{"scripts/a.sh", "#!/bin/sh\n"}},
+		{"e:not_executable:scripts/a.sh", "Run ´scripts/a.sh today´.", []string{"scripts/a.sh", "#!/bin/sh\n"}},
 		{"e:not_executable:scripts/a.py", sh("{baseDir}/scripts/a.py x"), []string{"scripts/a.py*", "print(1)\n"}},
 		{"", sh("chmod +x scripts/*.sh\n./scripts/a.sh"), []string{"scripts/a.sh", "#!/bin/sh\n"}},
 		{"", "´scripts/a.py´ does it.\n~~~\nscripts/a.py   # the tool\n~~~", a("")},
@@ -189,6 +197,8 @@ func TestFlags(t *testing.T) {
 		{"", sh("python3 scripts/a.py --format csv"), a("import more\n"+parser, "scripts/more.py", "def add(p): p.add_argument('--format')")},
 		{"", sh("python3 scripts/a.py --no-color"), a(parser + "p.add_argument('--color', action=argparse.BooleanOptionalAction)")},
 		{"", sh("python3 scripts/a.py --format csv"), a("import sys\nprint(sys.argv)")},
+		{"e:unknown_flag:--format", sh("python scripts/a.py [--format]"), a(parser)},
+		{"", "Do not run ´python scripts/a.py --format csv´.\n" + sh("# Wrong\npython scripts/a.py --format csv"), a(parser)},
 		{"", "## Common mistakes\n" + sh("python3 scripts/a.py --format csv"), a(parser)},
 	})
 }
@@ -210,6 +220,11 @@ func TestImports(t *testing.T) {
 		{"", sh("uv pip install -U \\\n  'beautifulsoup4>=4' \\\n  PyYAML  # parsers") + runA, a("import bs4, yaml")},
 		{"", "First pip install python-acme, once.\n" + runA, a("import acme")},
 		{"e:undeclared_import:yaml", "## Requirements\nThe standard library; no need for PyYAML.\n\n## Use\n" + runA, a("import yaml")},
+		{"", "Requires Python 3 with PyYAML.\n" + runA, a("import yaml")},
+		{"", "依赖：pip install requests、pyyaml。\n" + runA, a("import yaml, requests")},
+		{"", sh("apt-get install python3-yaml") + runA, a("import yaml")},
+		{"", runA, a("run([python, '-m', 'pip', 'install', 'pyyaml'])\nimport yaml")},
+		{"w:undeclared_import:yaml", sh("pip install yaml") + runA, a("import yaml")},
 		{"", "This skill requires the PyYAML package.\n" + runA, a("import yaml")},
 		{"", "## Requirements\n- PyYAML\n\n## Use\n" + runA, a("import yaml")},
 		{"", "---\nname: demo\ndescription: x\nmetadata: {host: {install: [{kind: uv, package: pyyaml}]}}\n---\n" + runA, a("import yaml")},

@@ -12,12 +12,15 @@ import (
 	"skill-publish-verify/internal/skill"
 )
 
-var fileExtension = lazy.Regexp(`\.[A-Za-z][A-Za-z0-9]{0,7}$`)
+var (
+	fileExtension = lazy.Regexp(`\.[A-Za-z][A-Za-z0-9]{0,7}$`)
+	buildStep     = lazy.Regexp(`(?m)\b(?:run|yarn|pnpm|bun|cargo|go|swift) build\b|"(?:prepare|postinstall)"|\b(?:tsc|cmake|mvn|gradle)\b|^\s*make\b`)
+)
 
 func missingFile(c *checker) {
 	for _, r := range c.references {
 		expected, certain := c.expects(r)
-		if !expected || c.Has(r.name) || c.script(r) != "" || c.leftOut(r.name) != "" && c.leftOut(r.name) != skill.OutTests || c.hasCompiled(r.name) {
+		if !expected || c.Has(r.name) || c.script(r) != "" || c.leftOut(r.name) != "" && c.leftOut(r.name) != skill.OutTests || c.isBuilt(r.name) {
 			continue
 		}
 		fix := "Add the file to the skill, or correct or remove the reference."
@@ -27,6 +30,11 @@ func missingFile(c *checker) {
 			certain = certain || strings.EqualFold(near, r.name)
 		}
 		c.report(contract.KindMissingFile, certain, r.place, r.name, r.name+" is not in the skill", fix)
+	}
+	for _, l := range c.loads {
+		if c.leftOut(l.name) == "" && c.leftOut(l.name+".js") == "" {
+			c.report(contract.KindMissingFile, true, l.place, l.name, l.name+" is loaded here, and is not in the skill", "Add the file to the skill, or correct the path.")
+		}
 	}
 }
 
@@ -57,7 +65,7 @@ func (c *checker) expects(r reference) (expected, certain bool) {
 	default:
 		return r.form == inProse && conventional, false
 	}
-	return expected, expected && !c.isMade(r.name)
+	return expected, expected && !c.isMade(r.name) && (!r.foreign || conventional)
 }
 
 // isMade reports whether any part of the documents has a path written.
@@ -81,11 +89,17 @@ func (c *checker) leftOut(name string) string {
 	return ""
 }
 
-// hasCompiled reports whether a path is what a build makes of a published file, or of the skill's packages.
-func (c *checker) hasCompiled(name string) bool {
-	top, _, _ := strings.Cut(name, "/")
-	built := slices.Contains([]string{"node_modules", ".venv", "venv", "dist", "build", "target"}, top)
-	return built || path.Ext(name) == ".js" && c.Has(strings.TrimSuffix(name, ".js")+".ts")
+// isBuilt reports whether a path is what an install or a build of the skill makes.
+func (c *checker) isBuilt(name string) bool {
+	parts := strings.Split(name, "/")
+	among := func(dirs ...string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(dirs, part) })
+	}
+	if among("dist", "build", "target") {
+		manifest, _ := c.Read(skill.PackageJSON)
+		return buildStep().MatchString(c.allDocuments() + manifest)
+	}
+	return among("node_modules", ".venv", "venv") || path.Ext(name) == ".js" && c.Has(strings.TrimSuffix(name, ".js")+".ts")
 }
 
 // nearest returns the published file that a wrong path most likely means, or "".

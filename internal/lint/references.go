@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"net/url"
 	"path"
 	"slices"
@@ -12,43 +13,6 @@ import (
 	"skill-publish-verify/internal/skill"
 )
 
-// form is how a document names a path, which is the best guide to whether the path must exist.
-type form int
-
-const (
-	inLink     form = iota // the target of a Markdown link
-	asCommand              // a script that a command runs
-	inProse                // in a sentence or a code span
-	asArgument             // any other word of a command
-)
-
-// anchor is what a path starts from.
-type anchor int
-
-const (
-	bare       anchor = iota // nothing: the skill's folder, or the user's project
-	skillDir                 // a placeholder or a variable for the skill's folder
-	installed                // a place where the skill is taken to be installed
-	otherSkill               // the same, of another skill
-	absolute
-)
-
-// reference is a path in a document.
-type reference struct {
-	place
-	// text is as written, and name is cleaned and relative to the skill.
-	text, name string
-	form       form
-	anchor     anchor
-	// foreign is set where the context suggests that the path is not this skill's.
-	foreign bool
-	// made is set where the path is something to be written.
-	made bool
-	// call is set for the form asCommand, and inline if that command is in a code span.
-	call   shell.Invocation
-	inline bool
-}
-
 var (
 	skillDirWord = lazy.Regexp(`(?i)^(?:\$|\$?[{<\[]+\s*)(?:base_?dir|(?:claude[-_]|this[-_ ]|path[-_ ]to[-_ ](?:this[-_ ]|the[-_ ])?)?skill(?:[-_ ]?(?:dir|directory|path|root|home|folder|base|location))*)\s*[}>\]]*$|^(?-i:(?:CLAUDE_)?SKILL_(?:DIR|PATH|ROOT))$`)
 	pattern      = lazy.Regexp(`[*?<>{}$|\[\]…%]|\.\.\.|YYYY|NNN|XXX|(?:^|/)(?:NAME|[A-Z])\.\w+$|(?i:(?:^|/)(?:path/to|(?:foo|bar|baz|x{3,}|file|filename|script[-_]name)(?:\.\w+)?$))`)
@@ -56,6 +20,8 @@ var (
 	pathInProse  = lazy.Regexp(`(?:\$?\{[\w -]+\}|<[\w -]+>|[\w.~$@-]+)?(?:[/\\][\w.@*{}<>$-]+)+`)
 	scheme       = lazy.Regexp(`^(?:[A-Za-z][\w+.-]+:|//|www\.)`)
 	makingVerb   = lazy.Regexp(`(?i)\b(?:creat|sav|writ|wrote|generat|produc|output|stor|add|put|plac|append|export|download|cop(?:y|ie)|log|record|mov|extract|emit|renam|delet|remov|split)(?:e|e?[sd]|ing|ten|ged)?\b((?:[^\w.;|\n]+\w+){0,5}[^\w.;|\n]*)$`)
+	showsOutput  = lazy.Regexp(`(?i)(?:\b(?:like|e\.g\.,?|such as|embed\w*(?: \w+)? (?:with|as|using)|(?:copy|rename|save|write)\b[^\n[]* (?:to|as))|format:) +!?\[`)
+	forbidden    = lazy.Regexp(`(?i)(?:\b(?:do not|don't|never|instead of)(?: run| use| call)?\W*$|^\s*#\W*(?:wrong|bad|incorrect|don't|do not)\b|❌)`)
 	usingWord    = lazy.Regexp(`(?i)\b(?:with|us(?:e|ing)|via|run|see|by|from|per|read|python3?|bash|sh|node)\b`)
 	notOurs      = lazy.Regexp(`(?i)\b(?:e\.g\.|for example|such as|examples?\W*:|if (?:it |they |there )?(?:exists?|is present|present|available)|optional|(?:your|the user's|the project's|their|upstream|target) (?:own )?(?:project|repo|repository|codebase|skill)|[\w-]+\W+skill's|skill\W+for)`)
 	installing   = lazy.Regexp(`(?i)\binstall(?:ation|ing)?\b`)
@@ -128,28 +94,37 @@ func (f *referenceFinder) readLinks(b skill.Block) {
 			target = decoded
 		}
 		if target != "" && !scheme().MatchString(target) {
-			f.found = append(f.found, f.resolve(target, "", inLink, link.Line))
+			// "Add a row like [this](docs/1.md)" shows what to write; the link is not there to be followed.
+			r := f.resolve(target, "", inLink, link.Line)
+			r.foreign = !r.escapes() && len(b.Text) < 500 && showsOutput().MatchString(b.Text)
+			f.found = append(f.found, r)
 		}
 	}
 }
 
 func (f *referenceFinder) readCommands(b skill.Block) {
 	doubted := sync.OnceValue(func() bool { return notOurs().MatchString(b.Text) })
-	dir := "" // where the block has changed to
+	lines := strings.Split(b.Text, "\n")
+	dir, anchored := "", false // where the block has changed to, and whether by a name for the skill's folder
 	for _, command := range b.Commands() {
 		args := shell.Unwrap(command.Args)
 		if len(args) == 2 && (args[0] == "cd" || args[0] == "pushd") {
-			dir = f.changeDir(dir, args[1])
+			dir, anchored = f.changeDir(dir, args[1]), f.resolve(args[1], dir, asArgument, 0).anchor == skillDir
+			anchored = anchored && dir != unknownDir
 			continue
 		}
 		call, runs := command.Invocation()
 		// A path alone, in a span or in a drawing of a tree, is a mention and not a command.
-		explicit := call.Launcher != "" || strings.HasPrefix(call.Script, "./") && (b.Code || len(call.Args) > 0 || skill.IsShell(call.Script))
+		explicit := call.Launcher != "" || strings.HasPrefix(call.Script, "./") && (b.Code || len(call.Args) > 0 || skill.IsShell(call.Script)) ||
+			!b.Code && len(call.Args) > 0 && skill.IsShell(call.Script)
 		if runs = runs && (explicit || b.IsScript()); runs {
 			r := f.resolve(call.Script, dir, asCommand, command.Line)
 			r.call, r.inline = call, !b.Code
 			r.foreign = r.foreign || r.anchor == bare && f.cloned || !b.Code && r.anchor == bare && doubted()
-			if !f.counterexample {
+			if anchored && r.anchor == bare {
+				r.anchor = skillDir
+			}
+			if !f.counterexample && !isForbidden(lines, command.Line-b.Line, b.Code, call) {
 				f.found = append(f.found, r)
 			}
 		}
@@ -167,6 +142,18 @@ func (f *referenceFinder) readCommands(b skill.Block) {
 			}
 		}
 	}
+}
+
+// isForbidden reports whether the command on line i of a block is shown as what not to do.
+func isForbidden(lines []string, i int, code bool, call shell.Invocation) bool {
+	if i < 0 || i >= len(lines) {
+		return false
+	}
+	if code {
+		return strings.Contains(lines[i], "❌") || i > 0 && strings.HasPrefix(strings.TrimSpace(lines[i-1]), "#") && forbidden().MatchString(lines[i-1])
+	}
+	before, _, _ := strings.Cut(lines[i], "`"+cmp.Or(call.Launcher, call.Script))
+	return forbidden().MatchString(before)
 }
 
 // unknownDir is where a cd to something that the skill does not have leads.
@@ -243,14 +230,3 @@ func (f *referenceFinder) isOwnName(part string) bool {
 	field, named := f.Front.Get("name")
 	return part != "" && (part == f.Folder || named && part == field.Value.Value)
 }
-
-// escapes reports whether the reference leads out of the skill's folder.
-func (r reference) escapes() bool { return r.name == ".." || strings.HasPrefix(r.name, "../") }
-
-// concrete reports whether the reference names one file, and not a pattern or an example of a name.
-func (r reference) concrete() bool {
-	return !pattern().MatchString(r.name) && (r.form == inLink || !exampleName().MatchString(r.name))
-}
-
-// inSkill reports whether the reference, if it is the skill's own, is to a path within it.
-func (r reference) inSkill() bool { return r.anchor <= installed && !r.escapes() && r.name != "." }

@@ -15,7 +15,7 @@ const maxKeyFile = 32 << 10
 var (
 	envFile     = lazy.Regexp(`^\.env(?:\.(?:local|prod|production|dev|development|staging))*$|^(?:secrets?|prod|local)\.env$`)
 	envValue    = lazy.Regexp(`(?m)^[ \t]*(?:export +)?(\w+)[ \t]*=[ \t]*["']?([^\s"'#]+)`)
-	toBeFilled  = lazy.Regexp(`(?i)^[<$\[{]|your|here|change_?-?me|replace|placeholder|xxx|todo|\.\.\.|^\*+$`)
+	toBeFilled  = lazy.Regexp(`(?i)^[<$\[{]|your|here|change_?-?me|replace|placeholder|xxx|todo|\.\.\.|^\*+$|\p{Han}`)
 	keyHeader   = lazy.Regexp(`-----BEGIN (?:[A-Z]+ )?PRIVATE KEY(?: BLOCK)?-----`)
 	keyWithBody = lazy.Regexp(`-----BEGIN (?:[A-Z]+ )?PRIVATE KEY-----(?:\\n|\s)+(?:[A-Za-z0-9+/]{60,}(?:\\n|\s)+){2}`)
 )
@@ -29,11 +29,11 @@ func shippedSecret(c *checker) {
 		case skill.IsSample(name):
 		case envFile().MatchString(base):
 			text, _ := c.Read(name)
-			for _, at := range envValue().FindAllStringSubmatchIndex(text, -1) {
-				if !toBeFilled().MatchString(text[at[4]:at[5]]) {
-					c.report(contract.KindShippedSecret, true, place{name, lineAt(text, at[2])}, name, name+" would be published with a value for "+text[at[2]:at[3]], fix)
-					break
-				}
+			values := slices.DeleteFunc(envValue().FindAllStringSubmatchIndex(text, -1), func(at []int) bool { return toBeFilled().MatchString(text[at[4]:at[5]]) })
+			if len(values) > 0 {
+				at := values[max(0, slices.IndexFunc(values, func(at []int) bool { return secretName().MatchString(text[at[2]:at[3]]) }))]
+				c.report(contract.KindShippedSecret, true, place{name, lineAt(text, at[2])}, name, name+" would be published with a value for "+text[at[2]:at[3]],
+					fix+" Harmless defaults belong in .env.example.")
 			}
 		case name == c.Main || skill.IsCode(name) || slices.Contains([]string{"", ".pem", ".key", ".p8", ".asc", ".json", ".txt", ".yaml", ".yml"}, ext):
 			// A file that begins as a key is one. Elsewhere, the header alone is an example or a pattern to look for.

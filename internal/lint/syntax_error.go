@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -34,7 +35,8 @@ func syntaxError(c *checker) {
 func (c *checker) checkShell(name string) {
 	text, _ := c.Read(name)
 	_, err := shell.Parse(text)
-	if err == nil || strings.HasSuffix(name, ".zsh") || strings.Contains(c.Shebang(name), "zsh") || strings.Contains(c.Shebang(name), "fish") {
+	byZsh := err != nil && slices.ContainsFunc(c.references, func(r reference) bool { return r.call.Launcher == "zsh" && c.script(r) == name })
+	if err == nil || byZsh || strings.HasSuffix(name, ".zsh") || strings.Contains(c.Shebang(name), "zsh") || strings.Contains(c.Shebang(name), "fish") {
 		return
 	}
 	confirmed := false

@@ -38,9 +38,9 @@ func undeclaredImport(c *checker) {
 		}
 		for _, imp := range source.Imports {
 			top := imp.Top()
-			distribution, known := skill.Distribution(imp.Module)
+			distribution, known := skill.Distribution(strings.Join(append([]string{imp.Module}, imp.Names[:min(1, len(imp.Names))]...), "."))
 			if imp.Optional || !slices.Contains(imported, top) || slices.Contains(hostModules, top) || installed[top] ||
-				local[top] && !known || len(c.localFiles(name, imp)) > 0 || c.ignoredModule(name, imp) != "" {
+				local[top] && !known || len(c.localFiles(name, imp)) > 0 || c.unshippedModule(name, imp) != "" {
 				continue
 			}
 			supply := promises(name).Supplies(top, imported)

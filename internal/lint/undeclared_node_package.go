@@ -55,7 +55,7 @@ func (c *checker) nodeImports(name string) (imports []nodeImport) {
 
 // nodeFile returns the published file, if any, that a relative import leads to.
 func (c *checker) nodeFile(name string) []string {
-	for _, file := range []string{name, name + ".js", name + ".ts", name + "/index.js", strings.TrimSuffix(name, ".js") + ".ts"} {
+	for _, file := range []string{name, name + ".js", name + ".ts", name + ".mjs", name + ".cjs", name + ".tsx", name + ".jsx", name + "/index.js", strings.TrimSuffix(name, ".js") + ".ts"} {
 		if c.Has(file) && skill.IsNode(file) {
 			return []string{file}
 		}

@@ -31,7 +31,7 @@ func unknownFlag(c *checker) {
 			if arg == "--" || known == nil {
 				break
 			}
-			m := longFlag().FindStringSubmatch(arg)
+			m := longFlag().FindStringSubmatch(strings.Trim(arg, "[]")) // as a usage line has it
 			// argparse takes any prefix of a flag.
 			if m == nil || slices.ContainsFunc(known, func(flag string) bool { return strings.HasPrefix(flag, m[1]) }) || slices.Contains([]string{"--flag", "--flags", "--option", "--options", "--args"}, m[1]) {
 				continue

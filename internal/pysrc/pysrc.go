@@ -104,7 +104,7 @@ func Read(ctx context.Context, python string, paths []string) (map[string]*File,
 			size += len(paths[n]) + 1
 		}
 		var out bytes.Buffer
-		argv := append([]string{python, "-I", "-S", "-W", "ignore", "-c", script}, paths[:n]...)
+		argv := append([]string{python, "-I", "-S", "-X", "utf8", "-c", script}, paths[:n]...)
 		result, err := proc.Run(ctx, proc.Command{Argv: argv, Dir: "/", Stdout: &out, Timeout: 5 * time.Minute})
 		if err != nil {
 			return nil, err

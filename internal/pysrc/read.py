@@ -1,13 +1,13 @@
 """Prints a line of JSON for each Python file named (see File in pysrc.go). Runs none of them."""
 from __future__ import annotations
 
-import ast
+# Importing ast, json and os would take twice as long as starting Python does.
+import _ast as ast
 import gc
-import json
-import os
 import sys
 
 MAX_BYTES = 4 << 20
+ESCAPES = {code: "\\u%04x" % code for code in [*range(32), ord('"'), ord("\\")]}
 CATCHES_IMPORT = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
 EXITS = {"exit", "_exit", "quit", "die", "fail", "error_exit"}
 
@@ -20,8 +20,9 @@ def name_of(node: ast.AST | None) -> str:
 
 
 def catches_import(kind: ast.expr | None) -> bool:
-    kinds = kind.elts if isinstance(kind, ast.Tuple) else [kind]
-    return kind is None or any(name_of(k) in CATCHES_IMPORT for k in kinds)
+    if isinstance(kind, ast.Tuple):
+        return any(map(catches_import, kind.elts))
+    return kind is None or name_of(kind) in CATCHES_IMPORT
 
 
 def gives_up(body: list[ast.stmt]) -> bool:
@@ -66,7 +67,10 @@ def text_of(node: ast.AST | None) -> str | None:
 
 
 def has_union(annotation: ast.AST | None) -> bool:
-    return annotation is not None and any(isinstance(n, ast.BinOp) and isinstance(n.op, ast.BitOr) for n in ast.walk(annotation))
+    if isinstance(annotation, ast.BinOp):
+        return isinstance(annotation.op, ast.BitOr)
+    inner = [getattr(annotation, name) for name in ("slice", "value") if hasattr(annotation, name)] + getattr(annotation, "elts", [])
+    return any(has_union(node) for node in inner if isinstance(node, ast.AST))
 
 
 class Scan:
@@ -80,7 +84,7 @@ class Scan:
         self.features: list[object] = []
         self.eager = not any(isinstance(n, ast.ImportFrom) and n.module == "__future__" and "annotations" in [a.name for a in n.names] for n in tree.body)
         visitors = {name[3:]: getattr(self, name) for name in dir(self) if name.startswith("on_")}
-        # A loop of its own is three times as fast as ast.walk, and this is most of lint's time.
+        # A loop of its own is much faster than ast.walk, and this is most of lint's time.
         stack: list[object] = [tree]
         while stack:
             node = stack.pop()
@@ -140,14 +144,15 @@ class Scan:
 
 
 def read(path: str) -> dict[str, object]:
-    if os.path.getsize(path) > MAX_BYTES:
-        return {}
     with open(path, "rb") as f:
-        source = f.read()
+        source = f.read(MAX_BYTES + 1)
+    if len(source) > MAX_BYTES:
+        return {}
     try:
-        tree = ast.parse(source)
+        tree = compile(source, path, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
     except (SyntaxError, ValueError) as error:
         return {"path": path, "syntax_error": {"text": getattr(error, "msg", str(error)), "line": getattr(error, "lineno", None) or 1}}
+    assert isinstance(tree, ast.Module)
     imports: list[object] = []
     find_imports(tree.body, imports, False, False, False)
     scan = Scan(tree)
@@ -157,10 +162,21 @@ def read(path: str) -> dict[str, object]:
     }
 
 
+def as_json(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ",".join(as_json(key) + ":" + as_json(item) for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(as_json, value)) + "]"
+    if isinstance(value, str):
+        return '"' + value.translate(ESCAPES) + '"'
+    return str(value).lower()  # a number or a truth value
+
+
 gc.disable()  # a tree has no cycles, and looking for them doubles the time to build one
 for argument in sys.argv[1:]:
     try:
         facts = read(argument)
     except (OSError, RecursionError, MemoryError):
         facts = {}
-    print(json.dumps(facts), flush=True)
+    sys.stdout.buffer.write(as_json(facts).encode("utf-8", "replace") + b"\n")
+    sys.stdout.buffer.flush()

@@ -49,6 +49,7 @@ func Result(w io.Writer, r *contract.Result) {
 func VerifiedFacts(facts *contract.Facts) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "## Verified facts\n\nWritten by %s from what it saw, not by the agent.\n\n", contract.Tool)
+	fmt.Fprintf(&b, "- Skill: %s\n- Demand: %s\n", markdown(facts.Skill), markdown(fit(facts.Demand, 500)))
 	fmt.Fprintf(&b, "- Verdict: **%s** (%s)\n", facts.Verdict, markdown(facts.Reason))
 	if facts.Evidence == contract.EvidenceObserved {
 		fmt.Fprintf(&b, "- Evidence: observed (%s)\n", count(len(facts.ObservedSteps), "command"))

@@ -26,6 +26,8 @@ type Field struct {
 	Key   string
 	Value *yaml.Node
 	Line  int
+	// Broken is set if the value is not valid YAML, and so is its text as written.
+	Broken bool
 }
 
 // Get returns the field with a key, in any letter case; an exact match comes first.
@@ -70,7 +72,7 @@ func parseFrontmatter(text string) Frontmatter {
 		fields, err := parseFields(lines[first:last], first)
 		if key := topLevelKey().FindStringSubmatch(lines[first]); err != nil && key != nil {
 			value := strings.TrimSpace(strings.Join(lines[first:last], "\n")[len(key[0]):])
-			fields = []Field{{key[1], &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value}, first + 1}}
+			fields = []Field{{key[1], &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value}, first + 1, true}}
 		}
 		front.Fields = append(front.Fields, fields...)
 		first = last
@@ -95,7 +97,7 @@ func parseFields(lines []string, linesBefore int) ([]Field, error) {
 		if value.Alias != nil {
 			value = value.Alias
 		}
-		fields = append(fields, Field{pairs[0].Value, value, pairs[0].Line + linesBefore})
+		fields = append(fields, Field{pairs[0].Value, value, pairs[0].Line + linesBefore, false})
 	}
 	return fields, nil
 }

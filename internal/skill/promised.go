@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
 
 	"skill-publish-verify/internal/disk"
@@ -29,10 +28,11 @@ var (
 	commandStart    = lazy.Regexp("(?:^|[`$!%;&]|\\s-m|\\buv|sudo)$")
 	needsHeading    = lazy.Regexp(`(?i)\b(?:dependenc|requirements\b|prerequisite|required (?:packages|libraries))|依赖`)
 	needsLabel      = lazy.Regexp(`(?i)^\W*(?:requires|requirements?|dependenc(?:y|ies)|prerequisites?|(?:required|python) (?:packages|libraries))\W*:`)
-	needsSentence   = lazy.Regexp(`(?i)\b(?:requires|needs|depends on|install)\b[^.\n]{0,80}\b(?:packages?|librar(?:y|ies)|modules?|pip|npm)\b`)
+	needsSentence   = lazy.Regexp(`(?i)\b(?:requires|needs|depends on|install)\b[^\n]{0,80}\b(?:packages?|librar(?:y|ies)|modules?|pip|npm|python ?3)\b|依赖|需要?安装`)
 	notNeeded       = lazy.Regexp(`(?i)\b(?:no|not|without|never|instead of)\b[^;\n().]*|[\w.-]+\W{0,3}(?:is|are) not (?:needed|required)`)
+	systemPackage   = lazy.Regexp(`\bpython3-([a-z][\w-]+)`)
+	selfInstall     = lazy.Regexp(`["']pip3?["'],\s*["']install["'][^\n]*`)
 	packageWord     = lazy.Regexp(`[A-Za-z][\w.-]*[A-Za-z0-9]`)
-	scriptMetadata  = lazy.Regexp(`(?m)^# /// script\s*\n((?:#(?: .*)?\n)+?)# ///\s*$`)
 	quotedRequisite = lazy.Regexp(`["']([A-Za-z][^"'\n]*)["']`)
 )
 
@@ -60,6 +60,9 @@ func (s *Skill) Promised() Promised {
 		case IsSample(name):
 		case IsPython(name):
 			p.Python = append(p.Python, s.scriptDependencies(name)...)
+			if head := s.Head(name, 16<<10); strings.Contains(head, "install") {
+				p.list(strings.Join(selfInstall().FindAllString(head, -1), "\n"))
+			}
 			if base == "setup.py" {
 				p.listQuoted(s, name)
 			}
@@ -125,7 +128,7 @@ func (p *Promised) addDocument(d *Document) {
 		label := needsLabel().MatchString(b.Text)
 		if label || labelled || len(b.Headings) > 0 && needsHeading().MatchString(b.Headings[len(b.Headings)-1]) {
 			p.list(b.Text)
-		} else if !b.Code && d.Path == FileName && (strings.Contains(b.Text, "ackage") || strings.Contains(b.Text, "ibrar") || strings.Contains(b.Text, " pip")) {
+		} else if !b.Code && d.Path == FileName && slices.ContainsFunc([]string{"equires", "eeds", "epends on", "nstall", "依赖", "安装"}, func(hint string) bool { return strings.Contains(b.Text, hint) }) {
 			for _, sentence := range sentenceEnd().Split(b.Text, -1) {
 				if needsSentence().MatchString(sentence) && !negation().MatchString(sentence) {
 					p.list(sentence)
@@ -146,12 +149,19 @@ func (p *Promised) addInstallLines(file string, line int, text string) {
 	if !mayInstall(text) {
 		return
 	}
+	for _, m := range systemPackage().FindAllStringSubmatch(text, -1) {
+		p.list(m[1])
+		if name, known := Distribution(m[1]); known {
+			p.list(name)
+		}
+	}
 	// A continued line is joined for the search, with a vertical tab left to count it by.
 	text, seen := strings.ReplaceAll(text, "\\\n", "\\ \v"), 0
 	for _, at := range installHint().FindAllStringIndex(text, -1) {
 		line += strings.Count(text[seen:at[0]], "\n") + strings.Count(text[seen:at[0]], "\v")
 		seen = at[0]
 		source := strings.ReplaceAll(text[at[0]:at[1]], "\\ \v", " ")
+		source = strings.NewReplacer("、", " ", "，", " ", "。", " ").Replace(source)
 		commands := shell.ParseExample(source)
 		if len(commands) == 0 { // prose around it, or the quote that it stands in, breaks the syntax
 			commands = []shell.Command{{Args: strings.FieldsFunc(source, func(r rune) bool { return strings.ContainsRune(" \t'\"()", r) })}}
@@ -187,36 +197,6 @@ func (p *Promised) addInstall(c shell.Command, in shell.Install, from Requiremen
 			}
 		}
 	}
-}
-
-// ScriptMetadata returns the TOML in a script's PEP 723 block, or "".
-func (s *Skill) ScriptMetadata(name string) string {
-	head := strings.ReplaceAll(s.Head(name, 16<<10), "\r\n", "\n")
-	if !strings.Contains(head, "# /// script") {
-		return ""
-	}
-	m := scriptMetadata().FindStringSubmatchIndex(head)
-	if m == nil {
-		return ""
-	}
-	// Blank lines stand in for what comes before, so that its lines are the script's.
-	return strings.Repeat("\n", strings.Count(head[:m[2]], "\n")-1) + strings.ReplaceAll("\n"+head[m[2]:m[3]], "\n#", "\n")
-}
-
-func (s *Skill) scriptDependencies(name string) []Requirement {
-	text := s.ScriptMetadata(name)
-	if text == "" {
-		return nil
-	}
-	var block struct {
-		Dependencies []string `toml:"dependencies"`
-	}
-	_ = toml.Unmarshal([]byte(text), &block)
-	manifest := Manifest{Source: name}
-	for _, entry := range block.Dependencies {
-		manifest.add(entry, name, lineOf(text, entry))
-	}
-	return manifest.Requirements
 }
 
 // Without returns p less the Python requirements that drop selects.

@@ -26,7 +26,7 @@ var distributions = sync.OnceValue(func() map[string][]string {
 		pkg_resources=setuptools win32com=pywin32 win32api=pywin32 gi=PyGObject cairo=pycairo wx=wxPython osgeo=GDAL
 		faiss=faiss-cpu,faiss-gpu umap=umap-learn scvi=scvi-tools tdc=PyTDC pywt=PyWavelets imblearn=imbalanced-learn
 		bson=pymongo kafka=kafka-python jose=python-jose multipart=python-multipart fpdf=fpdf2,fpdf barcode=python-barcode
-		readability=readability-lxml newspaper=newspaper3k ffmpeg=ffmpeg-python torch=torch,pytorch IPython=ipython
+		readability=readability-lxml newspaper=newspaper3k ffmpeg=ffmpeg-python paho=paho-mqtt talib=TA-Lib pyaudio=PyAudio googlesearch=googlesearch-python torch=torch,pytorch IPython=ipython
 		numpy pandas scipy matplotlib seaborn requests httpx aiohttp lxml openpyxl pypdf PyPDF2 pdfplumber pdf2image reportlab
 		defusedxml six jinja2 click rich typer tqdm tabulate pydantic anthropic openai playwright selenium flask fastapi boto3
 		imageio networkx sympy statsmodels plotly markdown toml tomli pytz feedparser jsonschema psutil pytest transformers
@@ -38,6 +38,9 @@ var distributions = sync.OnceValue(func() map[string][]string {
 	}
 	return table
 })
+
+// misnomers are import names under which the index has nothing, or something else.
+var misnomers = setOf("yaml pil cv2 docx pptx sklearn skimage fitz dateutil serial")
 
 // oftenPulledIn are modules that many packages depend on, so that a skill may well have them unasked.
 var oftenPulledIn = setOf(`numpy pandas scipy matplotlib mpl_toolkits seaborn sklearn statsmodels networkx sympy h5py joblib anndata torch rdkit
@@ -109,7 +112,7 @@ func (p Promised) Supplies(module string, imported []string) Supply {
 // provides reports whether a distribution goes by a module's name, give or take the usual affixes.
 func provides(distribution, module string) bool {
 	if known := distributions()[module]; known != nil {
-		return distribution == Normalize(module) || slices.ContainsFunc(known, func(name string) bool { return Normalize(name) == distribution })
+		return distribution == Normalize(module) && !misnomers[distribution] || slices.ContainsFunc(known, func(name string) bool { return Normalize(name) == distribution })
 	}
 	bare := func(name string) string {
 		name = strings.ReplaceAll(name, "-", "")
@@ -142,7 +145,7 @@ func DeclareFix(source, distribution string, known bool) string {
 		fix = fmt.Sprintf("Add `%q` to the dependencies in %s", distribution, source)
 	}
 	if !known {
-		fix += ", once you have checked that this is the package's name; if the module is your own, ship it with the skill"
+		fix = "If the module is your own, ship it with the skill. If it is a package, check its name on the index, then: " + fix
 	}
 	return fix + "."
 }
