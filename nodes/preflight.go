@@ -28,7 +28,9 @@ const (
 func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, error) {
 	sk, err := s.skill()
 	if err != nil {
-		return nil, contract.Errorf(contract.CodePreflight, "cannot read the job's copy of the skill: %w; start a new job", err)
+		log, _ := os.ReadFile(s.path(installLogFile)) // which cleanup is about to remove
+		return nil, contract.Errorf(contract.CodePreflight, "cannot read the job's copy of the skill: %w; check that installing does not remove SKILL.md. The log ends:\n%s",
+			err, evidence.RedactText(proc.LastLines(string(log), 10), s.Env.Secrets()))
 	}
 	s.Preflight = contract.Preflight{SkillMDExists: true, HasRunPy: sk.Has(runScript)}
 	sources, err := pysrc.Read(ctx, s.Env.Python.Executable, lint.PythonPaths(sk))

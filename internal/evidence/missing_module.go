@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -35,7 +34,7 @@ func (r *Run) missingModule(f failure) (contract.Finding, bool) {
 		return contract.Finding{}, false // the script printed the traceback and carried on
 	}
 	finding := contract.Finding{Kind: contract.KindMissingModule, Severity: contract.SeverityWarning, Subject: top, File: place.File, Line: place.Line}
-	supply := r.uninstalled().Supplies(top, slices.Collect(maps.Keys(r.Baseline.Imports)))
+	supply := r.uninstalled().Supplies(top)
 	// Of a namespace such as google, the skill may have one part and lack another.
 	otherPart := module != top && (top == "google" || top == "azure")
 

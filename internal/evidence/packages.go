@@ -138,5 +138,5 @@ func (r *Run) uninstalled() skill.Promised {
 // mayStandIn reports whether a module would have come with a promised package
 // that was never installed, so that the agent only took another way to it.
 func (r *Run) mayStandIn(module string) bool {
-	return r.uninstalled().Supplies(module, slices.Collect(maps.Keys(r.Baseline.Imports))) == skill.Supplied || r.installWasBlocked(false)
+	return r.uninstalled().Supplies(module) == skill.Supplied || r.installWasBlocked(false)
 }

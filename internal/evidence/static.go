@@ -19,6 +19,9 @@ func (r *Run) staticFindings() (findings []contract.Finding) {
 			if r.venv.supplies(f.Subject) {
 				continue
 			}
+			if r.installWasBlocked(false) { // what was kept out may have supplied it
+				f.Severity = contract.SeverityWarning
+			}
 		case contract.KindMissingFile:
 			if r.failedFor(f.Subject) {
 				f.Severity = contract.SeverityError

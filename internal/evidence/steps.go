@@ -124,12 +124,23 @@ func (r *Run) obstructed(f failure) bool {
 	return r.stuck() || !r.recovered(f) && !isProbe(f.Step) && (r.Baseline.Involves(f.Step) || len(r.Artifacts) == 0)
 }
 
+var (
+	noInput = lazy.Regexp(`EOFError: EOF when reading a line|/dev/tty: No such device|(?s:getpass.*EOFError)`)
+	// A shell's read fails without a word, so the script has to show it.
+	shellRead = lazy.Regexp(`(?m)^[ \t]*read\s[^<\n]*$`)
+)
+
 func (r *Run) waitedForInput(f failure) (contract.Finding, bool) {
-	if !strings.Contains(f.Output(), "EOFError: EOF when reading a line") && !strings.Contains(f.Output(), "/dev/tty: No such device") &&
-		(!strings.Contains(f.Output(), "getpass") || !strings.Contains(f.Output(), "EOFError")) {
+	place, _ := r.Baseline.culprit(frames(f.Output()))
+	waited := noInput().MatchString(f.Output())
+	for _, script := range r.Baseline.Scripts(f.Argv) {
+		if text := r.Baseline.text(script); skill.IsShell(script) && f.ExitCode == 1 && f.Stderr == "" && shellRead().MatchString(text) {
+			place, waited = Place{script, strings.Count(text[:shellRead().FindStringIndex(text)[0]], "\n") + 1}, true
+		}
+	}
+	if !waited {
 		return contract.Finding{}, false
 	}
-	place, _ := r.Baseline.culprit(frames(f.Output()))
 	command := Short(f.Step, r.Env.Dir)
 	return contract.Finding{
 		Kind: contract.KindWaitsForInput, Severity: contract.SeverityWarning, Subject: cmp.Or(place.File, command), File: place.File, Line: place.Line,

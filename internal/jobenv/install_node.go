@@ -35,7 +35,7 @@ func (in *installer) node(ctx context.Context) error {
 	}
 	whole := &setback{contract.SkipInstallerMissing, "npm is not on PATH; install Node.js", true}
 	if in.LookPath("npm") != "" {
-		zerolog.Ctx(ctx).Info().Msgf("installing %d from %s", len(packages), skill.PackageJSON)
+		zerolog.Ctx(ctx).Info().Msgf("installing npm packages (%d)", len(packages))
 		if whole, err = in.npm(ctx, in.skill.Dir); err != nil {
 			return err
 		}

@@ -23,7 +23,7 @@ func (in *installer) python(ctx context.Context, m skill.Manifest) error {
 		return nil
 	}
 	if !in.options.Disabled {
-		zerolog.Ctx(ctx).Info().Msgf("installing %d from %s", len(m.Requirements), m.Source)
+		zerolog.Ctx(ctx).Info().Msgf("installing Python packages (%d)", len(m.Requirements))
 	}
 	p := pythonInstall{installer: in, header: m.Options}
 	good := m.Requirements

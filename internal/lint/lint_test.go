@@ -130,6 +130,7 @@ func TestReferences(t *testing.T) {
 		{"e:missing_file:scripts/lib/gone.py", runA, a("from lib.gone import x\nfrom lib import here", "scripts/lib/__init__.py", "")},
 		{"e:missing_file:gone.js", sh("node a.js"), []string{"a.js", "require('./gone.js')\nrequire('./data')", "data.json", ""}},
 		{"e:missing_file:common.sh", sh("bash a.sh"), []string{"a.sh", `source "$DIR/common.sh"; [ -f "$DIR/mine.sh" ] && . "$DIR/mine.sh"`}},
+		{"w:missing_file:FORMS.md", "Read FORMS.md, then the user's NOTES.md.", []string{"forms.md", ""}},
 		{"w:missing_file:docs/1.md", "Add a row like [one](docs/1.md).", nil},
 		{"w:missing_file:scripts/b.py", "Create a chart with ´python scripts/b.py´.", nil},
 		{"w:missing_file:scripts/setup.sh", "## Installation\n" + sh("bash scripts/setup.sh"), nil},

@@ -14,6 +14,7 @@ import (
 
 var (
 	fileExtension = lazy.Regexp(`\.[A-Za-z][A-Za-z0-9]{0,7}$`)
+	documentName  = lazy.Regexp("[\\s`(]([\\w-]+\\.md)\\b")
 	buildStep     = lazy.Regexp(`(?m)\b(?:run|yarn|pnpm|bun|cargo|go|swift) build\b|"(?:prepare|postinstall)"|\b(?:tsc|cmake|mvn|gradle)\b|^\s*make\b`)
 )
 
@@ -30,6 +31,13 @@ func missingFile(c *checker) {
 			certain = certain || strings.EqualFold(near, r.name)
 		}
 		c.report(contract.KindMissingFile, certain, r.place, r.name, r.name+" is not in the skill", fix)
+	}
+	// A bare name in a sentence could be anyone's file, unless it is the skill's own but for letter case.
+	for _, at := range documentName().FindAllStringSubmatchIndex(c.Text, maxOfAKind) {
+		name := c.Text[at[2]:at[3]]
+		if near := c.nearest(name); !c.Has(name) && strings.EqualFold(near, name) && near != c.Main && !strings.EqualFold(name, "readme.md") {
+			c.report(contract.KindMissingFile, false, place{c.Main, lineAt(c.Text, at[2])}, name, name+" is not in the skill, but "+near+" is; Linux tells them apart", "Write `"+near+"`.")
+		}
 	}
 	for _, l := range c.loads {
 		if c.leftOut(l.name) == "" && c.leftOut(l.name+".js") == "" {

@@ -16,21 +16,9 @@ import (
 var hostModules = strings.Fields("pip setuptools bpy bmesh mathutils uno unohelper com FreeCAD maya unreal qgis pymol gdb lldb sublime idaapi idc ghidra machine")
 
 func undeclaredImport(c *checker) {
-	var imported []string
-	for _, name := range c.scripts {
-		if source := c.source(name); source != nil {
-			for _, imp := range source.Imports {
-				if top := imp.Top(); top != "" && !pysrc.IsStandard(top) && !slices.Contains(imported, top) {
-					imported = append(imported, top)
-				}
-			}
-		}
-	}
-	if len(imported) == 0 {
-		return
-	}
 	manifest := sync.OnceValue(func() string { return c.Declared().Source })
-	local, installed, promises := c.LocalModules(), c.installedModules(), c.promisesByFile()
+	// Most skills import only the standard library, and need none of these.
+	local, installed, promises := sync.OnceValue(c.LocalModules), sync.OnceValue(c.installedModules), sync.OnceValue(c.promisesByFile)
 	for _, name := range c.scripts {
 		source := c.source(name)
 		if source == nil {
@@ -39,11 +27,11 @@ func undeclaredImport(c *checker) {
 		for _, imp := range source.Imports {
 			top := imp.Top()
 			distribution, known := skill.Distribution(strings.Join(append([]string{imp.Module}, imp.Names[:min(1, len(imp.Names))]...), "."))
-			if imp.Optional || !slices.Contains(imported, top) || slices.Contains(hostModules, top) || installed[top] ||
-				local[top] && !known || len(c.localFiles(name, imp)) > 0 || c.unshippedModule(name, imp) != "" {
+			if imp.Optional || top == "" || pysrc.IsStandard(top) || slices.Contains(hostModules, top) || installed()[top] ||
+				local()[top] && !known || len(c.localFiles(name, imp)) > 0 || c.unshippedModule(name, imp) != "" {
 				continue
 			}
-			supply := promises(name).Supplies(top, imported)
+			supply := promises()(name).Supplies(top)
 			if supply == skill.Supplied {
 				continue
 			}

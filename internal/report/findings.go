@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"skill-publish-verify/contract"
@@ -57,7 +58,7 @@ func VerifiedFacts(facts *contract.Facts) string {
 		b.WriteString("- Evidence: self_reported (no command went through exec; packages and files were still compared)\n")
 	}
 	fmt.Fprintf(&b, "- Sandbox: %s\n", markdown(strings.TrimSuffix(facts.Sandbox+"; "+facts.SandboxNote, "; ")))
-	fmt.Fprintf(&b, "- Installed from %s: %s\n", markdown(facts.Install.Source), cmp.Or(markdown(strings.Join(append(facts.Install.Installed, facts.Install.InstalledNode...), ", ")), "nothing"))
+	fmt.Fprintf(&b, "- Installed by the runner: %s\n", cmp.Or(markdown(strings.Join(slices.Concat(facts.Install.Installed, facts.Install.InstalledNode), ", ")), "nothing"))
 
 	b.WriteString("\n### Findings\n\n")
 	if len(facts.Findings) == 0 {

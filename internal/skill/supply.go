@@ -82,10 +82,9 @@ const (
 	Supplied
 )
 
-// Supplies judges a top-level module by names alone. imported are all the
-// skill's imports: a package that accounts for one of them is not also taken
-// for the unknown source of another.
-func (p Promised) Supplies(module string, imported []string) Supply {
+// Supplies judges a top-level module by names alone. A package that is not
+// known to be small may bring any module but a well-known one that few depend on.
+func (p Promised) Supplies(module string) Supply {
 	known := distributions()[module]
 	if len(known) == 0 && p.lists(Normalize(module)) || slices.ContainsFunc(known, func(name string) bool { return p.lists(Normalize(name)) }) {
 		return Supplied
@@ -101,8 +100,7 @@ func (p Promised) Supplies(module string, imported []string) Supply {
 		case provides(name, module), slices.Contains(strings.Fields(brings), module):
 			return Supplied
 		case small && len(r.Extras) == 0:
-		case oftenPulledIn[module], len(r.Extras) > 0, r.Name == "", related(name, module),
-			known == nil && !slices.ContainsFunc(imported, func(other string) bool { return provides(name, other) }):
+		case oftenPulledIn[module], len(r.Extras) > 0, r.Name == "", related(name, module), known == nil:
 			supply = MaybeSupplied
 		}
 	}
