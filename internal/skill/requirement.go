@@ -29,7 +29,7 @@ var (
 	locatedPackage   = lazy.Regexp(`^(?:(?:git|hg|svn|bzr)\+\w+://|https?://|file:|\.{1,2}(?:/|$|\[)|/)\S*$|^[\w./+-]+\.(?:whl|tar\.gz|zip)$`)
 	eggName          = lazy.Regexp(`[#&]egg=([\w.-]+)|(?:^|/)([\w.]+)-\d[^/]*\.whl$`)
 	nameSeparators   = lazy.Regexp(`[-_.]+`)
-	optionOrEscape   = lazy.Regexp(`\s-|[\x00-\x08\x0a-\x1f\x{85}\x{2028}\x{2029}]|\\$`)
+	optionOrEscape   = lazy.Regexp(`[\s\pZ]-|[\x00-\x08\x0a-\x1f\x{85}\x{2028}\x{2029}]|\\$`)
 )
 
 // Normalize returns a distribution's name in the form that compares equal (PEP 503).
