@@ -114,6 +114,8 @@ func Run(ctx context.Context, job *flow.Job) (*contract.Result, *flow.Suspension
 	for _, name := range s.Artifacts {
 		if path := filepath.Join(job.Dir(), name); disk.Exists(path) {
 			result.Artifacts = append(result.Artifacts, path)
+		} else {
+			zerolog.Ctx(ctx).Warn().Msgf("the artifact %s was moved or deleted after it was accepted", name)
 		}
 	}
 	if (s.Options.Strict || s.Options.Replay) && result.Verdict != contract.VerdictPass {

@@ -15,6 +15,7 @@ func TestReportHeadingsAsPeopleWriteThem(t *testing.T) {
 	forms := []string{
 		"# %s\ntext", "###### 2. %s ##\n- text", "## 🎯 %s\n\n### Detail\ntext", "%s\n---\ntext", "**%s**\ntext", "**3) %s:**\n\n```\ncode\n```",
 		"1. **%s**: text", "## IV. %s (1-10)\n| a |\n|---|", "## 一、%s\n无", "## **%s**\n> text", "## %s: 8/10", "## Section 2: %s\ntext", "__%s__ \ntext",
+		"## ℹ️ %s\ntext", "## :star: %s\ntext", "**%s**\n### Detail\ntext",
 	}
 	seeded.Check(t, func(t *rapid.T) {
 		parts := []string{"# Report on the skill"}
@@ -52,7 +53,7 @@ func TestEnvelopeIsFoundAfterAnyLog(t *testing.T) {
 		noise := seeded.Soup("{", "}", "{x}", `{"a": 1}`, "'", "\n", "50%", "{'ok': True}").Draw(t, "noise")
 		want := rapid.Bool().Draw(t, "ok")
 		envelope, _ := json.MarshalIndent(map[string]any{"ok": want, "data": map[string]bool{"ok": !want}}, "", rapid.SampledFrom([]string{"", " "}).Draw(t, "indent"))
-		found := Envelopes(noise + "\ndone: " + string(envelope) + "\nbye {")
+		found := Envelopes(noise + "\ndone: " + string(envelope) + "\n[{\"ok\": 1}] bye {")
 		if len(found) == 0 || *EnvelopeOK(found[len(found)-1]) != want {
 			t.Fatalf("found %s", found)
 		}

@@ -10,8 +10,8 @@ import (
 // in order. An object may follow other text on its line, and may span lines.
 func Envelopes(output string) []json.RawMessage {
 	var found []json.RawMessage
-	for {
-		start := strings.IndexByte(output, '{')
+	for unclosed := 0; ; {
+		start := strings.IndexAny(output, "{[") // a list is read too, so that none of its rows is taken for an envelope
 		if start < 0 {
 			return found
 		}
@@ -20,11 +20,19 @@ func Envelopes(output string) []json.RawMessage {
 		err := json.NewDecoder(strings.NewReader(output)).Decode(&raw)
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			// Going on from the fault, not from the next brace, keeps this linear.
-			output = output[min(max(1, int(syntax.Offset)-1), len(output)):]
+			skip := int(syntax.Offset) - 1
+			if output[0] == '[' && skip < 1<<10 { // as in "[1 {...}" or a bracket that nothing closes
+				skip = 1
+			}
+			output = output[min(max(1, skip), len(output)):]
 			continue
 		}
-		if err != nil {
-			return found
+		if err != nil { // the output ends inside this value
+			if output[0] != '[' || unclosed > 10 {
+				return found
+			}
+			output, unclosed = output[1:], unclosed+1
+			continue
 		}
 		if _, has := okOf(raw); has {
 			found = append(found, raw)

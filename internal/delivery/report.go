@@ -62,14 +62,15 @@ type outline struct {
 	seen, filled   []bool
 }
 
-// boldLevel ranks a bold line below every real heading.
-const boldLevel = 7
+// boldLevel is the level of heading that a bold line stands in for.
+const boldLevel = 2
 
 var (
-	boldLine = lazy.Regexp(`^[^\pL*_]*(?:\*\*(.+?)\*\*|__(.+?)__)(.*)$`)
+	boldLine = lazy.Regexp(`^(?:[^\pL*_]|ℹ)*(?:\*\*(.+?)\*\*|__(.+?)__)(.*)$`)
 	// numbering matches what may come before a title: "2.", "IV)", "Part 3:", "一、", emoji.
-	numbering = lazy.Regexp(`^[^\pL]*(?:(?:section|part|step)\s+\d+|[ivx]+[.):]|[a-e][.)]|第?[一二三四五六七八九十]+(?:部分|节|章)?)?[^\pL]*`)
-	comment   = lazy.Regexp(`(?s)<!--.*?-->`)
+	numbering       = lazy.Regexp(`^[^\pL]*(?:(?:section|part|step)\s+\d+|[ivx]+[.):]|[a-e][.)]|第?[一二三四五六七八九十]+(?:部分|节|章)?)?[^\pL]*`)
+	letterLikeEmoji = lazy.Regexp(`ℹ|:[a-z0-9_+-]+:`)
+	comment         = lazy.Regexp(`(?s)<!--.*?-->`)
 )
 
 func (o *outline) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
@@ -129,6 +130,7 @@ func (o *outline) text(content string) {
 // sectionOf returns the section that a heading opens, or -1, and what follows its title.
 func sectionOf(heading string) (int, string) {
 	heading = strings.Join(strings.Fields(strings.ToLower(heading)), " ")
+	heading = letterLikeEmoji().ReplaceAllString(heading, "")
 	heading = heading[len(numbering().FindString(heading)):]
 	for i, names := range sections {
 		for j, name := range names {

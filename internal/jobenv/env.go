@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/disk"
@@ -76,6 +77,9 @@ func LedgerIn(private string) proc.Ledger { return proc.Ledger(filepath.Join(pri
 
 // Create builds an environment in the job directory dir, replacing any earlier one.
 func Create(ctx context.Context, dir string, o Options) (*Env, error) {
+	if strings.ContainsAny(dir, ":\n") {
+		return nil, contract.Errorf(contract.CodeIsolate, "%q has a colon or a line break in it, so its venv cannot be put on PATH; choose another --work-root", dir)
+	}
 	cache := self.CacheDir()
 	python, err := FindPython(ctx, o.Python, cache)
 	if err != nil {

@@ -3,6 +3,7 @@ package jobenv
 import (
 	"cmp"
 	"errors"
+	"io/fs"
 	"maps"
 	"net/url"
 	"os"
@@ -201,7 +202,17 @@ func (s indexSettings) write(dir string) error {
 func (s indexSettings) paths() []string {
 	paths := []string{s.pip["cert"], s.pip["client-cert"]}
 	for link := range strings.FieldsSeq(s.pip["find-links"]) {
-		paths = append(paths, localPath(link))
+		dir := localPath(link)
+		entries, _ := os.ReadDir(dir)
+		paths = append(paths, dir)
+		for _, entry := range entries {
+			if entry.Type()&fs.ModeSymlink == 0 {
+				continue
+			}
+			if target, err := filepath.EvalSymlinks(filepath.Join(dir, entry.Name())); err == nil {
+				paths = append(paths, target)
+			}
+		}
 	}
 	for link := range strings.FieldsSeq(s.pip["index-url"] + " " + s.pip["extra-index-url"]) {
 		// The pages of a simple/ folder link to files beside it.

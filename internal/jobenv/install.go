@@ -55,6 +55,9 @@ func (f Failure) Finding(matters bool) contract.Finding {
 		Message: fmt.Sprintf("%s could not be installed (%s): %s", f.Dep, f.Reason, f.Detail),
 		Fix:     fmt.Sprintf("Correct `%s` in %s, or remove it.", f.Dep, f.File),
 	}
+	if f.Dep == f.File {
+		finding.Fix = "Correct " + f.File + ", so that it installs in a fresh copy of the skill."
+	}
 	if f.Machine {
 		finding.Machine, finding.Fix = matters, "Nothing in the skill needs to change; check it again where its dependencies can be installed."
 	} else if matters {
@@ -209,8 +212,14 @@ func (in *installer) run(ctx context.Context, dir string, reason contract.SkipRe
 		return &setback{reason, "this machine lacks a build tool: " + brief(matchingLine(noCompiler(), output)), true}, nil
 	}
 	detail := proc.LastLines(output, 1)
-	if lines := installerError().FindAllStringSubmatch(output, 2); lines != nil {
-		detail = lines[len(lines)-1][1]
+	var lines []string
+	for _, m := range installerError().FindAllStringSubmatch(output, 6) {
+		if len(lines) < 3 && !strings.HasPrefix(m[1], "path ") && !strings.HasPrefix(m[1], "A complete log") {
+			lines = append(lines, strings.TrimSpace(m[1]))
+		}
+	}
+	if lines != nil {
+		detail = strings.Join(lines, "; ")
 	}
 	return &setback{reason, brief(detail), false}, nil
 }

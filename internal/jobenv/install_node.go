@@ -30,7 +30,7 @@ func (in *installer) node(ctx context.Context) error {
 	if err != nil {
 		fail(&setback{reason: contract.SkipNpmFailed, detail: err.Error()}, skill.PackageJSON, "", 0)
 	}
-	if len(packages) == 0 {
+	if len(packages) == 0 && !in.skill.HasWorkspaces() {
 		return nil
 	}
 	whole := &setback{contract.SkipInstallerMissing, "npm is not on PATH; install Node.js", true}
@@ -45,9 +45,9 @@ func (in *installer) node(ctx context.Context) error {
 		if failed, err = in.npmOneByOne(ctx, packages); err != nil {
 			return err
 		}
-		if len(failed) == 0 { // the fault is in its lock file or its scripts
-			fail(whole, skill.PackageJSON, "", 0)
-		}
+	}
+	if whole != nil && len(failed) == 0 && (!whole.machine || len(packages) == 0) { // its lock file, scripts or workspaces
+		fail(whole, skill.PackageJSON, "", 0)
 	}
 	for _, p := range packages {
 		switch {

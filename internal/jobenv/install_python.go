@@ -34,7 +34,9 @@ func (in *installer) python(ctx context.Context, m skill.Manifest) error {
 	if !all {
 		good = nil
 		for _, r := range m.Requirements {
-			failed, err := p.diagnose(ctx, append(slices.Clip(good), r))
+			// pip wants hashes for all of a list or for none.
+			alike := slices.DeleteFunc(slices.Clone(good), func(g skill.Requirement) bool { return (g.Hashes == nil) != (r.Hashes == nil) })
+			failed, err := p.diagnose(ctx, append(alike, r))
 			if err != nil {
 				return err
 			}

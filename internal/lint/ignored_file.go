@@ -13,6 +13,9 @@ func ignoredFile(c *checker) {
 		c.report(contract.KindIgnoredFile, true, at, name, name+" is needed, but git ignores it, so users will not get it",
 			fmt.Sprintf("Run `git add -f %s`, or narrow the pattern that `git check-ignore -v` shows.", name))
 	}
+	if c.MainIgnored {
+		report(place{c.Main, 1}, c.Main)
+	}
 	for _, r := range c.references {
 		// Local settings and outputs are ignored on purpose, and the documents then say how they come to be.
 		needed, _ := c.expects(r)

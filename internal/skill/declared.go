@@ -137,6 +137,11 @@ func (m *Manifest) addYAML(node *yaml.Node, line int, python bool) {
 		}
 		add(entries)
 	case yaml.MappingNode:
+		var entry struct{ Name, Version string }
+		if node.Decode(&entry) == nil && entry.Name != "" {
+			add([]string{entry.Name + versionSpec(entry.Version)})
+			return
+		}
 		for pairs := node.Content; len(pairs) >= 2; pairs = pairs[2:] {
 			key, value := pairs[0].Value, pairs[1]
 			if value.Kind == yaml.ScalarNode && versionOnly().MatchString(value.Value) {

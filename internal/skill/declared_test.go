@@ -65,6 +65,7 @@ func TestFrontmatterDependencies(t *testing.T) {
 		"dependencies: None":                                  "frontmatter | not:None=",
 		"dependencies: ['-e .', 'a --pre']":                   "frontmatter | not:-e .= | not:a --pre=",
 		"description: Use when: asked\ndependencies: [a]":     "frontmatter | a",
+		"dependencies:\n  - name: a\n    version: '>=1'":      "frontmatter | a>=1",
 		"dependencies: []":                                    "none",
 	} {
 		if got := summary(load(t, "---\n"+front+"\n---\n").Declared()); got != want {
@@ -80,6 +81,8 @@ func TestManifestFiles(t *testing.T) {
 		{"lib/requirements.txt | b", "a/b/requirements.txt", "a", "lib/requirements.txt", "b", "pyproject.toml", ""},
 		{"pyproject.toml | a>=1", "tests/requirements.txt", "pytest", "pyproject.toml", "[project]\ndependencies = ['a>=1']"},
 		{"pyproject.toml | a>=1.2,<2 | b>=0.3.1,<0.4 | c", "pyproject.toml", "[tool.poetry.dependencies]\npython = '^3.9'\na = '^1.2'\nb = {version = '^0.3.1'}\nc = '*'"},
+		{"requirements.txt | b | wget==3 | a | not:--only-binary= | --no-index | --pre", "requirements.txt", "--no-index --pre\n--only-binary\n-r 'my list.txt'\nwget==3\na --config-settings x=y", "my list.txt", "b"},
+		{"pyproject.toml | a", "pyproject.toml", "[tool.setuptools.dynamic]\ndependencies = {file = ['deps.txt']}", "deps.txt", "a"},
 		{"pyproject.toml | fault:pyproject.toml", "pyproject.toml", "[project"},
 	} {
 		if diff := cmp.Diff(c[0], summary(load(t, "", c[1:]...).Declared())); diff != "" {

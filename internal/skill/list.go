@@ -34,6 +34,8 @@ type Tree struct {
 	Files []string `json:"files"`
 	// LeftOut has the rest. A directory stands for everything in it.
 	LeftOut []contract.LeftOut `json:"left_out"`
+	// MainIgnored is set if git ignores SKILL.md though not the whole skill. It is listed all the same.
+	MainIgnored bool `json:"main_ignored,omitempty"`
 }
 
 // Has reports whether a path is published.
@@ -47,9 +49,10 @@ func (t *Tree) Has(name string) bool {
 func List(ctx context.Context, dir string, git *Ignored, skip ...string) (*Tree, error) {
 	l := lister{dir: dir, skip: skip, git: git, tree: &Tree{Entries: map[string]fs.FileMode{}}}
 	ignored := git.around(ctx, dir)
-	if ignored[dir] || ignored[filepath.Join(dir, FileName)] {
+	if ignored[dir] || ignoresAll(dir, ignored) {
 		ignored = nil // the skill is ignored as a whole, so it is published some other way
 	}
+	l.tree.MainIgnored = ignored[filepath.Join(dir, FileName)]
 	if err := l.walk(ctx, ".", ignored); err != nil {
 		return nil, err
 	}
@@ -58,6 +61,17 @@ func List(ctx context.Context, dir string, git *Ignored, skip ...string) (*Tree,
 	}
 	slices.Sort(l.tree.Files)
 	return l.tree, nil
+}
+
+// ignoresAll reports whether git ignores all that a directory holds, its own files aside.
+func ignoresAll(dir string, ignored map[string]bool) bool {
+	if !ignored[filepath.Join(dir, FileName)] {
+		return false
+	}
+	entries, _ := os.ReadDir(dir)
+	return !slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		return !strings.HasPrefix(e.Name(), ".git") && !ignored[filepath.Join(dir, e.Name())]
+	})
 }
 
 type lister struct {
@@ -124,7 +138,7 @@ func (l *lister) exclusion(name string, entry fs.DirEntry, besideSkillMD, ignore
 	// Deeper down, "evals" may well be one of the skill's own packages.
 	case base == "verify.cases", base == "evals" && besideSkillMD:
 		return OutTests
-	case ignored:
+	case ignored && name != FileName:
 		return OutIgnored
 	case entry.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0:
 		return OutSpecial

@@ -2,10 +2,13 @@ package skill
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"skill-publish-verify/contract"
 )
 
 // PackageJSON is the name of Node's manifest.
@@ -36,6 +39,13 @@ func DeclareNodeFix(name string) string {
 	return fmt.Sprintf("Run `npm install %s` in the skill's folder, and publish the package.json.", name)
 }
 
+// HasWorkspaces reports whether the root package.json names further packages to install.
+func (s *Skill) HasWorkspaces() bool {
+	var file struct{ Workspaces json.RawMessage }
+	text, _ := s.Read(PackageJSON)
+	return json.Unmarshal([]byte(text), &file) == nil && file.Workspaces != nil
+}
+
 // NodePackages returns what "npm install" would install for a published package.json.
 func (s *Skill) NodePackages(name string) ([]NodePackage, error) {
 	text, err := s.Read(name)
@@ -44,6 +54,10 @@ func (s *Skill) NodePackages(name string) ([]NodePackage, error) {
 	}
 	var file struct {
 		Dependencies, DevDependencies, OptionalDependencies, PeerDependencies map[string]string
+	}
+	if !json.Valid([]byte(text)) {
+		problems, _ := contract.Decode(text, new(struct{}))
+		return nil, errors.New(problems[0])
 	}
 	if err := json.Unmarshal([]byte(text), &file); err != nil {
 		return nil, err

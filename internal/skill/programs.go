@@ -27,7 +27,7 @@ var programs = func() map[string]string {
 
 // alsoPackages are the programs whose name is a well-known Python package as
 // well. In a Python manifest it is the package that is meant.
-var alsoPackages = setOf("docker docker-compose podman graphviz jq yq sox pandoc sh ghostscript ripgrep latex")
+var alsoPackages = setOf("docker docker-compose podman graphviz jq yq sox pandoc sh ghostscript ripgrep latex wget pdftotext pdftk exiftool conda")
 
 // noDependency is what authors write to say that there is none.
 var noDependency = setOf("none no nothing n-a na nil null stdlib builtin built-in standard-library false")

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +17,14 @@ type pyprojectFile struct {
 		Dependencies []string `toml:"dependencies"`
 	} `toml:"project"`
 	Tool struct {
+		Setuptools struct {
+			Dynamic struct {
+				Dependencies struct {
+					// File is one name or a list of them.
+					File any `toml:"file"`
+				} `toml:"dependencies"`
+			} `toml:"dynamic"`
+		} `toml:"setuptools"`
 		Poetry struct {
 			// A value is a version, a table or a list of tables.
 			Dependencies map[string]any `toml:"dependencies"`
@@ -33,13 +42,23 @@ func (s *Skill) pyproject(name string) Manifest {
 	if err != nil {
 		fault := Fault{File: name, Subject: name, Problem: err.Error()}
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			fault.Line, _ = syntax.Position()
+			line, column := syntax.Position()
+			fault.Line, fault.Problem = line, fmt.Sprintf("line %d, column %d: %v", line, column, err)
 		}
 		m.Faults = append(m.Faults, fault)
 		return m
 	}
 	for _, entry := range file.Project.Dependencies {
 		m.add(entry, name, lineOf(text, entry))
+	}
+	lists, isList := file.Tool.Setuptools.Dynamic.Dependencies.File.([]any)
+	if !isList {
+		lists = []any{file.Tool.Setuptools.Dynamic.Dependencies.File}
+	}
+	for _, list := range lists {
+		if list, ok := list.(string); ok && s.include(&m, path.Join(path.Dir(name), list), map[string]bool{}) != nil {
+			m.Faults = append(m.Faults, Fault{File: name, Line: lineOf(text, list), Subject: list, Problem: "it is not among the skill's published files"})
+		}
 	}
 	poetry := file.Tool.Poetry.Dependencies
 	for _, dist := range slices.Sorted(maps.Keys(poetry)) {

@@ -4,14 +4,17 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/shell"
 )
 
 var (
 	requirementComment = lazy.Regexp(`(^|\s)#.*`)
 	requirementHash    = lazy.Regexp(`\s+--hash[= ](\w+:\w+)`)
+	buildOption        = lazy.Regexp(`\s+(?:--config-settings|--global-option|--install-option|-C)[= ]\S+`)
 	requirementOption  = lazy.Regexp(`^(--[\w-]+|-\w)(?:\s*=\s*|\s*)(.*)$`)
 )
 
@@ -42,26 +45,49 @@ func (s *Skill) include(m *Manifest, name string, seen map[string]bool) error {
 		}
 		line := strings.TrimSpace(requirementComment().ReplaceAllString(joined.String()+lines[i], ""))
 		if strings.HasPrefix(line, "-") {
-			s.option(m, name, number, line, seen)
+			for _, option := range splitOptions(line) {
+				s.option(m, name, number, option, seen)
+			}
 			continue
 		}
 		var hashes []string
 		for _, hash := range requirementHash().FindAllStringSubmatch(line, -1) {
 			hashes = append(hashes, hash[1])
 		}
-		m.add(requirementHash().ReplaceAllString(line, ""), name, number, hashes...)
+		m.add(buildOption().ReplaceAllString(requirementHash().ReplaceAllString(line, ""), ""), name, number, hashes...)
 	}
 	return nil
 }
 
-// option handles a line that starts with a dash. Only the options that pip
+// splitOptions splits a line into options, each with its value and without quotes.
+func splitOptions(line string) (options []string) {
+	commands, _ := shell.Parse("pip " + line)
+	if len(commands) != 1 || strings.ContainsAny(line, "&;<>") { // which a shell would misread in a URL
+		commands = []shell.Command{{Args: strings.Fields("pip " + line)}}
+	}
+	for _, word := range commands[0].Args[1:] {
+		if strings.HasPrefix(word, "-") || len(options) == 0 {
+			options = append(options, word)
+		} else {
+			options[len(options)-1] += " " + word
+		}
+	}
+	return options
+}
+
+// option handles one option of a line that starts with a dash. Only the options that pip
 // defines for requirements files are passed on, each rebuilt from its one value.
 func (s *Skill) option(m *Manifest, file string, number int, line string, seen map[string]bool) {
 	var flag, value string
-	if parts := requirementOption().FindStringSubmatch(line); parts != nil && !strings.ContainsAny(parts[2], " \t") {
-		flag, value = parts[1], strings.Trim(parts[2], `"'`)
+	if parts := requirementOption().FindStringSubmatch(line); parts != nil {
+		flag, value = parts[1], parts[2]
 	}
 	beside := path.Join(path.Dir(file), value)
+	// Only a published path may hold a space, as it goes on as a URL or not at all.
+	isSwitch := slices.Contains([]string{"--pre", "--prefer-binary", "--no-index", "--require-hashes"}, flag)
+	if isSwitch != (value == "") || strings.ContainsAny(value, " \t") && (!s.Has(beside) || !slices.Contains([]string{"-r", "-c", "-f", "--requirement", "--constraint", "--find-links"}, flag)) {
+		flag = ""
+	}
 	besideURL := (&url.URL{Scheme: "file", Path: filepath.Join(s.Dir, beside)}).String()
 	missing := Fault{File: file, Line: number, Subject: line, Problem: beside + " is not among the skill's published files"}
 	switch flag {
