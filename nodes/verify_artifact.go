@@ -36,8 +36,9 @@ func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspensio
 
 	run := &evidence.Run{
 		Env: s.Env, Baseline: baseline, Install: s.Install, Steps: steps, Replayed: s.Replayed,
-		Record: facts.RunRecord, ClaimsEnvelope: record.Envelope != nil, Artifacts: facts.Artifacts,
+		Record: facts.RunRecord, ClaimsEnvelope: record.Envelope != nil || len(record.Steps) > 0 && facts.RunRecord.Envelope != nil, Artifacts: facts.Artifacts,
 	}
+	run.CheckIndex(ctx)
 	s.Judgment = contract.Judgment{Evidence: contract.EvidenceSelfReported, Sandbox: s.Env.Sandbox.Kind}
 	if len(steps) > 0 {
 		s.Judgment.Evidence = contract.EvidenceObserved

@@ -266,6 +266,15 @@ func TestIndexThatDoesNotAnswerIsNotTheSkillsFault(t *testing.T) {
 			if skipped := w.start("--installer", "pip").Skipped; len(skipped) != 1 || skipped[0].Reason != want {
 				t.Errorf("skipped %+v, want %s", skipped, want)
 			}
+
+			// The same holds when it is the agent that installs.
+			w.skill("requirements.txt", "")
+			job := w.start().WorkDir
+			w.run(0, "exec", job, "--", "sh", "-c", "pip install alpha 2>&1 | tail -1")
+			w.write(job+"/run_record.json", `{"artifacts": [], "outcome": "failed"}`)
+			if got := decode[contract.ReportBrief](t, w.run(2, "--resume", job)); (got.Verdict == contract.VerdictInconclusive) != (want == contract.SkipIndexUnreachable) {
+				t.Errorf("%+v", got.Judgment)
+			}
 		})
 	}
 }

@@ -31,7 +31,7 @@ var members = map[string]string{
 }
 
 // binaryFormats have signatures too, but in so many variants that only text can be ruled out.
-var binaryFormats = strings.Fields(".mp3 .mp4 .m4a .mov .webm .mkv .avi .ico .avif .heic .parquet .sqlite")
+var binaryFormats = strings.Fields(".doc .xls .ppt .mp3 .mp4 .m4a .mov .webm .mkv .avi .ico .avif .heic .parquet .sqlite")
 
 // maxCheckedBytes bounds the artifacts whose structure is checked, since that costs memory.
 const maxCheckedBytes = 8 << 20

@@ -34,7 +34,7 @@ func (r *Run) changedFiles() (findings []contract.Finding) {
 		default:
 			continue
 		}
-		isScript := path.Ext(name) == "" && (before.Executable || now.Executable)
+		isScript := path.Ext(name) == "" && (before.Executable || now.Executable || strings.HasPrefix(b.text(name), "#!"))
 		matters := skill.IsCode(name) || isScript || skill.IsManifest(name) || name == skill.FileName
 		f.Severity = severity(matters && (now.Hash != before.Hash || !r.chmodWasIdle(name)))
 		findings = append(findings, f)

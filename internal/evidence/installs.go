@@ -1,10 +1,13 @@
 package evidence
 
 import (
+	"context"
 	"slices"
+	"strings"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/shell"
 )
 
 // failedInstalls reports the declared dependencies that the runner could not install.
@@ -23,6 +26,24 @@ func (r *Run) failedInstalls() (findings []contract.Finding) {
 		}
 	}
 	return findings
+}
+
+// CheckIndex sets IndexFault, by asking the index again about the first install that found nothing in it.
+func (r *Run) CheckIndex(ctx context.Context) {
+	if i := slices.IndexFunc(r.Steps, foundNoPackage); i >= 0 {
+		r.IndexFault = r.Env.IndexFault(ctx, r.Steps[i].Output())
+	}
+}
+
+func foundNoPackage(step Step) bool {
+	return strings.Contains(step.Output(), "No matching distribution found") && installs(step)
+}
+
+func installs(step Step) bool {
+	return slices.ContainsFunc(shell.Commands(step.Argv), func(c shell.Command) bool {
+		_, ok := c.Install()
+		return ok
+	})
 }
 
 // installWasBlocked reports whether this machine kept declared packages out, of Node or else of Python.

@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	noModule     = lazy.Regexp(`(?:ModuleNotFoundError|ImportError|python[\d.]*): No module named '?([\w.]*\w)`)
+	noModule     = lazy.Regexp(`No module named '?([\w.]*\w)`)
 	noNodeModule = lazy.Regexp(`Cannot find (?:module|package) '([^']+)'(?: imported from (.+)|\nRequire stack:\n- (.+))`)
 )
 
@@ -30,6 +30,16 @@ func (r *Run) missingModule(f failure) (contract.Finding, bool) {
 	module := output[last[2]:last[3]]
 	top, _, _ := strings.Cut(module, ".")
 	place, ours := r.Baseline.culprit(frames(tracebackAt(output, last[0])))
+	// Anywhere but at the end of a failing step, the words may be about something optional.
+	lastWords := strings.Count(strings.TrimSpace(output[last[1]:]), "\n") < 2 && (f.ExitCode != 0 || strings.HasSuffix("\n"+output[:last[0]], "\nModuleNotFoundError: "))
+	if !ours && !lastWords && tracebackAt(output, last[0]) == "" {
+		return contract.Finding{}, false
+	}
+	// With no traceback of the skill's, a script that names the module is to blame, unless the command does too.
+	if !ours && lastWords && !wordPattern(top).MatchString(f.Command) && !r.ranOwnCode(output) {
+		place = r.Baseline.find(top, r.Baseline.Scripts(f.Argv))
+		ours = place.File != ""
+	}
 	if _, needed := r.Baseline.Imports[top]; f.ExitCode == 0 && !needed && !hidesStatus(f.Step) {
 		return contract.Finding{}, false // the script printed the traceback and carried on
 	}
@@ -56,10 +66,7 @@ func (r *Run) missingModule(f failure) (contract.Finding, bool) {
 	case r.venv.supplies(top) && !otherPart, supply == skill.Supplied:
 		return finding, false // it is promised; the step came before the install, or used another Python
 	}
-	distribution, known := skill.Distribution(module)
-	if providers := r.venv.providers[top]; len(providers) == 1 && !r.venv.expected[providers[0]] {
-		distribution, known = r.venv.packages[providers[0]].Name, true
-	}
+	distribution, known := r.distributionOf(module)
 	finding.Fix = skill.DeclareFix(r.Install.Source, distribution, known)
 	switch {
 	case !ours, (skill.IsSample(place.File) || isProbe(f.Step)) && !r.documentsScript(f.Step, place.File):
@@ -72,6 +79,22 @@ func (r *Run) missingModule(f failure) (contract.Finding, bool) {
 		finding.Message = fmt.Sprintf("%s died on importing %s, which the skill neither declares nor documents", place.File, module)
 	}
 	return finding, true
+}
+
+// ranOwnCode reports whether a traceback goes through a file that the agent wrote.
+func (r *Run) ranOwnCode(output string) bool {
+	return slices.ContainsFunc(frames(output), func(p Place) bool {
+		return !strings.HasPrefix(p.File, "<") && !isLibrary(p.File) && r.Baseline.Published(p.File) == ""
+	})
+}
+
+// distributionOf names the package for a module: the one that the agent installed, if it did.
+func (r *Run) distributionOf(module string) (name string, known bool) {
+	top, _, _ := strings.Cut(module, ".")
+	if providers := r.venv.providers[top]; len(providers) == 1 && !r.venv.expected[providers[0]] {
+		return r.venv.packages[providers[0]].Name, true
+	}
+	return skill.Distribution(module)
 }
 
 // documentsScript reports whether the documents name a file, or a script that a step runs.

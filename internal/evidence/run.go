@@ -25,6 +25,8 @@ type Run struct {
 	Artifacts []contract.Artifact
 	// ClaimsEnvelope is set if Record's envelope is the agent's word, not taken from a step.
 	ClaimsEnvelope bool
+	// IndexFault is why the package index could not serve the agent's installs, if it could not.
+	IndexFault string
 	// Replayed are the findings of a replay.
 	Replayed []contract.Finding
 

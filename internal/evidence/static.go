@@ -19,6 +19,10 @@ func (r *Run) staticFindings() (findings []contract.Finding) {
 			if r.venv.supplies(f.Subject) {
 				continue
 			}
+			if len(r.venv.providers[f.Subject]) == 1 {
+				distribution, known := r.distributionOf(f.Subject)
+				f.Fix = skill.DeclareFix(r.Install.Source, distribution, known)
+			}
 			if r.installWasBlocked(false) { // what was kept out may have supplied it
 				f.Severity = contract.SeverityWarning
 			}

@@ -48,7 +48,7 @@ func (r *Run) failedSteps() (findings []contract.Finding) {
 
 // hidesFailure reports whether the skill may have failed in a step that ended well.
 func (r *Run) hidesFailure(step Step) bool {
-	return slices.ContainsFunc(r.Baseline.Scripts(step.Argv), skill.IsShell) || hidesStatus(step) && r.Baseline.Involves(step)
+	return slices.ContainsFunc(r.Baseline.Scripts(step.Argv), skill.IsShell) || hidesStatus(step) && r.Baseline.Involves(step) || foundNoPackage(step)
 }
 
 // hidesStatus reports whether a step's status may not be that of each of its commands, as with "script | tail".
@@ -88,6 +88,9 @@ func (r *Run) plainFailure(f failure) contract.Finding {
 		finding.File, finding.Line = place.File, place.Line
 		finding.Fix = "Correct the script, or have it explain what is wrong with its input."
 	}
+	if noModule().MatchString(f.Output()) && len(r.uninstalled().Python) > 0 {
+		finding.Fix = "The skill names that package, but it was not installed when this ran; nothing in the script needs to change."
+	}
 	return finding
 }
 
@@ -125,7 +128,7 @@ func (r *Run) obstructed(f failure) bool {
 }
 
 var (
-	noInput = lazy.Regexp(`EOFError: EOF when reading a line|/dev/tty: No such device|(?s:getpass.*EOFError)`)
+	noInput = lazy.Regexp(`EOFError: EOF when reading a line|/dev/tty: No such device|(?s:getpass.*EOFError)|(?s:Traceback.*\bsys\.stdin\b)`)
 	// A shell's read fails without a word, so the script has to show it.
 	shellRead = lazy.Regexp(`(?m)^[ \t]*read\s[^<\n]*$`)
 )
@@ -154,11 +157,13 @@ var noNetwork = lazy.Regexp(`(?m)^.*(?:Temporary failure in name resolution|Name
 // unreachable explains a step that the network, or a full disk, stopped.
 func (r *Run) unreachable(f failure) (contract.Finding, bool) {
 	line := noNetwork().FindString(f.Output())
-	installs := slices.ContainsFunc(shell.Commands(f.Argv), func(c shell.Command) bool { _, ok := c.Install(); return ok })
-	if installs {
+	if installs(f.Step) {
 		line = cmp.Or(line, jobenv.Obstacle(f.Output()))
 	}
-	if line == "" || f.ExitCode == 0 {
+	if foundNoPackage(f.Step) {
+		line = cmp.Or(line, r.IndexFault)
+	}
+	if line == "" || f.ExitCode == 0 && !foundNoPackage(f.Step) {
 		return contract.Finding{}, false
 	}
 	command := Short(f.Step, r.Env.Dir)

@@ -53,6 +53,10 @@ func (b *Baseline) Crashed(step Step) bool {
 	return ours
 }
 
+func isLibrary(file string) bool {
+	return slices.ContainsFunc([]string{"<frozen", "/lib/python", "/lib64/python", "/node_modules/"}, func(part string) bool { return strings.Contains(file, part) })
+}
+
 // culprit returns the innermost place that is not in a library, if it is in a
 // published file. Where the agent's own code is further in, that is to blame.
 func (b *Baseline) culprit(places []Place) (Place, bool) {
@@ -61,7 +65,7 @@ func (b *Baseline) culprit(places []Place) (Place, bool) {
 		if name := b.Published(file); name != "" {
 			return Place{name, place.Line}, true
 		}
-		if !strings.HasPrefix(file, "<frozen") && !strings.Contains(file, "/lib/python") && !strings.Contains(file, "/lib64/python") && !strings.Contains(file, "/node_modules/") {
+		if !isLibrary(file) {
 			break
 		}
 	}

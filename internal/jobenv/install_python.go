@@ -1,7 +1,6 @@
 package jobenv
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"os"
@@ -88,23 +87,20 @@ func (p *pythonInstall) together(ctx context.Context, all []skill.Requirement) (
 	return failed == nil && err == nil, err
 }
 
-// diagnose runs pip with its debug log, which alone tells an index that
-// answers with errors from a package that does not exist.
+// diagnose installs a list whose last entry is the one in question.
 func (p *pythonInstall) diagnose(ctx context.Context, list []skill.Requirement) (*setback, error) {
 	file, err := p.writeList(list)
 	if err != nil {
 		return nil, err
 	}
-	log := filepath.Join(filepath.Dir(file), "pip.log")
-	_ = os.Remove(log) // pip appends
-	flags := []string{"--log", log}
+	var flags []string
 	if len(list[0].Hashes) > 0 {
 		flags = append(flags, "--no-deps") // part of a hashed list lacks the hashes of what it needs
 	}
 	failed, err := p.pip(ctx, file, flags...)
 	if failed != nil && !failed.machine {
-		if line := failedFetch(log); line != "" {
-			failed = &setback{contract.SkipIndexUnreachable, brief(line), true}
+		if line := p.IndexFault(ctx, failed.detail); line != "" {
+			failed, p.offline = &setback{contract.SkipIndexUnreachable, line, true}, true
 		}
 	}
 	return failed, err
@@ -114,7 +110,7 @@ func (p *pythonInstall) pip(ctx context.Context, file string, flags ...string) (
 	if p.offline {
 		flags = append(flags, "--retries", "0", "--timeout", "5")
 	}
-	argv := []string{p.Interpreter(), "-I", "-m", "pip", "install", "--no-compile", "--no-input", "--progress-bar", "off", "-r", file}
+	argv := []string{p.Interpreter(), "-I", "-m", "pip", "install", "--no-compile", "--progress-bar", "off", "-r", file}
 	failed, err := p.run(ctx, p.skill.Dir, contract.SkipPipFailed, append(argv, flags...)...)
 	p.offline = p.offline || failed != nil && failed.reason == contract.SkipIndexUnreachable
 	return failed, err
@@ -129,35 +125,4 @@ func (p *pythonInstall) writeList(list []skill.Requirement) (string, error) {
 	fmt.Fprintf(p.options.Log, "\nto install:\n%s", text)
 	file := filepath.Join(p.Dir, TmpDir, "requirements.txt")
 	return file, os.WriteFile(file, []byte(text), 0o600)
-}
-
-// failedFetch returns the line of pip's debug log where an index could not be
-// read. A 404 is an answer. So is a 403 beside one, as some indexes say that of
-// any package that they lack.
-func failedFetch(log string) string {
-	f, err := os.Open(log)
-	if err != nil {
-		return ""
-	}
-	defer f.Close()
-	var forbidden string
-	var notFound bool
-	lines := bufio.NewScanner(f)
-	lines.Buffer(nil, 1<<24)
-	for lines.Scan() {
-		_, line, found := strings.Cut(lines.Text(), "Could not fetch URL ")
-		switch {
-		case !found, strings.HasPrefix(line, "file:"):
-		case strings.Contains(line, "404 Client Error"):
-			notFound = true
-		case strings.Contains(line, "403 Client Error"):
-			forbidden = line
-		default:
-			return line
-		}
-	}
-	if notFound {
-		return ""
-	}
-	return forbidden
 }

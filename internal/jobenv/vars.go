@@ -41,6 +41,7 @@ func (e *Env) variables(index indexSettings) []string {
 		// A skill may itself run this tool, as our own does. Its jobs then go with this one.
 		"SKILL_VERIFY_WORK_ROOT=" + filepath.Join(e.Dir, TmpDir, "jobs"),
 		"PIP_DISABLE_PIP_VERSION_CHECK=1",
+		"PIP_NO_INPUT=1",
 		"NPM_CONFIG_UPDATE_NOTIFIER=false",
 		// So "npm install -g" needs no privileges, and its programs land on PATH.
 		"NPM_CONFIG_PREFIX=" + e.Venv(),

@@ -23,8 +23,14 @@ func (p *player) findArtifacts(before snapshot, excused bool) (found []string) {
 	fresh := slices.DeleteFunc(slices.Clone(changed), func(name string) bool { return slices.Contains(p.written, name) })
 	taken := map[string]bool{}
 	take := func(a Artifact, name string) bool {
-		if was, there := before[name]; taken[name] || there && !was.Mode.IsDir() && was == now[name] || now.filesBelow(name, changed) < a.Files {
+		if was, there := before[name]; taken[name] || there && !was.Mode.IsDir() && was == now[name] {
 			return false
+		}
+		holds := now.filesBelow(name, changed)
+		for extension, count := range a.Files {
+			if holds[extension] < count {
+				return false
+			}
 		}
 		today := delivery.Describe(path.Join(job, name))
 		if taken[name] = today.Exists && today.Type == a.Type && (today.Size > 0 || a.Empty); taken[name] {

@@ -83,8 +83,8 @@ type Artifact struct {
 	Path  string `json:"path"`
 	Type  string `json:"type"`
 	Empty bool   `json:"empty,omitempty"`
-	// Files is how many a directory holds.
-	Files int `json:"files,omitempty"`
+	// Files counts what a directory holds, by extension.
+	Files map[string]int `json:"files,omitempty"`
 }
 
 // PathFor returns where the recording of a case file is kept.

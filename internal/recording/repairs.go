@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/shell"
 	"skill-publish-verify/internal/skill"
 )
@@ -18,15 +19,13 @@ func (p *player) withoutRepair(step Step, argv []string) []string {
 	kept := shell.Without(argv, func(c shell.Command) []int {
 		args := shell.Unwrap(c.Args)
 		for _, file := range step.Repairs {
-			if skill.Edits(c, file) || len(args) > 0 && path.Base(args[0]) == "chmod" && skill.AsksChmod(strings.Join(args, " "), file) {
+			if skill.Edits(c, file) || p.patches(c, argv, file) || len(args) > 0 && path.Base(args[0]) == "chmod" && skill.AsksChmod(strings.Join(args, " "), file) {
 				found = true
 				return []int{0}
 			}
 		}
 		if in, ok := c.Install(); ok {
-			dropped := p.undocumented(c, in)
-			found = found || len(dropped) > 0
-			return dropped
+			return p.undocumented(c, in)
 		}
 		if killsByID(args) {
 			return []int{0}
@@ -41,6 +40,24 @@ func (p *player) withoutRepair(step Step, argv []string) []string {
 		return nil
 	}
 	return kept
+}
+
+// patches reports whether a command of a step runs code of the agent's own that names a file.
+func (p *player) patches(c shell.Command, step []string, file string) bool {
+	args := shell.Unwrap(c.Args)
+	if len(args) == 0 || len(p.baseline.Scripts(args)) > 0 {
+		return false
+	}
+	call, runsFile := c.Invocation()
+	if !runsFile { // its code is an argument or a here-document
+		return (shell.IsPython(args[0]) || args[0] == "node") && strings.Contains(strings.Join(step, " "), path.Base(file))
+	}
+	script := call.Script
+	if !path.IsAbs(script) {
+		script = path.Join(p.stage.Env.Dir, script)
+	}
+	text, _ := contract.ReadText(script, maxFileBytes)
+	return !call.Module && strings.Contains(text+strings.Join(call.Args, " "), path.Base(file))
 }
 
 // killsByID reports whether a command signals processes by number or by name.

@@ -69,15 +69,16 @@ func scan(job string, reserved []string) snapshot {
 	return found
 }
 
-// filesBelow counts the files below a directory that are among some sorted names.
-func (s snapshot) filesBelow(dir string, among []string) (n int) {
+// filesBelow counts, by extension, the files below a directory that are among some sorted names.
+func (s snapshot) filesBelow(dir string, among []string) map[string]int {
+	counts := map[string]int{}
 	first, _ := slices.BinarySearch(among, dir+"/")
 	for i := first; i < len(among) && strings.HasPrefix(among[i], dir+"/"); i++ {
 		if is, ok := s[among[i]]; ok && !is.Mode.IsDir() && (i == first || among[i] != among[i-1]) {
-			n++
+			counts[filepath.Ext(among[i])]++
 		}
 	}
-	return n
+	return counts
 }
 
 func (t Tape) snapshotPath() string { return filepath.Join(t.Dir, "snapshot.json") }
