@@ -11,7 +11,6 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/delivery"
 	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/evidence"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/skill"
 )
@@ -51,6 +50,6 @@ func acceptReport(s *state) error {
 	if err != nil {
 		return err
 	}
-	report = delivery.WithFacts(evidence.RedactText(report, s.Env.Secrets()), string(facts))
+	report = delivery.WithFacts(s.Env.Redactor().Replace(report), string(facts))
 	return disk.WriteFile(s.path(reportFile), []byte(report), 0o644)
 }

@@ -30,7 +30,7 @@ func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, er
 	if err != nil {
 		log, _ := os.ReadFile(s.path(installLogFile)) // which cleanup is about to remove
 		return nil, contract.Errorf(contract.CodePreflight, "cannot read the job's copy of the skill: %w; check that installing does not remove SKILL.md. The log ends:\n%s",
-			err, evidence.RedactText(proc.LastLines(string(log), 10), s.Env.Secrets()))
+			err, s.Env.Redactor().Replace(proc.LastLines(string(log), 10)))
 	}
 	s.Preflight = contract.Preflight{SkillMDExists: true, HasRunPy: sk.Has(runScript)}
 	sources, err := pysrc.Read(ctx, s.Env.Python.Executable, lint.PythonPaths(sk))
@@ -64,7 +64,7 @@ func probeSchema(ctx context.Context, s *state, sk *skill.Skill) error {
 	if err != nil {
 		return err
 	}
-	head := []rune(evidence.RedactText(result.Stdout.String(), s.Env.Secrets()))
+	head := []rune(s.Env.Redactor().Output(result.Stdout))
 	s.Preflight.SchemaExitCode = &result.ExitCode
 	s.Preflight.SchemaStdoutHead = string(head[:min(len(head), schemaHeadRunes)])
 	s.Env.Ledger.Reap()

@@ -83,7 +83,7 @@ func gather(s *state, record contract.RunRecord, observed []evidence.Step) *cont
 	}
 	s.Summary = summarize(&facts.RunRecord, seen)
 	s.Summary.ArtifactCount, facts.EnvelopeOK = len(facts.Artifacts), s.Summary.EnvelopeOK
-	evidence.Redact(facts, s.Env.Secrets())
+	evidence.Redact(facts, s.Env.Redactor())
 	return facts
 }
 

@@ -2,44 +2,13 @@ package evidence
 
 import (
 	"encoding/json"
-	"strings"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/proc"
 )
 
-// Redacted returns what stands in for a secret.
-func Redacted(secret jobenv.Secret) string {
-	if secret.Name == "" {
-		return "[redacted]"
-	}
-	return "[redacted:" + secret.Name + "]"
-}
-
-type redactor struct {
-	*strings.Replacer
-	longest int
-}
-
-func newRedactor(secrets []jobenv.Secret) redactor {
-	var r redactor
-	var pairs []string
-	for _, secret := range secrets {
-		escaped, _ := json.Marshal(secret.Value)
-		pairs = append(pairs, secret.Value, Redacted(secret), strings.Trim(string(escaped), `"`), Redacted(secret))
-		r.longest = max(r.longest, len(escaped))
-	}
-	r.Replacer = strings.NewReplacer(pairs...)
-	return r
-}
-
-// output redacts what a command printed. A cut may have split a secret, so a secret's length on each side of it goes too.
-func (r redactor) output(o proc.Output) string { return o.Filtered(r.Replace, r.longest) }
-
 // Redact removes secrets from the parts of the facts that did not come through exec.
-func Redact(facts *contract.Facts, secrets []jobenv.Secret) {
-	r := newRedactor(secrets)
+func Redact(facts *contract.Facts, r jobenv.Redactor) {
 	run := &facts.RunRecord
 	run.Answer = r.Replace(run.Answer)
 	for i := range run.Steps {
@@ -53,9 +22,4 @@ func Redact(facts *contract.Facts, secrets []jobenv.Secret) {
 	for i := range facts.Artifacts {
 		facts.Artifacts[i].TextHead = r.Replace(facts.Artifacts[i].TextHead)
 	}
-}
-
-// RedactText removes secrets from text.
-func RedactText(text string, secrets []jobenv.Secret) string {
-	return newRedactor(secrets).Replace(text)
 }

@@ -73,7 +73,7 @@ type Log string
 // Run runs a call in env and logs it. The error is about the observing; what
 // the command did is in the step.
 func (l Log) Run(ctx context.Context, env *jobenv.Env, call Call) (Step, error) {
-	secrets := newRedactor(env.Secrets())
+	secrets := env.Redactor()
 	step := Step{ID: cmp.Or(call.ID, NewID()), Started: time.Now(), Timeout: call.Timeout, Unset: env.Unset()}
 	for _, arg := range call.Argv {
 		step.Argv = append(step.Argv, secrets.Replace(arg))
@@ -97,7 +97,7 @@ func (l Log) Run(ctx context.Context, env *jobenv.Env, call Call) (Step, error) 
 	if step.ExitCode = result.ExitCode; err != nil {
 		step.ExitCode = exitTerminated
 	}
-	step.Stdout, step.Stderr = secrets.output(result.Stdout), secrets.output(result.Stderr)
+	step.Stdout, step.Stderr = secrets.Output(result.Stdout), secrets.Output(result.Stderr)
 	step.DurationMS, step.Lingering = result.Duration.Milliseconds(), result.Lingering
 	if err := contract.Encode(file, step); err != nil {
 		return step, fmt.Errorf("the command exited with %d, but that could not be logged: %w", step.ExitCode, err)

@@ -31,11 +31,7 @@ func (e *Env) IndexFault(ctx context.Context, pipOutput string) string {
 	if _, err := proc.Run(ctx, c); err != nil {
 		return ""
 	}
-	line := failedFetch(log)
-	for _, secret := range e.Secrets() {
-		line = strings.ReplaceAll(line, secret.Value, "****")
-	}
-	return brief(line)
+	return brief(e.Redactor().Replace(failedFetch(log)))
 }
 
 // failedFetch returns the line of pip's debug log where an index could not be

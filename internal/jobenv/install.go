@@ -193,10 +193,7 @@ func (in *installer) run(ctx context.Context, dir string, reason contract.SkipRe
 	c.Stdout = &activity{log: in.options.Log, logger: zerolog.Ctx(ctx)}
 	c.Stderr = c.Stdout
 	result, err := proc.Run(ctx, c)
-	output := result.Stdout.String() + "\n" + result.Stderr.String()
-	for _, secret := range in.Secrets() {
-		output = strings.ReplaceAll(output, secret.Value, "****")
-	}
+	output := in.Redactor().Replace(result.Stdout.String() + "\n" + result.Stderr.String())
 	switch {
 	case err != nil || result.ExitCode == 0:
 		return nil, err

@@ -2,37 +2,56 @@ package jobenv
 
 import (
 	"cmp"
+	"encoding/json"
 	"net/url"
 	"os"
 	"slices"
 	"strings"
+
+	"skill-publish-verify/internal/proc"
 )
 
 // minSecret keeps a value such as "1" from being blanked out of all output.
 const minSecret = 4
 
-// Secret is a value that must not be stored in facts, reports or recordings.
-type Secret struct {
-	// Name is that of the variable that it came in; "" for a credential in the index settings.
-	Name, Value string
+// Redacted returns what stands in for the value of a passed-through variable.
+func Redacted(name string) string { return "[redacted:" + name + "]" }
+
+// Redactor removes what must not be stored in facts, reports or recordings.
+type Redactor struct {
+	*strings.Replacer
+	longest int
 }
 
-// Secrets returns the values of the passed-through variables and the
-// credentials for package indexes and proxies, the longest first.
-func (e *Env) Secrets() []Secret {
-	var secrets []Secret
+// Redactor returns one for the values of the passed-through variables, and the
+// credentials for package indexes and proxies.
+func (e *Env) Redactor() Redactor {
+	var pairs [][2]string
+	add := func(value, replacement string) {
+		if len(value) >= minSecret && !strings.Contains(e.Public, value) && !slices.Contains([]string{"true", "false"}, strings.ToLower(value)) {
+			inJSON, _ := json.Marshal(value)
+			pairs = append(pairs, [2]string{value, replacement}, [2]string{string(inJSON[1 : len(inJSON)-1]), replacement})
+		}
+	}
 	for _, name := range e.Pass {
-		secrets = append(secrets, Secret{name, os.Getenv(name)})
+		add(os.Getenv(name), Redacted(name))
 	}
 	for _, value := range e.Credentials {
-		secrets = append(secrets, Secret{"", value})
+		add(value, "[redacted]")
 	}
-	secrets = slices.DeleteFunc(secrets, func(s Secret) bool {
-		return len(s.Value) < minSecret || strings.Contains(e.Public, s.Value) || slices.Contains([]string{"true", "false"}, strings.ToLower(s.Value))
-	})
-	slices.SortStableFunc(secrets, func(a, b Secret) int { return cmp.Compare(len(b.Value), len(a.Value)) })
-	return secrets
+	// The longest goes first, as one secret may hold another.
+	slices.SortStableFunc(pairs, func(a, b [2]string) int { return cmp.Compare(len(b[0]), len(a[0])) })
+	var r Redactor
+	var flat []string
+	for _, pair := range pairs {
+		flat, r.longest = append(flat, pair[:]...), max(r.longest, len(pair[0]))
+	}
+	r.Replacer = strings.NewReplacer(flat...)
+	return r
 }
+
+// Output redacts what a command printed. A cut may have split a secret, so a secret's length on each side of it goes too.
+func (r Redactor) Output(o proc.Output) string { return o.Filtered(r.Replace, r.longest) }
 
 // credentialsIn finds the passwords and tokens in KEY=VALUE settings.
 func credentialsIn(settings []string) []string {

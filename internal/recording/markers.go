@@ -10,7 +10,6 @@ import (
 
 	"skill-publish-verify/internal/casefile"
 	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/evidence"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/self"
 	"skill-publish-verify/internal/shell"
@@ -56,7 +55,7 @@ func newMarkers(env *jobenv.Env, c casefile.Case) markers {
 	})
 	// Secrets were redacted as the steps ran; a replay takes them from its own environment.
 	for _, name := range env.Pass {
-		all = append(all, marker{name: evidence.Redacted(jobenv.Secret{Name: name}), value: os.Getenv(name)})
+		all = append(all, marker{name: jobenv.Redacted(name), value: os.Getenv(name)})
 	}
 	return all
 }

@@ -122,7 +122,7 @@ func (t Tape) changes() (Changes, snapshot, error) {
 // withText is changes with the text files read in.
 func (t Tape) withText() (Changes, snapshot, error) {
 	c, now, err := t.changes()
-	secrets := t.Env.Secrets()
+	secrets := t.Env.Redactor()
 	c.Unsaved = slices.DeleteFunc(c.Unsaved, func(name string) bool {
 		if !now[name].Mode.IsRegular() || now[name].Size > maxFileBytes {
 			return false
@@ -131,7 +131,7 @@ func (t Tape) withText() (Changes, snapshot, error) {
 		if err != nil || !utf8.Valid(data) || strings.ContainsRune(string(data), 0) {
 			return false
 		}
-		c.Files = append(c.Files, File{name, evidence.RedactText(string(data), secrets)})
+		c.Files = append(c.Files, File{name, secrets.Replace(string(data))})
 		return true
 	})
 	return c, now, err
