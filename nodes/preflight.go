@@ -11,6 +11,7 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/evidence"
+	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/lint"
 	"skill-publish-verify/internal/proc"
 	"skill-publish-verify/internal/pysrc"
@@ -30,7 +31,7 @@ func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, er
 	if err != nil {
 		log, _ := os.ReadFile(s.path(installLogFile)) // which cleanup is about to remove
 		return nil, contract.Errorf(contract.CodePreflight, "cannot read the job's copy of the skill: %w; check that installing does not remove SKILL.md. The log ends:\n%s",
-			err, s.Env.Redactor().Replace(proc.LastLines(string(log), 10)))
+			err, s.Env.Redactor().Replace(excerpt.LastLines(string(log), 10)))
 	}
 	s.Preflight = contract.Preflight{SkillMDExists: true, HasRunPy: sk.Has(runScript)}
 	sources, err := pysrc.Read(ctx, s.Env.Python.Executable, lint.PythonPaths(sk))
@@ -64,9 +65,8 @@ func probeSchema(ctx context.Context, s *state, sk *skill.Skill) error {
 	if err != nil {
 		return err
 	}
-	head := []rune(s.Env.Redactor().Output(result.Stdout))
 	s.Preflight.SchemaExitCode = &result.ExitCode
-	s.Preflight.SchemaStdoutHead = string(head[:min(len(head), schemaHeadRunes)])
+	s.Preflight.SchemaStdoutHead = excerpt.Head(s.Env.Redactor().Output(result.Stdout), schemaHeadRunes)
 	s.Env.Ledger.Reap()
 	return s.Env.EmptyHome()
 }

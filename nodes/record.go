@@ -30,9 +30,11 @@ func checkSecrets(ctx context.Context, s *state, steps []evidence.Step) error {
 
 func saveRecording(ctx context.Context, s *state, run *evidence.Run) error {
 	log := zerolog.Ctx(ctx)
-	if old, err := recording.Load(s.Case.Path); err == nil && len(old.Steps) > 0 && len(run.Steps) == 0 {
-		log.Warn().Msgf("this run has no observed steps, so %s was kept as it is; delete it to replace it with such a run", recording.PathFor(s.Case.Path))
-		return nil
+	if len(run.Steps) == 0 {
+		if old, err := recording.Load(s.Case.Path); err == nil && len(old.Steps) > 0 {
+			log.Warn().Msgf("this run has no observed steps, so %s was kept as it is; delete it to replace it with such a run", recording.PathFor(s.Case.Path))
+			return nil
+		}
 	}
 	rec, err := recording.Make(s.tape(), s.Case, run)
 	if err == nil {

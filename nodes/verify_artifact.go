@@ -38,12 +38,11 @@ func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspensio
 		Env: s.Env, Baseline: baseline, Install: s.Install, Steps: steps, Replayed: s.Replayed,
 		Record: facts.RunRecord, ClaimsEnvelope: record.Envelope != nil || len(record.Steps) > 0 && facts.RunRecord.Envelope != nil, Artifacts: facts.Artifacts,
 	}
-	run.CheckIndex(ctx)
 	s.Judgment = contract.Judgment{Evidence: contract.EvidenceSelfReported, Sandbox: s.Env.Sandbox.Kind}
 	if len(steps) > 0 {
 		s.Judgment.Evidence = contract.EvidenceObserved
 	}
-	s.Judgment.Findings = verdict.Settle(run.Findings(), slices.Concat(s.Case.Ignore, s.Options.Ignore))
+	s.Judgment.Findings = verdict.Settle(run.Findings(ctx), slices.Concat(s.Case.Ignore, s.Options.Ignore))
 	s.Judgment.Verdict, s.Judgment.Reason = verdict.Of(s.Judgment.Findings, facts.RunRecord.Outcome, run.Worked())
 	facts.Judgment = s.Judgment
 

@@ -15,6 +15,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/jobenv"
 )
 
@@ -152,8 +153,7 @@ func Describe(path string) contract.Artifact {
 	for ; kind != nil; kind = kind.Parent() {
 		if kind.Is("text/plain") {
 			text, _ := contract.DecodeText(head) // the cut may fall inside a character
-			runes := []rune(text)
-			a.TextHead = string(runes[:min(len(runes), textHeadRunes)])
+			a.TextHead = excerpt.Head(text, textHeadRunes)
 		}
 	}
 	return a

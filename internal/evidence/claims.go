@@ -10,6 +10,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/delivery"
+	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/shell"
 )
 
@@ -34,7 +35,7 @@ func (r *Run) falseClaims() (findings []contract.Finding) {
 	for _, claim := range r.Record.Steps {
 		key := r.commandKey([]string{"sh", "-c", claim.Command})
 		if codes := observed[key]; key != "" && claim.ExitCode != nil && codes != nil && !slices.Contains(codes, *claim.ExitCode) && !slices.Contains(codes, ExitUnfinished) {
-			mismatch(clip(key, 120), fmt.Sprintf("the record says that `%s` exited with %d, but it was seen to exit with %d", clip(key, 120), *claim.ExitCode, codes[len(codes)-1]))
+			mismatch(excerpt.Clip(key, 120), fmt.Sprintf("the record says that `%s` exited with %d, but it was seen to exit with %d", excerpt.Clip(key, 120), *claim.ExitCode, codes[len(codes)-1]))
 		}
 	}
 	if !r.ClaimsEnvelope || !whole || len(r.Steps) == 0 {

@@ -28,11 +28,12 @@ func (r *Run) failedInstalls() (findings []contract.Finding) {
 	return findings
 }
 
-// CheckIndex sets IndexFault, by asking the index again about the first install that found nothing in it.
-func (r *Run) CheckIndex(ctx context.Context) {
+// askIndex asks the index again about the first install that found nothing in it, and returns its fault or "".
+func (r *Run) askIndex(ctx context.Context) string {
 	if i := slices.IndexFunc(r.Steps, foundNoPackage); i >= 0 {
-		r.IndexFault = r.Env.IndexFault(ctx, r.Steps[i].Output())
+		return r.Env.IndexFault(ctx, r.Steps[i].Output())
 	}
+	return ""
 }
 
 func foundNoPackage(step Step) bool {

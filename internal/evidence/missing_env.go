@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lazy"
-	"skill-publish-verify/internal/proc"
 )
 
 var (
@@ -20,7 +20,7 @@ var (
 
 // missingVariable explains a step that stopped for want of a documented variable, such as a key.
 func (r *Run) missingVariable(f failure) (contract.Finding, bool) {
-	for line := range strings.Lines(proc.LastLines(f.Stdout, 5) + "\n" + proc.LastLines(f.Stderr, 5)) {
+	for line := range strings.Lines(excerpt.LastLines(f.Stdout, 5) + "\n" + excerpt.LastLines(f.Stderr, 5)) {
 		if f.ExitCode == 0 || !wantsValue().MatchString(line) {
 			continue
 		}

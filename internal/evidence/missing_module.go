@@ -29,10 +29,11 @@ func (r *Run) missingModule(f failure) (contract.Finding, bool) {
 	last := all[len(all)-1] // the earlier ones of a chain were caught
 	module := output[last[2]:last[3]]
 	top, _, _ := strings.Cut(module, ".")
-	place, ours := r.Baseline.culprit(frames(tracebackAt(output, last[0])))
+	traceback := tracebackAt(output, last[0])
+	place, ours := r.Baseline.culprit(frames(traceback))
 	// Anywhere but at the end of a failing step, the words may be about something optional.
 	lastWords := strings.Count(strings.TrimSpace(output[last[1]:]), "\n") < 2 && (f.ExitCode != 0 || strings.HasSuffix("\n"+output[:last[0]], "\nModuleNotFoundError: "))
-	if !ours && !lastWords && tracebackAt(output, last[0]) == "" {
+	if !ours && !lastWords && traceback == "" {
 		return contract.Finding{}, false
 	}
 	// With no traceback of the skill's, a script that names the module is to blame, unless the command does too.

@@ -2,14 +2,13 @@ package evidence
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/lazy"
-	"skill-publish-verify/internal/proc"
 	"skill-publish-verify/internal/skill"
 )
 
@@ -59,24 +58,15 @@ var lookUp = lazy.Regexp(`(?m)(?:\bwhich\(\s*["']|\bcommand -v +|(?:^|[!(]|\bif)
 
 // lookedFor returns a program that a failing script looks up itself, names in its complaint, and would not find.
 func (r *Run) lookedFor(f failure) string {
+	if f.ExitCode == 0 || r.Baseline.Crashed(f.Step) {
+		return ""
+	}
 	for _, script := range r.Baseline.Scripts(f.Argv) {
 		for _, m := range lookUp().FindAllStringSubmatch(r.Baseline.text(script), 20) {
-			if f.ExitCode != 0 && !r.Baseline.Crashed(f.Step) && r.Env.LookPath(m[1]) == "" && wordPattern(skill.ProgramNames(m[1])...).MatchString(proc.LastLines(f.Output(), 5)) {
+			if r.Env.LookPath(m[1]) == "" && wordPattern(skill.ProgramNames(m[1])...).MatchString(excerpt.LastLines(f.Output(), 5)) {
 				return m[1]
 			}
 		}
-	}
-	return ""
-}
-
-func (b *Baseline) text(name string) string {
-	text, _ := contract.ReadText(path.Join(b.Dir, name), contract.MaxSkillMDBytes)
-	return text
-}
-
-func (b *Baseline) line(p Place) string {
-	if lines := strings.Split(b.text(p.File), "\n"); p.Line >= 1 && p.Line <= len(lines) {
-		return lines[p.Line-1]
 	}
 	return ""
 }
@@ -87,19 +77,4 @@ func absentProgram(program string, obstructed bool) contract.Finding {
 		Message: fmt.Sprintf("the skill documents the program %s, which the job does not have", program),
 		Fix:     fmt.Sprintf("Nothing in the skill needs to change; install %s, and verify again.", program),
 	}
-}
-
-// find returns the first place where a word stands in one of the published scripts.
-func (b *Baseline) find(word string, files []string) Place {
-	pattern := wordPattern(word)
-	for _, name := range files {
-		if !skill.IsCode(name) && path.Ext(name) != "" {
-			continue
-		}
-		text := b.text(name)
-		if at := pattern.FindStringIndex(text); at != nil {
-			return Place{name, strings.Count(text[:at[0]+1], "\n") + 1}
-		}
-	}
-	return Place{}
 }

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/skill"
 )
@@ -119,7 +119,7 @@ func (r *Run) caller(program string) Place {
 				pattern = inShell
 			}
 			if at := pattern.FindStringIndex(text); at != nil {
-				return Place{script, strings.Count(text[:at[0]], "\n") + 1}
+				return Place{script, excerpt.LineAt(text, at[0])}
 			}
 		}
 	}

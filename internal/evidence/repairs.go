@@ -50,24 +50,24 @@ func (r *Run) supplied(name string) bool {
 	return false
 }
 
-// anyCommand reports whether any observed simple command satisfies test.
-func (r *Run) anyCommand(test func(shell.Command) bool) bool {
-	return slices.ContainsFunc(r.Steps, func(s Step) bool { return slices.ContainsFunc(shell.Commands(s.Argv), test) })
+// anyCommand reports whether any simple command of the steps satisfies test.
+func anyCommand(steps []Step, test func(shell.Command) bool) bool {
+	return slices.ContainsFunc(steps, func(s Step) bool { return slices.ContainsFunc(shell.Commands(s.Argv), test) })
 }
 
 func (r *Run) writes(name string) bool {
-	return r.anyCommand(func(c shell.Command) bool { return skill.Edits(c, name) })
+	return anyCommand(r.Steps, func(c shell.Command) bool { return skill.Edits(c, name) })
 }
 
 // chmodWasIdle reports whether a file became executable only because a pattern
 // swept it up, and was never run as a program.
 func (r *Run) chmodWasIdle(name string) bool {
-	swept := r.anyCommand(func(c shell.Command) bool {
+	swept := anyCommand(r.Steps, func(c shell.Command) bool {
 		line := strings.Join(c.Args, " ")
 		return strings.HasPrefix(line, "chmod ") && !strings.Contains(line, path.Base(name)) && (skill.AsksChmod(line, name) || strings.Contains(line, " -R "))
 	})
 	refused := slices.ContainsFunc(r.Steps, func(s Step) bool { return strings.Contains(s.Output(), path.Base(name)+": Permission denied") })
-	return swept && !refused && !r.anyCommand(func(c shell.Command) bool {
+	return swept && !refused && !anyCommand(r.Steps, func(c shell.Command) bool {
 		call, ok := c.Invocation()
 		return ok && call.Launcher == "" && path.Base(call.Script) == path.Base(name)
 	})
@@ -81,7 +81,7 @@ func (r *Run) mendedByInstall(distribution string) bool {
 		if !r.Baseline.Crashed(step) || !r.recovered(failure{step, later}) {
 			continue
 		}
-		if (&Run{Steps: later}).anyCommand(func(c shell.Command) bool {
+		if anyCommand(later, func(c shell.Command) bool {
 			in, _ := c.Install()
 			return slices.ContainsFunc(in.Packages, func(i int) bool { return r.Baseline.Repins(c.Args[i]) == distribution })
 		}) {

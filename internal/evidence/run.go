@@ -1,13 +1,13 @@
 package evidence
 
 import (
+	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/shell"
 )
@@ -25,18 +25,18 @@ type Run struct {
 	Artifacts []contract.Artifact
 	// ClaimsEnvelope is set if Record's envelope is the agent's word, not taken from a step.
 	ClaimsEnvelope bool
-	// IndexFault is why the package index could not serve the agent's installs, if it could not.
-	IndexFault string
 	// Replayed are the findings of a replay.
 	Replayed []contract.Finding
 
 	venv *venv
+	// indexFault is why the package index could not serve the agent's installs, if it could not.
+	indexFault string
 }
 
 // Findings returns what the run shows. An error is the skill's fault: what the
 // agent did for its own ends, and what this machine lacks, are warnings at most.
-func (r *Run) Findings() []contract.Finding {
-	r.venv = readVenv(r.Env, r.Baseline)
+func (r *Run) Findings(ctx context.Context) []contract.Finding {
+	r.indexFault, r.venv = r.askIndex(ctx), readVenv(r.Env, r.Baseline)
 	var all []contract.Finding
 	for _, found := range [][]contract.Finding{
 		r.failedInstalls(), r.staticFindings(), r.failedSteps(), r.changedPackages(), r.changedFiles(), r.newFiles(), r.badArtifacts(), r.falseClaims(), r.Replayed,
@@ -77,59 +77,13 @@ func (r *Run) diverged() bool {
 	return slices.ContainsFunc(r.Replayed, func(f contract.Finding) bool { return f.Kind == contract.KindReplayDiverged })
 }
 
-// Published returns the published file that a command or its output means by a
-// path, or "". A relative path may start from the job or from the skill.
-func (b *Baseline) Published(given string) string {
-	job := path.Dir(b.Dir)
-	full := path.Clean(strings.TrimPrefix(given, "file://"))
-	if !path.IsAbs(full) {
-		if full = path.Join(job, given); !disk.Exists(full) {
-			full = path.Join(b.Dir, given)
-		}
-	}
-	name, inside := strings.CutPrefix(full, b.Dir+"/")
-	if mode, ok := b.Tree.Entries[name]; !inside || !ok || mode.IsDir() {
-		return ""
-	}
-	return name
-}
-
-// Scripts returns the published scripts that a command line runs.
-func (b *Baseline) Scripts(argv []string) (scripts []string) {
-	dir := ""
-	for _, c := range shell.Commands(argv) {
-		if len(c.Args) == 2 && c.Args[0] == "cd" {
-			dir = c.Args[1]
-		} else if inv, ok := c.Invocation(); ok {
-			for _, candidate := range []string{inv.Script, path.Join(dir, inv.Script)} {
-				if name := b.Published(candidate); name != "" && !slices.Contains(scripts, name) {
-					scripts = append(scripts, name)
-				}
-			}
-		}
-	}
-	return scripts
-}
-
-// Involves reports whether a step ran the skill's own code, going by its command and any traceback.
-func (b *Baseline) Involves(step Step) bool {
-	return len(b.Scripts(step.Argv)) > 0 || b.Crashed(step) || slices.ContainsFunc(frames(step.Output()), func(p Place) bool { return b.Published(p.File) != "" })
-}
-
 // Short returns a step's command as a subject: with paths relative to the job, on one line of bounded length.
 func Short(step Step, job string) string {
 	command := step.Command
 	if at := shell.InlineScript(step.Argv); at > 0 {
 		command = step.Argv[at]
 	}
-	return clip(strings.Join(strings.Fields(strings.ReplaceAll(command, job+"/", "")), " "), 120)
-}
-
-func clip(text string, runes int) string {
-	if r := []rune(text); len(r) > runes {
-		return string(r[:runes]) + "…"
-	}
-	return text
+	return excerpt.Clip(strings.Join(strings.Fields(strings.ReplaceAll(command, job+"/", "")), " "), 120)
 }
 
 func severity(isError bool) contract.Severity {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lazy"
 	"skill-publish-verify/internal/proc"
@@ -99,11 +100,11 @@ var errorLine = lazy.Regexp(`(?mi)^.*(?:error|exception)\b.*:.*$`)
 // LastWords returns the line of a step's output that best says why it failed.
 func LastWords(step Step, job string) string {
 	output := cmp.Or(strings.TrimSpace(step.Stderr), step.Stdout)
-	line := proc.LastLines(output, 1)
-	if all := errorLine().FindAllString(proc.LastLines(output, 30), -1); all != nil {
+	line := excerpt.LastLines(output, 1)
+	if all := errorLine().FindAllString(excerpt.LastLines(output, 30), -1); all != nil {
 		line = all[len(all)-1]
 	}
-	return clip(strings.TrimSpace(strings.ReplaceAll(line, job+"/", "")), 200)
+	return excerpt.Clip(strings.TrimSpace(strings.ReplaceAll(line, job+"/", "")), 200)
 }
 
 // recovered reports whether the same command, or the same script, succeeded later.
@@ -137,8 +138,12 @@ func (r *Run) waitedForInput(f failure) (contract.Finding, bool) {
 	place, _ := r.Baseline.culprit(frames(f.Output()))
 	waited := noInput().MatchString(f.Output())
 	for _, script := range r.Baseline.Scripts(f.Argv) {
-		if text := r.Baseline.text(script); skill.IsShell(script) && f.ExitCode == 1 && f.Stderr == "" && shellRead().MatchString(text) {
-			place, waited = Place{script, strings.Count(text[:shellRead().FindStringIndex(text)[0]], "\n") + 1}, true
+		if !skill.IsShell(script) || f.ExitCode != 1 || f.Stderr != "" {
+			continue
+		}
+		text := r.Baseline.text(script)
+		if at := shellRead().FindStringIndex(text); at != nil {
+			place, waited = Place{script, excerpt.LineAt(text, at[0])}, true
 		}
 	}
 	if !waited {
@@ -161,7 +166,7 @@ func (r *Run) unreachable(f failure) (contract.Finding, bool) {
 		line = cmp.Or(line, jobenv.Obstacle(f.Output()))
 	}
 	if foundNoPackage(f.Step) {
-		line = cmp.Or(line, r.IndexFault)
+		line = cmp.Or(line, r.indexFault)
 	}
 	if line == "" || f.ExitCode == 0 && !foundNoPackage(f.Step) {
 		return contract.Finding{}, false
@@ -169,7 +174,7 @@ func (r *Run) unreachable(f failure) (contract.Finding, bool) {
 	command := Short(f.Step, r.Env.Dir)
 	return contract.Finding{
 		Kind: contract.KindStepFailed, Severity: contract.SeverityWarning, Subject: command, Machine: r.obstructed(f),
-		Message: fmt.Sprintf("`%s` could not run here: %s", command, clip(strings.TrimSpace(line), 200)),
+		Message: fmt.Sprintf("`%s` could not run here: %s", command, excerpt.Clip(strings.TrimSpace(line), 200)),
 		Fix:     "If the address is right, nothing in the skill needs to change; verify it again on a machine that has what this one lacks.",
 	}, true
 }

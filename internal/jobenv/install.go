@@ -18,6 +18,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/lazy"
 	"skill-publish-verify/internal/proc"
 	"skill-publish-verify/internal/shell"
@@ -208,7 +209,7 @@ func (in *installer) run(ctx context.Context, dir string, reason contract.SkipRe
 	case noCompiler().MatchString(output):
 		return &setback{reason, "this machine lacks a build tool: " + brief(matchingLine(noCompiler(), output)), true}, nil
 	}
-	detail := proc.LastLines(output, 1)
+	detail := excerpt.LastLines(output, 1)
 	var lines []string
 	for _, m := range installerError().FindAllStringSubmatch(output, 6) {
 		if len(lines) < 3 && !strings.HasPrefix(m[1], "path ") && !strings.HasPrefix(m[1], "A complete log") {
@@ -221,12 +222,7 @@ func (in *installer) run(ctx context.Context, dir string, reason contract.SkipRe
 	return &setback{reason, brief(detail), false}, nil
 }
 
-func brief(line string) string {
-	if runes := []rune(line); len(runes) > 300 {
-		return string(runes[:300]) + "…"
-	}
-	return line
-}
+func brief(line string) string { return excerpt.Clip(line, 300) }
 
 // activity logs an installer's output, and shows its latest line as progress.
 type activity struct {
@@ -239,7 +235,7 @@ func (a *activity) Write(p []byte) (int, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	_, _ = a.log.Write(p) // the install matters more than its log
-	if line := strings.TrimSpace(proc.LastLines(string(p), 1)); line != "" {
+	if line := strings.TrimSpace(excerpt.LastLines(string(p), 1)); line != "" {
 		a.logger.Debug().Msg(brief(line))
 	}
 	return len(p), nil

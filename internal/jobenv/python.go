@@ -16,6 +16,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/proc"
 )
 
@@ -101,7 +102,7 @@ func inspect(ctx context.Context, program string) (Python, error) {
 	if err != nil {
 		return python, err
 	}
-	if err := json.Unmarshal([]byte(proc.LastLines(result.Stdout.String(), 1)), &python); err != nil || python.Executable == "" {
+	if err := json.Unmarshal([]byte(excerpt.LastLines(result.Stdout.String(), 1)), &python); err != nil || python.Executable == "" {
 		return python, fmt.Errorf("%s does not answer like a Python interpreter", program)
 	}
 	return python, nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/skill"
 )
 
@@ -19,7 +20,7 @@ func crlfScript(c *checker) {
 			continue
 		}
 		if at := strings.Index(text+"\n", "\r\n"); at >= 0 {
-			c.report(contract.KindCRLFScript, true, place{name, lineAt(text, at)}, name, name+" has Windows line ends, which break it on Linux and macOS",
+			c.report(contract.KindCRLFScript, true, place{name, excerpt.LineAt(text, at)}, name, name+" has Windows line ends, which break it on Linux and macOS",
 				fmt.Sprintf("Convert it to LF, and add `%s text eol=lf` to .gitattributes.", name))
 		}
 	}

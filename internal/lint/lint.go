@@ -143,5 +143,3 @@ func (c *checker) allDocuments() string {
 	}
 	return *c.documents
 }
-
-func lineAt(text string, offset int) int { return strings.Count(text[:offset], "\n") + 1 }

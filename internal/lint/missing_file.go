@@ -8,6 +8,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/lazy"
 	"skill-publish-verify/internal/skill"
 )
@@ -35,8 +36,11 @@ func missingFile(c *checker) {
 	// A bare name in a sentence could be anyone's file, unless it is the skill's own but for letter case.
 	for _, at := range documentName().FindAllStringSubmatchIndex(c.Text, maxOfAKind) {
 		name := c.Text[at[2]:at[3]]
-		if near := c.nearest(name); !c.Has(name) && strings.EqualFold(near, name) && near != c.Main && !strings.EqualFold(name, "readme.md") {
-			c.report(contract.KindMissingFile, false, place{c.Main, lineAt(c.Text, at[2])}, name, name+" is not in the skill, but "+near+" is; Linux tells them apart", "Write `"+near+"`.")
+		if c.Has(name) || strings.EqualFold(name, "readme.md") {
+			continue
+		}
+		if near := c.nearest(name); strings.EqualFold(near, name) && near != c.Main {
+			c.report(contract.KindMissingFile, false, place{c.Main, excerpt.LineAt(c.Text, at[2])}, name, name+" is not in the skill, but "+near+" is; Linux tells them apart", "Write `"+near+"`.")
 		}
 	}
 	for _, l := range c.loads {

@@ -38,9 +38,8 @@ type reference struct {
 	foreign bool
 	// made is set where the path is something to be written.
 	made bool
-	// call is set for the form asCommand, and inline if that command is in a code span.
-	call   shell.Invocation
-	inline bool
+	// call is set for the form asCommand.
+	call shell.Invocation
 }
 
 // escapes reports whether the reference leads out of the skill's folder.

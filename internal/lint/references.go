@@ -119,7 +119,7 @@ func (f *referenceFinder) readCommands(b skill.Block) {
 			!b.Code && len(call.Args) > 0 && skill.IsShell(call.Script)
 		if runs = runs && (explicit || b.IsScript()); runs {
 			r := f.resolve(call.Script, dir, asCommand, command.Line)
-			r.call, r.inline = call, !b.Code
+			r.call = call
 			r.foreign = r.foreign || r.anchor == bare && f.cloned || !b.Code && r.anchor == bare && doubted()
 			if anchored && r.anchor == bare {
 				r.anchor = skillDir

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/lazy"
 	"skill-publish-verify/internal/skill"
 )
@@ -32,7 +33,7 @@ func shippedSecret(c *checker) {
 			values := slices.DeleteFunc(envValue().FindAllStringSubmatchIndex(text, -1), func(at []int) bool { return toBeFilled().MatchString(text[at[4]:at[5]]) })
 			if len(values) > 0 {
 				at := values[max(0, slices.IndexFunc(values, func(at []int) bool { return secretName().MatchString(text[at[2]:at[3]]) }))]
-				c.report(contract.KindShippedSecret, true, place{name, lineAt(text, at[2])}, name, name+" would be published with a value for "+text[at[2]:at[3]],
+				c.report(contract.KindShippedSecret, true, place{name, excerpt.LineAt(text, at[2])}, name, name+" would be published with a value for "+text[at[2]:at[3]],
 					fix+" Harmless defaults belong in .env.example.")
 			}
 		case name == c.Main || skill.IsCode(name) || slices.Contains([]string{"", ".pem", ".key", ".p8", ".asc", ".json", ".txt", ".yaml", ".yml"}, ext):
@@ -42,7 +43,7 @@ func shippedSecret(c *checker) {
 				continue
 			}
 			if at := keyHeader().FindStringIndex(text); at != nil && (at[0] == 0 && !strings.Contains(text, "...") || keyWithBody().MatchString(text)) {
-				c.report(contract.KindShippedSecret, true, place{name, lineAt(text, at[0])}, name, name+" would be published with a private key in it", fix)
+				c.report(contract.KindShippedSecret, true, place{name, excerpt.LineAt(text, at[0])}, name, name+" would be published with a private key in it", fix)
 			}
 		}
 	}

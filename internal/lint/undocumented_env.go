@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/lazy"
 	"skill-publish-verify/internal/pysrc"
 	"skill-publish-verify/internal/skill"
@@ -45,7 +46,7 @@ func (c *checker) variablesOf(name string) (used []pysrc.Variable) {
 	text, _ := c.Read(name)
 	for _, at := range variable.FindAllStringSubmatchIndex(text, 200) {
 		if v := text[at[2]:at[3]]; secretName().MatchString(v) {
-			used = append(used, pysrc.Variable{Name: v, Line: lineAt(text, at[0]), Set: strings.HasPrefix(text, v+"=") || strings.Contains(text, "\n"+v+"=") || strings.Contains(text, "local "+v)})
+			used = append(used, pysrc.Variable{Name: v, Line: excerpt.LineAt(text, at[0]), Set: strings.HasPrefix(text, v+"=") || strings.Contains(text, "\n"+v+"=") || strings.Contains(text, "local "+v)})
 		}
 	}
 	return used

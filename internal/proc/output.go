@@ -41,9 +41,3 @@ func (o Output) Filtered(filter func(string) string, margin int) string {
 	margin = min(margin, len(head), len(tail))
 	return strings.ToValidUTF8(fmt.Sprintf("%s\n[... %d bytes cut ...]\n%s", head[:len(head)-margin], cut+2*int64(margin), tail[margin:]), "\ufffd")
 }
-
-// LastLines returns the last n lines of text, for a message.
-func LastLines(text string, n int) string {
-	lines := strings.Split(strings.TrimSpace(text), "\n")
-	return strings.Join(lines[max(0, len(lines)-n):], "\n")
-}

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"syscall"
 	"time"
+
+	"skill-publish-verify/internal/excerpt"
 )
 
 // Statuses of a command that did not end by itself, as timeout(1) and shells give them.
@@ -178,7 +180,7 @@ func Check(ctx context.Context, c Command) (Result, error) {
 	case result.TimedOut:
 		return result, fmt.Errorf("%s did not finish within %s", c.Argv[0], c.Timeout)
 	case result.ExitCode != 0:
-		return result, fmt.Errorf("%s exited with %d: %s", c.Argv[0], result.ExitCode, LastLines(result.Stderr.String(), 3))
+		return result, fmt.Errorf("%s exited with %d: %s", c.Argv[0], result.ExitCode, excerpt.LastLines(result.Stderr.String(), 3))
 	}
 	return result, nil
 }

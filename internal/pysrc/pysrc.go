@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/proc"
 )
 
@@ -123,7 +124,7 @@ func Read(ctx context.Context, python string, paths []string) (map[string]*File,
 		case result.ExitCode > 128: // a file that crashes the parser must not hide the others
 			paths = paths[min(done+1, n):]
 		default:
-			return nil, fmt.Errorf("%s cannot read Python source: %s", python, proc.LastLines(result.Stderr.String(), 1))
+			return nil, fmt.Errorf("%s cannot read Python source: %s", python, excerpt.LastLines(result.Stderr.String(), 1))
 		}
 	}
 	return files, nil

@@ -1,0 +1,27 @@
+// Package excerpt takes bounded pieces out of text, and says where in it something stands.
+package excerpt
+
+import "strings"
+
+// Head returns the first n characters of text.
+func Head(text string, n int) string {
+	runes := []rune(text)
+	return string(runes[:min(len(runes), n)])
+}
+
+// Clip returns text, or if it has more than n characters, those and an ellipsis.
+func Clip(text string, n int) string {
+	if runes := []rune(text); len(runes) > n {
+		return string(runes[:n]) + "…"
+	}
+	return text
+}
+
+// LastLines returns the last n lines of text, for a message.
+func LastLines(text string, n int) string {
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	return strings.Join(lines[max(0, len(lines)-n):], "\n")
+}
+
+// LineAt returns the line, from 1, that a byte offset of text is in.
+func LineAt(text string, offset int) int { return strings.Count(text[:offset], "\n") + 1 }
