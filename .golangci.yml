@@ -45,9 +45,10 @@ linters:
           deny:
             - {pkg: skill-publish-verify/, desc: the runner knows nothing about skills}
         parts:
-          files: ["**/internal/**/*.go"]
+          files: ["**/internal/**/*.go", "!**/internal/{suite,check,gate,dataset,eval}/*.go"]
           deny:
             - {pkg: skill-publish-verify/nodes, desc: a part does not import a workflow}
+            - {pkg: skill-publish-verify/internal/suite, desc: a part does not import a workflow}
         report:
           list-mode: lax
           files: ["**/internal/report/*.go", "!$test"]

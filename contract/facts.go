@@ -16,6 +16,7 @@ type Facts struct {
 	Preflight     Preflight          `json:"preflight"`
 	RunRecord     ReportedRun        `json:"run_record" jsonschema_description:"The agent's own account; not verified."`
 	ObservedSteps List[ObservedStep] `json:"observed_steps"`
+	Unobserved    List[string]       `json:"unobserved_commands" jsonschema_description:"What a CLI agent ran without exec, by its event stream."`
 	EnvelopeOK    *bool              `json:"envelope_ok" jsonschema:"nullable"`
 	Artifacts     List[Artifact]     `json:"artifacts"`
 	WorkDirTree   List[string]       `json:"work_dir_tree"`
@@ -58,5 +59,6 @@ type Result struct {
 	Artifacts  List[string] `json:"artifacts"`
 	Verify     Summary      `json:"verify"`
 	Judgment
-	RecordingPath string `json:"recording_path,omitempty" jsonschema_description:"Where --record saved the run."`
+	RecordingPath string    `json:"recording_path,omitempty" jsonschema_description:"Where --record saved the run."`
+	Agent         *AgentUse `json:"agent,omitempty" jsonschema_description:"Set if the runner drove the agent."`
 }

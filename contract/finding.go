@@ -44,6 +44,7 @@ const (
 	KindCwdAssumed     Kind = "cwd_assumed"
 	KindWaitsForInput  Kind = "waits_for_input"
 	KindStepFailed     Kind = "step_failed"
+	KindExecBypassed   Kind = "exec_bypassed"
 	KindReplayDiverged Kind = "replay_diverged"
 	KindRecordingStale Kind = "recording_stale"
 	KindRecordingEmpty Kind = "recording_empty"
@@ -81,7 +82,7 @@ func Kinds() []Kind {
 	return []Kind{
 		KindPackageAdded, KindPackageChanged, KindMissingModule, KindSkillModified, KindInstallFailed, KindMissingProgram,
 		KindMissingEnv, KindBadArtifact, KindClaimMismatch, KindWroteHome, KindWroteIntoSkill, KindWriteBlocked, KindCwdAssumed,
-		KindWaitsForInput, KindStepFailed, KindReplayDiverged, KindRecordingStale, KindRecordingEmpty, KindRepairSkipped,
+		KindWaitsForInput, KindStepFailed, KindExecBypassed, KindReplayDiverged, KindRecordingStale, KindRecordingEmpty, KindRepairSkipped,
 
 		KindFrontmatterInvalid, KindDescriptionMissing, KindDescriptionTooLong, KindSkillMDCase, KindUnknownFlag, KindNotExecutable,
 		KindCRLFScript, KindBadSymlink, KindIgnoredFile, KindShippedSecret, KindMissingFile, KindUndeclaredImport,

@@ -32,6 +32,8 @@ func Describe() (Description, error) {
 		"envelope":           Envelope[Result]{},
 		"status":             Envelope[Status]{},
 		"lint":               Envelope[Lint]{},
+		"suite":              Envelope[Suite]{},
+		"task":               Task{},
 		"clean":              Envelope[Cleaned]{},
 	} {
 		schema, err := json.Marshal(reflector.Reflect(value))

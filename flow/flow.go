@@ -60,6 +60,16 @@ func (f Flow[S]) Start(root string, state S) (*Job, error) {
 	return create(root, record{Format: formatVersion, Flow: f.Name, Node: f.Nodes[0].Name, Phase: phaseActive, State: data})
 }
 
+// Update changes the state of a job between runs.
+func (f Flow[S]) Update(job *Job, change func(*S)) error {
+	state := new(S)
+	if err := json.Unmarshal(job.record.State, state); err != nil {
+		return damaged(job.dir, err)
+	}
+	change(state)
+	return job.advance(job.record.Node, job.record.Phase, state)
+}
+
 // Run runs the job's remaining nodes. It returns a Suspension if one of them
 // waits for an agent. Otherwise the job has been cleaned up, and its final
 // state is returned; the caller reports it and then calls Job.Finish.
@@ -134,7 +144,9 @@ func classify(ctx context.Context, job *Job, err error) *contract.Error {
 	if disk.Full(err) {
 		return contract.Errorf(contract.AsError(err).Code, "the disk is full (%w); nothing is lost: free some space, then run: %s", err, job.ResumeCmd()).Retry()
 	}
-	if known, ok := errors.AsType[*contract.Error](err); ok {
+	if known, ok := errors.AsType[*contract.Error](err); ok && known.Code == contract.CodeAgent {
+		return contract.Errorf(known.Code, "%w. Nothing is lost; to carry on, run: %s", known, job.ResumeCmd()).Retry()
+	} else if ok {
 		return known
 	}
 	return contract.Errorf(contract.CodeUnexpected, "%s: %w; the job is intact: remove the cause, then run: %s", job.record.Node, err, job.ResumeCmd()).Retry()

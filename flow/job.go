@@ -113,13 +113,19 @@ func (j *Job) Dir() string { return j.dir }
 // Flow returns the name of the flow that the job runs.
 func (j *Job) Flow() string { return j.record.Flow }
 
-// Waiting reports whether the current node has already handed off to an agent.
-func (j *Job) Waiting() bool { return j.record.Phase == phaseWaiting }
+// Waiting reports whether the current node has already given its work to an agent.
+func (j *Job) Waiting() bool { return j.record.handedOver() }
+
+// Drive saves state, and notes that the current node is starting an agent itself.
+func (j *Job) Drive(state any) error { return j.advance(j.record.Node, phaseDriving, state) }
 
 // ResumeCmd returns a shell line that continues the job from any directory.
 func (j *Job) ResumeCmd() string { return resumeCmd(j.dir) }
 
 func resumeCmd(dir string) string { return self.Command("--resume", dir) }
+
+// Kept reports whether Keep has been called.
+func (j *Job) Kept() bool { return j.record.Keep }
 
 // Keep spares the job's directory from cleanup, in this call and every later one.
 func (j *Job) Keep() error {

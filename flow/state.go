@@ -26,6 +26,7 @@ type phase string
 const (
 	phaseActive   phase = "active"   // Node is to be run
 	phaseWaiting  phase = "waiting"  // Node waits for an agent
+	phaseDriving  phase = "driving"  // Node has started an agent of its own
 	phaseClosing  phase = "closing"  // the outcome is settled but has not been reported
 	phaseFinished phase = "finished" // only a kept job still has a state by then
 )
@@ -40,6 +41,8 @@ type record struct {
 	Failure *contract.Error `json:"failure,omitempty"`
 	State   json.RawMessage `json:"state"`
 }
+
+func (r record) handedOver() bool { return r.Phase == phaseWaiting || r.Phase == phaseDriving }
 
 // jobName matches the directories that create makes; the group is the flow.
 var jobName = lazy.Regexp(`^([a-z_]+)-\d{6}-\d{6}-[0-9a-f]{6}$`)
@@ -88,7 +91,7 @@ func readUnfinished(dir string) (record, error) {
 
 // ReadState reads the state of the unfinished job in dir without taking its
 // lock, for work that goes on beside the runner. It also returns the job's
-// directory with links resolved, and the node that waits for an agent, if any.
+// directory with links resolved, and the node whose work is with an agent, if any.
 func (f Flow[S]) ReadState(dir string) (state *S, jobDir, waiting string, err error) {
 	if jobDir, err = disk.Real(dir); err != nil {
 		return nil, "", "", notAJob(dir)
@@ -104,7 +107,7 @@ func (f Flow[S]) ReadState(dir string) (state *S, jobDir, waiting string, err er
 	if err := json.Unmarshal(r.State, state); err != nil {
 		return nil, "", "", damaged(jobDir, err)
 	}
-	if r.Phase == phaseWaiting {
+	if r.handedOver() {
 		waiting = r.Node
 	}
 	return state, jobDir, waiting, nil

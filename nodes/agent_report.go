@@ -2,10 +2,7 @@ package nodes
 
 import (
 	"context"
-	"errors"
 	"os"
-
-	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
@@ -15,16 +12,10 @@ import (
 	"skill-publish-verify/internal/skill"
 )
 
-// agentReport waits for an agent to write the usability report.
+// agentReport has an agent write the usability report.
 func agentReport(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
 	if s.Options.Replay {
 		return nil, replayReport(s)
-	}
-	if job.Waiting() {
-		if err := acceptReport(s); !errors.Is(err, delivery.ErrAbsent) {
-			return nil, err
-		}
-		zerolog.Ctx(ctx).Warn().Msgf("%s has not been written yet", s.path(reportFile))
 	}
 	brief := &contract.ReportBrief{
 		Brief:                  contract.Brief{Node: nodeAgentReport, BriefPath: s.path(reportBriefFile)},
@@ -37,7 +28,11 @@ func agentReport(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension
 		ReportFile:             s.path(reportFile),
 		ReportRequiredSections: delivery.Sections(),
 	}
-	return handOff(job, &brief.Brief, brief)
+	_, suspension, err := assign(ctx, job, s, assignment{
+		role: "report", brief: brief, common: &brief.Brief, file: brief.ReportFile,
+		accept: func() error { return acceptReport(s) },
+	})
+	return suspension, err
 }
 
 // acceptReport validates the report and adds the verified facts to it, so that they outlive cleanup.

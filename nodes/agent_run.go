@@ -2,30 +2,41 @@ package nodes
 
 import (
 	"context"
-	"errors"
-
-	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/delivery"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/evidence"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/recording"
 	"skill-publish-verify/internal/self"
 )
 
-// agentRun waits for an agent to use the skill and to deliver a run record.
+// agentRun has an agent use the skill and deliver a run record.
 func agentRun(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
 	if s.Options.Replay {
 		return nil, replayRun(ctx, job, s)
 	}
-	if job.Waiting() {
-		if err := acceptRun(ctx, s); !errors.Is(err, delivery.ErrAbsent) {
-			return nil, err
-		}
-		zerolog.Ctx(ctx).Warn().Msgf("%s has not been written yet", s.path(runRecordFile))
+	brief := runBrief(job, s)
+	reply, suspension, err := assign(ctx, job, s, assignment{
+		role: "run", brief: brief, common: &brief.Brief, file: brief.RunRecordFile,
+		accept: func() error { return acceptRun(ctx, s) },
+		undo:   func() error { return rewind(ctx, job, s) },
+	})
+	if suspension != nil || err != nil || len(reply.Tools) == 0 {
+		return suspension, err
 	}
+	var lines []string
+	for _, call := range reply.Tools {
+		if call.Command != "" {
+			lines = append(lines, call.Command)
+		}
+	}
+	return nil, disk.WriteJSON(s.private(unobservedFile), evidence.Unobserved(lines))
+}
+
+func runBrief(job *flow.Job, s *state) *contract.RunBrief {
 	brief := &contract.RunBrief{
 		Brief:                   contract.Brief{Node: nodeAgentRun, BriefPath: s.path(runBriefFile)},
 		Demand:                  s.Case.Demand,
@@ -49,7 +60,7 @@ func agentRun(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, e
 	for _, input := range s.Case.Inputs {
 		brief.Inputs = append(brief.Inputs, s.path(inputsDir, input.Name))
 	}
-	return handOff(job, &brief.Brief, brief)
+	return brief
 }
 
 // acceptRun validates the run record, and sets it aside for the next node.

@@ -3,6 +3,7 @@
 package nodes
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -12,10 +13,13 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/casefile"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/dossier"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/recording"
+	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/verdict"
 )
 
@@ -43,7 +47,7 @@ var graph = flow.Flow[state]{
 	},
 	Release: func(job *flow.Job, s *state) []string {
 		jobenv.LedgerIn(flow.PrivateDir(job.Dir())).Reap()
-		return append(s.Keep, reportFile)
+		return append(s.Keep, reportFile, dossier.File)
 	},
 }
 
@@ -64,10 +68,29 @@ type Options struct {
 	// Record saves the run beside the case, and Replay runs that in place of an agent.
 	Record bool `json:"record,omitempty"`
 	Replay bool `json:"replay,omitempty"`
+	// Agent says who uses the skill and writes the report.
+	Agent contract.AgentOptions `json:"agent,omitzero"`
+	// HTML is the absolute path of a page to write at the end.
+	HTML string `json:"html,omitempty"`
+}
+
+// Check returns a contract.CodeUsage error if the options contradict each other.
+func (o Options) Check() error {
+	switch {
+	case o.Replay && o.Record:
+		return contract.Errorf(contract.CodeUsage, "a replay cannot be recorded; give either --record or --replay")
+	case o.Replay && o.Agent.Driven():
+		return contract.Errorf(contract.CodeUsage, "a replay uses no agent; give either --replay or an agent")
+	}
+	_, err := agent.New(o.Agent)
+	return err
 }
 
 // Start creates a job below root for the case file at casePath, and returns it locked.
 func Start(ctx context.Context, root, casePath string, options Options) (*flow.Job, error) {
+	if err := options.Check(); err != nil {
+		return nil, err
+	}
 	c, err := casefile.Load(ctx, casePath)
 	if err != nil {
 		return nil, err
@@ -76,9 +99,6 @@ func Start(ctx context.Context, root, casePath string, options Options) (*flow.J
 		zerolog.Ctx(ctx).Warn().Msg(warning)
 	}
 	if options.Replay {
-		if options.Record {
-			return nil, contract.Errorf(contract.CodeUsage, "a replay cannot be recorded; give either --record or --replay")
-		}
 		if _, err := recording.Load(c.Path); err != nil {
 			return nil, err
 		}
@@ -92,12 +112,20 @@ func Start(ctx context.Context, root, casePath string, options Options) (*flow.J
 	return graph.Start(root, state{Options: options, Case: c})
 }
 
+// Amend changes what can be changed of a job that has begun: it makes it strict
+// if later.Strict is set, and gives it the page later.HTML if there is one.
+func Amend(job *flow.Job, later Options) error {
+	if !later.Strict && later.HTML == "" {
+		return nil
+	}
+	return graph.Update(job, func(s *state) {
+		s.Options.Strict, s.Options.HTML = s.Options.Strict || later.Strict, cmp.Or(later.HTML, s.Options.HTML)
+	})
+}
+
 // Run carries a job on until it waits for an agent or ends; see flow.Flow.Run.
 // A strict job that did not pass returns its result together with an error.
 func Run(ctx context.Context, job *flow.Job) (*contract.Result, *flow.Suspension, error) {
-	if job.Flow() != FlowName {
-		return nil, nil, contract.Errorf(contract.CodeResume, "%s is a %s job, which cannot be resumed; run that command again, and remove the job with: %s clean", job.Dir(), job.Flow(), contract.Tool)
-	}
 	if s, _, _, err := graph.ReadState(job.Dir()); err == nil {
 		if err := s.checkPlace(job.Dir()); err != nil {
 			return nil, nil, err
@@ -107,7 +135,7 @@ func Run(ctx context.Context, job *flow.Job) (*contract.Result, *flow.Suspension
 	if s == nil {
 		return nil, suspension, err
 	}
-	result := &contract.Result{WorkDir: job.Dir(), ReportPath: filepath.Join(job.Dir(), reportFile), Verify: s.Summary, Judgment: s.Judgment, RecordingPath: s.Recorded}
+	result := &contract.Result{WorkDir: job.Dir(), ReportPath: filepath.Join(job.Dir(), reportFile), Verify: s.Summary, Judgment: s.Judgment, RecordingPath: s.Recorded, Agent: s.Agent}
 	if n := len(result.Findings); n > maxResultFindings {
 		result.Findings, result.Omitted = result.Findings[:maxResultFindings], n-maxResultFindings
 	}
@@ -118,8 +146,24 @@ func Run(ctx context.Context, job *flow.Job) (*contract.Result, *flow.Suspension
 			zerolog.Ctx(ctx).Warn().Msgf("the artifact %s was moved or deleted after it was accepted", name)
 		}
 	}
+	if s.Options.HTML != "" {
+		if err := writePage(s, result); err != nil {
+			zerolog.Ctx(ctx).Warn().Msgf("%v; the report is in %s", err, result.ReportPath)
+		}
+	}
 	if (s.Options.Strict || s.Options.Replay) && result.Verdict != contract.VerdictPass {
 		err = verdict.NotPassed(result.Judgment, result.ReportPath)
 	}
 	return result, nil, err
+}
+
+func writePage(s *state, result *contract.Result) error {
+	d, err := dossier.Load(result)
+	if err != nil {
+		return err
+	}
+	return report.Files{HTML: s.Options.HTML}.Write(report.Cases{
+		Suite:   contract.Suite{Cases: []contract.CaseResult{dossier.Summary(filepath.Base(s.Case.Path), d, result)}, Agent: result.Agent},
+		Dossier: func(int) (*report.Dossier, error) { return d, nil },
+	})
 }

@@ -19,6 +19,8 @@ func isolateEnv(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 	if _, explained := errors.AsType[*contract.Error](err); err != nil && !explained {
 		err = contract.Errorf(contract.CodeIsolate, "cannot build the job's environment: %w; check that the work root and your cache directory are writable", err)
 	}
-	s.Env = env
+	if err == nil {
+		s.Env = env
+	}
 	return nil, err
 }

@@ -3,14 +3,11 @@ package nodes
 import (
 	"context"
 	"errors"
-	"os"
-	"slices"
 	"strings"
 
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/delivery"
 	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/recording"
 )
 
@@ -35,20 +32,6 @@ func replayRun(ctx context.Context, job *flow.Job, s *state) error {
 	}
 	s.Replayed = findings
 	return errors.Join(disk.WriteJSON(s.path(runRecordFile), record), acceptRun(ctx, s))
-}
-
-// rewind undoes an interrupted replay, whose steps may not bear running twice.
-func rewind(ctx context.Context, job *flow.Job, s *state) error {
-	s.Env.Ledger.Reap()
-	if err := disk.Prune(job.Dir(), slices.Concat(reserved, []string{jobenv.TmpDir, jobenv.HomeDir, ".cache", jobenv.SlashTmpDir})); err != nil {
-		return err
-	}
-	for _, node := range []func(context.Context, *flow.Job, *state) (*flow.Suspension, error){copySkill, installDeps, preflight} {
-		if _, err := node(ctx, job, s); err != nil {
-			return err
-		}
-	}
-	return errors.Join(disk.RemoveAll(string(s.log())), os.Mkdir(string(s.log()), 0o700))
 }
 
 // replayReport stands in for the agent of agent_report. It has no opinions to give.

@@ -27,11 +27,13 @@ const (
 // Files in its private directory. They can be large, which the state, being
 // written after every node, should not be.
 const (
-	treeFile     = "published.json"
-	baselineFile = "baseline.json"
-	stepsDir     = "steps"
-	tapeDir      = "tape"
-	acceptedFile = "accepted_record.json"
+	treeFile       = "published.json"
+	baselineFile   = "baseline.json"
+	stepsDir       = "steps"
+	tapeDir        = "tape"
+	agentDir       = "agent"
+	unobservedFile = "unobserved.json"
+	acceptedFile   = "accepted_record.json"
 	// verifiedFile is the runner's part of the report, out of the agent's reach as the facts are not.
 	verifiedFile = "verified.md"
 )
@@ -56,6 +58,7 @@ type state struct {
 	Summary   contract.Summary   `json:"summary"`
 	Judgment  contract.Judgment  `json:"judgment"`
 	Recorded  string             `json:"recorded,omitempty"`
+	Agent     *contract.AgentUse `json:"agent,omitempty"`
 }
 
 // checkPlace refuses a job that was moved or copied: its venv and its briefs

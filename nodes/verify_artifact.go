@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/delivery"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/dossier"
 	"skill-publish-verify/internal/evidence"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/report"
@@ -33,9 +35,12 @@ func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspensio
 	}
 	facts := gather(s, record, steps)
 	facts.LeftOut = baseline.Tree.LeftOut
+	if err := disk.ReadJSON(s.private(unobservedFile), &facts.Unobserved); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
 
 	run := &evidence.Run{
-		Env: s.Env, Baseline: baseline, Install: s.Install, Steps: steps, Replayed: s.Replayed,
+		Env: s.Env, Baseline: baseline, Install: s.Install, Steps: steps, Unobserved: facts.Unobserved, Replayed: s.Replayed,
 		Record: facts.RunRecord, ClaimsEnvelope: record.Envelope != nil || len(record.Steps) > 0 && facts.RunRecord.Envelope != nil, Artifacts: facts.Artifacts,
 	}
 	s.Judgment = contract.Judgment{Evidence: contract.EvidenceSelfReported, Sandbox: s.Env.Sandbox.Kind}
@@ -52,7 +57,10 @@ func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspensio
 		}
 	}
 	verified := strings.ReplaceAll(report.VerifiedFacts(facts), s.Env.Dir+"/", "")
-	return nil, errors.Join(disk.WriteJSON(s.path(factsFile), facts), disk.WriteFile(s.private(verifiedFile), []byte(verified), 0o600))
+	return nil, errors.Join(
+		disk.WriteJSON(s.path(factsFile), facts),
+		disk.WriteFile(s.private(verifiedFile), []byte(verified), 0o600),
+		dossier.Save(s.Env.Dir, facts, s.Env.Redactor()))
 }
 
 // gather returns the facts that take no judging, and sets the summary.

@@ -116,7 +116,7 @@ func (c *console) usage(args []string, err error) int {
 			if command.Name == "exec" {
 				return int(c.execFailed(fmt.Errorf("%w; the form is: exec [--timeout SECONDS] JOB_DIR -- CMD ARG", err)))
 			}
-			c.json, help = slices.Contains(args, "--json"), help+" "+command.Name
+			c.json, help = slices.Contains(args, "--json"), help+" "+command.Path()
 		}
 	}
 	return c.exit(contract.Errorf(contract.CodeUsage, "%w; see %s --help", err, help))

@@ -2,10 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"io"
-	"os"
-	"path/filepath"
 	"time"
 
 	"skill-publish-verify/contract"
@@ -13,6 +10,7 @@ import (
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lint"
 	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/self"
 	"skill-publish-verify/internal/verdict"
 )
 
@@ -44,10 +42,11 @@ func (l *lintCmd) Run(ctx context.Context, out *console) (err error) {
 	if err != nil {
 		return err
 	}
-	if l.SARIF != "" {
-		if err := l.writeSARIF(result); err != nil {
-			return contract.Errorf(contract.CodeInput, "cannot write %s: %w; give --sarif a writable path", l.SARIF, err)
-		}
+	sarif := func(w io.Writer) error {
+		return contract.Encode(w, report.SARIF(result, absolute("."), self.Version()))
+	}
+	if err := report.WriteFile(disk.ExpandHome(l.SARIF), sarif); err != nil {
+		return err
 	}
 	notPassed := 0
 	for _, s := range result.Skills {
@@ -59,21 +58,4 @@ func (l *lintCmd) Run(ctx context.Context, out *console) (err error) {
 		err = contract.Errorf(contract.CodeNotPassed, "%d of %d skills did not pass; each finding in data.skills has a fix", notPassed, len(result.Skills))
 	}
 	return out.conclude(result, err, func(w io.Writer) error { return report.Lint(w, result) })
-}
-
-func (l *lintCmd) writeSARIF(result contract.Lint) error {
-	cwd, err := os.Getwd()
-	if err != nil {
-		return err
-	}
-	path := disk.ExpandHome(l.SARIF)
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	// Written in place, since the path may be a pipe or /dev/stdout.
-	f, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(contract.Encode(f, report.SARIF(result, cwd, currentVersion())), f.Close())
 }

@@ -16,10 +16,8 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/self"
 )
-
-// version is stamped by a release build, with -ldflags "-X main.version=...".
-var version string
 
 type cli struct {
 	Progress string           `enum:"auto,human,agent,json,quiet" default:"auto" placeholder:"MODE" help:"What goes to stderr: auto, human, agent, json or quiet."`
@@ -29,6 +27,8 @@ type cli struct {
 	Verify verifyCmd `cmd:"" default:"withargs" help:"Start or resume the verification of a case. This is the default command: its name may be left out."`
 	Exec   execCmd   `cmd:"" help:"Run a command in a job as the new user, and record it as evidence."`
 	Lint   lintCmd   `cmd:"" help:"Find faults by reading skills, with no agent and without running them."`
+	Suite  suiteCmd  `cmd:"" help:"Verify many cases, unattended."`
+	Merge  mergeCmd  `cmd:"" help:"Join the results of a suite's shards."`
 	Status statusCmd `cmd:"" help:"List jobs, or show one."`
 	Clean  cleanCmd  `cmd:"" help:"Remove abandoned jobs."`
 }
@@ -66,7 +66,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int
 	answered := false // by --help or --version
 	parser := kong.Must(&options,
 		kong.Name(contract.Tool), kong.Description(description), kong.Help(printHelp), kong.Writers(stdout, stderr),
-		kong.Vars{"version": contract.Tool + " " + currentVersion(), "exec_timeout": execTimeout.String()},
+		kong.Vars{"version": contract.Tool + " " + self.Version(), "exec_timeout": execTimeout.String()},
 		kong.Exit(func(int) { answered = true }))
 	parsed, err := parser.Parse(args)
 	if answered {
@@ -79,14 +79,4 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int
 	out.root = options.WorkRoot
 	parsed.BindTo(out.log.WithContext(ctx), (*context.Context)(nil))
 	return out.exit(parsed.Run(out))
-}
-
-func currentVersion() string {
-	if version != "" {
-		return version
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
-	}
-	return "devel"
 }

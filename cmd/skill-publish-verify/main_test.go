@@ -19,14 +19,15 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/delivery"
+	"skill-publish-verify/internal/shell"
 )
 
 // cacheHome is shared by all tests, so that pip is unpacked once.
 var cacheHome string
 
-type suite struct{ *testing.M }
+type testRun struct{ *testing.M }
 
-func (s suite) Run() int {
+func (s testRun) Run() int {
 	var err error
 	if cacheHome, err = os.MkdirTemp("", "verify-cache-"); err != nil {
 		panic(err)
@@ -37,7 +38,7 @@ func (s suite) Run() int {
 
 // TestMain puts the test binary on PATH under the program's name.
 func TestMain(m *testing.M) {
-	testscript.Main(suite{m}, map[string]func(){contract.Tool: main})
+	testscript.Main(testRun{m}, map[string]func(){contract.Tool: main})
 }
 
 // offline keeps a test's jobs in dir and its installs away from any index.
@@ -175,4 +176,22 @@ func writeWheel(dir, name, module string, requires ...string) error {
 		fmt.Fprint(f, content)
 	}
 	return errors.Join(archive.Close(), os.MkdirAll(dir, 0o755), os.WriteFile(filepath.Join(dir, base+"-py3-none-any.whl"), data.Bytes(), 0o644))
+}
+
+func (w *workspace) read(path string) string {
+	w.Helper()
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(w.dir, path)
+	}
+	data, err := os.ReadFile(path)
+	must(w, err)
+	return string(data)
+}
+
+// newUser returns the --agent-cmd of testdata/new_user.py.
+func (w *workspace) newUser() string {
+	w.Helper()
+	script, err := filepath.Abs("testdata/new_user.py")
+	must(w, err)
+	return shell.Join([]string{"env", "WORK=" + w.dir, "python3", script})
 }

@@ -19,10 +19,12 @@ import (
 	"skill-publish-verify/internal/skill"
 )
 
-const example = `{"skill_path": "path/to/skill", "demand": "what a user would ask for"}`
+// Example is a case, for messages.
+const Example = `{"skill_path": "path/to/skill", "demand": "what a user would ask for"}`
 
 // Case is a valid case. Its paths are absolute, so it means the same from any directory.
 type Case struct {
+	// Path ends in #ID for an entry of an evals.json.
 	Path     string   `json:"path"`
 	SkillDir string   `json:"skill_dir"`
 	Demand   string   `json:"demand"`
@@ -40,23 +42,41 @@ type Input struct {
 
 var variableName = lazy.Regexp(`^[A-Za-z_]\w*$`)
 
-// Load reads the case file at path. Its error lists every problem at once.
-func Load(ctx context.Context, path string) (Case, error) {
+// read decodes a case file, or one entry of an evals.json, whose ID it then returns.
+func read(ctx context.Context, path, id string) (contract.Case, string, error) {
+	var file contract.Case
 	text, err := contract.ReadText(disk.ExpandHome(path), contract.MaxCaseBytes)
 	if err != nil {
-		return Case{}, unreadable(path, err)
+		return file, "", unreadable(path, err)
 	}
-	var file contract.Case
+	if id != "" || IsEvals(text) {
+		evals, err := ParseEvals(ctx, path, text)
+		if err != nil {
+			return file, "", err
+		}
+		return evals.asCase(path, id)
+	}
 	problems, warnings := contract.Decode(text, &file)
 	for _, warning := range warnings {
 		zerolog.Ctx(ctx).Warn().Msgf("%s: %s", path, warning)
 	}
 	if len(problems) > 0 {
-		return Case{}, contract.Errorf(contract.CodeCase, "%s: %s. A case looks like %s", path, strings.Join(problems, "; "), example)
+		return file, "", contract.Errorf(contract.CodeCase, "%s: %s. A case looks like %s", path, strings.Join(problems, "; "), Example)
 	}
+	return file, "", nil
+}
 
+// Load reads the case file at path, which may also be FILE#ID for an entry of
+// an evals.json. Its error lists every problem at once.
+func Load(ctx context.Context, path string) (Case, error) {
+	name, id := SplitID(path)
+	file, id, err := read(ctx, name, id)
+	if err != nil {
+		return Case{}, err
+	}
+	var problems []string
 	c := Case{Demand: file.Demand, Env: file.Env, Ignore: file.Ignore}
-	if c.Path, err = filepath.Abs(disk.ExpandHome(path)); err != nil {
+	if c.Path, err = filepath.Abs(disk.ExpandHome(name)); err != nil {
 		return c, err
 	}
 	if c.SkillDir, err = findSkill(filepath.Dir(c.Path), file.SkillPath); err != nil {
@@ -82,6 +102,9 @@ func Load(ctx context.Context, path string) (Case, error) {
 	if len(problems) > 0 {
 		return c, contract.Errorf(contract.CodeCase, "%s: %s", path, strings.Join(problems, "; "))
 	}
+	if id != "" {
+		c.Path += "#" + id
+	}
 	return c, nil
 }
 
@@ -90,9 +113,9 @@ func unreadable(path string, err error) error {
 		return known
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return contract.Errorf(contract.CodeCase, "%s is neither a case file nor a command; see --help. A case is a JSON file like %s", path, example)
+		return contract.Errorf(contract.CodeCase, "%s is neither a case file nor a command; see --help. A case is a JSON file like %s", path, Example)
 	}
-	return contract.Errorf(contract.CodeCase, "%w. A case is a JSON file like %s", err, example)
+	return contract.Errorf(contract.CodeCase, "%w. A case is a JSON file like %s", err, Example)
 }
 
 // findSkill tries a relative path from the case's directory and from the current one.

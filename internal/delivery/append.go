@@ -14,9 +14,9 @@ const (
 	factsEnd   = "<!-- skill-publish-verify: end -->"
 )
 
-// withoutFacts returns the agent's own part of a report, so that the facts are
+// WithoutFacts returns the agent's own part of a report, so that the facts are
 // added once however often the last step is run, and cannot be supplied ready-made.
-func withoutFacts(report string) string {
+func WithoutFacts(report string) string {
 	for {
 		before, rest, begun := strings.Cut(report, factsBegin)
 		if !begun {

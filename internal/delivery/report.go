@@ -36,7 +36,7 @@ func ReadReport(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	report = withoutFacts(report)
+	report = WithoutFacts(report)
 	return report, reject(path, checkReport(report))
 }
 

@@ -99,3 +99,17 @@ func ExpandHome(path string) string {
 	}
 	return path
 }
+
+// Common returns the deepest directory that holds all of dirs, which are clean and absolute.
+func Common(dirs []string) string {
+	if len(dirs) == 0 {
+		return "/"
+	}
+	top := dirs[0]
+	for _, dir := range dirs {
+		for !Within(top, dir) {
+			top = filepath.Dir(top)
+		}
+	}
+	return top
+}

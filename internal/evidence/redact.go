@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/secret"
 )
 
 // Redact removes secrets from the parts of the facts that did not come through exec.
-func Redact(facts *contract.Facts, r jobenv.Redactor) {
+func Redact(facts *contract.Facts, r secret.Redactor) {
 	run := &facts.RunRecord
 	run.Answer = r.Replace(run.Answer)
 	for i := range run.Steps {

@@ -17,12 +17,14 @@ const maxOfAKind = 25
 
 // Run is all that is known of an agent's use of a skill.
 type Run struct {
-	Env       *jobenv.Env
-	Baseline  *Baseline
-	Install   jobenv.Installation
-	Steps     []Step
-	Record    contract.ReportedRun
-	Artifacts []contract.Artifact
+	Env      *jobenv.Env
+	Baseline *Baseline
+	Install  jobenv.Installation
+	Steps    []Step
+	// Unobserved are the shell lines that a CLI agent ran without exec.
+	Unobserved []string
+	Record     contract.ReportedRun
+	Artifacts  []contract.Artifact
 	// ClaimsEnvelope is set if Record's envelope is the agent's word, not taken from a step.
 	ClaimsEnvelope bool
 	// Replayed are the findings of a replay.
@@ -39,7 +41,7 @@ func (r *Run) Findings(ctx context.Context) []contract.Finding {
 	r.indexFault, r.venv = r.askIndex(ctx), readVenv(r.Env, r.Baseline)
 	var all []contract.Finding
 	for _, found := range [][]contract.Finding{
-		r.failedInstalls(), r.staticFindings(), r.failedSteps(), r.changedPackages(), r.changedFiles(), r.newFiles(), r.badArtifacts(), r.falseClaims(), r.Replayed,
+		r.failedInstalls(), r.staticFindings(), r.failedSteps(), r.changedPackages(), r.changedFiles(), r.newFiles(), r.badArtifacts(), r.falseClaims(), r.bypasses(), r.Replayed,
 	} {
 		all = append(all, found...)
 	}

@@ -25,3 +25,11 @@ func LastLines(text string, n int) string {
 
 // LineAt returns the line, from 1, that a byte offset of text is in.
 func LineAt(text string, offset int) int { return strings.Count(text[:offset], "\n") + 1 }
+
+// Ends returns text, or if it has more than n characters, its two ends with a mark between them.
+func Ends(text string, n int) string {
+	if runes := []rune(text); len(runes) > n {
+		return string(runes[:n/2]) + "\n[…]\n" + string(runes[len(runes)-n/2:])
+	}
+	return text
+}

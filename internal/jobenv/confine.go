@@ -164,3 +164,19 @@ func (t *toolchainFinder) addPrefix(dir string) {
 		}
 	}
 }
+
+// ProgramFiles returns what a program needs to be able to read of its own
+// installation. One from npm loads the packages around it.
+func ProgramFiles(program string) []string {
+	target, err := filepath.EvalSymlinks(program)
+	if err != nil {
+		return nil
+	}
+	if before, _, inPackage := strings.Cut(target, "/node_modules/"); inPackage {
+		return []string{program, before + "/node_modules"}
+	}
+	if dir := filepath.Dir(target); !slices.Contains(homes(), dir) {
+		return []string{program, dir}
+	}
+	return []string{program, target}
+}

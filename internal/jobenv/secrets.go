@@ -2,13 +2,12 @@ package jobenv
 
 import (
 	"cmp"
-	"encoding/json"
 	"net/url"
 	"os"
 	"slices"
 	"strings"
 
-	"skill-publish-verify/internal/proc"
+	"skill-publish-verify/internal/secret"
 )
 
 // minSecret keeps a value such as "1" from being blanked out of all output.
@@ -17,41 +16,24 @@ const minSecret = 4
 // Redacted returns what stands in for the value of a passed-through variable.
 func Redacted(name string) string { return "[redacted:" + name + "]" }
 
-// Redactor removes what must not be stored in facts, reports or recordings.
-type Redactor struct {
-	*strings.Replacer
-	longest int
-}
-
-// Redactor returns one for the values of the passed-through variables, and the
-// credentials for package indexes and proxies.
-func (e *Env) Redactor() Redactor {
-	var pairs [][2]string
+// Redactor returns one for what must not be stored in facts, reports or
+// recordings: the values of the passed-through variables, the credentials for
+// package indexes and proxies, and the user's keys.
+func (e *Env) Redactor() secret.Redactor {
+	var secrets []secret.Secret
 	add := func(value, replacement string) {
 		if len(value) >= minSecret && !strings.Contains(e.Public, value) && !slices.Contains([]string{"true", "false"}, strings.ToLower(value)) {
-			inJSON, _ := json.Marshal(value)
-			pairs = append(pairs, [2]string{value, replacement}, [2]string{string(inJSON[1 : len(inJSON)-1]), replacement})
+			secrets = append(secrets, secret.Secret{Value: value, Replacement: replacement})
 		}
 	}
 	for _, name := range e.Pass {
 		add(os.Getenv(name), Redacted(name))
 	}
 	for _, value := range e.Credentials {
-		add(value, "[redacted]")
+		add(value, secret.Hidden)
 	}
-	// The longest goes first, as one secret may hold another.
-	slices.SortStableFunc(pairs, func(a, b [2]string) int { return cmp.Compare(len(b[0]), len(a[0])) })
-	var r Redactor
-	var flat []string
-	for _, pair := range pairs {
-		flat, r.longest = append(flat, pair[:]...), max(r.longest, len(pair[0]))
-	}
-	r.Replacer = strings.NewReplacer(flat...)
-	return r
+	return secret.NewRedactor(secrets...)
 }
-
-// Output redacts what a command printed. A cut may have split a secret, so a secret's length on each side of it goes too.
-func (r Redactor) Output(o proc.Output) string { return o.Filtered(r.Replace, r.longest) }
 
 // credentialsIn finds the passwords and tokens in KEY=VALUE settings.
 func credentialsIn(settings []string) []string {

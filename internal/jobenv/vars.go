@@ -46,6 +46,12 @@ func (e *Env) variables(index indexSettings) []string {
 		// So "npm install -g" needs no privileges, and its programs land on PATH.
 		"NPM_CONFIG_PREFIX=" + e.Venv(),
 	}
+	return slices.Concat(vars, HostVars(), index.variables(e.Venv()))
+}
+
+// HostVars returns the user's settings that any program needs when it has
+// another home: locale, proxies, certificates, and where toolchains are.
+func HostVars() (vars []string) {
 	for _, name := range slices.Concat(plainVars, pathVars) {
 		if value := os.Getenv(name); value != "" {
 			vars = append(vars, name+"="+value)
@@ -60,7 +66,7 @@ func (e *Env) variables(index indexSettings) []string {
 			vars = append(vars, home[0]+"="+dir)
 		}
 	}
-	return append(vars, index.variables(e.Venv())...)
+	return vars
 }
 
 // hostPath is the user's PATH without an activated venv, whose scripts a new user would not have.

@@ -1,11 +1,12 @@
-// Package proc is the one way to run a child process: with closed stdin, a
-// deadline, a process group of its own, bounded output and, if asked, a sandbox.
+// Package proc is the one way to run a child process: with no terminal to
+// read from, a deadline, a process group of its own, bounded output and, if asked, a sandbox.
 package proc
 
 import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"runtime"
 	"slices"
@@ -35,6 +36,8 @@ type Command struct {
 	Dir    string
 	// Env is the whole environment; nothing is inherited.
 	Env []string
+	// Stdin is all that the command can read; by default it has nothing.
+	Stdin string
 	// Timeout of zero leaves the deadline to the context.
 	Timeout time.Duration
 	// Stdout and Stderr, if set, get all output as it comes. When one refuses a
@@ -87,6 +90,20 @@ func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result,
 	cmd := &exec.Cmd{
 		Path: argv[0], Args: argv, Dir: c.Dir, Env: append(slices.Clip(c.Env), tag),
 		Stdout: stdout.w, Stderr: stderr.w, SysProcAttr: processAttributes(),
+	}
+	if c.Stdin != "" {
+		// With a pipe of its own making, cmd.Wait would wait for every process that inherits it.
+		r, w, err := os.Pipe()
+		if err != nil {
+			return Result{}, err
+		}
+		defer r.Close()
+		defer w.Close()
+		cmd.Stdin = r
+		go func() {
+			_, _ = io.WriteString(w, c.Stdin) // a command need not read it all
+			_ = w.Close()
+		}()
 	}
 	began := time.Now()
 	done, err := start(cmd, c.Sandbox)

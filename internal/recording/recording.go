@@ -8,12 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/casefile"
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/shell"
 )
@@ -89,14 +91,18 @@ type Artifact struct {
 
 // PathFor returns where the recording of a case file is kept.
 func PathFor(casePath string) string {
-	name := strings.TrimSuffix(filepath.Base(casePath), filepath.Ext(casePath))
-	return filepath.Join(filepath.Dir(casePath), "recordings", name+".json")
+	file, id := casefile.SplitID(casePath)
+	name := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+	if id != "" {
+		name += "-" + url.PathEscape(id)
+	}
+	return filepath.Join(filepath.Dir(file), "recordings", name+".json")
 }
 
 // Load reads the recording of a case file.
 func Load(casePath string) (*Recording, error) {
 	path := PathFor(casePath)
-	remedy := fmt.Sprintf("make one by going through the four steps with: %s %s --record", contract.Tool, shell.Quote(casePath))
+	remedy := fmt.Sprintf("make one with: %s %s --record", contract.Tool, shell.Quote(casePath))
 	text, err := contract.ReadText(path, contract.MaxDeliveryBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, contract.Errorf(contract.CodeInput, "the case has no recording (%s); %s", path, remedy)

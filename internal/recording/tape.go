@@ -53,7 +53,7 @@ func scan(job string, reserved []string) snapshot {
 		if err != nil || name == "." {
 			return nil
 		}
-		if slices.Contains(reserved, name) || name == jobenv.SlashTmpDir || evidence.IsCache(name) {
+		if slices.Contains(reserved, name) || name == jobenv.SlashTmpDir || name == ".git" || evidence.IsCache(name) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}

@@ -17,15 +17,19 @@ var verdictStyles = map[contract.Verdict]string{contract.VerdictPass: green, con
 
 // Findings prints findings as a compiler would, each with its fix. Their files are given below dir.
 func Findings(w io.Writer, dir string, findings []contract.Finding) {
+	indentedFindings(w, "", dir, findings)
+}
+
+func indentedFindings(w io.Writer, indent, dir string, findings []contract.Finding) {
 	colours := paletteFor(w)
 	for _, f := range findings {
 		place := ""
 		if f.File != "" {
 			place = colours.paint(bold, Line(placeOf(dir, f))+":") + " "
 		}
-		fmt.Fprintf(w, "%s%s %s: %s\n", place, colours.paint(severityStyles[f.Severity], string(f.Severity)), f.Kind, Line(f.Message))
+		fmt.Fprintf(w, "%s%s %s: %s\n", indent+place, colours.paint(severityStyles[f.Severity], string(f.Severity)), f.Kind, Line(f.Message))
 		if f.Severity != contract.SeverityNote {
-			fmt.Fprintf(w, "    %s %s\n", colours.paint(dim, "fix:"), Line(f.Fix))
+			fmt.Fprintf(w, "%s    %s %s\n", indent, colours.paint(dim, "fix:"), Line(f.Fix))
 		}
 	}
 }
@@ -38,12 +42,16 @@ func placeOf(dir string, f contract.Finding) string {
 }
 
 // Result prints the end of a verification for whoever is watching.
-func Result(w io.Writer, r *contract.Result) {
+func Result(w io.Writer, r *contract.Result) error {
 	Findings(w, "", r.Findings)
 	if r.Omitted > 0 {
 		fmt.Fprintf(w, "... and %s in the report\n", count(r.Omitted, "more finding"))
 	}
-	fmt.Fprintf(w, "%s: %s\nreport: %s\n", paletteFor(w).paint(verdictStyles[r.Verdict], string(r.Verdict)), Line(r.Reason), Line(r.ReportPath))
+	if r.Agent != nil {
+		fmt.Fprintln(w, "agent:", Line(spent(*r.Agent)))
+	}
+	_, err := fmt.Fprintf(w, "%s: %s\nreport: %s\n", paletteFor(w).paint(verdictStyles[r.Verdict], string(r.Verdict)), Line(r.Reason), Line(r.ReportPath))
+	return err
 }
 
 // VerifiedFacts returns the runner's own part of a report, in Markdown.
@@ -57,6 +65,9 @@ func VerifiedFacts(facts *contract.Facts) string {
 	} else {
 		b.WriteString("- Evidence: self_reported (no command went through exec; packages and files were still compared)\n")
 	}
+	if n := len(facts.Unobserved); n > 0 {
+		fmt.Fprintf(&b, "- Not observed: %s that the agent ran without exec\n", count(n, "command"))
+	}
 	fmt.Fprintf(&b, "- Sandbox: %s\n", markdown(strings.TrimSuffix(facts.Sandbox+"; "+facts.SandboxNote, "; ")))
 	fmt.Fprintf(&b, "- Installed by the runner: %s\n", cmp.Or(markdown(strings.Join(slices.Concat(facts.Install.Installed, facts.Install.InstalledNode), ", ")), "nothing"))
 
@@ -64,13 +75,7 @@ func VerifiedFacts(facts *contract.Facts) string {
 	if len(facts.Findings) == 0 {
 		b.WriteString("None.\n")
 	}
-	for _, f := range facts.Findings {
-		place := ""
-		if f.File != "" {
-			place = " at " + codeSpan(placeOf("", f))
-		}
-		fmt.Fprintf(&b, "- **%s** `%s`%s: %s\n  - Fix: %s\n", f.Severity, f.Kind, place, markdown(f.Message), markdown(f.Fix))
-	}
+	markdownFindings(&b, facts.Findings)
 
 	const maxSteps = 50
 	if len(facts.ObservedSteps) > 0 {
@@ -84,4 +89,14 @@ func VerifiedFacts(facts *contract.Facts) string {
 		fmt.Fprintf(&b, "%d. %s exited with %d\n", i+1, codeSpan(fit(step.Command, 300)), step.ExitCode)
 	}
 	return b.String()
+}
+
+func markdownFindings(w io.Writer, findings []contract.Finding) {
+	for _, f := range findings {
+		place := ""
+		if f.File != "" {
+			place = " at " + codeSpan(placeOf("", f))
+		}
+		fmt.Fprintf(w, "- **%s** `%s`%s: %s\n  - Fix: %s\n", f.Severity, f.Kind, place, markdown(f.Message), markdown(f.Fix))
+	}
 }

@@ -26,19 +26,6 @@ func Jobs(w io.Writer, jobs []contract.JobStatus, now time.Time) error {
 	return table.Flush()
 }
 
-func age(d time.Duration) string {
-	switch {
-	case d < time.Minute:
-		return fmt.Sprintf("%ds", max(0, int(d.Seconds())))
-	case d < time.Hour:
-		return fmt.Sprintf("%dm", int(d.Minutes()))
-	case d < 48*time.Hour:
-		return fmt.Sprintf("%dh", int(d.Hours()))
-	default:
-		return fmt.Sprintf("%dd", int(d.Hours()/24))
-	}
-}
-
 // Cleaned prints what the clean command removed.
 func Cleaned(w io.Writer, cleaned contract.Cleaned) error {
 	verb := "Removed"
@@ -50,11 +37,4 @@ func Cleaned(w io.Writer, cleaned contract.Cleaned) error {
 	}
 	_, err := fmt.Fprintf(w, "%s %s.\n", verb, count(len(cleaned.Removed), "job"))
 	return err
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"strings"
 
 	"skill-publish-verify/contract"
 )
@@ -11,9 +10,9 @@ import (
 // Lint prints each skill's findings, and a summary.
 func Lint(w io.Writer, result contract.Lint) error {
 	colours := paletteFor(w)
-	severities, verdicts := map[contract.Severity]int{}, map[contract.Verdict]int{}
+	severities, passes := map[contract.Severity]int{}, map[contract.Verdict]int{}
 	for _, s := range result.Skills {
-		verdicts[s.Verdict]++
+		passes[s.Verdict]++
 		for _, f := range s.Findings {
 			severities[f.Severity]++
 		}
@@ -24,13 +23,7 @@ func Lint(w io.Writer, result contract.Lint) error {
 	for _, skipped := range result.Skipped {
 		fmt.Fprintf(w, "%s %s\n", colours.paint(yellow, "note:"), Line(skipped))
 	}
-	var parts []string
-	for _, v := range []contract.Verdict{contract.VerdictPass, contract.VerdictFail, contract.VerdictInconclusive} {
-		if verdicts[v] > 0 {
-			parts = append(parts, colours.paint(verdictStyles[v], fmt.Sprintf("%d %s", verdicts[v], v)))
-		}
-	}
-	_, err := fmt.Fprintf(w, "%s: %s; %s, %s\n", count(len(result.Skills), "skill"), strings.Join(parts, ", "),
+	_, err := fmt.Fprintf(w, "%s: %s; %s, %s\n", count(len(result.Skills), "skill"), tally(colours, func(v contract.Verdict) int { return passes[v] }),
 		count(severities[contract.SeverityError], "error"), count(severities[contract.SeverityWarning], "warning"))
 	return err
 }

@@ -1,6 +1,10 @@
 package report
 
-import "strings"
+import (
+	"fmt"
+	"io"
+	"strings"
+)
 
 var markdownEscapes = strings.NewReplacer(`\`, `\\`, "<", "&lt;", "&", "&amp;", "[", `\[`, "*", `\*`, "`", "\\`", "|", `\|`)
 
@@ -23,4 +27,18 @@ func codeSpan(text string) string {
 		fence, pad = fence+"`", " "
 	}
 	return fence + pad + Line(text) + pad + fence
+}
+
+// row writes a row of a table, from cells that are Markdown already.
+func row(w io.Writer, cells ...string) {
+	for _, cell := range cells {
+		// In a table, a bar has to be escaped even inside a code span.
+		fmt.Fprint(w, "| ", strings.ReplaceAll(strings.ReplaceAll(cell, `\|`, "|"), "|", `\|`), " ")
+	}
+	fmt.Fprintln(w, "|")
+}
+
+func tableHead(w io.Writer, titles ...string) {
+	row(w, titles...)
+	fmt.Fprintln(w, strings.Repeat("|---", len(titles))+"|")
 }

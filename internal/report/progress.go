@@ -30,15 +30,21 @@ const (
 )
 
 // event is a log entry as Progress reads it. One with a stage starts that
-// stage; one at debug level says what the stage is doing just now; any other
-// is a line for the user.
+// stage; one at debug level says what the stage is doing just now, and with a
+// total how far it has got; any other is a line for the user.
 type event struct {
-	Level     string `json:"level"`
-	Message   string `json:"message,omitempty"`
-	Stage     string `json:"stage,omitempty"`
-	Step      int    `json:"step,omitempty"`
-	Steps     int    `json:"steps,omitempty"`
+	Level   string `json:"level"`
+	Message string `json:"message,omitempty"`
+	Stage   string `json:"stage,omitempty"`
+	Step    int    `json:"step,omitempty"`
+	Steps   int    `json:"steps,omitempty"`
+	Done    int    `json:"done,omitempty"`
+	Total   int    `json:"total,omitempty"`
+	// Reused is how many of those done took no time, being from an earlier run.
+	Reused    int    `json:"reused,omitempty"`
 	ElapsedMS int64  `json:"elapsed_ms,omitempty"`
+	LeftMS    int64  `json:"estimated_left_ms,omitempty"`
+	Case      string `json:"case,omitempty"`
 }
 
 // Progress shows a command's log: in place on a terminal, and otherwise as a bounded number of lines.
@@ -81,7 +87,9 @@ func (p *Progress) Write(entry []byte) (int, error) {
 	defer p.mu.Unlock()
 	switch {
 	case e.Level == zerolog.LevelDebugValue:
-		p.stage.Message = e.Message
+		if p.stage.Message = e.Message; e.Total > 0 {
+			p.advance(e)
+		}
 		return len(entry), nil
 	case e.Stage != "":
 		p.startStage(e)
@@ -102,8 +110,26 @@ func (p *Progress) startStage(e event) {
 	}
 }
 
+// advance takes a stage's counts, and estimates the time left from its pace so far.
+func (p *Progress) advance(e event) {
+	moved := e.Done != p.stage.Done || e.Total != p.stage.Total
+	p.stage.Done, p.stage.Total, p.stage.Reused, p.stage.LeftMS = e.Done, e.Total, e.Reused, 0
+	elapsed := time.Since(p.began).Milliseconds()
+	if worked := e.Done - e.Reused; worked > 0 {
+		p.stage.LeftMS = elapsed * int64(e.Total-e.Done) / int64(worked)
+	}
+	if p.mode == ModeJSON && moved {
+		counts := p.stage
+		counts.ElapsedMS = elapsed
+		_ = json.NewEncoder(p.out).Encode(counts)
+	}
+}
+
 func (p *Progress) print(e event) {
 	text := Plain(e.Message)
+	if e.Case != "" && !strings.HasPrefix(text, e.Case) {
+		text = Line(e.Case) + ": " + text
+	}
 	switch e.Level {
 	case zerolog.LevelErrorValue:
 		text = p.colours.paint(red, "error:") + " " + text
@@ -129,6 +155,12 @@ func (p *Progress) tick() {
 	p.timer.Reset(redrawEvery)
 	elapsed := time.Since(p.began)
 	status := fmt.Sprintf("[%d/%d] %s %s", p.stage.Step, p.stage.Steps, p.stage.Stage, elapsed.Truncate(time.Second))
+	if p.stage.Total > 0 {
+		status += fmt.Sprintf("  %d/%d done", p.stage.Done, p.stage.Total)
+	}
+	if p.stage.LeftMS >= 1000 {
+		status += ", about " + age(time.Duration(p.stage.LeftMS)*time.Millisecond) + " left"
+	}
 	if p.stage.Message != "" {
 		status += "  " + Line(p.stage.Message)
 	}

@@ -45,6 +45,9 @@ func width(w io.Writer) int {
 	return 80
 }
 
+// IsTerminal reports whether w is a terminal.
+func IsTerminal(w io.Writer) bool { return width(w) > 0 }
+
 // palette colours text, or leaves it alone.
 type palette bool
 

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"math"
+	"path/filepath"
+	"time"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/report"
+	"skill-publish-verify/nodes"
+)
+
+// The groups of flags that several commands share.
+
+type environmentFlags struct {
+	Python         string   `placeholder:"PATH" help:"The interpreter to use; by default python3 on PATH."`
+	Installer      string   `enum:"auto,pip,uv" default:"auto" placeholder:"NAME" help:"auto (uv if it is on PATH), pip or uv."`
+	Sandbox        string   `enum:"auto,bwrap,landlock,off" default:"auto" placeholder:"NAME" help:"auto (the first that works), bwrap, landlock or off."`
+	InstallTimeout duration `placeholder:"SECONDS" help:"The time that all installs together may take; by default 900."`
+}
+
+// caseFlags say how a case is verified, alone or in a suite.
+type caseFlags struct {
+	Ignore []string `group:"The verdict:" sep:"none" placeholder:"KIND[:SUBJECT]" help:"Drop a finding. May be repeated."`
+	Record bool     `group:"The verdict:" help:"Save the run to recordings/ beside the case."`
+	Replay bool     `group:"The verdict:" help:"Repeat the recorded run, with no agent. Always strict."`
+
+	agentFlags       `embed:"" group:"The agent:"`
+	environmentFlags `embed:"" group:"The environment:"`
+	NoInstall        bool `group:"The environment:" help:"Do not install the skill's dependencies."`
+}
+
+func (f caseFlags) options() (nodes.Options, error) {
+	python := f.Python
+	if python != "" && python != filepath.Base(python) { // a resume may come from another directory
+		python = absolute(python)
+	}
+	agent, err := f.agentFlags.options()
+	return nodes.Options{
+		Python: python, Installer: f.Installer, NoInstall: f.NoInstall, InstallTimeout: time.Duration(f.InstallTimeout),
+		Sandbox: f.Sandbox, Ignore: f.Ignore, Record: f.Record, Replay: f.Replay, Agent: agent,
+	}, err
+}
+
+type agentFlags struct {
+	Agent           string `placeholder:"NAME" help:"Drive this CLI: claude, codex, copilot, gemini, opencode or cursor."`
+	AgentCmd        string `placeholder:"LINE" help:"Run this shell line for each task, with the prompt on stdin."`
+	Model           string `placeholder:"ID" help:"The agent's model; by default its own default."`
+	JudgeModel      string `placeholder:"ID" help:"The model for judging, where there is any; by default --model."`
+	ReasoningEffort string `placeholder:"LEVEL" help:"As the agent names it: low, medium, high..."`
+
+	Budget         *float64  `placeholder:"USD" help:"The most that one call may cost; by default 1, and 0 for no cap."`
+	MaxCost        *float64  `placeholder:"USD" help:"Stop, resumably, once this much has been spent."`
+	Timeout        *duration `placeholder:"SECONDS" help:"The time for one call; by default 600, and 0 for no limit."`
+	TimeoutRetries *int      `placeholder:"N" help:"How often a call that timed out is started afresh; by default 1."`
+	RateLimitWait  *duration `placeholder:"SECONDS" help:"How long a call may wait out rate limits; by default 120."`
+	Concurrency    *int      `placeholder:"N" help:"How many calls, or cases, run at once; by default 4; 10 for dataset and eval; two for each processor in a replay."`
+}
+
+func (f agentFlags) options() (contract.AgentOptions, error) {
+	invalid := func(usd *float64) bool { return usd != nil && (*usd < 0 || math.IsNaN(*usd) || math.IsInf(*usd, 0)) }
+	var err error
+	switch {
+	case invalid(f.Budget), invalid(f.MaxCost):
+		err = contract.Errorf(contract.CodeUsage, "--budget and --max-cost take an amount in US dollars, such as 0.50")
+	case f.TimeoutRetries != nil && *f.TimeoutRetries < 0:
+		err = contract.Errorf(contract.CodeUsage, "--timeout-retries must be 0 or more")
+	case f.Concurrency != nil && *f.Concurrency < 1:
+		err = contract.Errorf(contract.CodeUsage, "--concurrency must be 1 or more")
+	}
+	return contract.AgentOptions{
+		Agent: f.Agent, Command: f.AgentCmd, Model: f.Model, JudgeModel: f.JudgeModel, ReasoningEffort: f.ReasoningEffort,
+		AgentLimits: contract.AgentLimits{
+			Budget: f.Budget, MaxCost: f.MaxCost, Timeout: (*time.Duration)(f.Timeout), TimeoutRetries: f.TimeoutRetries,
+			RateLimitWait: (*time.Duration)(f.RateLimitWait), Concurrency: f.Concurrency,
+		},
+	}, err
+}
+
+type reportFlags struct {
+	HTML     string `placeholder:"FILE" help:"Write a self-contained page."`
+	JUnit    string `name:"junit" placeholder:"FILE" help:"Write JUnit XML."`
+	Markdown string `placeholder:"FILE" help:"Write a summary in Markdown."`
+}
+
+func (f reportFlags) files() report.Files {
+	return report.Files{HTML: absolute(f.HTML), JUnit: absolute(f.JUnit), Markdown: absolute(f.Markdown)}
+}
+
+// absolute returns a path that a resume from another directory can use. A blank one stays blank.
+func absolute(path string) string {
+	if full, err := filepath.Abs(disk.ExpandHome(path)); err == nil && path != "" {
+		return full
+	}
+	return path
+}

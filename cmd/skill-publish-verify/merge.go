@@ -1,0 +1,19 @@
+package main
+
+import "skill-publish-verify/internal/suite"
+
+type mergeCmd struct {
+	Dirs []string `arg:"" name:"DIR" help:"The --out directories of a suite's shards, or a directory of those."`
+	JSON bool     `help:"Print an envelope."`
+
+	reportFlags `embed:"" group:"Reports:"`
+}
+
+func (m *mergeCmd) Run(out *console) error {
+	out.json = m.JSON
+	cases, err := suite.Merge(m.Dirs, m.files())
+	if cases == nil {
+		return err
+	}
+	return out.conclude(cases.Suite, err, cases.Text)
+}

@@ -1,0 +1,143 @@
+//go:build live
+
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"image/png"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/report"
+)
+
+const hostile = `</pre></script>"'><img src=x onerror="top.hacked=1"><script>top.hacked=1</script>`
+
+// browser is a page in Chromium.
+type browser struct {
+	*testing.T
+	ctx context.Context
+}
+
+func openPage(t *testing.T, path string) browser {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.NoSandbox)...)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	t.Cleanup(cancel)
+	must(t, chromedp.Do(ctx, chromedp.Navigate("file://"+path)))
+	return browser{t, ctx}
+}
+
+// expect evaluates JavaScript until it gives want, for events take a moment.
+func (b browser) expect(script string, want any) {
+	b.Helper()
+	var got string
+	for range 50 {
+		var err error
+		got, err = chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+script+")"))
+		if must(b, err); got == fmt.Sprint(want) {
+			return
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	b.Errorf("%s is %s, want %v", script, got, want)
+}
+
+// photograph saves a screenshot in the directory that SCREENSHOTS names, if any.
+func (b browser) photograph(name string) {
+	b.Helper()
+	if dir := os.Getenv("SCREENSHOTS"); dir != "" {
+		picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+		must(b, errors.Join(err, os.WriteFile(filepath.Join(dir, b.Name()+"-"+name+".png"), picture, 0o644)))
+	}
+}
+
+// leastContrast is the lowest WCAG contrast ratio of any text that can be seen.
+const leastContrast = `(() => {
+	const light = (c) => c.match(/[\d.]+/g).slice(0, 3).map((v) => v / 255).map((v) => v <= .03928 ? v / 12.92 : ((v + .055) / 1.055) ** 2.4)
+		.reduce((sum, v, i) => sum + v * [.2126, .7152, .0722][i], .05);
+	const behind = (e) => { const c = getComputedStyle(e).backgroundColor; return c === "rgba(0, 0, 0, 0)" ? behind(e.parentElement) : c; };
+	return Math.min(...[...document.body.querySelectorAll("*")].slice(0, 2000)
+		.filter((e) => e.checkVisibility() && [...e.childNodes].some((n) => n.nodeType === 3 && n.data.trim()))
+		.map((e) => { const a = light(getComputedStyle(e).color), b = light(behind(e)); return Math.max(a / b, b / a); }));
+})()`
+
+// readsWell checks what every report must do: load nothing, run none of its content, and be legible in light and dark, wide and narrow.
+func (b browser) readsWell() {
+	b.Helper()
+	for _, scheme := range []string{"light", "dark"} {
+		for _, width := range []int64{1280, 360} {
+			_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
+			must(b, errors.Join(err, chromedp.Do(b.ctx, chromedp.EmulateViewport(width, 1400))))
+			b.photograph(fmt.Sprint(scheme, "-", width))
+			b.expect("document.documentElement.scrollWidth <= innerWidth", true)
+			b.expect(leastContrast+" >= 4.5", true)
+		}
+	}
+	b.expect("window.hacked", "undefined")
+	b.expect("performance.getEntriesByType('resource').filter((r) => r.responseStatus).length", 0)
+}
+
+func TestLivePageOfOneCase(t *testing.T) {
+	w := newWorkspace(t)
+	var picture bytes.Buffer
+	must(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 900, 30))))
+	w.skill("make.py", "import shutil\nshutil.copytree('skill/made', 'out')\nprint(open('out/notes.txt').read())\nimport absent_module\n",
+		"made/dot.png", picture.String(), "made/page.html", "<!doctype html><h1>Made</h1>"+hostile, "made/notes.txt", hostile,
+		"made/shape.svg", `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9" onload="top.hacked=1"/>`)
+	w.write("case.json", fmt.Sprintf(`{"skill_path": "demo", "demand": %q}`, hostile))
+	w.run(0, "case.json", "--agent-cmd", w.newUser(), "--html", "page.html")
+
+	b := openPage(t, w.dir+"/page.html")
+	b.readsWell()
+	b.expect("document.querySelector('h1').innerText", "fail demo")
+	b.expect("[...document.querySelectorAll('figure img')].map((i) => (i.loading = 'eager', i.naturalWidth))", "900,9")
+	b.expect("[...document.querySelectorAll('iframe')].map((f) => f.getAttribute('sandbox') + f.contentDocument)", "null")
+	b.expect("document.querySelector('.verbatim').innerText", hostile)
+	b.expect("document.querySelector('.cards .fix').innerText.includes('requirements.txt')", true)
+	b.expect("document.querySelector('.timeline .exit').innerText", "exit 1")
+	b.expect("document.body.innerText.includes('<b>Fine</b>')", true)
+}
+
+func TestLivePageOfAThousandCases(t *testing.T) {
+	cases := report.Cases{Dossier: func(i int) (*report.Dossier, error) {
+		return &report.Dossier{Demand: fmt.Sprint("request-", i, "-"), Previews: []report.Preview{{Name: "a.html", Page: hostile}}}, nil
+	}}
+	for i := range 1000 {
+		c := contract.CaseResult{Case: fmt.Sprintf("a/rather/long/path/to/verify.cases/case-%d.json", i), Verdict: contract.VerdictPass}
+		if i%100 == 99 {
+			c.Verdict, c.Reason = contract.VerdictFail, hostile
+		}
+		cases.Cases = append(cases.Cases, c)
+	}
+	path := filepath.Join(t.TempDir(), "page.html")
+	must(t, report.Files{HTML: path}.Write(cases))
+	if info, err := os.Stat(path); err != nil || info.Size() > 2<<20 {
+		t.Errorf("the page is too large: %v %v", info, err)
+	}
+
+	b := openPage(t, path)
+	b.readsWell()
+	const shown = "document.querySelectorAll('.row:not([hidden])').length"
+	b.expect("document.querySelector('.row').dataset.tone", "fail")
+	b.expect("document.querySelectorAll('iframe').length", 3)
+	must(t, chromedp.Do(b.ctx, chromedp.Click(chromedp.CSS("button.fail"))))
+	b.expect(shown, 10)
+	must(t, chromedp.Do(b.ctx, chromedp.Click(chromedp.CSS("button.fail")), chromedp.SendKeys(chromedp.CSS("input"), "request-500-")))
+	b.expect(shown, 1)
+	must(t, chromedp.Do(b.ctx, chromedp.Click(chromedp.CSS(".row:not([hidden]) > summary"))))
+	b.expect("document.querySelectorAll('iframe').length", 4)
+}

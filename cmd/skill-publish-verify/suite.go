@@ -1,0 +1,40 @@
+package main
+
+import (
+	"context"
+	"runtime"
+
+	"skill-publish-verify/internal/suite"
+)
+
+type suiteCmd struct {
+	Paths []string    `arg:"" optional:"" name:"PATH" help:"Case files, directories of them, or evals/evals.json files; by default verify.cases."`
+	Out   string      `placeholder:"DIR" help:"Keep the results here, and reuse those of cases that have not changed."`
+	Fresh bool        `help:"Run every case, whatever --out holds."`
+	Shard suite.Shard `placeholder:"I/N" help:"Run one of N stable shares, counted from 0; then see merge."`
+	Keep  bool        `help:"Keep each case's whole job directory."`
+	JSON  bool        `help:"Print an envelope."`
+
+	reportFlags `embed:"" group:"Reports:"`
+	caseFlags   `embed:""`
+}
+
+func (s *suiteCmd) Run(ctx context.Context, out *console) error {
+	out.json = s.JSON
+	verify, err := s.options()
+	if err != nil {
+		return err
+	}
+	if verify.Replay && verify.Agent.Concurrency == nil { // with no model to wait for, the processors are the limit
+		verify.Agent.Concurrency = new(2 * runtime.NumCPU())
+	}
+	root, err := out.workRoot()
+	if err != nil {
+		return err
+	}
+	job, err := suite.Start(ctx, root, s.Paths, suite.Options{Verify: verify, Out: absolute(s.Out), Fresh: s.Fresh, Shard: s.Shard, Files: s.files()})
+	if err != nil {
+		return err
+	}
+	return out.carryOn(ctx, job, s.Keep, false)
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"skill-publish-verify/contract"
+)
+
+// recordedCases writes n cases, each with a skill and a recording of its own. Every tenth skill is broken.
+func (w *workspace) recordedCases(n int) {
+	w.Helper()
+	const script = "import os\nos.mkdir('out')\nopen('out/a.html', 'w').write('<p>Hello')\n"
+	w.skill("make.py", script)
+	w.run(0, "case.json", "--agent-cmd", w.newUser(), "--record")
+	for i := range n {
+		w.write(fmt.Sprintf("skills/%d/demo/SKILL.md", i), w.read("demo/SKILL.md"))
+		if w.write(fmt.Sprintf("skills/%d/demo/make.py", i), script); i%10 == 9 {
+			w.write(fmt.Sprintf("skills/%d/demo/make.py", i), "import absent_module\n")
+		}
+		w.write(fmt.Sprintf("verify.cases/%d.json", i), fmt.Sprintf(`{"skill_path": "../skills/%d/demo", "demand": "Show it."}`, i))
+		w.write(fmt.Sprintf("verify.cases/recordings/%d.json", i), w.read("recordings/case.json"))
+	}
+}
+
+// BenchmarkSuite replays cases and writes all three reports, and then does so again with nothing changed.
+func BenchmarkSuite(b *testing.B) {
+	for _, n := range []int{100, 1000} {
+		b.Run(fmt.Sprint(n, "_cases"), func(b *testing.B) {
+			w := benchWorkspace(b)
+			w.recordedCases(n)
+			var times [2]time.Duration
+			var peak float64
+			for i := 0; b.Loop(); i++ {
+				for pass := range times {
+					cmd := w.command("suite", "--replay", "--json", "--out", fmt.Sprint("out", i), "--html", "r.html", "--junit", "r.xml", "--markdown", "r.md")
+					began := time.Now()
+					_ = cmd.Run() // its result is checked below
+					times[pass], peak = times[pass]+time.Since(began), max(peak, peakMiB(cmd))
+					if result := decode[contract.Envelope[contract.Suite]](b, fmt.Sprint(cmd.Stdout)); result.Data.Count(contract.VerdictPass) != n*9/10 {
+						b.Fatal(result.Error)
+					}
+				}
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(milliseconds(times[0], b.N), "ms")
+			b.ReportMetric(milliseconds(times[1], b.N), "rerun-ms")
+			b.ReportMetric(peak, "MiB")
+		})
+	}
+}
+
+func TestShardsMergeToTheResultOfOneRun(t *testing.T) { shardsAgainstOneRun(newWorkspace(t), 20, 3) }
+
+func BenchmarkShards(b *testing.B) {
+	for b.Loop() {
+		shardsAgainstOneRun(benchWorkspace(b), 1000, 8)
+	}
+}
+
+// shardsAgainstOneRun runs the shards as processes side by side. It kills the first part-way, and runs it again.
+func shardsAgainstOneRun(w *workspace, cases, shards int) {
+	w.Helper()
+	w.recordedCases(cases)
+	shard := func(i int) []string {
+		return []string{"suite", "--replay", "--json", "--shard", fmt.Sprintf("%d/%d", i, shards), "--out", fmt.Sprint("parts/", i), "--concurrency", "1"}
+	}
+	var running []*exec.Cmd
+	for i := range shards {
+		running = append(running, w.command(shard(i)...))
+		must(w, running[i].Start())
+	}
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		if begun, _ := filepath.Glob(w.dir + "/parts/0/cases/*"); len(begun) > 1 {
+			break
+		}
+	}
+	must(w, running[0].Process.Kill())
+	for i, cmd := range running {
+		if err := cmd.Wait(); (err != nil) != (i == 0) {
+			w.Fatalf("shard %d: %v\n%s", i, err, cmd.Stderr)
+		}
+	}
+	w.run(contract.ExitValidation, "merge", "parts")
+	if again := decode[contract.Envelope[contract.Suite]](w, w.run(0, shard(0)...)); !again.Data.Cases[0].Cached {
+		w.Error("the killed shard repeated a case that it had finished")
+	}
+	merged := decode[contract.Envelope[contract.Suite]](w, w.run(1, "merge", "parts", "--json")).Data
+	whole := decode[contract.Envelope[contract.Suite]](w, w.run(1, "suite", "--replay", "--json")).Data
+	if diff := cmp.Diff(whole.Cases, merged.Cases, cmpopts.IgnoreFields(contract.CaseResult{}, "ReportPath", "WorkDir", "Cached", "DurationMS")); diff != "" || len(merged.Cases) != cases {
+		w.Errorf("%d cases were merged, and differ from those of one run:\n%s", len(merged.Cases), diff)
+	}
+}

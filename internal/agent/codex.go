@@ -1,0 +1,162 @@
+package agent
+
+import (
+	"cmp"
+	"os"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"skill-publish-verify/internal/secret"
+)
+
+func codex() *preset {
+	return &preset{
+		name: "codex", program: "codex", skillsDir: defaultSkillsDir,
+		install:   "npm install -g @openai/codex",
+		login:     "run `codex login`, or set CODEX_API_KEY",
+		vars:      []string{"CODEX_API_KEY", "CODEX_CA_CERTIFICATE", "OPENAI_ORGANIZATION", "OPENAI_PROJECT"},
+		configure: configureCodex, read: readCodex,
+	}
+}
+
+// codexService is the part of Codex's configuration that says which model it talks to.
+type codexService struct {
+	Model     string                   `toml:"model,omitempty"`
+	Provider  string                   `toml:"model_provider,omitempty"`
+	BaseURL   string                   `toml:"openai_base_url,omitempty"`
+	Providers map[string]codexProvider `toml:"model_providers,omitempty"`
+}
+
+type codexProvider struct {
+	Name          string            `toml:"name"`
+	BaseURL       string            `toml:"base_url,omitempty"`
+	WireAPI       string            `toml:"wire_api,omitempty"`
+	EnvKey        string            `toml:"env_key,omitempty"`
+	Token         string            `toml:"experimental_bearer_token,omitempty"`
+	UsesLogin     bool              `toml:"requires_openai_auth,omitempty"`
+	Query         map[string]string `toml:"query_params,omitempty"`
+	Headers       map[string]string `toml:"http_headers,omitempty"`
+	HeaderVars    map[string]string `toml:"env_http_headers,omitempty"`
+	Retries       int               `toml:"request_max_retries"`
+	StreamRetries int               `toml:"stream_max_retries"`
+}
+
+type codexSwitch struct {
+	Enabled bool `toml:"enabled"`
+}
+
+// codexConfig's switches are all to be off.
+type codexConfig struct {
+	codexService
+	Effort      string `toml:"model_reasoning_effort,omitempty"`
+	Approval    string `toml:"approval_policy"`
+	WebSearch   string `toml:"web_search"`
+	LoginShell  bool   `toml:"allow_login_shell"` // whose profile would reset PATH
+	CheckUpdate bool   `toml:"check_for_update_on_startup"`
+	Features    struct {
+		Plugins           bool `toml:"plugins"`
+		EndlessRetries    bool `toml:"unbounded_connection_retries"`
+		HidesDescriptions bool `toml:"omit_skill_descriptions"` // on by default, so that no skill triggers by its description
+	} `toml:"features"`
+	Analytics codexSwitch `toml:"analytics"`
+	Skills    struct {
+		Bundled codexSwitch `toml:"bundled"`
+	} `toml:"skills"`
+}
+
+func configureCodex(l *launch) error {
+	service, err := codexLogin(l)
+	if err != nil {
+		return err
+	}
+	config, err := toml.Marshal(codexConfig{codexService: service, Effort: l.effort, Approval: "never", WebSearch: "disabled"})
+	if err != nil {
+		return err
+	}
+	l.set("CODEX_HOME", l.path(".codex"))
+	l.add("exec", "--json", "--ephemeral", "--skip-git-repo-check")
+	l.option("--model", l.model)
+	switch {
+	case !l.ReadOnly: // Its own sandbox would cut off the network, and hide the commands that it refuses.
+		l.add("--sandbox", "danger-full-access")
+	case l.Skill == "":
+		l.add("--sandbox", "read-only", "--disable", "shell_tool")
+	default: // The shell is its only way to read a skill.
+		l.add("--sandbox", "read-only")
+	}
+	if l.add("-"); l.Invoke {
+		l.Prompt = "$" + l.Skill + " " + l.Prompt
+	}
+	return l.write(".codex/config.toml", config)
+}
+
+func codexLogin(l *launch) (codexService, error) {
+	var service codexService
+	path := userPath("CODEX_HOME", "~/.codex", "config.toml")
+	if data, err := os.ReadFile(path); err == nil {
+		if err := toml.Unmarshal(data, &service); err != nil {
+			return service, fail(refused, "cannot take the model provider from %s: %v; repair that file", path, err)
+		}
+	}
+	if err := l.link(".codex/auth.json", userPath("CODEX_HOME", "~/.codex", "auth.json")); err != nil {
+		return service, err
+	}
+	server := os.Getenv("OPENAI_BASE_URL")
+	// Codex itself does not send OPENAI_API_KEY.
+	if key := os.Getenv("OPENAI_API_KEY"); key != "" && l.get("CODEX_API_KEY") == "" && (len(l.logins) == 0 || server != "") {
+		l.set("CODEX_API_KEY", key)
+	}
+	provider, custom := service.Providers[service.Provider]
+	if server != "" {
+		service.Provider, custom = "server", true
+		if provider = (codexProvider{BaseURL: server, WireAPI: "responses"}); l.get("CODEX_API_KEY") != "" {
+			provider.EnvKey = "CODEX_API_KEY"
+		}
+	}
+	if service.Providers = nil; !custom {
+		return service, nil
+	}
+	provider.Name, provider.Retries, provider.StreamRetries = cmp.Or(provider.Name, service.Provider), 1, 1
+	l.pass(provider.EnvKey)
+	for _, name := range provider.HeaderVars {
+		l.pass(name)
+	}
+	secret.Learn(provider.Token)
+	service.Providers = map[string]codexProvider{service.Provider: provider}
+	return service, nil
+}
+
+func readCodex(t *trace, line []byte) {
+	var e struct {
+		Type string
+		Item struct {
+			Type, Command, Text string
+			Changes             []struct{ Path string }
+		}
+		Error struct{ Message string }
+		Usage struct {
+			Input  int64 `json:"input_tokens"`
+			Output int64 `json:"output_tokens"`
+		}
+	}
+	if !decodeEvent(line, &e) {
+		return
+	}
+	// Events and items of the type "error" also occur in runs that end well.
+	switch e.Type + " " + e.Item.Type {
+	case "item.started command_execution": // one that is left running never completes
+		t.call(e.Item.Type, toolInput{Command: e.Item.Command}, false)
+	case "item.completed file_change":
+		for _, change := range e.Item.Changes {
+			t.call(e.Item.Type, toolInput{Path: change.Path}, false)
+		}
+	case "item.completed mcp_tool_call", "item.completed web_search":
+		t.call(e.Item.Type, toolInput{}, false)
+	case "item.completed agent_message":
+		t.Text = e.Item.Text
+	case "turn.completed ":
+		t.Usage.InputTokens, t.Usage.OutputTokens, t.finished = e.Usage.Input, e.Usage.Output, true
+	case "turn.failed ":
+		t.problem = &problem{message: e.Error.Message}
+	}
+}

@@ -1,0 +1,101 @@
+package agent
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/secret"
+)
+
+const copilotUsageFile = "usage.json"
+
+func copilot() *preset {
+	return &preset{
+		name: "copilot", program: "copilot", skillsDir: defaultSkillsDir,
+		install: "npm install -g @github/copilot",
+		login:   "run `copilot login`, or set COPILOT_GITHUB_TOKEN",
+		// The session bus leads to the keyring, where it keeps its login if it can.
+		vars:      []string{"COPILOT_GITHUB_TOKEN", "COPILOT_PROVIDER_*", "COPILOT_MODEL", "COPILOT_OFFLINE", "GH_TOKEN", "GITHUB_TOKEN", "GH_HOST", "COPILOT_GH_HOST", "DBUS_SESSION_BUS_ADDRESS"},
+		configure: configureCopilot, read: readCopilot, conclude: readCopilotUsage,
+	}
+}
+
+func configureCopilot(l *launch) error {
+	l.set("COPILOT_HOME", l.path(".copilot"))
+	if l.get("COPILOT_PROVIDER_BASE_URL") != "" && l.get("COPILOT_OFFLINE") == "" {
+		l.set("COPILOT_OFFLINE", "true")
+	}
+	l.add("--output-format", "json", "--no-ask-user", "--no-auto-update", "--disable-builtin-mcps", "--allow-all-tools", "--usage-output-file", l.path(copilotUsageFile))
+	if l.ReadOnly {
+		l.add("--available-tools=view,grep,glob,skill")
+	} else {
+		l.add("--allow-all-paths", "--allow-all-urls")
+	}
+	l.option("--model", l.model)
+	l.option("--reasoning-effort", l.effort)
+	if l.Invoke { // it does not expand /name
+		l.Prompt = invocation(l.Skill, defaultSkillsDir) + l.Prompt
+	}
+	return copilotLogin(l)
+}
+
+// copilotLogin copies the login out of a file that also lists the user's plugins.
+func copilotLogin(l *launch) error {
+	var login struct {
+		Users  json.RawMessage   `json:"loggedInUsers,omitempty"`
+		Last   json.RawMessage   `json:"lastLoggedInUser,omitempty"`
+		Tokens map[string]string `json:"copilotTokens,omitempty"`
+	}
+	if err := readSettings(userPath("COPILOT_HOME", "~/.copilot", "config.json"), &login); err != nil {
+		return err
+	}
+	for _, token := range login.Tokens {
+		secret.Learn(token)
+	}
+	if gh := userPath("GH_CONFIG_DIR", userPath("XDG_CONFIG_HOME", "~/.config", "gh")); disk.Exists(gh) {
+		l.set("GH_CONFIG_DIR", gh)
+	}
+	return errors.Join(l.writeJSON(".copilot/config.json", login), l.link("Library/Keychains", userPath("", "~/Library/Keychains")))
+}
+
+func readCopilot(t *trace, line []byte) {
+	var e struct {
+		Type string
+		Data struct {
+			ToolName, Content, Message, ErrorType string
+			Arguments                             toolInput
+			StatusCode                            int
+		}
+		ExitCode int
+	}
+	if !decodeEvent(line, &e) {
+		return
+	}
+	switch e.Type {
+	case "tool.execution_start":
+		t.call(e.Data.ToolName, e.Data.Arguments, e.Data.ToolName == "skill")
+	case "assistant.message":
+		t.Text, t.problem = e.Data.Content, nil
+	case "session.error":
+		t.problem = &problem{e.Data.StatusCode, e.Data.ErrorType + ": " + e.Data.Message}
+	case "result":
+		t.finished = e.ExitCode == 0
+	}
+}
+
+// readCopilotUsage reads the tokens, which are in no event.
+func readCopilotUsage(t *trace, l *launch, _ int) {
+	var usage struct {
+		ModelMetrics map[string]struct {
+			Usage struct{ InputTokens, OutputTokens int64 }
+		}
+	}
+	data, _ := os.ReadFile(l.path(copilotUsageFile))
+	decodeEvent(data, &usage)
+	for _, model := range usage.ModelMetrics {
+		t.Usage.InputTokens += model.Usage.InputTokens
+		t.Usage.OutputTokens += model.Usage.OutputTokens
+	}
+}

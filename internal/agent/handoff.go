@@ -1,0 +1,66 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/secret"
+)
+
+// handOff leaves tasks to whoever called the program.
+type handOff struct{}
+
+func (handOff) Traits() Traits { return Traits{Name: "hand-off", SkillsDir: defaultSkillsDir} }
+
+func (handOff) Version(context.Context) (string, error) { return "", nil }
+
+func (handOff) Do(_ context.Context, task Task) (Reply, error) {
+	if _, err := os.Lstat(task.OutputFile); errors.Is(err, fs.ErrNotExist) {
+		if task.Delivers { // the brief is its task file
+			return Reply{}, ErrWaiting
+		}
+		if err := task.spelledOut().save(); err != nil {
+			return Reply{}, err
+		}
+		return Reply{}, ErrWaiting
+	}
+	reply := Reply{Usage: contract.Usage{Calls: 1}}
+	if task.Delivers {
+		return reply, nil
+	}
+	text, err := contract.ReadText(task.OutputFile, contract.MaxDeliveryBytes)
+	if err != nil {
+		return reply, contract.Errorf(contract.CodeDeliver, "%w", err).Retry()
+	}
+	reply.Text = secret.NewRedactor().Replace(text)
+	return reply, nil
+}
+
+// File returns the path of the task's JSON file.
+func (t Task) File() string { return filepath.Join(t.Dir, "task.json") }
+
+// spelledOut returns the task for an agent that has no means of its own to find or load a skill.
+func (t Task) spelledOut() Task {
+	if t.Invoke {
+		t.Prompt = invocation(t.Skill, defaultSkillsDir) + t.Prompt
+	}
+	return t
+}
+
+// save writes the task's file.
+func (t Task) save() error {
+	if err := os.MkdirAll(t.Dir, 0o700); err != nil {
+		return err
+	}
+	return disk.WriteJSON(t.File(), t.Task)
+}
+
+// invocation asks for a skill in words.
+func invocation(skill, skillsDir string) string {
+	return "Use the skill \"" + skill + "\": first read " + filepath.Join(skillsDir, skill, "SKILL.md") + " in the workspace, and follow it.\n\n"
+}

@@ -1,0 +1,107 @@
+package agent
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+
+	"skill-publish-verify/internal/lazy"
+)
+
+func opencode() *preset {
+	return &preset{
+		name: "opencode", program: "opencode", skillsDir: defaultSkillsDir, priced: true,
+		install:   "npm install -g opencode-ai",
+		login:     "run `opencode auth login`, or set your provider's key variable",
+		vars:      []string{"*_API_KEY", "AWS_*", "AZURE_*", "GOOGLE_*", "VERTEX_*"},
+		configure: configureOpenCode, read: readOpenCode,
+	}
+}
+
+// openCodeService is the part of OpenCode's configuration that says which model it talks to.
+type openCodeService struct {
+	Model     string                     `json:"model,omitempty"`
+	Providers map[string]json.RawMessage `json:"provider,omitempty"`
+}
+
+type openCodeConfig struct {
+	openCodeService
+	Share      string          `json:"share"`
+	Snapshot   bool            `json:"snapshot"` // which would copy the whole workspace at each step
+	Permission json.RawMessage `json:"permission,omitempty"`
+}
+
+var openCodeVariable = lazy.Regexp(`\{env:(\w+)\}`)
+
+func configureOpenCode(l *launch) error {
+	config := openCodeConfig{Share: "disabled"}
+	var errs []error
+	for _, name := range []string{"config.json", "opencode.json", "opencode.jsonc"} {
+		errs = append(errs, readSettings(userPath("XDG_CONFIG_HOME", "~/.config", "opencode", name), &config.openCodeService))
+	}
+	errs = append(errs, readSettings(os.Getenv("OPENCODE_CONFIG"), &config.openCodeService))
+	if err := decodeSettings([]byte(os.Getenv("OPENCODE_CONFIG_CONTENT")), &config.openCodeService); err != nil {
+		errs = append(errs, fail(refused, "OPENCODE_CONFIG_CONTENT is not JSON (%v); correct it", err))
+	}
+	if l.ReadOnly { // The last rule that matches decides.
+		config.Permission = json.RawMessage(`{"*": "deny", "read": "allow", "glob": "allow", "grep": "allow", "skill": "allow"}`)
+	}
+	content, err := json.Marshal(config)
+	for _, m := range openCodeVariable().FindAllSubmatch(content, -1) {
+		l.pass(string(m[1]))
+	}
+	l.set("OPENCODE_CONFIG_CONTENT", string(content))
+	l.set("OPENCODE_DB", ":memory:")
+	l.set("OPENCODE_DISABLE_AUTOUPDATE", "1")
+	l.set("OPENCODE_DISABLE_LSP_DOWNLOAD", "1")
+	l.set("OPENCODE_EXPERIMENTAL_BASH_DEFAULT_TIMEOUT_MS", "600000")
+	l.pass("OPENCODE_DISABLE_MODELS_FETCH")
+
+	// Without --title it asks the model for one. Without --auto, a refused read ends the run with no answer.
+	l.add("run", "--format", "json", "--title", l.Role, "--auto")
+	l.option("--model", l.model)
+	if l.option("--variant", l.effort); l.Invoke {
+		l.add("--command", l.Skill)
+	}
+	return errors.Join(append(errs, err, l.link(".local/share/opencode/auth.json", userPath("XDG_DATA_HOME", "~/.local/share", "opencode", "auth.json")))...)
+}
+
+func readOpenCode(t *trace, line []byte) {
+	var e struct {
+		Type string
+		Part struct {
+			Tool, Text, Reason string
+			State              struct{ Input toolInput }
+			Cost               float64
+			Tokens             struct {
+				Input, Output, Reasoning int64
+				Cache                    struct{ Read, Write int64 }
+			}
+		}
+		Error struct {
+			Name string
+			Data struct {
+				Message    string
+				StatusCode int
+			}
+		}
+	}
+	if !decodeEvent(line, &e) {
+		return
+	}
+	switch part := e.Part; e.Type {
+	case "step_start":
+		t.Text, t.finished = "", false
+	case "text":
+		t.Text += part.Text
+	case "tool_use":
+		t.call(part.Tool, part.State.Input, part.Tool == "skill")
+	case "step_finish":
+		t.Usage.InputTokens += part.Tokens.Input + part.Tokens.Cache.Read + part.Tokens.Cache.Write
+		t.Usage.OutputTokens += part.Tokens.Output + part.Tokens.Reasoning
+		t.Usage.CostUSD += part.Cost
+		t.finished = part.Reason == "stop"
+	case "error":
+		t.problem = &problem{e.Error.Data.StatusCode, e.Error.Name + ": " + e.Error.Data.Message}
+	}
+}

@@ -1,0 +1,99 @@
+package agent
+
+import (
+	"context"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/flow"
+)
+
+// scripted is an agent that does what a test says.
+type scripted struct {
+	command
+	do func(Task) (Reply, error)
+}
+
+func (s scripted) Do(_ context.Context, task Task) (Reply, error) { return s.do(task) }
+
+func newJob(t *testing.T) *flow.Job {
+	t.Helper()
+	job, err := flow.Flow[int]{Name: "test", Nodes: []flow.Node[int]{{Name: "only"}}}.Start(t.TempDir(), 0)
+	must(t, err)
+	t.Cleanup(func() { _ = job.Close() })
+	return job
+}
+
+func openScripted(t *testing.T, job *flow.Job, limits contract.AgentLimits, do func(Task) (Reply, error)) *Session {
+	t.Helper()
+	s, err := Open(t.Context(), job, contract.AgentOptions{Command: "unused", AgentLimits: limits})
+	must(t, err)
+	s.agent = scripted{do: do}
+	return s
+}
+
+// many does n tasks at once, and returns the last error.
+func many(t *testing.T, s *Session, n int) (last error) {
+	t.Helper()
+	var mu sync.Mutex
+	var all sync.WaitGroup
+	for range n {
+		all.Go(func() {
+			if _, err := s.Do(t.Context(), Request{Accept: func(Reply) error { return nil }}); err != nil {
+				mu.Lock()
+				defer mu.Unlock()
+				last = err
+			}
+		})
+	}
+	all.Wait()
+	return last
+}
+
+func TestMaxCostHoldsUnderConcurrencyAndAcrossResumes(t *testing.T) {
+	job, limits := newJob(t), contract.AgentLimits{MaxCost: new(2.5), Concurrency: new(10)}
+	costly := func(Task) (Reply, error) {
+		time.Sleep(time.Millisecond)
+		return Reply{Usage: contract.Usage{Calls: 1, CostUSD: 1}}, nil
+	}
+	for _, step := range []struct {
+		raise *float64
+		calls int
+	}{{nil, 3}, {nil, 3}, {new(5.0), 5}, {nil, 5}} {
+		must(t, Amend(job, contract.AgentLimits{MaxCost: step.raise}))
+		s := openScripted(t, job, limits, costly)
+		err := many(t, s, 20)
+		if Halt(err) == nil || !strings.Contains(err.Error(), "higher --max-cost") || s.Use().Usage.Calls != step.calls {
+			t.Fatalf("%+v, %v; want %d calls", s.Use(), err, step.calls)
+		}
+	}
+}
+
+func TestARefusedKeyIsNotTriedAgain(t *testing.T) {
+	var calls atomic.Int32
+	s := openScripted(t, newJob(t), contract.AgentLimits{Concurrency: new(2)}, func(Task) (Reply, error) {
+		calls.Add(1)
+		return Reply{}, fail(refused, "no")
+	})
+	if err := many(t, s, 20); contract.AsError(err).Code != contract.CodeAgent || calls.Load() > 2 {
+		t.Errorf("%d calls, %v", calls.Load(), err)
+	}
+}
+
+func TestARefreshedLoginGoesBackToTheUser(t *testing.T) {
+	original := t.TempDir() + "/auth.json"
+	must(t, os.WriteFile(original, []byte(`"old"`), 0o600))
+	l := &launch{home: t.TempDir()}
+	must(t, l.link("auth.json", original))
+	must(t, l.write("next", []byte(`"new"`)))
+	must(t, os.Rename(l.path("next"), l.path("auth.json")))
+	l.returnLogins(t.Context())
+	if got, _ := os.ReadFile(original); string(got) != `"new"` {
+		t.Errorf("the user has %s", got)
+	}
+}

@@ -1,0 +1,148 @@
+package casefile
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rs/zerolog"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/disk"
+)
+
+// Evals is a skill's evals/evals.json, the format of the Agent Skills guide to evaluation.
+type Evals struct {
+	SkillName string `json:"skill_name,omitempty"`
+	Evals     []Eval `json:"evals"`
+	// SkillDir is the folder around evals/, or the file's own if that has the SKILL.md.
+	SkillDir string `json:"-"`
+	path     string
+}
+
+// Eval is a prompt with what is expected of its answer.
+type Eval struct {
+	ID             Label       `json:"id,omitempty"`
+	Name           string      `json:"name,omitempty"`
+	Prompt         string      `json:"prompt"`
+	ExpectedOutput string      `json:"expected_output,omitempty"`
+	Files          []string    `json:"files,omitempty"`
+	Assertions     []Assertion `json:"assertions,omitempty"`
+	Expectations   []Assertion `json:"expectations,omitempty"`
+}
+
+// Label is an ID that may be written as a number or as text.
+type Label string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (l *Label) UnmarshalJSON(data []byte) error {
+	var number json.Number
+	if data[0] != '"' && json.Unmarshal(data, &number) == nil {
+		*l = Label(number)
+	} else if json.Unmarshal(data, (*string)(l)) != nil {
+		return errors.New("must be a number or text")
+	}
+	return nil
+}
+
+// Assertion is a statement about a good answer, written as text or as an object that has it.
+type Assertion string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (a *Assertion) UnmarshalJSON(data []byte) error {
+	var object struct{ Text, Description, Name string }
+	if json.Unmarshal(data, &object) == nil {
+		for _, text := range []string{object.Name, object.Description, object.Text} {
+			if text != "" {
+				*a = Assertion(text)
+			}
+		}
+	} else {
+		_ = json.Unmarshal(data, (*string)(a)) // anything else leaves it blank
+	}
+	if strings.TrimSpace(string(*a)) == "" {
+		return errors.New(`must be a sentence, or an object with "text"`)
+	}
+	return nil
+}
+
+// IsEvals reports whether JSON text is in the format of evals.json.
+func IsEvals(text string) bool {
+	var top struct {
+		Evals json.RawMessage `json:"evals"`
+	}
+	return json.Unmarshal([]byte(text), &top) == nil && top.Evals != nil
+}
+
+// ParseEvals reads the text of the evals.json at path. Entries without an ID are numbered from 1.
+func ParseEvals(ctx context.Context, path, text string) (*Evals, error) {
+	e := &Evals{}
+	problems, warnings := contract.Decode(text, e)
+	for _, warning := range warnings[:min(len(warnings), 5)] {
+		zerolog.Ctx(ctx).Warn().Msgf("%s: %s", path, warning)
+	}
+	seen := map[Label]bool{}
+	for i := range e.Evals {
+		eval := &e.Evals[i]
+		if eval.ID == "" {
+			eval.ID = Label(fmt.Sprint(i + 1))
+		}
+		if seen[eval.ID] {
+			problems = append(problems, fmt.Sprintf("evals[%d].id %q is taken by an earlier entry", i, eval.ID))
+		}
+		seen[eval.ID] = true
+	}
+	if len(e.Evals) == 0 && len(problems) == 0 {
+		problems = append(problems, "evals is empty")
+	}
+	if len(problems) > 0 {
+		return nil, contract.Errorf(contract.CodeCase, `%s: %s. The file looks like {"evals": [{"id": 1, "prompt": "what a user would ask for"}]}`, path, strings.Join(problems, "; "))
+	}
+	var err error
+	if e.path, err = filepath.Abs(disk.ExpandHome(path)); err != nil {
+		return nil, err
+	}
+	if e.SkillDir = filepath.Dir(e.path); !disk.Exists(filepath.Join(e.SkillDir, "SKILL.md")) {
+		e.SkillDir = filepath.Dir(e.SkillDir)
+	}
+	return e, nil
+}
+
+// Locate returns the path of one of an entry's files, which is relative to the skill or to evals.json.
+func (e *Evals) Locate(file string) string {
+	if filepath.IsAbs(file) || strings.TrimSpace(file) == "" {
+		return file
+	}
+	inSkill := filepath.Join(e.SkillDir, file)
+	if beside := filepath.Join(filepath.Dir(e.path), file); !disk.Exists(inSkill) && disk.Exists(beside) {
+		return beside
+	}
+	return inSkill
+}
+
+// SplitID splits FILE#ID, which names an entry of an evals.json. Any other path has no ID.
+func SplitID(path string) (file, id string) {
+	if at := strings.Index(strings.ToLower(path), ".json#"); at >= 0 && !disk.Exists(disk.ExpandHome(path)) {
+		return path[:at+len(".json")], path[at+len(".json#"):]
+	}
+	return path, ""
+}
+
+// asCase returns an entry as a case. With one entry, no ID is needed.
+func (e *Evals) asCase(path, id string) (contract.Case, string, error) {
+	at := slices.IndexFunc(e.Evals, func(eval Eval) bool { return string(eval.ID) == id || id == "" && len(e.Evals) == 1 })
+	if at < 0 {
+		return contract.Case{}, "", contract.Errorf(contract.CodeCase, "%s has %d entries; name one by its id, as in %s#%s, or run them all with: %s suite %[1]s",
+			path, len(e.Evals), path, e.Evals[0].ID, contract.Tool)
+	}
+	eval := e.Evals[at]
+	c := contract.Case{SkillPath: e.SkillDir, Demand: eval.Prompt}
+	for _, file := range eval.Files {
+		c.Files = append(c.Files, e.Locate(file))
+	}
+	return c, string(eval.ID), nil
+}

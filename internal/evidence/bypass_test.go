@@ -1,0 +1,28 @@
+package evidence
+
+import (
+	"strings"
+	"testing"
+
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/self"
+)
+
+func TestBypasses(t *testing.T) {
+	for line, want := range map[string][2]int{ // how many are listed, and how many are findings
+		"EXEC python3 a.py":                         {0, 0},
+		`/bin/bash -lc "EXEC sh -c 'ls | python3'"`: {0, 0},
+		`E="EXEC"; $E python3 a.py`:                 {0, 0},
+		"cd /job && EXEC python3 a.py 2>&1 | tail":  {1, 0},
+		"cat > a.py <<EOF\npip install x\nEOF":      {1, 0},
+		"EXEC true && pip install x":                {1, 1},
+		"EXEC echo $(python3 skill/a.py)":           {1, 1},
+		"/bin/bash -lc 'timeout 9 ./skill/make.sh'": {1, 1},
+		"python3 'unclosed":                         {1, 1},
+	} {
+		r := Run{Env: &jobenv.Env{Dir: "/job"}, Unobserved: Unobserved([]string{strings.ReplaceAll(line, "EXEC", self.Path()+" exec /job --")})}
+		if got := [2]int{len(r.Unobserved), len(r.bypasses())}; got != want {
+			t.Errorf("%s: got %v, want %v", line, got, want)
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/contract"
+)
+
+// Cases is the Document of a suite, or of a single verification.
+type Cases struct {
+	contract.Suite
+	// Dossier loads that of the i-th case, or nil if it could not be run.
+	// They are loaded one at a time, so that a suite of any size fits in memory.
+	Dossier func(i int) (*Dossier, error)
+}
+
+// maxListed bounds the cases that a Markdown summary details; CI systems limit its size.
+const maxListed = 50
+
+// gravestFirst returns the indexes of the cases: failures, the inconclusive, passes with findings, and the rest.
+func (c Cases) gravestFirst() []int {
+	rank := func(i int) int {
+		r := c.Cases[i]
+		if r.Verdict == contract.VerdictPass && warnings(r.Findings) > 0 {
+			return 2
+		}
+		return map[contract.Verdict]int{contract.VerdictFail: 0, contract.VerdictInconclusive: 1, contract.VerdictPass: 3}[r.Verdict]
+	}
+	order := make([]int, len(c.Cases))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rank(a), rank(b)) })
+	return order
+}
+
+func warnings(findings []contract.Finding) (n int) {
+	for _, f := range findings {
+		if f.Severity == contract.SeverityWarning {
+			n++
+		}
+	}
+	return n
+}
+
+// summary is the line that sums the cases up.
+func (c Cases) summary(colours palette) string {
+	text := count(len(c.Cases), "case")
+	if c.Shard != "" {
+		text += " in shard " + c.Shard
+	}
+	text += ": " + tally(colours, c.Count)
+	cached := 0
+	for _, r := range c.Cases {
+		if r.Cached {
+			cached++
+		}
+	}
+	if cached > 0 {
+		text += fmt.Sprintf(" (%d cached)", cached)
+	}
+	return text
+}
+
+// Text prints each case, with its findings, and a summary.
+func (c Cases) Text(w io.Writer) error {
+	colours := paletteFor(w)
+	for _, r := range c.Cases {
+		note := seconds(r.DurationMS)
+		if r.Cached {
+			note = "cached"
+		}
+		fmt.Fprintf(w, "%s  %s  %s\n", colours.paint(verdictStyles[r.Verdict], string(r.Verdict)), Line(r.Case), colours.paint(dim, note))
+		indentedFindings(w, "    ", "", r.Findings)
+		if r.Verdict != contract.VerdictPass {
+			fmt.Fprintf(w, "    %s\n", strings.ReplaceAll(Plain(r.Reason), "\n", "\n    "))
+			if r.ReportPath != "" {
+				fmt.Fprintf(w, "    report: %s\n", Line(r.ReportPath))
+			}
+		}
+	}
+	if c.Agent != nil && c.Agent.Usage.Calls > 0 {
+		fmt.Fprintln(w, "agent:", Line(spent(*c.Agent)))
+	}
+	_, err := fmt.Fprintln(w, c.summary(colours))
+	return err
+}
+
+// Markdown writes a summary for a pull request or a CI job.
+func (c Cases) Markdown(w io.Writer) error {
+	fmt.Fprintf(w, "## Skill verification\n\n**%s**\n\n", c.summary(false))
+	if c.Agent != nil && c.Agent.Usage.Calls > 0 {
+		fmt.Fprintf(w, "Agent: %s\n\n", markdown(spent(*c.Agent)))
+	}
+	order := c.gravestFirst()
+	listed := order[:min(len(order), maxListed)]
+	tableHead(w, "Verdict", "Case", "Why")
+	for _, i := range listed {
+		r := c.Cases[i]
+		row(w, string(r.Verdict), codeSpan(r.Case), markdown(fit(r.Reason, 300)))
+	}
+	if rest := len(order) - len(listed); rest > 0 {
+		fmt.Fprintf(w, "\nAnd %s, none graver than these.\n", count(rest, "more case"))
+	}
+	for _, i := range listed {
+		if r := c.Cases[i]; len(r.Findings) > 0 {
+			fmt.Fprintf(w, "\n### %s: %s\n\n", codeSpan(r.Case), r.Verdict)
+			markdownFindings(w, r.Findings)
+		}
+	}
+	return nil
+}
+
+// JUnit writes a test case for each case: fail is a failure, and inconclusive an error.
+func (c Cases) JUnit(w io.Writer) error {
+	var tests []junitCase
+	for _, r := range c.Cases {
+		var details strings.Builder
+		Findings(&details, "", r.Findings)
+		test := junitCase{Name: Line(r.Case), Class: Line(cmp.Or(r.Skill, "case")), Time: millis(r.DurationMS)}
+		fault := &junitFault{Message: Line(r.Reason), Type: string(r.Verdict), Details: cmp.Or(details.String(), Plain(r.Reason))}
+		switch r.Verdict {
+		case contract.VerdictPass:
+			test.Output = details.String()
+		case contract.VerdictFail:
+			test.Failure = fault
+		default:
+			test.Error = fault
+		}
+		tests = append(tests, test)
+	}
+	return writeJUnit(w, "suite", tests)
+}

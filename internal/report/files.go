@@ -1,0 +1,90 @@
+package report
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+
+	"skill-publish-verify/contract"
+)
+
+// Document is a result that has each of the file formats.
+type Document interface {
+	HTML(w io.Writer) error
+	JUnit(w io.Writer) error
+	Markdown(w io.Writer) error
+}
+
+// Files are the report files that the user asked for; a blank one was not asked for.
+type Files struct {
+	HTML     string `json:"html,omitempty"`
+	JUnit    string `json:"junit,omitempty"`
+	Markdown string `json:"markdown,omitempty"`
+}
+
+// Paths lists the files that were asked for.
+func (f Files) Paths() (paths []string) {
+	for _, path := range []string{f.HTML, f.JUnit, f.Markdown} {
+		if path != "" {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// Check finds a file that cannot be written, before any work is spent on it.
+func (f Files) Check() error {
+	for _, path := range f.Paths() {
+		info, err := os.Stat(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
+				err = unix.Access(filepath.Dir(path), unix.W_OK)
+			}
+		case err == nil && info.IsDir():
+			err = errors.New("it is a directory")
+		case err == nil:
+			err = unix.Access(path, unix.W_OK)
+		}
+		if err != nil {
+			return unwritable(path, err)
+		}
+	}
+	return nil
+}
+
+// Write renders a document to each file.
+func (f Files) Write(d Document) error {
+	return errors.Join(WriteFile(f.HTML, d.HTML), WriteFile(f.JUnit, d.JUnit), WriteFile(f.Markdown, d.Markdown))
+}
+
+// WriteFile renders to path, unless that is blank. It writes in place, since the path may be a pipe or /dev/stdout.
+func WriteFile(path string, render func(io.Writer) error) error {
+	if path == "" {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return unwritable(path, err)
+	}
+	f, err := os.Create(path)
+	if err != nil {
+		return unwritable(path, err)
+	}
+	w := bufio.NewWriter(f)
+	if err := errors.Join(render(w), w.Flush(), f.Close()); err != nil {
+		if known, ok := errors.AsType[*contract.Error](err); ok {
+			return known
+		}
+		return unwritable(path, err)
+	}
+	return nil
+}
+
+func unwritable(path string, err error) error {
+	return contract.Errorf(contract.CodeInput, "cannot write %s: %w; name a file that can be written", path, err).Retry()
+}

@@ -1,0 +1,65 @@
+package report
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+
+	"skill-publish-verify/contract"
+)
+
+type junitSuites struct {
+	XMLName xml.Name `xml:"testsuites"`
+	junitCounts
+	Suite junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	junitCounts
+	Cases []junitCase `xml:"testcase"`
+}
+
+type junitCounts struct {
+	Name     string `xml:"name,attr"`
+	Tests    int    `xml:"tests,attr"`
+	Failures int    `xml:"failures,attr"`
+	Errors   int    `xml:"errors,attr"`
+	Time     millis `xml:"time,attr"`
+}
+
+// junitCase has a Failure if the subject is at fault, and an Error if nothing could be concluded.
+type junitCase struct {
+	Name    string      `xml:"name,attr"`
+	Class   string      `xml:"classname,attr"`
+	Time    millis      `xml:"time,attr"`
+	Failure *junitFault `xml:"failure"`
+	Error   *junitFault `xml:"error"`
+	Output  string      `xml:"system-out,omitempty"`
+}
+
+type junitFault struct {
+	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr"`
+	Details string `xml:",chardata"`
+}
+
+// millis is written in seconds.
+type millis int64
+
+func (m millis) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%.3f", float64(m)/1000), nil }
+
+func writeJUnit(w io.Writer, command string, cases []junitCase) error {
+	counts := junitCounts{Name: contract.Tool + " " + command, Tests: len(cases)}
+	for _, c := range cases {
+		if counts.Time += c.Time; c.Failure != nil {
+			counts.Failures++
+		} else if c.Error != nil {
+			counts.Errors++
+		}
+	}
+	data, err := xml.MarshalIndent(junitSuites{junitCounts: counts, Suite: junitSuite{counts, cases}}, "", "  ")
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, data)
+	}
+	return err
+}

@@ -1,0 +1,143 @@
+package nodes
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"text/template"
+
+	"github.com/rs/zerolog"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/delivery"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/secret"
+)
+
+//go:embed instructions
+var instructionFiles embed.FS
+
+// assignment is the work of a node that needs an agent.
+type assignment struct {
+	role string
+	// brief is a pointer to a brief, and common to the part of it that all briefs share.
+	brief  any
+	common *contract.Brief
+	// file is what the agent delivers, and accept checks it.
+	file   string
+	accept func() error
+	// undo, if set, clears away an attempt that failed.
+	undo func() error
+}
+
+// assign gets an assignment done by the job's agent, or suspends the job until the caller has done it.
+func assign(ctx context.Context, job *flow.Job, s *state, a assignment) (agent.Reply, *flow.Suspension, error) {
+	session, err := agent.Open(ctx, job, s.Options.Agent)
+	if err != nil {
+		return agent.Reply{}, nil, err
+	}
+	task, err := a.task(job, s)
+	if err != nil {
+		return agent.Reply{}, nil, err
+	}
+	request := agent.Request{Task: task, Accept: func(agent.Reply) error { return a.accept() }}
+	if session.Driven() {
+		session.Announce(ctx, "2 calls")
+		request.Prepare = func() error { return a.prepare(job, s) }
+		request.Accept = func(agent.Reply) error { return a.acceptDriven(s) }
+	}
+	if session.Driven() || job.Waiting() {
+		reply, err := session.Do(ctx, request)
+		if session.Driven() {
+			s.count(session.Use(), reply.Usage)
+		}
+		if !errors.Is(err, agent.ErrWaiting) && !errors.Is(err, delivery.ErrAbsent) {
+			if err != nil && session.Driven() {
+				s.Env.Ledger.Reap() // whatever the agent left running
+			}
+			return reply, nil, err
+		}
+		zerolog.Ctx(ctx).Warn().Msgf("%s has not been written yet", a.file)
+	}
+	return agent.Reply{}, &flow.Suspension{Brief: a.brief}, disk.WriteJSON(a.common.BriefPath, a.brief)
+}
+
+// task completes the brief, and returns it as a task.
+func (a assignment) task(job *flow.Job, s *state) (agent.Task, error) {
+	a.common.WorkDir, a.common.ResumeCmd = job.Dir(), job.ResumeCmd()
+	facts, err := json.MarshalIndent(a.brief, "", "  ")
+	if err != nil {
+		return agent.Task{}, err
+	}
+	name := a.common.Node + ".md"
+	instructions, err := template.New(name).Funcs(template.FuncMap{"driven": s.Options.Agent.Driven}).ParseFS(instructionFiles, "instructions/"+name)
+	if err != nil {
+		return agent.Task{}, err
+	}
+	var text strings.Builder
+	if err := instructions.Execute(&text, a.brief); err != nil {
+		return agent.Task{}, err
+	}
+	a.common.Instructions = text.String()
+	input, err := json.Marshal(a.brief)
+	return agent.Task{
+		Task: contract.Task{
+			ID: a.role, Role: a.role, Input: input, Workspace: job.Dir(), OutputFile: a.file,
+			Prompt: fmt.Sprintf("%s\nThe brief:\n%s\n", a.common.Instructions, facts),
+		},
+		Dir: filepath.Join(s.private(agentDir), a.role), Delivers: true, Ledger: s.Env.Ledger,
+		// Should the agent bypass exec, its python and pip are still the job's, so the author's packages hide no fault.
+		Path: filepath.Join(s.Env.Venv(), "bin"), Pass: s.Case.Env,
+	}, err
+}
+
+// prepare readies the job for a fresh attempt by a driven agent.
+func (a assignment) prepare(job *flow.Job, s *state) error {
+	if job.Waiting() {
+		s.Env.Ledger.Reap()
+	}
+	if job.Waiting() && a.undo != nil {
+		if err := a.undo(); err != nil {
+			return err
+		}
+	}
+	return errors.Join(disk.RemoveAll(a.file), disk.WriteJSON(a.common.BriefPath, a.brief), job.Drive(s))
+}
+
+// acceptDriven is accept for an agent that holds a key, and that must not resume the job.
+func (a assignment) acceptDriven(s *state) error {
+	// exec redacts only the keys that reach it, and it knows nothing of a stored login.
+	written := []string{a.file}
+	for _, dir := range []string{s.private(stepsDir), s.private(tapeDir)} {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			written = append(written, filepath.Join(dir, entry.Name()))
+		}
+	}
+	if err := secret.Scrub(written...); err != nil {
+		return err
+	}
+	err := a.accept()
+	if errors.Is(err, delivery.ErrAbsent) {
+		return agent.Reject(a.file + " was not written")
+	}
+	if fault, ok := errors.AsType[*contract.Error](err); ok && fault.Code == contract.CodeDeliver {
+		return agent.Reject(strings.NewReplacer("; correct it and resume again", "", "; then resume again", "").Replace(fault.Message))
+	}
+	return err
+}
+
+// count adds a driven agent's reply to what the job has taken.
+func (s *state) count(who contract.AgentUse, usage contract.Usage) {
+	if s.Agent == nil {
+		s.Agent = &contract.AgentUse{Name: who.Name, Model: who.Model}
+	}
+	s.Agent.Usage.Add(usage)
+}

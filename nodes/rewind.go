@@ -1,0 +1,25 @@
+package nodes
+
+import (
+	"context"
+	"errors"
+
+	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/disk"
+)
+
+// rewind makes the job new again after a run that did not end, so that the next
+// one finds nothing that the first installed, repaired or left behind.
+func rewind(ctx context.Context, job *flow.Job, s *state) error {
+	s.Env.Ledger.Reap()
+	if err := errors.Join(disk.Prune(job.Dir(), []string{flow.PrivateDir("")}), disk.RemoveAll(s.private(tapeDir))); err != nil {
+		return err
+	}
+	for _, node := range []func(context.Context, *flow.Job, *state) (*flow.Suspension, error){isolateEnv, copySkill, installDeps, preflight} {
+		if _, err := node(ctx, job, s); err != nil {
+			return err
+		}
+	}
+	// The steps go last: while there are any, an interrupted replay knows to rewind.
+	return disk.Prune(string(s.log()), nil)
+}
