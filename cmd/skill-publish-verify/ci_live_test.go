@@ -104,7 +104,7 @@ func TestLiveKubernetes(t *testing.T) {
 			}
 		}
 	}
-	if !strings.Contains(w.read("results/index.html"), "3 of 3 cases pass") {
+	if !strings.Contains(w.read("results/index.html"), "3 cases: 3 pass") {
 		t.Error("the merged page does not have the three cases")
 	}
 }

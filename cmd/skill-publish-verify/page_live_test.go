@@ -133,11 +133,11 @@ func TestLivePageOfAThousandCases(t *testing.T) {
 	b.readsWell()
 	const shown = "document.querySelectorAll('.row:not([hidden])').length"
 	b.expect("document.querySelector('.row').dataset.tone", "fail")
-	b.expect("document.querySelectorAll('iframe').length", 3)
+	b.expect("document.querySelectorAll('iframe').length", 20)
 	must(t, chromedp.Do(b.ctx, chromedp.Click(chromedp.CSS("button.fail"))))
 	b.expect(shown, 10)
 	must(t, chromedp.Do(b.ctx, chromedp.Click(chromedp.CSS("button.fail")), chromedp.SendKeys(chromedp.CSS("input"), "request-500-")))
 	b.expect(shown, 1)
 	must(t, chromedp.Do(b.ctx, chromedp.Click(chromedp.CSS(".row:not([hidden]) > summary"))))
-	b.expect("document.querySelectorAll('iframe').length", 4)
+	b.expect("document.querySelectorAll('iframe').length", 21)
 }

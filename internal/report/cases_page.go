@@ -12,8 +12,8 @@ import (
 const (
 	// pageRoom is how many bytes of previews, and as many of commands' output, one page holds.
 	pageRoom = 24 << 20
-	// openRows is how many cases that did not pass are unfolded at first.
-	openRows = 3
+	// framedRows is how many cases have their frames from the start. The others get them when they are opened.
+	framedRows = 20
 )
 
 // Dossier is what a page shows of a verification. A suite stores it with each result.
@@ -54,9 +54,9 @@ type Preview struct {
 // caseRow is a case as its template sees it.
 type caseRow struct {
 	contract.CaseResult
-	Dossier  *Dossier
-	Open     bool
-	Warnings int
+	Dossier      *Dossier
+	Open, Framed bool
+	Warnings     int
 	// Trimmed is set if the page had no room left for all of the dossier.
 	Trimmed bool
 }
@@ -69,10 +69,11 @@ func (c Cases) HTML(w io.Writer) error {
 			p.Tone = v
 		}
 	}
+	notPassed := len(c.Cases) - c.Count(contract.VerdictPass)
 	if p.Verdict = string(p.Tone); len(c.Cases) == 1 {
 		p.Title, p.Summary = cmp.Or(c.Cases[0].Skill, c.Cases[0].Case), c.Cases[0].Reason
-	} else if len(c.Cases) > 1 {
-		p.Title = fmt.Sprintf("%d of %d cases pass", c.Count(contract.VerdictPass), len(c.Cases))
+	} else if notPassed > 0 {
+		p.Title = fmt.Sprintf("%d of %d cases did not pass", notPassed, len(c.Cases))
 	}
 	if c.Agent != nil && c.Agent.Usage.Calls > 0 && len(c.Cases) > 1 {
 		p.Notes = append(p.Notes, "Agent: "+spent(*c.Agent))
@@ -82,7 +83,8 @@ func (c Cases) HTML(w io.Writer) error {
 		previewRoom, outputRoom := pageRoom, pageRoom
 		for place, i := range c.gravestFirst() {
 			r := caseRow{CaseResult: c.Cases[i], Warnings: warnings(c.Cases[i].Findings)}
-			r.Open = len(c.Cases) == 1 || place < openRows && r.Verdict != contract.VerdictPass
+			// An open case would push the verdicts of others that did not pass out of sight.
+			r.Open, r.Framed = len(c.Cases) == 1 || place == 0 && notPassed == 1, place < framedRows
 			if r.Dossier, loadErr = c.Dossier(i); loadErr != nil {
 				return
 			}
