@@ -49,6 +49,8 @@ linters:
           deny:
             - {pkg: skill-publish-verify/nodes, desc: a part does not import a workflow}
             - {pkg: skill-publish-verify/internal/suite, desc: a part does not import a workflow}
+            - {pkg: skill-publish-verify/internal/check, desc: a part does not import a workflow}
+            - {pkg: skill-publish-verify/internal/gate, desc: a part does not import a workflow}
         report:
           list-mode: lax
           files: ["**/internal/report/*.go", "!$test"]

@@ -75,6 +75,8 @@ const (
 	KindAssumedInstallPath    Kind = "assumed_install_path"
 	KindPythonVersionUnstated Kind = "python_version_unstated"
 	KindUndocumentedEnv       Kind = "undocumented_env"
+	// KindConfigInvalid is about an agent's configuration, not a skill.
+	KindConfigInvalid Kind = "config_invalid"
 )
 
 // Kinds returns every kind of finding.
@@ -87,7 +89,7 @@ func Kinds() []Kind {
 		KindFrontmatterInvalid, KindDescriptionMissing, KindDescriptionTooLong, KindSkillMDCase, KindUnknownFlag, KindNotExecutable,
 		KindCRLFScript, KindBadSymlink, KindIgnoredFile, KindShippedSecret, KindMissingFile, KindUndeclaredImport,
 		KindUndeclaredNodePackage, KindHardcodedPath, KindOutsideReference, KindSyntaxError, KindNameInvalid, KindNameMismatch,
-		KindBOM, KindAssumedInstallPath, KindPythonVersionUnstated, KindUndocumentedEnv,
+		KindBOM, KindAssumedInstallPath, KindPythonVersionUnstated, KindUndocumentedEnv, KindConfigInvalid,
 	}
 }
 

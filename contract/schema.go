@@ -22,7 +22,6 @@ func Describe() (Description, error) {
 		ExitCodes:     map[int]string{ExitOK: "ok", ExitRuntime: "runtime", ExitToAgent: "to_agent", ExitValidation: "validation"},
 		Schemas:       map[string]json.RawMessage{},
 	}
-	reflector := jsonschema.Reflector{Anonymous: true, DoNotReference: true, AllowAdditionalProperties: true}
 	for name, value := range map[string]any{
 		"case":               Case{},
 		"agent_run_brief":    RunBrief{},
@@ -33,14 +32,22 @@ func Describe() (Description, error) {
 		"status":             Envelope[Status]{},
 		"lint":               Envelope[Lint]{},
 		"suite":              Envelope[Suite]{},
+		"tasks_brief":        TasksBrief{},
+		"check":              Envelope[Check]{},
+		"gate_run":           Envelope[Gate]{},
+		"gate_validate":      Envelope[Configuration]{},
+		"gate_tasks":         Envelope[TaskList]{},
 		"task":               Task{},
 		"clean":              Envelope[Cleaned]{},
 	} {
-		schema, err := json.Marshal(reflector.Reflect(value))
-		if err != nil {
-			return d, err
-		}
-		d.Schemas[name] = schema
+		d.Schemas[name] = SchemaOf(value)
 	}
 	return d, nil
+}
+
+// SchemaOf generates the JSON Schema of a value's type.
+func SchemaOf(value any) json.RawMessage {
+	reflector := jsonschema.Reflector{Anonymous: true, DoNotReference: true, AllowAdditionalProperties: true}
+	schema, _ := json.Marshal(reflector.Reflect(value)) // a generated schema holds nothing that JSON cannot
+	return schema
 }

@@ -34,3 +34,14 @@ func (j *Job) Recall(key string, result any) (bool, error) {
 	}
 	return err == nil, err
 }
+
+// Once returns what do returned for key in this job, and calls it only if it has not yet succeeded.
+func Once[T any](j *Job, key string, do func() (T, error)) (result T, err error) {
+	if found, err := j.Recall(key, &result); found || err != nil {
+		return result, err
+	}
+	if result, err = do(); err != nil {
+		return result, err
+	}
+	return result, j.Remember(key, result)
+}

@@ -113,6 +113,9 @@ func (j *Job) Dir() string { return j.dir }
 // Flow returns the name of the flow that the job runs.
 func (j *Job) Flow() string { return j.record.Flow }
 
+// Node returns the name of the node that runs or waits.
+func (j *Job) Node() string { return j.record.Node }
+
 // Waiting reports whether the current node has already given its work to an agent.
 func (j *Job) Waiting() bool { return j.record.handedOver() }
 

@@ -78,6 +78,14 @@ func (f agentFlags) options() (contract.AgentOptions, error) {
 	}, err
 }
 
+// trialFlags are those of the commands that run tasks with known answers.
+type trialFlags struct {
+	Sandbox      string   `enum:"auto,bwrap,landlock,off" default:"auto" placeholder:"NAME" help:"What confines a CLI agent and the checks: auto (the first that works), bwrap, landlock or off."`
+	CheckTimeout duration `default:"300" placeholder:"SECONDS" help:"The time for one command of a check; by default 300."`
+	Keep         bool     `help:"Keep each trial's folder and transcript, and say where they are."`
+	JSON         bool     `help:"Print an envelope."`
+}
+
 type reportFlags struct {
 	HTML     string `placeholder:"FILE" help:"Write a self-contained page."`
 	JUnit    string `name:"junit" placeholder:"FILE" help:"Write JUnit XML."`

@@ -7,6 +7,8 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/check"
+	"skill-publish-verify/internal/gate"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/suite"
 	"skill-publish-verify/nodes"
@@ -34,10 +36,33 @@ func advance(ctx context.Context, job *flow.Job) (e ending) {
 		if cases, e.err = suite.Run(ctx, job); cases != nil {
 			e.data, e.text = cases.Suite, cases.Text
 		}
+	case check.FlowName:
+		var result *contract.Check
+		if result, e.suspension, e.err = check.Run(ctx, job); result != nil {
+			e.data, e.text = result, report.Check(*result).Text
+		}
+	case gate.FlowName:
+		var result *contract.Gate
+		if result, e.suspension, e.err = gate.Run(ctx, job); result != nil {
+			e.data, e.text = result, report.Gate(*result).Text
+		}
 	default:
 		e.err = contract.Errorf(contract.CodeResume, "%s is a %s job, which cannot be resumed; run that command again, and remove the job with: %s clean", job.Dir(), job.Flow(), contract.Tool)
 	}
 	return e
+}
+
+// begin gets a job from start, which is given the work root, and carries it on.
+func (c *console) begin(ctx context.Context, keep bool, start func(root string) (*flow.Job, error)) error {
+	root, err := c.workRoot()
+	if err != nil {
+		return err
+	}
+	job, err := start(root)
+	if err != nil {
+		return err
+	}
+	return c.carryOn(ctx, job, keep, job.Flow() == nodes.FlowName)
 }
 
 // carryOn takes a locked job as far as it goes, prints where it got to, and closes it.

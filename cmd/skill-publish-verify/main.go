@@ -29,6 +29,8 @@ type cli struct {
 	Lint   lintCmd   `cmd:"" help:"Find faults by reading skills, with no agent and without running them."`
 	Suite  suiteCmd  `cmd:"" help:"Verify many cases, unattended."`
 	Merge  mergeCmd  `cmd:"" help:"Join the results of a suite's shards."`
+	Check  checkCmd  `cmd:"" help:"Give an agent one skill and tasks with known answers."`
+	Gate   gateCmd   `cmd:"" help:"Gate a change to an agent's configuration."`
 	Status statusCmd `cmd:"" help:"List jobs, or show one."`
 	Clean  cleanCmd  `cmd:"" help:"Remove abandoned jobs."`
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime"
 
+	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/suite"
 )
 
@@ -28,13 +29,7 @@ func (s *suiteCmd) Run(ctx context.Context, out *console) error {
 	if verify.Replay && verify.Agent.Concurrency == nil { // with no model to wait for, the processors are the limit
 		verify.Agent.Concurrency = new(2 * runtime.NumCPU())
 	}
-	root, err := out.workRoot()
-	if err != nil {
-		return err
-	}
-	job, err := suite.Start(ctx, root, s.Paths, suite.Options{Verify: verify, Out: absolute(s.Out), Fresh: s.Fresh, Shard: s.Shard, Files: s.files()})
-	if err != nil {
-		return err
-	}
-	return out.carryOn(ctx, job, s.Keep, false)
+	return out.begin(ctx, s.Keep, func(root string) (*flow.Job, error) {
+		return suite.Start(ctx, root, s.Paths, suite.Options{Verify: verify, Out: absolute(s.Out), Fresh: s.Fresh, Shard: s.Shard, Files: s.files()})
+	})
 }

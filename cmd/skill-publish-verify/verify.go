@@ -43,15 +43,7 @@ func (v *verifyCmd) Run(ctx context.Context, out *console) error {
 	if v.Resume != "" {
 		return v.resume(ctx, out, options)
 	}
-	root, err := out.workRoot()
-	if err != nil {
-		return err
-	}
-	job, err := nodes.Start(ctx, root, v.Case, options)
-	if err != nil {
-		return err
-	}
-	return out.carryOn(ctx, job, v.Keep, true)
+	return out.begin(ctx, v.Keep, func(root string) (*flow.Job, error) { return nodes.Start(ctx, root, v.Case, options) })
 }
 
 func (v *verifyCmd) resume(ctx context.Context, out *console, given nodes.Options) error {

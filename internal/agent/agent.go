@@ -58,7 +58,7 @@ type Task struct {
 	Sandbox proc.Sandbox
 	Ledger  proc.Ledger
 
-	// Timeout, if set, stands in for the session's. The session fills in the rest.
+	// Timeout, if set, stands in for the session's default. The session fills in the rest.
 	Timeout time.Duration
 	model   string
 	effort  string

@@ -45,6 +45,10 @@ type codexSwitch struct {
 	Enabled bool `toml:"enabled"`
 }
 
+type codexProject struct {
+	Trust string `toml:"trust_level"`
+}
+
 // codexConfig's switches are all to be off.
 type codexConfig struct {
 	codexService
@@ -58,7 +62,9 @@ type codexConfig struct {
 		EndlessRetries    bool `toml:"unbounded_connection_retries"`
 		HidesDescriptions bool `toml:"omit_skill_descriptions"` // on by default, so that no skill triggers by its description
 	} `toml:"features"`
-	Analytics codexSwitch `toml:"analytics"`
+	// Projects are trusted, or their own .codex/config.toml would not be read.
+	Projects  map[string]codexProject `toml:"projects"`
+	Analytics codexSwitch             `toml:"analytics"`
 	Skills    struct {
 		Bundled codexSwitch `toml:"bundled"`
 	} `toml:"skills"`
@@ -69,7 +75,9 @@ func configureCodex(l *launch) error {
 	if err != nil {
 		return err
 	}
-	config, err := toml.Marshal(codexConfig{codexService: service, Effort: l.effort, Approval: "never", WebSearch: "disabled"})
+	config, err := toml.Marshal(codexConfig{
+		codexService: service, Effort: l.effort, Approval: "never", WebSearch: "disabled", Projects: map[string]codexProject{l.Workspace: {"trusted"}},
+	})
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,7 @@ func (handOff) Version(context.Context) (string, error) { return "", nil }
 
 func (handOff) Do(_ context.Context, task Task) (Reply, error) {
 	if _, err := os.Lstat(task.OutputFile); errors.Is(err, fs.ErrNotExist) {
-		if task.Delivers { // the brief is its task file
+		if task.Delivers || disk.Exists(task.File()) { // a verification's brief is its task file
 			return Reply{}, ErrWaiting
 		}
 		if err := task.spelledOut().save(); err != nil {
@@ -29,7 +29,7 @@ func (handOff) Do(_ context.Context, task Task) (Reply, error) {
 		}
 		return Reply{}, ErrWaiting
 	}
-	reply := Reply{Usage: contract.Usage{Calls: 1}}
+	var reply Reply
 	if task.Delivers {
 		return reply, nil
 	}

@@ -18,6 +18,7 @@ const limitsKey = "agent limits"
 type limits struct {
 	budget, maxCost        float64
 	timeout, rateLimitWait time.Duration
+	timeoutGiven           bool
 	timeoutRetries         int
 	concurrency            int
 }
@@ -25,7 +26,7 @@ type limits struct {
 func resolve(l contract.AgentLimits) limits {
 	return limits{
 		budget: or(l.Budget, 1), maxCost: or(l.MaxCost, 0),
-		timeout: or(l.Timeout, 10*time.Minute), timeoutRetries: or(l.TimeoutRetries, 1),
+		timeout: or(l.Timeout, 10*time.Minute), timeoutGiven: l.Timeout != nil, timeoutRetries: or(l.TimeoutRetries, 1),
 		rateLimitWait: or(l.RateLimitWait, 2*time.Minute), concurrency: max(1, or(l.Concurrency, 4)),
 	}
 }

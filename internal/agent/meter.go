@@ -77,11 +77,18 @@ func (m *meter) capped(reserved float64) bool {
 
 // release ends a call's turn.
 func (m *meter) release(u contract.Usage) error {
+	err := m.add(u)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.running--
-	m.used.Add(u)
-	if m.changed.Broadcast(); u.Calls == 0 {
+	m.changed.Broadcast()
+	return err
+}
+
+func (m *meter) add(u contract.Usage) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.used.Add(u); u.Calls == 0 {
 		return nil
 	}
 	f, err := os.OpenFile(m.log, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)

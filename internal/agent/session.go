@@ -128,14 +128,16 @@ func (s *Session) Do(ctx context.Context, r Request) (Reply, error) {
 	if r.Judge {
 		r.model = cmp.Or(s.options.JudgeModel, r.model)
 	}
-	r.Timeout = cmp.Or(r.Timeout, s.meter.timeout)
+	if r.Timeout == 0 || s.meter.timeoutGiven {
+		r.Timeout = s.meter.timeout
+	}
 
 	var waited time.Duration
 	for timeouts := 0; ; {
 		reply, err := s.attempt(ctx, r)
 		f, ours := errors.AsType[*failure](err)
 		switch {
-		case !ours:
+		case !ours || s.meter.halted(err) && Halt(err) == nil:
 			return reply, err
 		case f.trouble == timedOut && timeouts < s.meter.timeoutRetries:
 			timeouts++

@@ -113,3 +113,16 @@ func Common(dirs []string) string {
 	}
 	return top
 }
+
+// Resolved returns paths with their links resolved, as far as they exist.
+func Resolved(paths []string) (all []string) {
+	for _, path := range paths {
+		if found, err := Real(path); err == nil {
+			path = found
+		} else if dir, err := Real(filepath.Dir(path)); err == nil {
+			path = filepath.Join(dir, filepath.Base(path))
+		}
+		all = append(all, path)
+	}
+	return all
+}

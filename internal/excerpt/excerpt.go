@@ -1,7 +1,11 @@
 // Package excerpt takes bounded pieces out of text, and says where in it something stands.
 package excerpt
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+)
 
 // Head returns the first n characters of text.
 func Head(text string, n int) string {
@@ -32,4 +36,13 @@ func Ends(text string, n int) string {
 		return string(runes[:n/2]) + "\n[…]\n" + string(runes[len(runes)-n/2:])
 	}
 	return text
+}
+
+// Diff returns the unified diff of two versions of a file, without its heading.
+func Diff(before, after string) string {
+	_, hunks, _ := strings.Cut(string(diff.Diff("a", []byte(before), "b", []byte(after))), "\n@@")
+	if hunks == "" {
+		return ""
+	}
+	return "@@" + hunks
 }

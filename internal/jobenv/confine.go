@@ -18,6 +18,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/proc"
+	"skill-publish-verify/internal/self"
 )
 
 // SandboxAuto picks the first sandbox that works.
@@ -26,8 +27,32 @@ const SandboxAuto = "auto"
 // maxTmpDir leaves room for the sockets that Chromium makes in TMPDIR; a socket's path has 107 bytes at most.
 const maxTmpDir = 60
 
-// confine picks the sandbox, by trying it. needed are paths that commands must be able to read.
-func (e *Env) confine(ctx context.Context, o Options, needed []string) error {
+// Confine returns a sandbox for work other than a verification's, with the user's
+// own programs. It is tried in dir, and keeps commands from the home and from hidden.
+func Confine(ctx context.Context, kind, dir string, hidden []string) (proc.Sandbox, error) {
+	scratch, err := os.MkdirTemp(dir, ".probe-")
+	if err != nil {
+		return proc.Sandbox{}, err
+	}
+	defer func() { _ = disk.RemoveAll(scratch) }()
+	e := &Env{Dir: scratch, Vars: HostVars()}
+	hidden = slices.DeleteFunc(slices.Clone(hidden), isSystemDir)
+	needed := []string{os.Getenv("VIRTUAL_ENV")}
+	if python, err := FindPython(ctx, "", self.CacheDir()); err == nil {
+		e.Python = python // which a venv's link leads to
+	}
+	if err := e.confine(ctx, Options{Sandbox: kind, Hidden: hidden}, needed, "/bin/sh"); err != nil {
+		return proc.Sandbox{}, err
+	}
+	if e.Sandbox.Kind == proc.SandboxLandlock {
+		e.Sandbox.Hidden, e.Sandbox.Readable = append(homes(), hidden...), e.toolchains(needed)
+	}
+	return e.Sandbox, nil
+}
+
+// confine picks the sandbox, by trying it. needed are paths that commands
+// must be able to read, and program is one that they must be able to run.
+func (e *Env) confine(ctx context.Context, o Options, needed []string, program string) error {
 	kinds := []string{o.Sandbox}
 	switch cmp.Or(o.Sandbox, SandboxAuto) {
 	case proc.SandboxOff:
@@ -38,7 +63,7 @@ func (e *Env) confine(ctx context.Context, o Options, needed []string) error {
 	}
 	var reasons []string
 	for _, kind := range kinds {
-		err := e.trySandbox(ctx, kind, o, needed)
+		err := e.trySandbox(ctx, kind, o, needed, program)
 		if e.SandboxNote = strings.Join(reasons, "; "); err == nil || ctx.Err() != nil || disk.Full(err) {
 			return err
 		}
@@ -51,16 +76,16 @@ func (e *Env) confine(ctx context.Context, o Options, needed []string) error {
 	return nil
 }
 
-func (e *Env) trySandbox(ctx context.Context, kind string, o Options, needed []string) error {
+func (e *Env) trySandbox(ctx context.Context, kind string, o Options, needed []string, program string) error {
 	e.Sandbox = proc.Sandbox{Kind: kind, Writable: []string{e.Dir}}
 	switch kind {
 	case proc.SandboxLandlock:
 	case proc.SandboxBwrap:
-		program, err := exec.LookPath("bwrap")
+		bwrap, err := exec.LookPath("bwrap")
 		if err != nil {
 			return errors.New("it is not on PATH; on Linux, install the package bubblewrap")
 		}
-		e.Sandbox.Bwrap, e.Sandbox.Tmp = program, filepath.Join(e.Dir, SlashTmpDir)
+		e.Sandbox.Bwrap, e.Sandbox.Tmp = bwrap, filepath.Join(e.Dir, SlashTmpDir)
 		e.Sandbox.Hidden = slices.Concat(homes(), o.Hidden, []string{filepath.Dir(e.Dir), o.Private, "/run/user/" + strconv.Itoa(os.Geteuid())})
 		e.Sandbox.Readable = e.toolchains(needed)
 		if err := os.MkdirAll(e.Sandbox.Tmp, 0o700); err != nil {
@@ -69,7 +94,7 @@ func (e *Env) trySandbox(ctx context.Context, kind string, o Options, needed []s
 	default:
 		return errors.New("there is no such sandbox")
 	}
-	c := e.Command("/bin/sh", "-c", `test -x "$0"`, e.Interpreter())
+	c := e.Command("/bin/sh", "-c", `test -x "$0"`, program)
 	c.Timeout = 30 * time.Second
 	_, err := proc.Check(ctx, c)
 	if err == nil && kind == proc.SandboxBwrap && len(filepath.Join(e.Dir, TmpDir)) > maxTmpDir {
@@ -95,7 +120,9 @@ func isSystemDir(dir string) bool {
 // toolchains returns what the programs on the job's PATH need to be able to read.
 func (e *Env) toolchains(needed []string) []string {
 	t := toolchainFinder{homes: homes(), seen: map[string]bool{}, paths: append(needed, e.Python.Executable)}
-	t.addPrefix(e.Python.Prefix)
+	if e.Python.Prefix != "" {
+		t.addPrefix(e.Python.Prefix)
+	}
 	for _, dir := range hostPath() {
 		t.addBin(dir)
 	}

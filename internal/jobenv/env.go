@@ -116,7 +116,7 @@ func Create(ctx context.Context, dir string, o Options) (*Env, error) {
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
-	return e, e.confine(ctx, o, append(index.paths(), cache, uv, self.Path()))
+	return e, e.confine(ctx, o, append(index.paths(), cache, uv, self.Path()), e.Interpreter())
 }
 
 // EmptyHome leaves the job a home and a temporary directory with nothing in them.

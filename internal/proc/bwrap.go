@@ -55,7 +55,7 @@ func (s Sandbox) mounts() []mount {
 	add := func(a access, paths ...string) {
 		for _, path := range paths {
 			resolved, err := filepath.EvalSymlinks(path)
-			if err != nil || resolved == "/" {
+			if err != nil || resolved == "/" || path == "" {
 				continue
 			}
 			all = append(all, mount{a, resolved, resolved})

@@ -2,4 +2,4 @@ package proc
 
 import "errors"
 
-func landlockThread([]string) error { return errors.New("only Linux has Landlock") }
+func landlockThread(Sandbox) error { return errors.New("only Linux has Landlock") }

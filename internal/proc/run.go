@@ -163,7 +163,7 @@ func start(cmd *exec.Cmd, sandbox Sandbox) (<-chan struct{}, error) {
 		runtime.LockOSThread()
 		var err error
 		if sandbox.Kind == SandboxLandlock {
-			err = landlockThread(sandbox.Writable)
+			err = landlockThread(sandbox)
 		} else {
 			defer runtime.UnlockOSThread()
 		}

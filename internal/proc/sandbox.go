@@ -18,15 +18,17 @@ type Sandbox struct {
 	Kind     string   `json:"kind"`
 	Writable []string `json:"writable,omitempty"`
 
-	// The rest takes bubblewrap. Where paths nest, the deeper one decides.
+	// Hidden directories cannot be read, but for the Readable paths in them: where paths nest,
+	// the deeper one decides. Landlock hides only content, not names, and nothing below /tmp.
+	Hidden   []string `json:"hidden,omitempty"`
+	Readable []string `json:"readable,omitempty"`
+
+	// The rest takes bubblewrap.
 
 	// Bwrap is the path of the program.
 	Bwrap string `json:"bwrap,omitempty"`
 	// Tmp is the directory that the command sees as /tmp.
 	Tmp string `json:"tmp,omitempty"`
-	// Hidden directories look empty, but for the Readable paths in them.
-	Hidden   []string `json:"hidden,omitempty"`
-	Readable []string `json:"readable,omitempty"`
 }
 
 // commandLine returns what to start in order to run c.

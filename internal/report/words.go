@@ -52,14 +52,23 @@ func size(bytes int64) string {
 	}
 }
 
-// spent says who the agent was and what it took, as far as it reported that.
+// spent says who the agent was and what it took.
 func spent(a contract.AgentUse) string {
-	parts := []string{strings.TrimSpace(a.Name + " " + a.Model), count(a.Usage.Calls, "call")}
-	if tokens := a.Usage.InputTokens + a.Usage.OutputTokens; tokens > 0 {
+	a.Usage.DurationMS = 0 // a sum over calls that ran side by side would mislead
+	return strings.TrimSuffix(strings.TrimSpace(a.Name+" "+a.Model)+", "+count(a.Usage.Calls, "call")+", "+took(a.Usage), ", ")
+}
+
+// took words as much of a usage as was reported.
+func took(u contract.Usage) string {
+	var parts []string
+	if u.DurationMS > 0 {
+		parts = append(parts, seconds(u.DurationMS))
+	}
+	if tokens := u.InputTokens + u.OutputTokens; tokens > 0 {
 		parts = append(parts, count(int(tokens), "token"))
 	}
-	if a.Usage.CostUSD > 0 {
-		parts = append(parts, fmt.Sprintf("$%.2f", max(a.Usage.CostUSD, 0.01)))
+	if u.CostUSD > 0 {
+		parts = append(parts, fmt.Sprintf("$%.2f", max(u.CostUSD, 0.01)))
 	}
 	return strings.Join(parts, ", ")
 }

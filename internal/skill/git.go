@@ -1,19 +1,15 @@
 package skill
 
 import (
-	"bytes"
 	"context"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/proc"
+	"skill-publish-verify/internal/git"
 )
 
 // Ignored knows what git ignores below a directory. Only git can say, since a
@@ -33,11 +29,9 @@ func NewIgnored(root string) *Ignored {
 
 // around returns the ignored paths of the repository that dir is in; none if it is in none.
 func (g *Ignored) around(ctx context.Context, dir string) map[string]bool {
-	top := dir
-	for ; !disk.Exists(filepath.Join(top, ".git")); top = filepath.Dir(top) {
-		if top == filepath.Dir(top) {
-			return nil
-		}
+	top := git.Top(dir)
+	if top == "" {
+		return nil
 	}
 	switch { // The rest of a large repository is of no interest.
 	case !disk.Within(g.root, dir):
@@ -55,10 +49,10 @@ func (g *Ignored) around(ctx context.Context, dir string) map[string]bool {
 
 func askGit(ctx context.Context, dir string) map[string]bool {
 	ignored := map[string]bool{}
-	listing, err := git(ctx, dir, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	listing, err := git.Repo{Dir: dir}.Run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	if err != nil {
 		// Deep inside an ignored directory, some versions of ls-files give up.
-		if _, whole := git(ctx, dir, "check-ignore", "--quiet", "."); whole != nil && ctx.Err() == nil {
+		if _, whole := (git.Repo{Dir: dir}).Run(ctx, "check-ignore", "--quiet", "."); whole != nil && ctx.Err() == nil {
 			zerolog.Ctx(ctx).Warn().Msgf("cannot tell what git ignores in %s, so nothing is left out for that: %v", dir, err)
 		}
 		return ignored
@@ -67,25 +61,4 @@ func askGit(ctx context.Context, dir string) map[string]bool {
 		ignored[filepath.Join(dir, name)] = true
 	}
 	return ignored
-}
-
-func git(ctx context.Context, dir string, args ...string) (string, error) {
-	program, err := exec.LookPath("git")
-	if err != nil {
-		return "", err
-	}
-	// Inside a git hook, GIT_DIR and its kin would point at another repository.
-	var env []string
-	for _, name := range []string{"PATH", "HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM"} {
-		if value, ok := os.LookupEnv(name); ok {
-			env = append(env, name+"="+value)
-		}
-	}
-	var out bytes.Buffer
-	_, err = proc.Check(ctx, proc.Command{
-		// A repository's own fsmonitor setting names a program to run.
-		Argv: append([]string{program, "-c", "core.fsmonitor=false", "--no-optional-locks"}, args...),
-		Dir:  dir, Env: env, Stdout: &out, Timeout: time.Minute,
-	})
-	return out.String(), err
 }

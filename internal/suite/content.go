@@ -3,13 +3,11 @@ package suite
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 
 	"skill-publish-verify/internal/casefile"
 	"skill-publish-verify/internal/digest"
-	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/recording"
 	"skill-publish-verify/internal/skill"
 )
@@ -65,17 +63,4 @@ func key(k casefile.Case, content, settings string) string {
 	recorded, _ := digest.File(recording.PathFor(k.Path)) // blank if there is none
 	set := slices.DeleteFunc(slices.Clone(k.Env), func(name string) bool { return os.Getenv(name) == "" })
 	return digest.Of(content, recorded, set, settings)
-}
-
-// resolved returns paths with their links resolved, as far as they exist.
-func resolved(paths []string) (all []string) {
-	for _, path := range paths {
-		if real, err := disk.Real(path); err == nil {
-			path = real
-		} else if dir, err := disk.Real(filepath.Dir(path)); err == nil {
-			path = filepath.Join(dir, filepath.Base(path))
-		}
-		all = append(all, path)
-	}
-	return all
 }

@@ -95,7 +95,7 @@ func (r *runner) plan(ctx context.Context, entries []entry, list []listed) (todo
 	}
 	r.contents = &contents{
 		git:     skill.NewIgnored(disk.Common(skills)),
-		outputs: resolved(append(r.Files.Paths(), string(r.store), filepath.Dir(r.job.Dir()))),
+		outputs: disk.Resolved(append(r.Files.Paths(), string(r.store), filepath.Dir(r.job.Dir()))),
 	}
 	var group errgroup.Group
 	group.SetLimit(runtime.NumCPU())

@@ -1,0 +1,156 @@
+package agentconfig
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/rs/zerolog"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/lint"
+	"skill-publish-verify/internal/shell"
+	"skill-publish-verify/internal/skill"
+)
+
+func finding(severity contract.Severity, name, message, fix string) contract.Finding {
+	return contract.Finding{Kind: contract.KindConfigInvalid, Severity: severity, Subject: name, File: name, Message: message, Fix: fix}
+}
+
+// Validate returns the faults of the configuration, errors first. Its skills are linted.
+func (s *Set) Validate(ctx context.Context) ([]contract.Finding, error) {
+	findings := slices.Clone(s.Faults)
+	for _, name := range s.Names() {
+		findings = append(findings, s.check(name, s.Files[name])...)
+	}
+	ofSkills, err := s.lintSkills(ctx)
+	findings = append(findings, ofSkills...)
+	slices.SortStableFunc(findings, func(a, b contract.Finding) int {
+		return slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
+	})
+	return findings, err
+}
+
+var severities = []contract.Severity{contract.SeverityError, contract.SeverityWarning, contract.SeverityNote}
+
+func (s *Set) check(name string, f File) []contract.Finding {
+	one := func(severity contract.Severity, message, fix string) []contract.Finding {
+		return []contract.Finding{finding(severity, name, message, fix)}
+	}
+	text, _ := contract.DecodeText(f.Data)
+	switch ext := path.Ext(name); {
+	case f.Kind == kindSkill:
+		if dir := strings.Split(name, "/"); len(dir) == 3 && ext == ".md" && !strings.EqualFold(dir[2], "README.md") {
+			return one(contract.SeverityWarning, "a skill is a folder with a SKILL.md, so this file is not loaded as one", "Move it to "+strings.TrimSuffix(name, ext)+"/SKILL.md.")
+		}
+	case f.Kind == kindSettings && ext == ".json":
+		return s.checkSettings(name, text)
+	case f.Kind == kindSettings:
+		if bad, ok := errors.AsType[*toml.DecodeError](toml.Unmarshal([]byte(text), new(struct{}))); ok {
+			found := one(contract.SeverityError, "it is not valid TOML: "+bad.Error(), "Correct it; Codex does not start with such a file.")
+			found[0].Line, _ = bad.Position()
+			return found
+		}
+	case f.Kind == kindHook:
+		if first, _, _ := bytes.Cut(f.Data, []byte("\n")); bytes.HasPrefix(first, []byte("#!")) && bytes.HasSuffix(first, []byte("\r")) {
+			return one(contract.SeverityError, "the script has Windows line ends, so its #! line names no program", "Save it with LF line ends.")
+		}
+	case strings.TrimSpace(text) == "" && f.Kind != kindImport && !strings.HasPrefix(path.Base(name), ".git"):
+		return one(contract.SeverityWarning, "the file has no text", "Write it as UTF-8 text, or remove it.")
+	case ext != ".md" && ext != ".mdc", f.Kind == kindInstructions, f.Kind == kindImport:
+	// Their frontmatter need not be strict YAML: "globs: *.ts" is usual.
+	case strings.HasPrefix(text, "---\n") && !closedFrontmatter().MatchString(text):
+		return one(contract.SeverityError, "no second --- line closes the frontmatter", "Add it.")
+	case !strings.HasPrefix(text, "---\n") && (ext == ".mdc" || f.Kind == kindSubagent):
+		return one(contract.SeverityWarning, "it has no frontmatter, so the agent does not know when to use it", "Start it with a description between two --- lines.")
+	}
+	return nil
+}
+
+var closedFrontmatter = lazy.Regexp(`(?m)\n---[ \t]*$`)
+
+// checkSettings reads Claude Code's settings, and looks for the scripts that their hooks run.
+func (s *Set) checkSettings(name, text string) (findings []contract.Finding) {
+	var settings struct {
+		Hooks map[string][]struct {
+			Hooks []struct {
+				Command string `json:"command"`
+			} `json:"hooks"`
+		} `json:"hooks,omitempty"`
+	}
+	if problems, _ := contract.Decode(text, &settings); len(problems) > 0 {
+		if strings.HasPrefix(problems[0], "hooks ") {
+			problems[0] = `hooks must look like {"EVENT": [{"matcher": "...", "hooks": [{"type": "command", "command": "..."}]}]}`
+		}
+		return append(findings, finding(contract.SeverityError, name, problems[0], "Correct it; a headless Claude Code ignores such a file in silence."))
+	}
+	for _, event := range slices.Sorted(maps.Keys(settings.Hooks)) {
+		for _, group := range settings.Hooks[event] {
+			for _, hook := range group.Hooks {
+				findings = append(findings, s.checkHook(name, event, hook.Command)...)
+			}
+		}
+	}
+	return findings
+}
+
+var projectPrefix = lazy.Regexp(`^(?:\$\{?CLAUDE_PROJECT_DIR\}?/|\./)`)
+
+func (s *Set) checkHook(settings, event, line string) (findings []contract.Finding) {
+	commands, _ := shell.Parse(line)
+	for _, c := range commands {
+		call, ok := c.Invocation()
+		script := projectPrefix().ReplaceAllString(call.Script, "")
+		switch file, exists := s.Files[script]; {
+		case !ok || !disk.Within(".claude/hooks", script) || strings.ContainsAny(script, "$*"):
+		case !exists:
+			findings = append(findings, finding(contract.SeverityError, settings, fmt.Sprintf("the %s hook runs %s, which does not exist", event, script), "Add the script, or correct its path."))
+		case call.Launcher == "" && file.Mode&0o100 == 0:
+			findings = append(findings, finding(contract.SeverityError, script, fmt.Sprintf("the %s hook runs this script, which is not executable", event), "Run `chmod +x "+script+"` and commit that."))
+		}
+	}
+	return findings
+}
+
+func (s *Set) lintSkills(ctx context.Context) (findings []contract.Finding, err error) {
+	dir, err := os.MkdirTemp("", "agent-config-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = disk.RemoveAll(dir) }()
+	var skills []string
+	for _, name := range s.Names() {
+		if s.Files[name].Kind == kindSkill && strings.EqualFold(path.Base(name), skill.FileName) {
+			skills = append(skills, filepath.Join(dir, path.Dir(name)))
+		}
+	}
+	if len(skills) == 0 {
+		return nil, nil
+	}
+	if err := s.Write(dir); err != nil {
+		return nil, err
+	}
+	// A project's own skill may well refer to the project's files, which are not here, and use its packages.
+	result, err := lint.Run(zerolog.Ctx(ctx).Level(zerolog.WarnLevel).WithContext(ctx), skills, lint.Options{Ignore: []string{
+		string(contract.KindOutsideReference), string(contract.KindAssumedInstallPath), string(contract.KindUndeclaredImport), string(contract.KindUndeclaredNodePackage),
+	}})
+	for _, linted := range result.Skills {
+		for _, f := range linted.Findings {
+			if f.File = path.Join(strings.TrimPrefix(linted.Path, dir+"/"), f.File); f.Kind == contract.KindMissingFile {
+				f.Severity = contract.SeverityWarning
+			}
+			findings = append(findings, f)
+		}
+	}
+	return findings, err
+}

@@ -1,0 +1,194 @@
+// Package gate runs the same tasks under two agent configurations, and says
+// whether the candidate is better or worse than the baseline beyond noise.
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agentconfig"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/task"
+)
+
+// FlowName is what flow.Job.Flow returns for a gate.
+const FlowName = "gate"
+
+// The two sides, which are also the names of their arms.
+const (
+	baseline  = "baseline"
+	candidate = "candidate"
+)
+
+// Options say what to compare.
+type Options struct {
+	// Baseline and Candidate are each a directory or git:REF.
+	Baseline     string                `json:"baseline"`
+	Candidate    string                `json:"candidate"`
+	Tasks        string                `json:"tasks"`
+	Rules        Rules                 `json:"rules"`
+	Agent        contract.AgentOptions `json:"agent"`
+	Sandbox      string                `json:"sandbox"`
+	CheckTimeout time.Duration         `json:"check_timeout_ns"`
+	Files        report.Files          `json:"files"`
+	OpenPR       bool                  `json:"open_pr,omitempty"`
+	// PRBase is the branch to merge into, and Remote where to push; both have defaults.
+	PRBase string `json:"pr_base,omitempty"`
+	Remote string `json:"remote,omitempty"`
+}
+
+type state struct {
+	Options Options     `json:"options"`
+	Tasks   []task.Task `json:"tasks"`
+	// Sides has each as it can be read from any directory, and Dir is where git: revisions are read.
+	Sides  map[string]string `json:"sides"`
+	Dir    string            `json:"dir"`
+	Target target            `json:"target"`
+	Site   agent.Site        `json:"site"`
+	Result contract.Gate     `json:"result"`
+}
+
+var graph = flow.Flow[state]{
+	Name: FlowName,
+	Nodes: []flow.Node[state]{
+		{Name: "copy_inputs", Run: copyInputs}, {Name: "run_trials", Run: runTrials}, {Name: "write_reports", Run: writeReports}, {Name: "open_pr", Run: openPR},
+	},
+	Release: agent.Release[state],
+}
+
+// Start creates a job below root, and returns it locked.
+func Start(ctx context.Context, root string, o Options) (*flow.Job, error) {
+	_, err := agent.New(o.Agent)
+	if err = cmp.Or(err, o.Rules.check()); err != nil {
+		return nil, err
+	}
+	s := state{Options: o, Sides: map[string]string{baseline: o.Baseline, candidate: o.Candidate}, Result: contract.Gate{Baseline: o.Baseline, Candidate: o.Candidate}}
+	if s.Dir, err = disk.Real("."); err != nil {
+		return nil, err
+	}
+	if s.Tasks, err = task.Load(ctx, o.Tasks); err != nil {
+		return nil, err
+	}
+	var dirs []string
+	for name, side := range s.Sides {
+		if !strings.HasPrefix(side, agentconfig.GitPrefix) {
+			s.Sides[name] = disk.Resolved([]string{disk.ExpandHome(side)})[0]
+			dirs = append(dirs, s.Sides[name])
+		}
+	}
+	s.Site = agent.Site{Sandbox: o.Sandbox, Hidden: task.Hidden(s.Tasks, dirs...)}
+	if s.Target, err = s.findTarget(ctx); err != nil && o.OpenPR {
+		return nil, contract.Errorf(contract.CodeInput, "--open-pr could not be done: %w", err)
+	}
+	if err := o.Files.Check(); err != nil {
+		return nil, err
+	}
+	return graph.Start(root, s)
+}
+
+// Run carries a gate on. One that regressed returns its result together with an error.
+func Run(ctx context.Context, job *flow.Job) (*contract.Gate, *flow.Suspension, error) {
+	s, suspension, err := graph.Run(ctx, job)
+	if s == nil {
+		return nil, suspension, err
+	}
+	if s.Result.Verdict == contract.Regressed {
+		err = contract.Errorf(contract.CodeNotPassed, "the candidate regressed: %s", s.Result.Reasons[0])
+	}
+	return &s.Result, nil, err
+}
+
+func stage(job *flow.Job) task.Stage {
+	return task.Stage(filepath.Join(flow.PrivateDir(job.Dir()), "fixtures"))
+}
+
+// config returns a side's configuration as it was when the job first read it.
+func (s *state) config(ctx context.Context, job *flow.Job, side string) (*agentconfig.Set, error) {
+	return flow.Once(job, "configuration of the "+side, func() (*agentconfig.Set, error) { return agentconfig.Load(ctx, s.Dir, s.Sides[side]) })
+}
+
+func (s *state) configs(ctx context.Context, job *flow.Job) (before, after *agentconfig.Set, err error) {
+	if before, err = s.config(ctx, job, baseline); err == nil {
+		after, err = s.config(ctx, job, candidate)
+	}
+	return before, after, err
+}
+
+// copyInputs takes the job's own copy of both configurations and of the fixtures, and compares the two.
+func copyInputs(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
+	before, after, err := s.configs(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+	if len(before.Files)+len(after.Files) == 0 {
+		return nil, contract.Errorf(contract.CodeInput, "neither %s nor %s has any agent configuration; name the top of a project, where %s would be",
+			s.Options.Baseline, s.Options.Candidate, "CLAUDE.md, AGENTS.md, .claude/ or .cursor/")
+	}
+	known, errBefore := before.Validate(ctx)
+	findings, errAfter := after.Validate(ctx)
+	if err := errors.Join(errBefore, errAfter); err != nil {
+		return nil, err
+	}
+	r := &s.Result
+	r.Changes = before.Diff(after)
+	r.Findings = slices.DeleteFunc(findings, func(f contract.Finding) bool {
+		return slices.ContainsFunc(known, func(k contract.Finding) bool { return k.File == f.File && k.Message == f.Message })
+	})
+	r.Notes = s.caveats(before, after)
+	for _, note := range r.Notes {
+		zerolog.Ctx(ctx).Warn().Msg(note)
+	}
+	for _, f := range r.Findings {
+		if f.Severity == contract.SeverityError {
+			zerolog.Ctx(ctx).Warn().Msgf("the candidate's %s: %s", f.File, f.Message)
+		}
+	}
+	// A fixture's own copy of a file that one side lacks would hide that difference.
+	secret := append(disk.Resolved(s.Options.Files.Paths()), filepath.Dir(job.Dir()))
+	return nil, stage(job).Set(ctx, s.Tasks, secret, slices.Concat(before.Names(), after.Names()))
+}
+
+// caveats says why the comparison may show less than the user expects.
+func (s *state) caveats(before, after *agentconfig.Set) (notes []string) {
+	cli := s.Options.Agent.Agent
+	var unread []string
+	for _, change := range s.Result.Changes {
+		if cli != "" && !slices.Contains(slices.Concat(before.Files[change.Path].Agents, after.Files[change.Path].Agents), cli) {
+			unread = append(unread, change.Path)
+		}
+	}
+	if len(s.Result.Changes) == 0 {
+		notes = append(notes, "the two configurations are the same, so any difference is noise")
+	}
+	if len(unread) > 0 {
+		notes = append(notes, fmt.Sprintf("%s does not read %s by itself, so that change may go untested", cli, strings.Join(unread[:min(len(unread), 5)], ", ")))
+	}
+	for _, t := range s.Tasks {
+		if cli != "" && t.Agent != "" && !strings.Contains(strings.ToLower(t.Agent), cli) {
+			notes = append(notes, fmt.Sprintf("task %s was written for %s, and is run with %s", t.ID, t.Agent, cli))
+		}
+		if len(t.Expect)+len(t.Checks)+len(t.Rubric) == 0 {
+			notes = append(notes, fmt.Sprintf("task %s has no checks and no judgeRubric, so only its cost is compared", t.ID))
+		}
+	}
+	if s.Options.Rules.Trials == 1 {
+		notes = append(notes, "with one trial, noise cannot be told from change; the default of 3 can")
+	}
+	return notes
+}
+
+func writeReports(_ context.Context, _ *flow.Job, s *state) (*flow.Suspension, error) {
+	return nil, s.Options.Files.Write(report.Gate(s.Result))
+}

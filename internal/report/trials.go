@@ -1,0 +1,102 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/contract"
+)
+
+// What the reports of check and gate share.
+
+func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
+
+// uplift words a difference with its interval.
+func uplift(u contract.Uplift) string {
+	return fmt.Sprintf("%+.1f points (95%% interval %+.1f to %+.1f)", u.Value, u.Low, u.High)
+}
+
+func passOrFail(passed bool) contract.Verdict {
+	if passed {
+		return contract.VerdictPass
+	}
+	return contract.VerdictFail
+}
+
+// shortfall is something that trials of one arm failed, with how often, and the first reason.
+type shortfall struct {
+	Name, Detail  string
+	Failed, Tried int
+}
+
+func shortfalls(trials []contract.Trial, arm string) (all []shortfall) {
+	tried := 0
+	for _, t := range trials {
+		if t.Arm != arm {
+			continue
+		}
+		tried++
+		for _, s := range slices.Concat(t.Checks, t.Criteria) {
+			if at := slices.IndexFunc(all, func(f shortfall) bool { return f.Name == s.Name }); !s.Passed && at >= 0 {
+				all[at].Failed++
+			} else if !s.Passed {
+				all = append(all, shortfall{Name: s.Name, Detail: s.Detail, Failed: 1})
+			}
+		}
+	}
+	for i := range all {
+		all[i].Tried = tried
+	}
+	return all
+}
+
+func (s shortfall) String() string {
+	text := s.Name
+	if s.Tried > 1 {
+		text += fmt.Sprintf(" (in %d of %d)", s.Failed, s.Tried)
+	}
+	if s.Detail != "" {
+		text += ": " + fit(strings.Join(strings.Fields(s.Detail), " "), 200)
+	}
+	return text
+}
+
+func totalMS(trials []contract.Trial) (ms millis) {
+	for _, t := range trials {
+		ms += millis(t.Usage.DurationMS)
+	}
+	return ms
+}
+
+// printKept says where each trial's files are, under --keep.
+func printKept(w io.Writer, trials []contract.Trial) {
+	for _, t := range trials {
+		if t.Workspace != "" {
+			fmt.Fprintf(w, "    %s, trial %d: %s\n        transcript: %s\n", t.Arm, t.Trial, Line(t.Workspace), Line(t.Transcript))
+		}
+	}
+}
+
+func printNotes(w io.Writer, notes []string, agent contract.AgentUse) {
+	for _, note := range notes {
+		fmt.Fprintln(w, paletteFor(w).paint(yellow, "note:"), Line(note))
+	}
+	fmt.Fprintln(w, "agent:", Line(spent(agent)))
+}
+
+func markdownNotes(w io.Writer, notes []string, agent contract.AgentUse) {
+	fmt.Fprintln(w)
+	for _, note := range notes {
+		fmt.Fprintf(w, "- Note: %s\n", markdown(note))
+	}
+	fmt.Fprintf(w, "- Agent: %s\n", markdown(spent(agent)))
+}
+
+func pageNotes(notes []string, agent contract.AgentUse) (all []string) {
+	for _, note := range notes {
+		all = append(all, "Note: "+note)
+	}
+	return append(all, "Agent: "+spent(agent))
+}

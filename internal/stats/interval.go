@@ -1,0 +1,48 @@
+package stats
+
+import (
+	"math"
+
+	"skill-publish-verify/contract"
+)
+
+// z95 is the normal quantile of a two-sided 95% interval.
+const z95 = 1.959964
+
+// Estimate is a value with its 95% interval.
+type Estimate struct{ Value, Low, High float64 }
+
+// Sum adds values up.
+func Sum(values []float64) (sum float64) {
+	for _, v := range values {
+		sum += v
+	}
+	return sum
+}
+
+// Mean is 0 for no values.
+func Mean(values []float64) float64 { return Sum(values) / float64(max(1, len(values))) }
+
+// Round drops the digits that are only the noise of floating point.
+func Round(v float64) float64 { return math.Round(v*1e9)/1e9 + 0 }
+
+// RateDifference estimates how much more often B succeeds than A, from n tries
+// of each. The interval is Newcombe's, which holds up at rates of 0 and 1.
+func RateDifference(successesA, successesB, n int) Estimate {
+	a, b := wilson(successesA, n), wilson(successesB, n)
+	d := b.Value - a.Value
+	return Estimate{d, d - math.Hypot(b.Value-b.Low, a.High-a.Value), d + math.Hypot(b.High-b.Value, a.Value-a.Low)}
+}
+
+func wilson(successes, tries int) Estimate {
+	n := float64(tries)
+	p, z2 := float64(successes)/n, z95*z95
+	centre, half := (p+z2/(2*n))/(1+z2/n), z95*math.Sqrt(p*(1-p)/n+z2/(4*n*n))/(1+z2/n)
+	return Estimate{p, centre - half, centre + half}
+}
+
+// Points returns the estimate of a difference between two shares in points, out of 100.
+func (e Estimate) Points() contract.Uplift {
+	points := func(v float64) float64 { return Round(100 * max(-1, min(1, v))) }
+	return contract.Uplift{Value: points(e.Value), Low: points(e.Low), High: points(e.High)}
+}

@@ -1,0 +1,95 @@
+package task
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/delivery"
+	"skill-publish-verify/internal/digest"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/evidence"
+	"skill-publish-verify/internal/excerpt"
+	"skill-publish-verify/internal/judge"
+	"skill-publish-verify/internal/secret"
+)
+
+// What a judge is shown of an agent's changes.
+const (
+	maxChanged     = 200
+	maxChangedText = 40_000
+	maxAllText     = 200_000
+)
+
+// changes compares a workspace with how it began. What an arm put there is left out, since it would tell the judge the arm.
+func changes(start, workspace string, fromArm func(name string) bool) []judge.File {
+	changed, room, secrets := []judge.File{}, maxAllText, secret.NewRedactor()
+	names := slices.Concat(filesIn(start, fromArm), filesIn(workspace, fromArm))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		before, after := filepath.Join(start, name), filepath.Join(workspace, name)
+		old, errOld := digest.Files(start, []string{name})
+		now, errNow := digest.Files(workspace, []string{name})
+		if errOld == nil && errNow == nil && old == now {
+			continue
+		}
+		if len(changed) == maxChanged {
+			return append(changed, judge.File{Path: "…", Status: "more files changed than can be listed"})
+		}
+		f := judge.File{Path: name, Status: "removed"}
+		if errNow == nil {
+			f.Status, f.Text = "added", textOf(after)
+		}
+		if errNow == nil && errOld == nil {
+			f.Status, f.Text = "modified", excerpt.Diff(textOf(before), f.Text)
+		}
+		f.Text = excerpt.Clip(secrets.Replace(f.Text), min(maxChangedText, max(room, 200)))
+		changed, room = append(changed, f), room-len(f.Text)
+	}
+	return changed
+}
+
+func filesIn(dir string, skip func(string) bool) (names []string) {
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+		case name == ".git" || evidence.IsCache(name) || skip(name) || disk.Exists(filepath.Join(dir, name, "pyvenv.cfg")):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case !entry.IsDir():
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
+}
+
+// textOf returns a file's text, or a description of one that has none to show.
+func textOf(path string) string {
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+		target, _ := os.Readlink(path)
+		return strings.TrimSuffix("(not a regular file) "+target, " ")
+	}
+	a := delivery.Describe(path)
+	if text, err := contract.ReadText(path, 4<<20); err == nil && (a.TextHead != "" || a.Size == 0) {
+		return text
+	}
+	return fmt.Sprintf("(%s, %d bytes)\n%s", a.Type, a.Size, a.TextHead)
+}
+
+// showTo copies the changed files into a judge's workspace. They go below files/, where none is taken for instructions.
+func showTo(judgeWorkspace, workspace string, changed []judge.File) error {
+	for _, f := range changed {
+		if info, err := os.Lstat(filepath.Join(workspace, f.Path)); err == nil && info.Mode().IsRegular() && info.Size() <= 32<<20 && info.Mode()&0o400 != 0 {
+			if err := Overlay(filepath.Join(workspace, f.Path), filepath.Join(judgeWorkspace, "files", f.Path)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
