@@ -15,6 +15,7 @@ type CaseResult struct {
 	Skill      string        `json:"skill" jsonschema_description:"The name of the skill's folder."`
 	Verdict    Verdict       `json:"verdict" jsonschema:"enum=pass,enum=fail,enum=inconclusive"`
 	Reason     string        `json:"verdict_reason"`
+	Evidence   Evidence      `json:"evidence,omitempty"`
 	Findings   List[Finding] `json:"findings"`
 	Omitted    int           `json:"findings_omitted,omitempty" jsonschema_description:"How many more the report lists."`
 	ReportPath string        `json:"report_path" jsonschema_description:"Empty if the case could not be run."`

@@ -27,13 +27,14 @@ func agentRun(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, e
 	if suspension != nil || err != nil || len(reply.Tools) == 0 {
 		return suspension, err
 	}
-	var lines []string
+	var unobserved []evidence.Unobserved
+	secrets := s.Env.Redactor()
 	for _, call := range reply.Tools {
-		if call.Command != "" {
-			lines = append(lines, call.Command)
+		if u := (evidence.Unobserved{Line: secrets.Replace(call.Command), Output: secrets.Replace(call.Output), ExitCode: call.ExitCode}); u.Line != "" && u.Bypasses() {
+			unobserved = append(unobserved, u)
 		}
 	}
-	return nil, disk.WriteJSON(s.private(unobservedFile), evidence.Unobserved(lines))
+	return nil, disk.WriteJSON(s.private(unobservedFile), unobserved)
 }
 
 func runBrief(job *flow.Job, s *state) *contract.RunBrief {

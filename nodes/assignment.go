@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"text/template"
+	"time"
 
 	"github.com/rs/zerolog"
 
@@ -18,6 +19,7 @@ import (
 	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/delivery"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/evidence"
 	"skill-publish-verify/internal/secret"
 )
 
@@ -43,6 +45,10 @@ func assign(ctx context.Context, job *flow.Job, s *state, a assignment) (agent.R
 	if err != nil {
 		return agent.Reply{}, nil, err
 	}
+	// A command that hangs should cost the agent a step, not the whole attempt.
+	if s.ExecTimeout = 0; session.Driven() && session.Timeout() >= 2*time.Minute {
+		s.ExecTimeout = min(evidence.DefaultTimeout, session.Timeout()/2)
+	}
 	task, err := a.task(job, s)
 	if err != nil {
 		return agent.Reply{}, nil, err
@@ -60,6 +66,7 @@ func assign(ctx context.Context, job *flow.Job, s *state, a assignment) (agent.R
 		}
 		if !errors.Is(err, agent.ErrWaiting) && !errors.Is(err, delivery.ErrAbsent) {
 			if err != nil && session.Driven() {
+				err = s.nameRunningStep(err)
 				s.Env.Ledger.Reap() // whatever the agent left running
 			}
 			return reply, nil, err
@@ -77,7 +84,7 @@ func (a assignment) task(job *flow.Job, s *state) (agent.Task, error) {
 		return agent.Task{}, err
 	}
 	name := a.common.Node + ".md"
-	instructions, err := template.New(name).Funcs(template.FuncMap{"driven": s.Options.Agent.Driven}).ParseFS(instructionFiles, "instructions/"+name)
+	instructions, err := template.New(name).Funcs(template.FuncMap{"driven": s.Options.Agent.Driven, "execSeconds": s.execTimeout().Seconds}).ParseFS(instructionFiles, "instructions/"+name)
 	if err != nil {
 		return agent.Task{}, err
 	}
@@ -94,7 +101,7 @@ func (a assignment) task(job *flow.Job, s *state) (agent.Task, error) {
 		},
 		Dir: filepath.Join(s.private(agentDir), a.role), Delivers: true, Ledger: s.Env.Ledger,
 		// Should the agent bypass exec, its python and pip are still the job's, so the author's packages hide no fault.
-		Path: filepath.Join(s.Env.Venv(), "bin"), Pass: s.Case.Env,
+		Path: filepath.Join(s.Env.Venv(), "bin"), Pass: s.Case.Env, Secrets: s.Env.Redactor,
 	}, err
 }
 
@@ -140,4 +147,13 @@ func (s *state) count(who contract.AgentUse, usage contract.Usage) {
 		s.Agent = &contract.AgentUse{Name: who.Name, Model: who.Model}
 	}
 	s.Agent.Usage.Add(usage)
+}
+
+// nameRunningStep adds to an agent's failure the command that it was waiting for, if any.
+func (s *state) nameRunningStep(err error) error {
+	steps, _ := s.log().Steps()
+	if len(steps) == 0 || contract.AsError(err).Code != contract.CodeAgent || !evidence.Ended(steps[len(steps)-1].ExitCode) {
+		return err
+	}
+	return contract.Errorf(contract.CodeAgent, "%w (it was running `%s`)", err, evidence.Short(steps[len(steps)-1], s.Env.Dir)).Retry()
 }

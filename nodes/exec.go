@@ -23,6 +23,9 @@ func Exec(ctx context.Context, dir string, argv []string, timeout time.Duration,
 	if err := s.checkPlace(dir); err != nil {
 		return 0, err
 	}
+	if timeout == evidence.DefaultTimeout {
+		timeout = s.execTimeout()
+	}
 	call := evidence.Call{ID: evidence.NewID(), Argv: argv, Timeout: timeout, Stdout: stdout, Stderr: stderr}
 	var step evidence.Step
 	run := func() (err error) {

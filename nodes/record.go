@@ -30,6 +30,10 @@ func checkSecrets(ctx context.Context, s *state, steps []evidence.Step) error {
 
 func saveRecording(ctx context.Context, s *state, run *evidence.Run) error {
 	log := zerolog.Ctx(ctx)
+	if run.RanUnobserved() {
+		log.Warn().Msg("the run was not recorded, since the agent ran the skill without exec and a replay would prove nothing; record it again")
+		return nil
+	}
 	if len(run.Steps) == 0 {
 		if old, err := recording.Load(s.Case.Path); err == nil && len(old.Steps) > 0 {
 			log.Warn().Msgf("this run has no observed steps, so %s was kept as it is; delete it to replace it with such a run", recording.PathFor(s.Case.Path))

@@ -1,7 +1,9 @@
 package nodes
 
 import (
+	"cmp"
 	"path/filepath"
+	"time"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
@@ -58,7 +60,9 @@ type state struct {
 	Summary   contract.Summary   `json:"summary"`
 	Judgment  contract.Judgment  `json:"judgment"`
 	Recorded  string             `json:"recorded,omitempty"`
-	Agent     *contract.AgentUse `json:"agent,omitempty"`
+	// ExecTimeout, if set, stands in for the default of exec.
+	ExecTimeout time.Duration      `json:"exec_timeout_ns,omitempty"`
+	Agent       *contract.AgentUse `json:"agent,omitempty"`
 }
 
 // checkPlace refuses a job that was moved or copied: its venv and its briefs
@@ -69,6 +73,8 @@ func (s *state) checkPlace(dir string) error {
 	}
 	return nil
 }
+
+func (s *state) execTimeout() time.Duration { return cmp.Or(s.ExecTimeout, evidence.DefaultTimeout) }
 
 // path returns the path of a file in the job.
 func (s *state) path(name ...string) string { return filepath.Join(s.Env.Dir, filepath.Join(name...)) }

@@ -35,12 +35,16 @@ func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspensio
 	}
 	facts := gather(s, record, steps)
 	facts.LeftOut = baseline.Tree.LeftOut
-	if err := disk.ReadJSON(s.private(unobservedFile), &facts.Unobserved); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	var unobserved []evidence.Unobserved
+	if err := disk.ReadJSON(s.private(unobservedFile), &unobserved); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
+	}
+	for _, u := range unobserved {
+		facts.Unobserved = append(facts.Unobserved, u.Line)
 	}
 
 	run := &evidence.Run{
-		Env: s.Env, Baseline: baseline, Install: s.Install, Steps: steps, Unobserved: facts.Unobserved, Replayed: s.Replayed,
+		Env: s.Env, Baseline: baseline, Install: s.Install, Steps: steps, Unobserved: unobserved, Replayed: s.Replayed,
 		Record: facts.RunRecord, ClaimsEnvelope: record.Envelope != nil || len(record.Steps) > 0 && facts.RunRecord.Envelope != nil, Artifacts: facts.Artifacts,
 	}
 	s.Judgment = contract.Judgment{Evidence: contract.EvidenceSelfReported, Sandbox: s.Env.Sandbox.Kind}

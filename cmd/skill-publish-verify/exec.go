@@ -8,12 +8,11 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/evidence"
 	"skill-publish-verify/internal/proc"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/nodes"
 )
-
-const execTimeout = 600 * time.Second
 
 type execCmd struct {
 	Timeout duration `default:"${exec_timeout}" placeholder:"SECONDS" help:"End the command after this long; by default 600, and 0 for never."`
@@ -27,7 +26,7 @@ func plainExec(args []string) (*execCmd, bool) {
 	if len(args) < 4 || args[0] != "exec" || strings.HasPrefix(args[1], "-") || args[2] != "--" {
 		return nil, false
 	}
-	return &execCmd{Timeout: duration(execTimeout), Job: args[1], Command: args[3:]}, true
+	return &execCmd{Timeout: duration(evidence.DefaultTimeout), Job: args[1], Command: args[3:]}, true
 }
 
 func (e *execCmd) Run(ctx context.Context, out *console) error {

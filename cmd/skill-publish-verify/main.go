@@ -15,6 +15,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/evidence"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/self"
 )
@@ -68,7 +69,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int
 	answered := false // by --help or --version
 	parser := kong.Must(&options,
 		kong.Name(contract.Tool), kong.Description(description), kong.Help(printHelp), kong.Writers(stdout, stderr),
-		kong.Vars{"version": contract.Tool + " " + self.Version(), "exec_timeout": execTimeout.String()},
+		kong.Vars{"version": contract.Tool + " " + self.Version(), "exec_timeout": evidence.DefaultTimeout.String()},
 		kong.Exit(func(int) { answered = true }))
 	parsed, err := parser.Parse(args)
 	if answered {

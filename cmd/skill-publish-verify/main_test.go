@@ -188,10 +188,10 @@ func (w *workspace) read(path string) string {
 	return string(data)
 }
 
-// newUser returns the --agent-cmd of testdata/new_user.py.
-func (w *workspace) newUser() string {
+// scripted returns the --agent-cmd of a script in testdata.
+func (w *workspace) scripted(name string) string {
 	w.Helper()
-	script, err := filepath.Abs("testdata/new_user.py")
+	script, err := filepath.Abs("testdata/" + name)
 	must(w, err)
 	return shell.Join([]string{"env", "WORK=" + w.dir, "python3", script})
 }

@@ -1,6 +1,10 @@
 package main
 
-import "skill-publish-verify/internal/suite"
+import (
+	"context"
+
+	"skill-publish-verify/internal/suite"
+)
 
 type mergeCmd struct {
 	Dirs []string `arg:"" name:"DIR" help:"The --out directories of a suite's shards, or a directory of those."`
@@ -9,9 +13,9 @@ type mergeCmd struct {
 	reportFlags `embed:"" group:"Reports:"`
 }
 
-func (m *mergeCmd) Run(out *console) error {
+func (m *mergeCmd) Run(ctx context.Context, out *console) error {
 	out.json = m.JSON
-	cases, err := suite.Merge(m.Dirs, m.files())
+	cases, err := suite.Merge(ctx, m.Dirs, m.files())
 	if cases == nil {
 		return err
 	}

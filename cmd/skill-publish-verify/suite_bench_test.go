@@ -18,7 +18,7 @@ func (w *workspace) recordedCases(n int) {
 	w.Helper()
 	const script = "import os\nos.mkdir('out')\nopen('out/a.html', 'w').write('<p>Hello')\n"
 	w.skill("make.py", script)
-	w.run(0, "case.json", "--agent-cmd", w.newUser(), "--record")
+	w.run(0, "case.json", "--agent-cmd", w.scripted("new_user.py"), "--record")
 	for i := range n {
 		w.write(fmt.Sprintf("skills/%d/demo/SKILL.md", i), w.read("demo/SKILL.md"))
 		if w.write(fmt.Sprintf("skills/%d/demo/make.py", i), script); i%10 == 9 {

@@ -12,15 +12,22 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/proc"
+	"skill-publish-verify/internal/secret"
 )
 
 // Agent does tasks, each in a fresh conversation.
 type Agent interface {
 	// Do makes one attempt. Its Reply has the usage even when there is an error.
 	Do(ctx context.Context, task Task) (Reply, error)
-	// Version tells the agent from an earlier or later one of the same name.
-	Version(ctx context.Context) (string, error)
+	Identity(ctx context.Context) (Identity, error)
 	Traits() Traits
+}
+
+// Identity tells an agent from another of the same name, whose results would not be its own.
+type Identity struct {
+	Version string `json:"agent_version,omitempty"`
+	// Service is a digest of the user's settings that choose a model or its server, if there are any.
+	Service string `json:"agent_service,omitempty"`
 }
 
 // Traits are what a workflow may have to know of an agent.
@@ -54,6 +61,8 @@ type Task struct {
 	// Path is a directory to put first on a CLI's PATH, and Pass names more variables for it.
 	Path string
 	Pass []string
+	// Secrets, if set, returns what removes those variables' values, and the user's keys, from what is stored.
+	Secrets func() secret.Redactor
 	// Sandbox confines a CLI, whose own home and programs are added to it.
 	Sandbox proc.Sandbox
 	Ledger  proc.Ledger
@@ -63,6 +72,13 @@ type Task struct {
 	model   string
 	effort  string
 	budget  float64
+}
+
+func (t Task) redactor() secret.Redactor {
+	if t.Secrets != nil {
+		return t.Secrets()
+	}
+	return secret.NewRedactor()
 }
 
 // Reply is what came of a task.
@@ -80,6 +96,11 @@ type ToolCall struct {
 	// Command is set for the shell, and Path for a tool that works on files.
 	Command string `json:"command,omitempty"`
 	Path    string `json:"path,omitempty"`
+	// Output has the two ends of what a command printed, and ExitCode its status, if the CLI tells.
+	Output   string `json:"output,omitempty"`
+	ExitCode *int   `json:"exit_code,omitempty"`
+
+	id string
 }
 
 // ErrWaiting means that the task is with the caller, who has not replied yet.

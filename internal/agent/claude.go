@@ -3,6 +3,7 @@ package agent
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -87,8 +88,10 @@ func readClaude(t *trace, line []byte) {
 		Type, Subtype string
 		Message       struct {
 			Content []struct {
-				Type, Name string
-				Input      toolInput
+				Type, ID, Name, Content string
+				Input                   toolInput
+				Of                      string `json:"tool_use_id"`
+				IsError                 bool   `json:"is_error"`
 			}
 		}
 		Result  string
@@ -110,7 +113,17 @@ func readClaude(t *trace, line []byte) {
 	case "assistant":
 		for _, block := range e.Message.Content {
 			if block.Type == "tool_use" {
-				t.call(block.Name, block.Input, block.Name == "Skill")
+				t.call(block.ID, block.Name, block.Input, block.Name == "Skill")
+			}
+		}
+	case "user":
+		for _, block := range e.Message.Content {
+			// A failure starts with its status, unless the command was refused or timed out.
+			var status int
+			if _, err := fmt.Sscanf(block.Content, "Exit code %d", &status); block.Type == "tool_result" && block.IsError && err == nil {
+				t.result(block.Of, block.Content, &status)
+			} else if block.Type == "tool_result" && !block.IsError {
+				t.result(block.Of, block.Content, new(0))
 			}
 		}
 	case "result":

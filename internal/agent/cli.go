@@ -10,8 +10,10 @@ import (
 	"strings"
 	"time"
 
+	"skill-publish-verify/internal/digest"
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/lazy"
 	"skill-publish-verify/internal/proc"
 	"skill-publish-verify/internal/secret"
 )
@@ -45,23 +47,38 @@ func (p *preset) locate() (string, error) {
 	return program, nil
 }
 
-func (p *preset) Version(ctx context.Context) (string, error) {
+func (p *preset) Identity(ctx context.Context) (Identity, error) {
 	home, err := os.MkdirTemp("", "agent-home-")
 	if err != nil {
-		return "", err
+		return Identity{}, err
 	}
 	defer func() { _ = disk.RemoveAll(home) }()
 	l, err := p.newLaunch(Task{}, home)
+	if err == nil {
+		err = p.configure(l)
+	}
 	if err != nil {
-		return "", err
+		return Identity{}, err
 	}
 	result, err := proc.Check(ctx, proc.Command{Argv: []string{l.program, "--version"}, Dir: home, Env: l.env, Timeout: time.Minute})
 	if err != nil && ctx.Err() == nil {
-		return "", fail(refused, "%v; install it again (%s)", err, p.install)
+		return Identity{}, fail(refused, "%v; install it again (%s)", err, p.install)
 	}
-	version, _, _ := strings.Cut(strings.TrimSpace(result.Stdout.String()), "\n")
-	return version, err
+	id := Identity{}
+	id.Version, _, _ = strings.Cut(strings.TrimSpace(result.Stdout.String()), "\n")
+	for _, variable := range l.env {
+		if name, _, _ := strings.Cut(variable, "="); p.takes(name) && serviceVariable().MatchString(name) {
+			l.service = append(l.service, variable)
+		}
+	}
+	if l.service = slices.DeleteFunc(l.service, func(s string) bool { return s == "" }); len(l.service) > 0 {
+		slices.Sort(l.service)
+		id.Service = digest.Of(l.service)[:12]
+	}
+	return id, err
 }
+
+var serviceVariable = lazy.Regexp(`MODEL|BASE_URL|_USE_`)
 
 func (p *preset) Do(ctx context.Context, task Task) (Reply, error) {
 	home := filepath.Join(task.Dir, "home")
@@ -94,18 +111,18 @@ func (p *preset) run(ctx context.Context, l *launch) (Reply, error) {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	var t trace
-	secrets := secret.NewRedactor()
+	// The task's own secrets may be as plain as "1234", and replacing those could leave no JSON to read.
+	keys, secrets := secret.NewRedactor(), l.redactor()
 	events := &lineWriter{each: func(line []byte) {
-		line = []byte(secrets.Replace(string(line)))
-		_, _ = transcript.Write(append(line, '\n')) // the run is worth more than its transcript
-		if p.read(&t, line); l.budget > 0 && t.Usage.CostUSD > l.budget && !t.finished {
+		_, _ = transcript.WriteString(secrets.Replace(string(line)) + "\n") // the run is worth more than its transcript
+		if p.read(&t, []byte(keys.Replace(string(line)))); l.budget > 0 && t.Usage.CostUSD > l.budget && !t.finished {
 			t.overBudget = true
 			stop()
 		}
 	}}
 	result, err := proc.Run(running, proc.Command{
 		Argv: append([]string{l.program}, l.args...), Dir: l.Workspace, Env: l.env, Stdin: l.Prompt, Stdout: events,
-		Timeout: l.Timeout, Ledger: l.Ledger, Sandbox: l.sandbox(),
+		Timeout: l.Timeout, Ledger: l.Ledger, Tethered: true, Sandbox: l.sandbox(),
 	})
 	if events.flush(); p.conclude != nil {
 		p.conclude(&t, l, result.ExitCode)
@@ -120,6 +137,9 @@ func (p *preset) run(ctx context.Context, l *launch) (Reply, error) {
 		return t.Reply, fail(timedOut, "%s did not finish within %s", p.name, l.Timeout)
 	case t.finished && t.problem == nil && result.ExitCode == 0:
 		return t.Reply, nil
+	}
+	if t.problem != nil {
+		t.problem.message = secrets.Replace(t.problem.message)
 	}
 	return t.Reply, p.explain(t.problem, result.ExitCode, secrets.Output(result.Stderr))
 }

@@ -3,9 +3,11 @@ package agent
 import (
 	"cmp"
 	"os"
+	"slices"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"skill-publish-verify/internal/proc"
 	"skill-publish-verify/internal/secret"
 )
 
@@ -81,6 +83,7 @@ func configureCodex(l *launch) error {
 	if err != nil {
 		return err
 	}
+	l.service = []string{service.Model, service.BaseURL, service.Providers[service.Provider].BaseURL}
 	l.set("CODEX_HOME", l.path(".codex"))
 	l.add("exec", "--json", "--ephemeral", "--skip-git-repo-check")
 	l.option("--model", l.model)
@@ -89,7 +92,13 @@ func configureCodex(l *launch) error {
 		l.add("--sandbox", "danger-full-access")
 	case l.Skill == "":
 		l.add("--sandbox", "read-only", "--disable", "shell_tool")
-	default: // The shell is its only way to read a skill.
+	// The shell is its only way to read a skill. Its sandbox cannot start inside ours, and no event would
+	// say so; ours then stands in, though it leaves the network open.
+	case l.Sandbox.Kind == proc.SandboxBwrap || l.Sandbox.Kind == proc.SandboxLandlock:
+		l.add("--sandbox", "danger-full-access")
+		l.Sandbox.Readable = append(slices.Clone(l.Sandbox.Readable), l.Workspace)
+		l.Sandbox.Writable = slices.DeleteFunc(slices.Clone(l.Sandbox.Writable), func(dir string) bool { return dir == l.Workspace })
+	default:
 		l.add("--sandbox", "read-only")
 	}
 	if l.add("-"); l.Invoke {
@@ -138,8 +147,10 @@ func readCodex(t *trace, line []byte) {
 	var e struct {
 		Type string
 		Item struct {
-			Type, Command, Text string
-			Changes             []struct{ Path string }
+			ID, Type, Command, Text string
+			Output                  string `json:"aggregated_output"`
+			ExitCode                *int   `json:"exit_code"`
+			Changes                 []struct{ Path string }
 		}
 		Error struct{ Message string }
 		Usage struct {
@@ -153,13 +164,18 @@ func readCodex(t *trace, line []byte) {
 	// Events and items of the type "error" also occur in runs that end well.
 	switch e.Type + " " + e.Item.Type {
 	case "item.started command_execution": // one that is left running never completes
-		t.call(e.Item.Type, toolInput{Command: e.Item.Command}, false)
+		t.call(e.Item.ID, e.Item.Type, toolInput{Command: e.Item.Command}, false)
+	case "item.completed command_execution":
+		if !slices.ContainsFunc(t.Tools, func(c ToolCall) bool { return c.id == e.Item.ID }) {
+			t.call(e.Item.ID, e.Item.Type, toolInput{Command: e.Item.Command}, false)
+		}
+		t.result(e.Item.ID, e.Item.Output, e.Item.ExitCode)
 	case "item.completed file_change":
 		for _, change := range e.Item.Changes {
-			t.call(e.Item.Type, toolInput{Path: change.Path}, false)
+			t.call(e.Item.ID, e.Item.Type, toolInput{Path: change.Path}, false)
 		}
 	case "item.completed mcp_tool_call", "item.completed web_search":
-		t.call(e.Item.Type, toolInput{}, false)
+		t.call(e.Item.ID, e.Item.Type, toolInput{}, false)
 	case "item.completed agent_message":
 		t.Text = e.Item.Text
 	case "turn.completed ":

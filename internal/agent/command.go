@@ -2,16 +2,14 @@ package agent
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/digest"
 	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/proc"
-	"skill-publish-verify/internal/secret"
 )
 
 // exitTempFail is EX_TEMPFAIL of sysexits.h, by which a command reports a rate limit.
@@ -22,9 +20,9 @@ type command string
 
 func (command) Traits() Traits { return Traits{Name: "command", SkillsDir: defaultSkillsDir} }
 
-// Version is a digest, since the line itself may hold a key.
-func (c command) Version(context.Context) (string, error) {
-	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(c))), nil
+// Identity is a digest, since the line itself may hold a key.
+func (c command) Identity(context.Context) (Identity, error) {
+	return Identity{Version: digest.Of(c)[:12]}, nil
 }
 
 func (c command) Do(ctx context.Context, task Task) (Reply, error) {
@@ -37,13 +35,13 @@ func (c command) Do(ctx context.Context, task Task) (Reply, error) {
 	}
 	var stdout boundedText
 	result, err := proc.Run(ctx, proc.Command{
-		Argv: []string{"/bin/sh", "-c", string(c)}, Dir: task.Workspace, Stdin: task.Prompt, Stdout: &stdout, Timeout: task.Timeout, Ledger: task.Ledger,
+		Argv: []string{"/bin/sh", "-c", string(c)}, Dir: task.Workspace, Stdin: task.Prompt, Stdout: &stdout, Timeout: task.Timeout, Ledger: task.Ledger, Tethered: true,
 		Env: append(os.Environ(), "PWD="+task.Workspace, "SKILL_VERIFY_TASK="+task.File(), "SKILL_VERIFY_MODEL="+task.model, "SKILL_VERIFY_REASONING_EFFORT="+task.effort),
 	})
 	if err != nil {
 		return Reply{}, err
 	}
-	secrets := secret.NewRedactor()
+	secrets := task.redactor()
 	reply := Reply{Usage: contract.Usage{Calls: 1, DurationMS: result.Duration.Milliseconds()}}
 	said := lastWords(secrets.Output(result.Stderr))
 	switch code := result.ExitCode; {

@@ -64,9 +64,11 @@ func readCopilot(t *trace, line []byte) {
 	var e struct {
 		Type string
 		Data struct {
-			ToolName, Content, Message, ErrorType string
-			Arguments                             toolInput
-			StatusCode                            int
+			ToolCallID, ToolName, Content, Message, ErrorType string
+			Arguments                                         toolInput
+			Result                                            struct{ Content string }
+			ShellExecution                                    struct{ ExitCode *int }
+			StatusCode                                        int
 		}
 		ExitCode int
 	}
@@ -75,7 +77,9 @@ func readCopilot(t *trace, line []byte) {
 	}
 	switch e.Type {
 	case "tool.execution_start":
-		t.call(e.Data.ToolName, e.Data.Arguments, e.Data.ToolName == "skill")
+		t.call(e.Data.ToolCallID, e.Data.ToolName, e.Data.Arguments, e.Data.ToolName == "skill")
+	case "tool.execution_complete":
+		t.result(e.Data.ToolCallID, e.Data.Result.Content, e.Data.ShellExecution.ExitCode)
 	case "assistant.message":
 		t.Text, t.problem = e.Data.Content, nil
 	case "session.error":

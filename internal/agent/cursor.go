@@ -51,7 +51,7 @@ func readCursor(t *trace, line []byte) {
 	case e.Type == "tool_call" && e.Subtype == "started":
 		for _, name := range slices.Sorted(maps.Keys(e.Call)) {
 			if tool, ok := strings.CutSuffix(name, "ToolCall"); ok {
-				t.call(tool, e.Call[name].Args, false)
+				t.call("", tool, e.Call[name].Args, false)
 			}
 		}
 	case e.Type == "result":

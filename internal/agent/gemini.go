@@ -134,11 +134,12 @@ func geminiEffort(model, effort string) (o geminiOverride, err error) {
 
 func readGemini(t *trace, line []byte) {
 	var e struct {
-		Type, Role, Content, Status string
-		Tool                        string `json:"tool_name"`
-		Parameters                  toolInput
-		Error                       struct{ Message string }
-		Stats                       struct {
+		Type, Role, Content, Status, Output string
+		ID                                  string `json:"tool_id"`
+		Tool                                string `json:"tool_name"`
+		Parameters                          toolInput
+		Error                               struct{ Message string }
+		Stats                               struct {
 			Input  int64 `json:"input_tokens"`
 			Output int64 `json:"output_tokens"`
 		}
@@ -152,8 +153,10 @@ func readGemini(t *trace, line []byte) {
 			t.Text += e.Content
 		}
 	case "tool_use": // the answer is what comes after the last one
-		t.call(e.Tool, e.Parameters, e.Tool == "activate_skill")
+		t.call(e.ID, e.Tool, e.Parameters, e.Tool == "activate_skill")
 		t.Text = ""
+	case "tool_result": // which has no exit code
+		t.result(e.ID, e.Output, nil)
 	case "result":
 		t.Usage.InputTokens, t.Usage.OutputTokens, t.finished = e.Stats.Input, e.Stats.Output, true
 		if e.Status != "success" {

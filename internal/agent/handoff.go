@@ -17,7 +17,7 @@ type handOff struct{}
 
 func (handOff) Traits() Traits { return Traits{Name: "hand-off", SkillsDir: defaultSkillsDir} }
 
-func (handOff) Version(context.Context) (string, error) { return "", nil }
+func (handOff) Identity(context.Context) (Identity, error) { return Identity{}, nil }
 
 func (handOff) Do(_ context.Context, task Task) (Reply, error) {
 	if _, err := os.Lstat(task.OutputFile); errors.Is(err, fs.ErrNotExist) {
@@ -48,6 +48,8 @@ func (t Task) File() string { return filepath.Join(t.Dir, "task.json") }
 func (t Task) spelledOut() Task {
 	if t.Invoke {
 		t.Prompt = invocation(t.Skill, defaultSkillsDir) + t.Prompt
+	} else if t.Skill != "" {
+		t.Prompt = "The workspace has skills in " + defaultSkillsDir + "/. The description at the top of each SKILL.md says when to use it.\n\n" + t.Prompt
 	}
 	return t
 }

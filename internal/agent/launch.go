@@ -30,6 +30,8 @@ type launch struct {
 	args, env   []string
 	home, cache string
 	logins      []login
+	// service has the settings, other than variables, that choose the model or its server.
+	service []string
 }
 
 // login is a file of the user's that is linked into the home.

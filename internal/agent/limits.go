@@ -59,20 +59,19 @@ func Amend(job *flow.Job, changes contract.AgentLimits) error {
 	return job.Remember(limitsKey, overlay(earlier, changes))
 }
 
-// StartOrContinue returns the unfinished job below root that began with the
-// same state, or else a new one. Limits may differ, and the new ones then apply:
-// raising one is how a job that it stopped gets on. options finds them in a state.
-func StartOrContinue[S any](ctx context.Context, f flow.Flow[S], root string, state S, options func(*S) *contract.AgentOptions) (*flow.Job, error) {
-	wanted := options(&state).AgentLimits
+// StartOrContinue returns the unfinished job below root that began with the same
+// state, or else a new one. The two may differ in what adopt copies from state
+// to an earlier one, which should include the limits: raising one is how a job that it stopped gets on.
+func StartOrContinue[S any](ctx context.Context, f flow.Flow[S], root string, state S, adopt func(earlier *S)) (*flow.Job, error) {
 	job := f.Continue(ctx, root, func(earlier *S) bool {
-		options(earlier).AgentLimits = wanted
+		adopt(earlier)
 		return flow.Alike(earlier, state)
 	})
 	if job == nil {
 		return f.Start(root, state)
 	}
 	zerolog.Ctx(ctx).Info().Msg("the same command was left unfinished; carrying it on")
-	err := f.Update(job, func(s *S) { options(s).AgentLimits = wanted })
+	err := f.Update(job, adopt)
 	if err = cmp.Or(err, job.Remember(limitsKey, contract.AgentLimits{})); err != nil {
 		_ = job.Close()
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/agent/modeltest"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/jobenv"
 )
 
 // trial is a real CLI with a scripted model, and a workspace that has the skill "demo".
@@ -67,7 +69,9 @@ func (r *trial) do(fixture string) (Reply, error) {
 		r.Errorf("the key was not redacted from %v or from %s", err, events)
 	}
 	if os.Getenv("CAPTURE_STREAMS") != "" && fixture != "" {
-		text := strings.NewReplacer(r.task.Workspace, "/workspace", r.task.Dir, "/task", os.Getenv("HOME"), "/home").Replace(string(events))
+		program, _ := exec.LookPath(r.cli)
+		installed := jobenv.ProgramFiles(program)[1]
+		text := strings.NewReplacer(r.task.Workspace, "/workspace", r.task.Dir, "/task", os.Getenv("HOME"), "/home", filepath.Dir(installed), "/cli").Replace(string(events))
 		put(r.T, "testdata/"+r.cli+"-"+fixture+".jsonl", text)
 	}
 	return reply, err
@@ -96,7 +100,7 @@ func TestLiveCLIs(t *testing.T) {
 }
 
 func testWork(t *testing.T, cli string) {
-	r := newTrial(t, cli, modeltest.Turn{Skill: "demo"}, modeltest.Turn{Shell: "echo hello > out.txt; env; exit 3"}, modeltest.Turn{Text: "Hello."})
+	r := newTrial(t, cli, modeltest.Turn{Skill: "demo"}, modeltest.Turn{Shell: "echo hello > out.txt; echo hello; env | grep -e API_KEY -e UNRELATED; exit 3"}, modeltest.Turn{Text: "Hello."})
 	t.Setenv("UNRELATED", "LEAKED_VARIABLE")
 	for _, dir := range []string{os.Getenv("HOME"), filepath.Dir(r.task.Workspace)} {
 		for _, own := range []string{".agents", ".claude", ".codex", ".copilot", ".github", ".gemini", ".opencode", ".config/opencode", "."} {

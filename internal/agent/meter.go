@@ -2,6 +2,7 @@ package agent
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -22,6 +23,7 @@ type meter struct {
 	mu      sync.Mutex
 	changed *sync.Cond
 	used    contract.Usage
+	dearest float64
 	running int
 	// notBefore holds all calls back after one has met a rate limit.
 	notBefore time.Time
@@ -36,6 +38,7 @@ func newMeter(log string, l limits) *meter {
 		var u contract.Usage
 		if json.Unmarshal(line, &u) == nil { // a kill may have cut the last line short
 			m.used.Add(u)
+			m.dearest = max(m.dearest, u.CostUSD)
 		}
 	}
 	return m
@@ -52,7 +55,7 @@ func (m *meter) admit(ctx context.Context) error {
 			return ctx.Err()
 		case m.halt != nil:
 			return m.halt
-		case m.running >= m.concurrency, m.running > 0 && m.capped(float64(m.running)*m.budget):
+		case m.running >= m.concurrency, m.running > 0 && m.capped(float64(m.running)*m.reserve()):
 			m.changed.Wait() // a running call ends with ctx, and so wakes this one
 		case m.capped(0):
 			m.halt = fail(refused, "$%.2f has been spent, and --max-cost is $%g; resume with a higher --max-cost", m.used.CostUSD, m.maxCost)
@@ -69,6 +72,14 @@ func (m *meter) admit(ctx context.Context) error {
 			return nil
 		}
 	}
+}
+
+// reserve is what a running call may cost. With no budget, it is the most that one has cost, and until that is known, everything.
+func (m *meter) reserve() float64 {
+	if m.used.Calls == 0 {
+		return cmp.Or(m.budget, m.maxCost)
+	}
+	return cmp.Or(m.budget, m.dearest)
 }
 
 func (m *meter) capped(reserved float64) bool {
@@ -88,6 +99,7 @@ func (m *meter) release(u contract.Usage) error {
 func (m *meter) add(u contract.Usage) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.dearest = max(m.dearest, u.CostUSD)
 	if m.used.Add(u); u.Calls == 0 {
 		return nil
 	}

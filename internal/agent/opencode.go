@@ -46,6 +46,12 @@ func configureOpenCode(l *launch) error {
 	if l.ReadOnly { // The last rule that matches decides.
 		config.Permission = json.RawMessage(`{"*": "deny", "read": "allow", "glob": "allow", "grep": "allow", "skill": "allow"}`)
 	}
+	l.service = []string{config.Model}
+	for _, provider := range config.Providers {
+		var settings struct{ Options struct{ BaseURL string } }
+		decodeEvent(provider, &settings)
+		l.service = append(l.service, settings.Options.BaseURL)
+	}
 	content, err := json.Marshal(config)
 	for _, m := range openCodeVariable().FindAllSubmatch(content, -1) {
 		l.pass(string(m[1]))
@@ -71,9 +77,13 @@ func readOpenCode(t *trace, line []byte) {
 		Type string
 		Part struct {
 			Tool, Text, Reason string
-			State              struct{ Input toolInput }
-			Cost               float64
-			Tokens             struct {
+			State              struct {
+				Input    toolInput
+				Output   string
+				Metadata struct{ Exit *int }
+			}
+			Cost   float64
+			Tokens struct {
 				Input, Output, Reasoning int64
 				Cache                    struct{ Read, Write int64 }
 			}
@@ -95,7 +105,8 @@ func readOpenCode(t *trace, line []byte) {
 	case "text":
 		t.Text += part.Text
 	case "tool_use":
-		t.call(part.Tool, part.State.Input, part.Tool == "skill")
+		t.call("", part.Tool, part.State.Input, part.Tool == "skill")
+		t.result("", part.State.Output, part.State.Metadata.Exit)
 	case "step_finish":
 		t.Usage.InputTokens += part.Tokens.Input + part.Tokens.Cache.Read + part.Tokens.Cache.Write
 		t.Usage.OutputTokens += part.Tokens.Output + part.Tokens.Reasoning

@@ -54,7 +54,14 @@ func Open(ctx context.Context, job *flow.Job, options contract.AgentOptions) (*S
 		return nil, err
 	}
 	log := filepath.Join(flow.PrivateDir(job.Dir()), "usage.jsonl")
-	return &Session{Traits: agent.Traits(), agent: agent, options: options, meter: newMeter(log, resolve(overlay(options.AgentLimits, changes)))}, nil
+	s := &Session{Traits: agent.Traits(), agent: agent, options: options}
+	s.options.AgentLimits = overlay(options.AgentLimits, changes)
+	limits := resolve(s.options.AgentLimits)
+	if !s.Priced {
+		limits.maxCost = 0 // reserving for calls that report no cost would only slow them down
+	}
+	s.meter = newMeter(log, limits)
+	return s, nil
 }
 
 // Driven reports whether the session starts its agent, and so never returns ErrWaiting.
@@ -68,11 +75,14 @@ func (s *Session) Use() contract.AgentUse {
 	return contract.AgentUse{Name: s.Name, Model: s.options.Model, Usage: s.meter.total()}
 }
 
-// Version returns the agent's version. It fails if the agent is not installed.
-func (s *Session) Version(ctx context.Context) (string, error) {
-	version, err := s.agent.Version(ctx)
-	return version, word(err)
+// Identity returns the agent's. It fails if the agent is not installed.
+func (s *Session) Identity(ctx context.Context) (Identity, error) {
+	id, err := s.agent.Identity(ctx)
+	return id, word(err)
 }
+
+// Timeout returns the time that a call has, or 0 if there is no limit.
+func (s *Session) Timeout() time.Duration { return s.meter.timeout }
 
 // Announce says, once, what is about to be spent: how many calls, in the caller's words, and under which caps.
 func (s *Session) Announce(ctx context.Context, calls string) {
@@ -98,7 +108,7 @@ func (s *Session) Announce(ctx context.Context, calls string) {
 		event := zerolog.Ctx(ctx).Info
 		if !s.Priced {
 			text += ". It reports no cost, so --budget and --max-cost cannot be enforced"
-			if m.maxCost > 0 || s.options.Budget != nil {
+			if s.options.MaxCost != nil || s.options.Budget != nil {
 				event = zerolog.Ctx(ctx).Warn
 			}
 		}

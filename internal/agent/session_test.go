@@ -31,7 +31,7 @@ func newJob(t *testing.T) *flow.Job {
 
 func openScripted(t *testing.T, job *flow.Job, limits contract.AgentLimits, do func(Task) (Reply, error)) *Session {
 	t.Helper()
-	s, err := Open(t.Context(), job, contract.AgentOptions{Command: "unused", AgentLimits: limits})
+	s, err := Open(t.Context(), job, contract.AgentOptions{Agent: "claude", AgentLimits: limits})
 	must(t, err)
 	s.agent = scripted{do: do}
 	return s

@@ -9,11 +9,15 @@ import (
 	"strconv"
 	"strings"
 
+	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/lazy"
 )
 
 // maxLine bounds the memory that one event can take. A longer one is passed over.
 const maxLine = 64 << 20
+
+// maxOutput is how many characters of a command's output are kept.
+const maxOutput = 8000
 
 // trace is what a CLI's events have shown so far.
 type trace struct {
@@ -46,8 +50,8 @@ var skillFile = lazy.Regexp(`\.\w+/skills/([^/\s'"]+)/SKILL\.md`)
 
 // call notes a tool call. A model that reads a skill's SKILL.md has loaded it
 // as surely as one that calls the tool for that, which not every CLI has.
-func (t *trace) call(name string, in toolInput, loadsSkill bool) {
-	call := ToolCall{Name: name, Command: in.Command, Path: cmp.Or(in.FilePath, in.File, in.Path, in.DirPath)}
+func (t *trace) call(id, name string, in toolInput, loadsSkill bool) {
+	call := ToolCall{id: id, Name: name, Command: in.Command, Path: cmp.Or(in.FilePath, in.File, in.Path, in.DirPath)}
 	t.Tools = append(t.Tools, call)
 	var skills []string
 	if loadsSkill {
@@ -59,6 +63,18 @@ func (t *trace) call(name string, in toolInput, loadsSkill bool) {
 	for _, skill := range skills {
 		if skill != "" && !slices.Contains(t.Skills, skill) {
 			t.Skills = append(t.Skills, skill)
+		}
+	}
+}
+
+// result notes what came of the latest call with an ID, if that ran a command.
+func (t *trace) result(id, output string, exitCode *int) {
+	for i, call := range slices.Backward(t.Tools) {
+		if call.id == id {
+			if call.Command != "" {
+				t.Tools[i].Output, t.Tools[i].ExitCode = excerpt.Ends(output, maxOutput), exitCode
+			}
+			return
 		}
 	}
 }

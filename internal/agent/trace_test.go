@@ -44,6 +44,9 @@ func checkWork(t *testing.T, cli string, reply Reply) {
 	if reply.Text != "Hello." || !slices.Equal(reply.Skills, []string{"demo"}) || len(reply.Tools) != 2 || !strings.Contains(reply.Tools[1].Command, "echo hello > out.txt") {
 		t.Errorf("reply: %+v", reply)
 	}
+	if ran := reply.Tools[len(reply.Tools)-1]; cli != "cursor" && (ran.Output == "" || cli != "gemini" && (ran.ExitCode == nil || *ran.ExitCode != 3)) {
+		t.Errorf("the command: %+v", ran)
+	}
 	if priced := cli == "claude" || cli == "opencode"; priced != (reply.Usage.CostUSD > 0) {
 		t.Errorf("usage: %+v", reply.Usage)
 	}

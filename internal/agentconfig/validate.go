@@ -84,7 +84,7 @@ func (s *Set) checkSettings(name, text string) (findings []contract.Finding) {
 	var settings struct {
 		Hooks map[string][]struct {
 			Hooks []struct {
-				Command string `json:"command"`
+				Command string `json:"command,omitempty"`
 			} `json:"hooks"`
 		} `json:"hooks,omitempty"`
 	}

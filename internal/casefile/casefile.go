@@ -3,6 +3,7 @@ package casefile
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -49,7 +50,7 @@ func read(ctx context.Context, path, id string) (contract.Case, string, error) {
 	if err != nil {
 		return file, "", unreadable(path, err)
 	}
-	if id != "" || IsEvals(text) {
+	if id != "" || IsEvals(text) || filepath.Base(path) == "evals.json" && !json.Valid([]byte(text)) {
 		evals, err := ParseEvals(ctx, path, text)
 		if err != nil {
 			return file, "", err

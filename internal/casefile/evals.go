@@ -1,6 +1,7 @@
 package casefile
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -49,23 +50,15 @@ func (l *Label) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// Assertion is a statement about a good answer, written as text or as an object that has it.
+// Assertion is a statement about a good answer. One that is written as an object is its text, or failing that its JSON.
 type Assertion string
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (a *Assertion) UnmarshalJSON(data []byte) error {
-	var object struct{ Text, Description, Name string }
-	if json.Unmarshal(data, &object) == nil {
-		for _, text := range []string{object.Name, object.Description, object.Text} {
-			if text != "" {
-				*a = Assertion(text)
-			}
-		}
-	} else {
-		_ = json.Unmarshal(data, (*string)(a)) // anything else leaves it blank
-	}
-	if strings.TrimSpace(string(*a)) == "" {
-		return errors.New(`must be a sentence, or an object with "text"`)
+	if json.Unmarshal(data, (*string)(a)) != nil {
+		var object struct{ Text, Description string }
+		_ = json.Unmarshal(data, &object) // anything else leaves them blank
+		*a = Assertion(cmp.Or(object.Text, object.Description, string(data)))
 	}
 	return nil
 }

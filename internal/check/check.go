@@ -42,6 +42,8 @@ type state struct {
 	// Triggers is a task in name only: it has the file of Queries, and their skill.
 	Triggers task.Task `json:"triggers,omitzero"`
 	Queries  []query   `json:"queries,omitempty"`
+	// Shelf has the directories of all skills that were found.
+	Shelf []string `json:"shelf"`
 	// Names has what each skill's directory is called in a workspace.
 	Names  map[string]string `json:"names"`
 	Site   agent.Site        `json:"site"`
@@ -124,6 +126,7 @@ func copyInputs(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 		s.Names[t.SkillDir], dirs = name, append(dirs, t.SkillDir)
 	}
 	// The skill under test is to be the agent's only guidance, also in a fixture that is a whole project.
+	dirs = append(dirs, s.Shelf...)
 	for _, t := range s.all() {
 		if t.Fixture == t.SkillDir {
 			secret = append(secret, filepath.Join(t.SkillDir, skill.FileName))

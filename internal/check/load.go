@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,6 +31,7 @@ func (s *state) load(ctx context.Context) (err error) {
 		}
 	}
 	shelf := shelfOf(o.SkillsDir)
+	s.Shelf = slices.Compact(slices.Sorted(maps.Values(shelf.dirs)))
 	if o.Triggers != "" {
 		if err := s.loadQueries(ctx); err != nil {
 			return err

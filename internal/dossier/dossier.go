@@ -67,7 +67,14 @@ func Load(result *contract.Result) (*report.Dossier, error) {
 // Summary returns a verification as a case of a suite.
 func Summary(name string, d *report.Dossier, result *contract.Result) contract.CaseResult {
 	return contract.CaseResult{
-		Case: name, Skill: d.Skill, Verdict: result.Verdict, Reason: result.Reason, Findings: result.Findings, Omitted: result.Omitted,
+		Case: name, Skill: d.Skill, Verdict: result.Verdict, Reason: result.Reason, Evidence: result.Evidence, Findings: result.Findings, Omitted: result.Omitted,
 		ReportPath: result.ReportPath, WorkDir: result.WorkDir, Agent: result.Agent,
 	}
+}
+
+// Findings returns those that an unfinished job has reached, if it has got that far.
+func Findings(dir string) []contract.Finding {
+	var d report.Dossier
+	_ = disk.ReadJSON(filepath.Join(dir, File), &d) // there is none before the verdict
+	return d.Findings
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/self"
 	"skill-publish-verify/internal/shell"
 )
@@ -36,23 +35,57 @@ func outsideExec(line string) (programs []string) {
 	return programs
 }
 
-// Unobserved returns those of an agent's shell lines that ran something without exec.
-func Unobserved(lines []string) []string {
-	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return len(outsideExec(line)) == 0 })
+// Unobserved is a shell line that a CLI agent ran, as its events tell.
+type Unobserved struct {
+	Line     string `json:"line"`
+	Output   string `json:"output,omitempty"`
+	ExitCode *int   `json:"exit_code,omitempty"`
 }
 
-// bypasses reports the unobserved commands that did more than handle files.
-func (r *Run) bypasses() (findings []contract.Finding) {
-	for _, line := range r.Unobserved {
-		if !slices.ContainsFunc(outsideExec(line), func(program string) bool { return !slices.Contains(fileTools, program) }) {
+// Bypasses reports whether the line ran anything without exec.
+func (u Unobserved) Bypasses() bool { return len(outsideExec(u.Line)) > 0 }
+
+// matters reports whether it did more without exec than handle files.
+func (u Unobserved) matters() bool {
+	return slices.ContainsFunc(outsideExec(u.Line), func(program string) bool { return !slices.Contains(fileTools, program) })
+}
+
+// unobservedSteps returns the runs of the skill's code that bypassed exec.
+func (r *Run) unobservedSteps() (steps []Step) {
+	for _, u := range r.Unobserved {
+		step := Step{Argv: []string{"sh", "-c", u.Line}, ObservedStep: contract.ObservedStep{Command: u.Line, Stderr: u.Output}}
+		if !u.matters() || len(r.Baseline.Scripts(step.Argv)) == 0 {
 			continue
 		}
-		subject := excerpt.Clip(strings.Join(strings.Fields(strings.ReplaceAll(line, r.Env.Dir+"/", "")), " "), 120)
-		findings = append(findings, contract.Finding{
-			Kind: contract.KindExecBypassed, Severity: contract.SeverityWarning, Subject: subject,
-			Message: fmt.Sprintf("the agent ran `%s` without exec, so it was not observed, confined or recorded, and could see the agent's key", subject),
-			Fix:     "If the verdict rests on that command, verify again, perhaps with another model. The skill needs no change.",
-		})
+		if u.ExitCode != nil {
+			step.ExitCode = *u.ExitCode
+		} else if r.Baseline.Crashed(step) {
+			step.ExitCode = 1
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+// RanUnobserved reports whether the skill's code was run without exec, so that a recording would lack it.
+func (r *Run) RanUnobserved() bool { return len(r.unobservedSteps()) > 0 }
+
+// bypasses reports the unobserved commands that matter. A crash of the skill's in one counts as it would through exec.
+func (r *Run) bypasses() (findings []contract.Finding) {
+	if steps := r.unobservedSteps(); len(steps) > 0 {
+		unobserved := *r
+		unobserved.Steps = steps
+		findings = unobserved.failedSteps()
+	}
+	for _, u := range r.Unobserved {
+		if u.matters() {
+			subject := Short(Step{ObservedStep: contract.ObservedStep{Command: u.Line}}, r.Env.Dir)
+			findings = append(findings, contract.Finding{
+				Kind: contract.KindExecBypassed, Severity: contract.SeverityWarning, Subject: subject,
+				Message: fmt.Sprintf("the agent ran `%s` without exec, so it was not confined or recorded, and could see the agent's key", subject),
+				Fix:     "This is the agent's lapse. If the verdict rests on that command, verify again, perhaps with another model.",
+			})
+		}
 	}
 	return findings
 }

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/self"
 )
 
@@ -20,8 +19,8 @@ func TestBypasses(t *testing.T) {
 		"/bin/bash -lc 'timeout 9 ./skill/make.sh'": {1, 1},
 		"python3 'unclosed":                         {1, 1},
 	} {
-		r := Run{Env: &jobenv.Env{Dir: "/job"}, Unobserved: Unobserved([]string{strings.ReplaceAll(line, "EXEC", self.Path()+" exec /job --")})}
-		if got := [2]int{len(r.Unobserved), len(r.bypasses())}; got != want {
+		u := Unobserved{Line: strings.ReplaceAll(line, "EXEC", self.Path()+" exec /job --")}
+		if got := [2]bool{u.Bypasses(), u.matters()}; got != [2]bool{want[0] > 0, want[1] > 0} {
 			t.Errorf("%s: got %v, want %v", line, got, want)
 		}
 	}

@@ -22,7 +22,7 @@ type Run struct {
 	Install  jobenv.Installation
 	Steps    []Step
 	// Unobserved are the shell lines that a CLI agent ran without exec.
-	Unobserved []string
+	Unobserved []Unobserved
 	Record     contract.ReportedRun
 	Artifacts  []contract.Artifact
 	// ClaimsEnvelope is set if Record's envelope is the agent's word, not taken from a step.

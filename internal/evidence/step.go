@@ -24,6 +24,9 @@ import (
 // ExitUnfinished is the exit code of a step whose end was not seen.
 const ExitUnfinished = -1
 
+// DefaultTimeout is how long a step may take unless its caller says otherwise.
+const DefaultTimeout = 600 * time.Second
+
 const (
 	exitBrokenPipe = 141
 	exitTerminated = 143

@@ -57,6 +57,11 @@ func (r Rules) decide(pairs []pair) decision {
 		var wanted int
 		whole, why, wanted = r.compareSuite(pairs)
 		for i, t := range d.tasks {
+			if t.Change == contract.InDoubt && d.wanted[i] > t.Trials {
+				wanted = 0 // that one task may settle the matter, with far fewer runs
+			}
+		}
+		for i, t := range d.tasks {
 			if whole == contract.Improved && t.Change != contract.InDoubt {
 				d.wanted[i] = 0 // its own rise needs no more proof
 			}

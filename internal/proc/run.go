@@ -46,8 +46,10 @@ type Command struct {
 	// Ledger, if set, remembers the process group so that a later run can end it.
 	Ledger Ledger
 	// Linger lets background processes outlive the call, until Ledger.Reap.
-	Linger  bool
-	Sandbox Sandbox
+	Linger bool
+	// Tethered ends the whole group if this process is killed, for a command that would go on spending money.
+	Tethered bool
+	Sandbox  Sandbox
 }
 
 // Result is how a command ended.
@@ -111,7 +113,9 @@ func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result,
 		return Result{}, err
 	}
 	group := cmd.Process.Pid
-	c.Ledger.add(group)
+	if c.Ledger.add(group); c.Tethered {
+		defer tether(group)()
+	}
 
 	var deadline <-chan time.Time
 	if c.Timeout > 0 {

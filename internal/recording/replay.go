@@ -20,8 +20,6 @@ import (
 	"skill-publish-verify/internal/skill"
 )
 
-const defaultTimeout = 10 * time.Minute
-
 // Stage is a fresh job to replay in.
 type Stage struct {
 	Env      *jobenv.Env
@@ -132,7 +130,7 @@ func (p *player) start(ctx context.Context, i int, argv []string) (wait func() e
 	var result evidence.Step
 	go func() {
 		var err error
-		result, err = p.stage.Log.Run(ctx, p.stage.Env, evidence.Call{Argv: argv, Timeout: cmp.Or(time.Duration(step.TimeoutMS)*time.Millisecond, defaultTimeout)})
+		result, err = p.stage.Log.Run(ctx, p.stage.Env, evidence.Call{Argv: argv, Timeout: cmp.Or(time.Duration(step.TimeoutMS)*time.Millisecond, evidence.DefaultTimeout)})
 		done <- err
 	}()
 	return func() error {

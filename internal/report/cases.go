@@ -74,6 +74,9 @@ func (c Cases) Text(w io.Writer) error {
 		if r.Cached {
 			note = "cached"
 		}
+		if r.Evidence == contract.EvidenceSelfReported {
+			note += ", no command observed"
+		}
 		fmt.Fprintf(w, "%s  %s  %s\n", colours.paint(verdictStyles[r.Verdict], string(r.Verdict)), Line(r.Case), colours.paint(dim, note))
 		indentedFindings(w, "    ", "", r.Findings)
 		if r.Verdict != contract.VerdictPass {

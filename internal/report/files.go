@@ -63,7 +63,7 @@ func (f Files) Write(d Document) error {
 	return errors.Join(WriteFile(f.HTML, d.HTML), WriteFile(f.JUnit, d.JUnit), WriteFile(f.Markdown, d.Markdown))
 }
 
-// WriteFile renders to path, unless that is blank. It writes in place, since the path may be a pipe or /dev/stdout.
+// WriteFile renders to path, unless that is blank. It writes in place, since the path may be a pipe.
 func WriteFile(path string, render func(io.Writer) error) error {
 	if path == "" {
 		return nil
@@ -71,12 +71,17 @@ func WriteFile(path string, render func(io.Writer) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return unwritable(path, err)
 	}
-	f, err := os.Create(path)
-	if err != nil {
-		return unwritable(path, err)
+	// Opening these anew would empty a file that they lead to.
+	f, closeFile := map[string]*os.File{"/dev/stdout": os.Stdout, "/dev/stderr": os.Stderr}[path], func() error { return nil }
+	if f == nil {
+		var err error
+		if f, err = os.Create(path); err != nil {
+			return unwritable(path, err)
+		}
+		closeFile = f.Close
 	}
 	w := bufio.NewWriter(f)
-	if err := errors.Join(render(w), w.Flush(), f.Close()); err != nil {
+	if err := errors.Join(render(w), w.Flush(), closeFile()); err != nil {
 		if known, ok := errors.AsType[*contract.Error](err); ok {
 			return known
 		}

@@ -63,6 +63,46 @@ func (s shortfall) String() string {
 	return text
 }
 
+// comparison has, for each check and criterion, how often each arm met it.
+type comparison struct {
+	Arms []string
+	Rows []comparisonRow
+}
+
+type comparisonRow struct {
+	Name string
+	Met  []string
+}
+
+// compare is nil for a single trial, which needs no summary.
+func compare(trials []contract.Trial) *comparison {
+	if len(trials) < 2 {
+		return nil
+	}
+	c, tried, met := new(comparison), map[string]int{}, map[[2]string]int{}
+	for _, t := range trials {
+		if tried[t.Arm]++; tried[t.Arm] == 1 {
+			c.Arms = append(c.Arms, t.Arm)
+		}
+		counted := map[string]bool{} // two checks may have one name
+		for _, s := range slices.Concat(t.Checks, t.Criteria) {
+			if !slices.ContainsFunc(c.Rows, func(r comparisonRow) bool { return r.Name == s.Name }) {
+				c.Rows = append(c.Rows, comparisonRow{Name: s.Name})
+			}
+			if s.Passed && !counted[s.Name] {
+				met[[2]string{t.Arm, s.Name}]++
+			}
+			counted[s.Name] = true
+		}
+	}
+	for i, r := range c.Rows {
+		for _, arm := range c.Arms {
+			c.Rows[i].Met = append(c.Rows[i].Met, fmt.Sprintf("%d/%d", met[[2]string{arm, r.Name}], tried[arm]))
+		}
+	}
+	return c
+}
+
 func totalMS(trials []contract.Trial) (ms millis) {
 	for _, t := range trials {
 		ms += millis(t.Usage.DurationMS)

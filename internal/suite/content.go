@@ -17,6 +17,8 @@ type contents struct {
 	git *skill.Ignored
 	// outputs are the suite's own, which may lie inside a skill and are no part of it.
 	outputs []string
+	// replay makes a recording part of its case.
+	replay bool
 	// skills has a func() (string, error) for each skill's directory, since many cases may share one.
 	skills sync.Map
 }
@@ -39,6 +41,10 @@ func (c *contents) of(ctx context.Context, k casefile.Case, again bool) (string,
 		}
 		parts = append(parts, sum)
 	}
+	if c.replay {
+		sum, _ = digest.File(recording.PathFor(k.Path)) // blank if there is none
+		parts = append(parts, sum)
+	}
 	for _, input := range k.Inputs {
 		if sum, err = digest.Tree(input.Source, c.isOutput); err != nil {
 			return "", err
@@ -59,7 +65,7 @@ func (c *contents) ofSkill(ctx context.Context, dir string) (string, error) {
 }
 
 // key names a result: the case's content, its recording, which of its variables are set, and how it is run.
-func key(k casefile.Case, content, settings string) string {
+func key(k casefile.Case, content string, settings settings) string {
 	recorded, _ := digest.File(recording.PathFor(k.Path)) // blank if there is none
 	set := slices.DeleteFunc(slices.Clone(k.Env), func(name string) bool { return os.Getenv(name) == "" })
 	return digest.Of(content, recorded, set, settings)

@@ -11,6 +11,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/casefile"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/git"
 )
 
 const defaultDir = "verify.cases"
@@ -20,7 +21,7 @@ type entry struct {
 	// Name is what the user would call it, and Path what means the same from any directory.
 	Name string `json:"name"`
 	Path string `json:"path"`
-	// ID is the same in every checkout: the path below the directory that all cases share.
+	// ID is the same in every checkout, whichever other cases are named.
 	ID string `json:"id"`
 }
 
@@ -52,16 +53,24 @@ func discover(ctx context.Context, paths []string) ([]entry, error) {
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.Path, b.Path) })
 	entries = slices.CompactFunc(entries, func(a, b entry) bool { return a.Path == b.Path })
-	var dirs []string
-	for _, e := range entries {
-		file, _ := casefile.SplitID(e.Path)
-		dirs = append(dirs, filepath.Dir(file))
-	}
-	top := disk.Common(dirs)
+	taken := map[string]bool{}
 	for i, e := range entries {
-		entries[i].ID = strings.TrimPrefix(e.Path[len(top):], "/")
+		if entries[i].ID = identify(e.Path); taken[entries[i].ID] { // two repositories with one layout
+			entries[i].ID = e.Name
+		}
+		taken[entries[i].ID] = true
 	}
 	return entries, nil
+}
+
+// identify returns a path from the top of its repository, or else from the current directory.
+func identify(path string) string {
+	file, _ := casefile.SplitID(path)
+	cwd, _ := filepath.Abs(".")
+	if id, err := filepath.Rel(cmp.Or(git.Top(filepath.Dir(file)), cwd), file); err == nil {
+		return id + path[len(file):]
+	}
+	return path
 }
 
 func filesAt(path string) ([]string, error) {

@@ -2,6 +2,7 @@ package suite
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/disk"
@@ -33,8 +36,8 @@ func readShare(s store, path string) (shareOf, error) {
 
 // Merge returns the whole suite from the stores of its shards, and writes its
 // reports. One that did not pass is returned together with an error.
-func Merge(dirs []string, files report.Files) (*report.Cases, error) {
-	shares, err := findShares(dirs)
+func Merge(ctx context.Context, dirs []string, files report.Files) (*report.Cases, error) {
+	shares, err := findShares(ctx, dirs)
 	if err != nil {
 		return nil, err
 	}
@@ -52,14 +55,17 @@ func Merge(dirs []string, files report.Files) (*report.Cases, error) {
 }
 
 // findShares reads the manifests in each directory, or in those directly below it, where CI puts downloaded artifacts.
-func findShares(dirs []string) (shares []shareOf, err error) {
+func findShares(ctx context.Context, dirs []string) (shares []shareOf, err error) {
 	for _, dir := range dirs {
 		dir, err := filepath.Abs(disk.ExpandHome(dir))
 		if err != nil {
 			return nil, err
 		}
 		// A shard that never began left no directory. It is named as missing, which says more.
-		listing, _ := os.ReadDir(dir)
+		listing, err := os.ReadDir(dir)
+		if err != nil {
+			zerolog.Ctx(ctx).Warn().Msg(err.Error())
+		}
 		stores := []store{store(dir)}
 		if len(store(dir).manifests()) == 0 {
 			for _, item := range listing {
@@ -152,14 +158,14 @@ func mismatch(s, last shareOf, what string) error {
 func collect(shares []shareOf) (*report.Cases, error) {
 	type located struct {
 		listed
-		store store
+		folder folder
 	}
 	var all []located
 	cases := new(report.Cases)
 	for _, s := range shares {
 		for _, c := range s.Cases {
 			if c.Key != "" {
-				all = append(all, located{c, s.store})
+				all = append(all, located{c, s.store.folder(c.ID, s.Settings)})
 			}
 		}
 		if s.Agent != nil && cases.Agent != nil {
@@ -170,7 +176,7 @@ func collect(shares []shareOf) (*report.Cases, error) {
 	}
 	slices.SortFunc(all, func(a, b located) int { return cmp.Compare(a.ID, b.ID) })
 	for _, c := range all {
-		r, err := c.store.load(c.ID)
+		r, err := c.folder.load()
 		if errors.Is(err, stored.ErrNewer) {
 			return nil, err
 		}
@@ -178,11 +184,11 @@ func collect(shares []shareOf) (*report.Cases, error) {
 			err = errors.New("another run has replaced it")
 		}
 		if err != nil {
-			return nil, contract.Errorf(contract.CodeInput, "%s has lost the result of %s (%w); run its suite or shard again", c.store, c.Name, err)
+			return nil, contract.Errorf(contract.CodeInput, "%s has lost the result of %s (%w); run its suite or shard again", c.folder, c.Name, err)
 		}
 		r.Result.Case, r.Result.Cached = c.Name, c.Cached
 		cases.Cases = append(cases.Cases, r.Result)
 	}
-	cases.Dossier = func(i int) (*report.Dossier, error) { return all[i].store.dossier(all[i].ID) }
+	cases.Dossier = func(i int) (*report.Dossier, error) { return all[i].folder.dossier() }
 	return cases, nil
 }

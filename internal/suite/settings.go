@@ -14,12 +14,12 @@ import (
 // settings are what a result depends on besides its case. Limits are not among
 // them: a case that a limit stopped has no result to reuse.
 type settings struct {
-	Tool         string `json:"tool"`
-	Python       string `json:"python"`
-	Agent        string `json:"agent"`
-	AgentVersion string `json:"agent_version,omitempty"`
-	Model        string `json:"model,omitempty"`
-	Effort       string `json:"reasoning_effort,omitempty"`
+	Tool   string `json:"tool"`
+	Python string `json:"python"`
+	Agent  string `json:"agent"`
+	agent.Identity
+	Model  string `json:"model,omitempty"`
+	Effort string `json:"reasoning_effort,omitempty"`
 	// Options is a digest of the rest.
 	Options string `json:"options"`
 }
@@ -35,10 +35,13 @@ func settingsOf(ctx context.Context, o nodes.Options, session *agent.Session) (s
 	}
 	if !o.Replay {
 		s.Agent = session.Name
-		s.AgentVersion, err = session.Version(ctx)
+		s.Identity, err = session.Identity(ctx)
 	}
 	return s, err
 }
+
+// slot sets the results of one agent and model apart from those of another, which a run must not replace.
+func (s settings) slot() string { return digest.Of(s.Agent, s.Model, s.Effort) }
 
 // differs names the first setting that shards must share and do not. Machines may differ in the versions that they have.
 func (s settings) differs(other settings) string {

@@ -70,7 +70,7 @@ func copyFixture(ctx context.Context, src, dst string, left []string) error {
 	staysInside := func(link string) bool {
 		target, _ := os.Readlink(link)
 		resolved, err := disk.Real(link)
-		return !filepath.IsAbs(target) && disk.Within(src, filepath.Join(filepath.Dir(link), target)) && (err != nil || disk.Within(src, resolved))
+		return !filepath.IsAbs(target) && disk.Within(src, filepath.Join(filepath.Dir(link), target)) && (err != nil || disk.Within(src, resolved) && !slices.Contains(left, resolved))
 	}
 	return copy.Copy(src, dst, copy.Options{
 		PermissionControl: skill.WritableDirs,
@@ -90,7 +90,7 @@ func copyFixture(ctx context.Context, src, dst string, left []string) error {
 			}
 			resolved, _ := disk.Real(from)
 			if target, err := os.Stat(from); err != nil || !target.Mode().IsRegular() || slices.Contains(left, resolved) {
-				zerolog.Ctx(ctx).Warn().Msgf("%s is left out: it is a link that leaves the fixture", from)
+				zerolog.Ctx(ctx).Warn().Msgf("%s is left out: it is a link to what an agent must not reach", from)
 				return true, nil
 			}
 			return false, nil

@@ -135,7 +135,9 @@ func fromEvals(evals *casefile.Evals, file string) (tasks []Task, faults []strin
 	for i, e := range evals.Evals {
 		t := Task{ID: name + "-" + string(e.ID), Title: e.Name, File: file, Skill: name, SkillDir: dir, Prompt: e.Prompt, Reference: e.ExpectedOutput}
 		for _, assertion := range slices.Concat(e.Assertions, e.Expectations) {
-			t.Rubric = append(t.Rubric, judge.Criterion{Criterion: string(assertion), Weight: 1})
+			if strings.TrimSpace(string(assertion)) != "" {
+				t.Rubric = append(t.Rubric, judge.Criterion{Criterion: string(assertion), Weight: 1})
+			}
 		}
 		switch {
 		case strings.TrimSpace(e.Prompt) == "":

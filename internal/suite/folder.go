@@ -1,0 +1,107 @@
+package suite
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/digest"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/excerpt"
+	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/stored"
+)
+
+const (
+	resultFile  = "result.json"
+	begunFile   = "job.json"
+	dossierFile = "dossier.json"
+	reportFile  = "report.md"
+)
+
+// result is a case's result.json.
+type result struct {
+	stored.Header
+	Key string `json:"key"`
+	// Suite is the job of the suite that ran the case.
+	Suite  string              `json:"suite_job"`
+	Result contract.CaseResult `json:"result"`
+}
+
+var unsafeInName = lazy.Regexp(`[^\w.-]+`)
+
+// folder is where a store has one case's files.
+type folder string
+
+func (s store) folder(id string, settings settings) folder {
+	name := excerpt.Head(unsafeInName().ReplaceAllString(filepath.Base(id), "_"), 60)
+	return folder(filepath.Join(string(s), "cases", fmt.Sprintf("%s-%.10s", name, digest.Of(id, settings.slot()))))
+}
+
+func (f folder) path(file string) string { return filepath.Join(string(f), file) }
+
+// begun is a case's job.json, which leads a later run to the job that this one began.
+type begun struct {
+	stored.Header
+	Key     string `json:"key"`
+	Suite   string `json:"suite_job"`
+	WorkDir string `json:"work_dir"`
+}
+
+func (f folder) begin(b begun) error {
+	b.Format = formatVersion
+	return cmp.Or(os.MkdirAll(string(f), 0o755), disk.WriteJSON(f.path(begunFile), b))
+}
+
+func (f folder) begun() (b begun) {
+	_ = stored.Read(f.path(begunFile), formatVersion, &b) // without it, the case starts anew
+	return b
+}
+
+func (f folder) load() (r result, err error) {
+	if err = stored.Read(f.path(resultFile), formatVersion, &r); r.Result.ReportPath != "" {
+		r.Result.ReportPath = f.path(reportFile)
+	}
+	return r, err
+}
+
+// save stores a result, with its report and dossier if it has them. The result
+// goes last, and an earlier one first, so that none is ever beside another's report.
+func (f folder) save(r result, d *report.Dossier) error {
+	if err := cmp.Or(os.MkdirAll(string(f), 0o755), disk.RemoveAll(f.path(resultFile)), disk.Prune(string(f), []string{begunFile})); err != nil {
+		return err
+	}
+	if d != nil {
+		text, err := os.ReadFile(r.Result.ReportPath)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(disk.WriteFile(f.path(reportFile), text, 0o644), disk.WriteJSON(f.path(dossierFile), d)); err != nil {
+			return err
+		}
+		r.Result.ReportPath = reportFile
+	}
+	r.Format = formatVersion
+	return disk.WriteJSON(f.path(resultFile), r)
+}
+
+// whole reports whether a result still has its report and dossier.
+func (f folder) whole() bool {
+	return disk.Exists(f.path(reportFile)) && disk.Exists(f.path(dossierFile))
+}
+
+func (f folder) dossier() (*report.Dossier, error) {
+	d := new(report.Dossier)
+	switch err := disk.ReadJSON(f.path(dossierFile), d); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, contract.Errorf(contract.CodeInput, "a stored result is damaged (%w); delete that folder, and run the suite again", err).Retry()
+	}
+	return d, nil
+}
