@@ -51,6 +51,8 @@ linters:
             - {pkg: skill-publish-verify/internal/suite, desc: a part does not import a workflow}
             - {pkg: skill-publish-verify/internal/check, desc: a part does not import a workflow}
             - {pkg: skill-publish-verify/internal/gate, desc: a part does not import a workflow}
+            - {pkg: skill-publish-verify/internal/dataset, desc: a part does not import a workflow}
+            - {pkg: skill-publish-verify/internal/eval, desc: a part does not import a workflow}
         report:
           list-mode: lax
           files: ["**/internal/report/*.go", "!$test"]

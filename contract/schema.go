@@ -37,6 +37,9 @@ func Describe() (Description, error) {
 		"gate_run":           Envelope[Gate]{},
 		"gate_validate":      Envelope[Configuration]{},
 		"gate_tasks":         Envelope[TaskList]{},
+		"dataset":            Envelope[Dataset]{},
+		"eval":               Envelope[Evaluation]{},
+		"eval_compare":       Envelope[Comparison]{},
 		"task":               Task{},
 		"clean":              Envelope[Cleaned]{},
 	} {

@@ -13,7 +13,7 @@ import (
 // matches, so that giving a command again carries its job on. It returns nil if
 // there is none, and passes over a job that another process is running.
 func (f Flow[S]) Continue(ctx context.Context, root string, matches func(*S) bool) *Job {
-	for _, dir := range slices.Backward(f.jobsIn(root)) {
+	for _, dir := range slices.Backward(jobsIn(root, f.Name)) {
 		r, err := readUnfinished(dir)
 		state := new(S)
 		if err != nil || r.Phase == phaseClosing || json.Unmarshal(r.State, state) != nil || !matches(state) {
@@ -26,11 +26,11 @@ func (f Flow[S]) Continue(ctx context.Context, root string, matches func(*S) boo
 	return nil
 }
 
-// jobsIn returns the directories of this flow's jobs, the oldest first.
-func (f Flow[S]) jobsIn(root string) (dirs []string) {
+// jobsIn returns the directories of a flow's jobs, the oldest first.
+func jobsIn(root, name string) (dirs []string) {
 	entries, _ := os.ReadDir(root)
 	for _, entry := range entries {
-		if m := jobName().FindStringSubmatch(entry.Name()); m != nil && m[1] == f.Name && entry.IsDir() {
+		if m := jobName().FindStringSubmatch(entry.Name()); m != nil && m[1] == name && entry.IsDir() {
 			dirs = append(dirs, filepath.Join(root, entry.Name()))
 		}
 	}

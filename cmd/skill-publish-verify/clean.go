@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"time"
@@ -14,12 +15,13 @@ import (
 type cleanCmd struct {
 	OlderThan duration `default:"24h" placeholder:"AGE" help:"Remove jobs that have been idle for this long: 0, 90m, 7d; by default 24h."`
 	Finished  bool     `help:"Remove finished jobs too, with their reports and artifacts."`
+	WorkDir   string   `placeholder:"DIR" help:"Remove jobs of dataset and eval from there, and with them the calls that could be reused."`
 	DryRun    bool     `help:"Only list what would be removed."`
 	JSON      bool     `help:"Print an envelope."`
 }
 
 func (c *cleanCmd) Run(ctx context.Context, out *console) error {
-	out.json = c.JSON
+	out.json, out.root = c.JSON, cmp.Or(c.WorkDir, out.root)
 	root, err := out.workRoot()
 	if err != nil {
 		return err

@@ -112,7 +112,7 @@ func (c *console) exit(err error) int {
 func (c *console) usage(args []string, err error) int {
 	help := contract.Tool
 	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context != nil {
-		if command := parse.Context.Selected(); command != nil && command.Name != "verify" {
+		if command := parse.Context.Selected(); command != nil && command.Path() != "verify" {
 			if command.Name == "exec" {
 				return int(c.execFailed(fmt.Errorf("%w; the form is: exec [--timeout SECONDS] JOB_DIR -- CMD ARG", err)))
 			}

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"context"
 	"math"
 	"path/filepath"
 	"time"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/study"
 	"skill-publish-verify/nodes"
 )
 
@@ -84,6 +87,32 @@ type trialFlags struct {
 	CheckTimeout duration `default:"300" placeholder:"SECONDS" help:"The time for one command of a check; by default 300."`
 	Keep         bool     `help:"Keep each trial's folder and transcript, and say where they are."`
 	JSON         bool     `help:"Print an envelope."`
+}
+
+// studyFlags are those of the commands whose jobs are kept, so that their calls can be reused.
+type studyFlags struct {
+	WorkDir string `default:".work" placeholder:"DIR" help:"Where the job is kept; by default .work."`
+	Fresh   bool   `help:"Reuse no call of an earlier job. Those jobs stay."`
+	Resume  string `placeholder:"JOB_DIR" help:"Continue that job, whatever else is given. The same command again does so too."`
+	Sandbox string `enum:"auto,bwrap,landlock,off" default:"auto" placeholder:"NAME" help:"What confines a CLI agent: auto (the first that works), bwrap, landlock or off."`
+	JSON    bool   `help:"Print an envelope."`
+
+	agentFlags `embed:"" group:"The agent:"`
+}
+
+// begin gets a job from start, or opens that of --resume, and carries it on.
+func (f studyFlags) begin(ctx context.Context, out *console, outputDir string, start func(study.Options) (*flow.Job, error)) error {
+	out.json = f.JSON
+	who, err := f.options()
+	if err != nil {
+		return err
+	}
+	return out.begin(ctx, false, func(root string) (*flow.Job, error) {
+		if f.Resume != "" {
+			return reopen(ctx, f.Resume, who.AgentLimits)
+		}
+		return start(study.Options{WorkDir: absolute(f.WorkDir), WorkRoot: absolute(root), OutputDir: absolute(outputDir), Fresh: f.Fresh, Agent: who, Sandbox: f.Sandbox})
+	})
 }
 
 type reportFlags struct {

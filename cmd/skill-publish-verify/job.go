@@ -7,7 +7,11 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/check"
+	"skill-publish-verify/internal/dataset"
+	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/eval"
 	"skill-publish-verify/internal/gate"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/suite"
@@ -46,10 +50,33 @@ func advance(ctx context.Context, job *flow.Job) (e ending) {
 		if result, e.suspension, e.err = gate.Run(ctx, job); result != nil {
 			e.data, e.text = result, report.Gate(*result).Text
 		}
+	case dataset.BuildFlow, dataset.RecalibrateFlow:
+		var result *contract.Dataset
+		if result, e.suspension, e.err = dataset.Run(ctx, job); result != nil {
+			e.data, e.text = result, func(w io.Writer) error { return report.Dataset(w, *result) }
+		}
+	case eval.BaselineFlow, eval.RunFlow:
+		var result *contract.Evaluation
+		if result, e.suspension, e.err = eval.Run(ctx, job); result != nil {
+			e.data, e.text = result, func(w io.Writer) error { return report.Evaluation(w, *result) }
+		}
 	default:
 		e.err = contract.Errorf(contract.CodeResume, "%s is a %s job, which cannot be resumed; run that command again, and remove the job with: %s clean", job.Dir(), job.Flow(), contract.Tool)
 	}
 	return e
+}
+
+// reopen locks an unfinished job, and gives it the limits that are set.
+func reopen(ctx context.Context, dir string, limits contract.AgentLimits) (*flow.Job, error) {
+	job, err := flow.Open(ctx, disk.ExpandHome(dir))
+	if err != nil {
+		return nil, err
+	}
+	if err := agent.Amend(job, limits); err != nil {
+		_ = job.Close()
+		return nil, err
+	}
+	return job, nil
 }
 
 // begin gets a job from start, which is given the work root, and carries it on.

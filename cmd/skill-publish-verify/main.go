@@ -25,15 +25,17 @@ type cli struct {
 	WorkRoot string           `env:"SKILL_VERIFY_WORK_ROOT" placeholder:"DIR" help:"Where jobs live; by default /tmp/skill-publish-verify"`
 	Version  kong.VersionFlag `help:"Print the version."`
 
-	Verify verifyCmd `cmd:"" default:"withargs" help:"Start or resume the verification of a case. This is the default command: its name may be left out."`
-	Exec   execCmd   `cmd:"" help:"Run a command in a job as the new user, and record it as evidence."`
-	Lint   lintCmd   `cmd:"" help:"Find faults by reading skills, with no agent and without running them."`
-	Suite  suiteCmd  `cmd:"" help:"Verify many cases, unattended."`
-	Merge  mergeCmd  `cmd:"" help:"Join the results of a suite's shards."`
-	Check  checkCmd  `cmd:"" help:"Give an agent one skill and tasks with known answers."`
-	Gate   gateCmd   `cmd:"" help:"Gate a change to an agent's configuration."`
-	Status statusCmd `cmd:"" help:"List jobs, or show one."`
-	Clean  cleanCmd  `cmd:"" help:"Remove abandoned jobs."`
+	Verify  verifyCmd  `cmd:"" default:"withargs" help:"Start or resume the verification of a case. This is the default command: its name may be left out."`
+	Exec    execCmd    `cmd:"" help:"Run a command in a job as the new user, and record it as evidence."`
+	Lint    lintCmd    `cmd:"" help:"Find faults by reading skills, with no agent and without running them."`
+	Suite   suiteCmd   `cmd:"" help:"Verify many cases, unattended."`
+	Merge   mergeCmd   `cmd:"" help:"Join the results of a suite's shards."`
+	Check   checkCmd   `cmd:"" help:"Give an agent one skill and tasks with known answers."`
+	Gate    gateCmd    `cmd:"" help:"Gate a change to an agent's configuration."`
+	Dataset datasetCmd `cmd:"" help:"Make questions from the documents that a skill was written from."`
+	Eval    evalCmd    `cmd:"" help:"Measure how faithfully a skill carries those documents."`
+	Status  statusCmd  `cmd:"" help:"List jobs, or show one."`
+	Clean   cleanCmd   `cmd:"" help:"Remove abandoned jobs."`
 }
 
 func main() {

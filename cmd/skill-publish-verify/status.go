@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"time"
@@ -12,8 +13,9 @@ import (
 )
 
 type statusCmd struct {
-	Job  string `arg:"" optional:"" name:"JOB_DIR" help:"One job; by default all in the work root."`
-	JSON bool   `help:"Print an envelope."`
+	Job     string `arg:"" optional:"" name:"JOB_DIR" help:"One job; by default all in the work root."`
+	WorkDir string `placeholder:"DIR" help:"List the jobs of dataset and eval that are kept there, such as .work."`
+	JSON    bool   `help:"Print an envelope."`
 }
 
 func (s *statusCmd) Run(ctx context.Context, out *console) error {
@@ -30,6 +32,7 @@ func (s *statusCmd) jobs(ctx context.Context, out *console) ([]contract.JobStatu
 		job, err := flow.Status(disk.ExpandHome(s.Job))
 		return []contract.JobStatus{job}, err
 	}
+	out.root = cmp.Or(s.WorkDir, out.root)
 	root, err := out.workRoot()
 	if err != nil {
 		return nil, err

@@ -6,8 +6,6 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/agent"
-	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/nodes"
 )
@@ -47,12 +45,12 @@ func (v *verifyCmd) Run(ctx context.Context, out *console) error {
 }
 
 func (v *verifyCmd) resume(ctx context.Context, out *console, given nodes.Options) error {
-	job, err := flow.Open(ctx, disk.ExpandHome(v.Resume))
+	job, err := reopen(ctx, v.Resume, given.Agent.AgentLimits)
 	if err != nil {
 		return err
 	}
 	usable := nodes.Options{Installer: "auto", Sandbox: "auto", Agent: contract.AgentOptions{AgentLimits: given.Agent.AgentLimits}}
-	if err = agent.Amend(job, given.Agent.AgentLimits); err == nil && job.Flow() == nodes.FlowName {
+	if job.Flow() == nodes.FlowName {
 		usable.Strict, usable.HTML = given.Strict, given.HTML
 		err = nodes.Amend(job, given)
 	}

@@ -53,6 +53,8 @@ type Task struct {
 	Delivers bool
 	// ReadOnly takes away the shell, writing and the web, as far as the agent allows.
 	ReadOnly bool
+	// Reads is set if a read-only agent needs the files in its workspace.
+	Reads bool
 	// Skill names a skill that is installed in the workspace, and Invoke forces its use.
 	Skill  string
 	Invoke bool

@@ -26,7 +26,9 @@ type Call[T any] struct {
 	Schema json.RawMessage
 	// Writes gives the agent a shell and lets it change the workspace, which then stays until Discard.
 	Writes bool
-	Judge  bool
+	// Reads says that an agent which cannot write needs the workspace for more than a skill.
+	Reads bool
+	Judge bool
 	// Skill names the one that Furnish installs, and Invoke forces its use.
 	Skill  string
 	Invoke bool
@@ -58,7 +60,11 @@ func Ask[T any](ctx context.Context, d *Desk, c Call[T]) (Answer[T], error) {
 	lock, _ := d.calls.LoadOrStore(task.ID, new(sync.Mutex))
 	lock.(*sync.Mutex).Lock()
 	defer lock.(*sync.Mutex).Unlock()
-	if found, err := d.job.Recall(task.ID, &answer.Value); found || err != nil {
+	found, err := d.job.Recall(task.ID, &answer.Value)
+	if !found && err == nil && d.inherit != nil && d.inherit(task.ID) {
+		found, err = d.job.Recall(task.ID, &answer.Value)
+	}
+	if found || err != nil {
 		return answer, err
 	}
 	markFresh(ctx)
@@ -71,6 +77,9 @@ func Ask[T any](ctx context.Context, d *Desk, c Call[T]) (Answer[T], error) {
 		},
 	})
 	if err != nil {
+		if d.Driven() && !c.Writes {
+			_ = disk.RemoveAll(task.Workspace) // the next attempt makes it anew
+		}
 		return answer, d.note(task, c.About, err)
 	}
 	if err := d.job.Remember(task.ID, answer.Value); err != nil {
@@ -94,11 +103,11 @@ func taskFor[T any](d *Desk, c Call[T]) (Task, error) {
 	if c.Judge && d.options.JudgeModel != "" {
 		model = d.options.JudgeModel
 	}
-	id := c.Role + "-" + digest.Of(c.Prompt, c.Input, c.Key, c.Invoke, model)[:16]
+	id := c.Role + "-" + digest.Of(c.Prompt, c.Input, c.Key, c.Invoke, model, d.setup)[:16]
 	dir, workspace := filepath.Join(d.job.Dir(), tasksDir, id), filepath.Join(d.workspaces, id)
 	return Task{
 		Task: contract.Task{ID: id, Role: c.Role, Prompt: c.Prompt, Input: input, Workspace: workspace, OutputFile: filepath.Join(dir, "reply.txt"), OutputSchema: c.Schema},
-		Dir:  dir, ReadOnly: !c.Writes, Judge: c.Judge, Skill: c.Skill, Invoke: c.Invoke, Timeout: c.Timeout,
+		Dir:  dir, ReadOnly: !c.Writes, Reads: c.Reads, Judge: c.Judge, Skill: c.Skill, Invoke: c.Invoke, Timeout: c.Timeout,
 		Sandbox: d.Confinement(workspace, filepath.Join(dir, "tmp")), Ledger: d.Ledger(),
 	}, err
 }

@@ -90,9 +90,9 @@ func configureCodex(l *launch) error {
 	switch {
 	case !l.ReadOnly: // Its own sandbox would cut off the network, and hide the commands that it refuses.
 		l.add("--sandbox", "danger-full-access")
-	case l.Skill == "":
+	case l.Skill == "" && !l.Reads:
 		l.add("--sandbox", "read-only", "--disable", "shell_tool")
-	// The shell is its only way to read a skill. Its sandbox cannot start inside ours, and no event would
+	// The shell is its only way to read. Its sandbox cannot start inside ours, and no event would
 	// say so; ours then stands in, though it leaves the network open.
 	case l.Sandbox.Kind == proc.SandboxBwrap || l.Sandbox.Kind == proc.SandboxLandlock:
 		l.add("--sandbox", "danger-full-access")

@@ -34,6 +34,9 @@ type Desk struct {
 	job        *flow.Job
 	workspaces string
 	sandbox    proc.Sandbox
+	setup      string
+	// inherit, if set, looks for a call's result in earlier jobs.
+	inherit func(key string) bool
 	// calls has a *sync.Mutex for each task, since two that are the same in all are one.
 	calls sync.Map
 
@@ -49,6 +52,9 @@ type Site struct {
 	// Sandbox is the kind that confines a CLI to its workspace, and Hidden what it must not read besides the home and the jobs.
 	Sandbox string   `json:"sandbox,omitempty"`
 	Hidden  []string `json:"hidden,omitempty"`
+	// Reuse takes finished calls from the flow's earlier jobs, if they were made with the same Setup.
+	Reuse bool   `json:"reuse,omitempty"`
+	Setup string `json:"setup,omitempty"`
 }
 
 // AtDesk runs the work of the current node, and turns how that ended into the node's result.
@@ -57,14 +63,23 @@ func AtDesk(ctx context.Context, job *flow.Job, options contract.AgentOptions, s
 	if err != nil {
 		return nil, err
 	}
-	d := &Desk{Session: session, job: job, workspaces: cmp.Or(site.Workspaces, filepath.Join(job.Dir(), WorkspacesDir))}
+	d := &Desk{Session: session, job: job, setup: site.Setup, workspaces: cmp.Or(site.Workspaces, filepath.Join(job.Dir(), WorkspacesDir))}
 	d.Ledger().Reap() // the agents of a run that was killed
 	if err := os.MkdirAll(d.workspaces, 0o700); err != nil {
 		return nil, err
 	}
+	if d.workspaces, err = disk.Real(d.workspaces); err != nil {
+		return nil, err
+	}
+	if site.Reuse {
+		d.inherit = job.Inherit()
+	}
 	hidden := slices.Concat(site.Hidden, []string{filepath.Dir(job.Dir()), filepath.Dir(d.workspaces)})
-	if d.sandbox, err = jobenv.Confine(ctx, site.Sandbox, d.workspaces, hidden); err != nil {
-		return nil, contract.AsError(err).Retry()
+	// A job with workspaces elsewhere runs no checks, so only a CLI needs the sandbox.
+	if d.Traced || site.Workspaces == "" {
+		if d.sandbox, err = jobenv.Confine(ctx, site.Sandbox, d.workspaces, hidden); err != nil {
+			return nil, contract.AsError(err).Retry()
+		}
 	}
 	if err := work(d); !errors.Is(err, ErrWaiting) {
 		return nil, err

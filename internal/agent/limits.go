@@ -59,14 +59,10 @@ func Amend(job *flow.Job, changes contract.AgentLimits) error {
 	return job.Remember(limitsKey, overlay(earlier, changes))
 }
 
-// StartOrContinue returns the unfinished job below root that began with the same
-// state, or else a new one. The two may differ in what adopt copies from state
-// to an earlier one, which should include the limits: raising one is how a job that it stopped gets on.
-func StartOrContinue[S any](ctx context.Context, f flow.Flow[S], root string, state S, adopt func(earlier *S)) (*flow.Job, error) {
-	job := f.Continue(ctx, root, func(earlier *S) bool {
-		adopt(earlier)
-		return flow.Alike(earlier, state)
-	})
+// StartOrContinue returns the unfinished job below root that has the same work to do, or else a new one.
+// adopt gives an earlier state what may differ, which should include the limits: raising one is how a job that it stopped gets on.
+func StartOrContinue[S any](ctx context.Context, f flow.Flow[S], root string, state S, same func(earlier *S) bool, adopt func(earlier *S)) (*flow.Job, error) {
+	job := f.Continue(ctx, root, same)
 	if job == nil {
 		return f.Start(root, state)
 	}

@@ -45,7 +45,13 @@ func (r Reply) Outside(workspace string) (paths []string) {
 // HiddenWith returns dirs and the current directory, each with the repository around it, whose history has the same files.
 func HiddenWith(dirs ...string) (hidden []string) {
 	for _, dir := range append(slices.Clip(dirs), ".") {
-		if dir, err := disk.Real(dir); err == nil {
+		if dir == "" {
+			continue
+		}
+		if dir = disk.Resolved([]string{dir})[0]; filepath.IsAbs(dir) {
+			if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+				dir = filepath.Dir(dir)
+			}
 			hidden = append(hidden, dir, git.Top(dir))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/excerpt"
 )
 
 // maxFaults bounds what is sent back about one reply.
@@ -59,4 +60,16 @@ func jsonIn(text string) string {
 		}
 	}
 	return cmp.Or(found, text[max(first, 0):])
+}
+
+// maxWords bounds a reply that is stored, and that goes into a judge's prompt.
+const maxWords = 100_000
+
+// Words is the Accept of a call whose reply is text.
+func Words(reply Reply, workspace string) (string, error) {
+	text := strings.TrimSpace(strings.ReplaceAll(reply.Text, workspace+"/", ""))
+	if text == "" {
+		return "", Reject("the reply is blank; if there is no answer, it should say so")
+	}
+	return excerpt.Clip(text, maxWords), nil
 }

@@ -75,9 +75,12 @@ func (s *Session) Use() contract.AgentUse {
 	return contract.AgentUse{Name: s.Name, Model: s.options.Model, Usage: s.meter.total()}
 }
 
-// Identity returns the agent's. It fails if the agent is not installed.
-func (s *Session) Identity(ctx context.Context) (Identity, error) {
-	id, err := s.agent.Identity(ctx)
+// Identity returns the agent's; see Identify.
+func (s *Session) Identity(ctx context.Context) (Identity, error) { return Identify(ctx, s.agent) }
+
+// Identify returns an agent's Identity. It fails if the agent is not installed.
+func Identify(ctx context.Context, a Agent) (Identity, error) {
+	id, err := a.Identity(ctx)
 	return id, word(err)
 }
 

@@ -141,7 +141,7 @@ func (s *state) withSkill(job *flow.Job, d *agent.Desk, dir string) task.Arm {
 	return task.Arm{
 		Name: "skill", Skill: name, Owns: agentconfig.Covers,
 		Furnish: func(workspace string) error {
-			return task.Overlay(stagedSkill(job, dir), filepath.Join(workspace, d.SkillsDir, name))
+			return skill.CopyAll(stagedSkill(job, dir), filepath.Join(workspace, d.SkillsDir, name))
 		},
 	}
 }

@@ -4,15 +4,17 @@ package disk
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 
 	"github.com/google/renameio/v2"
+	"golang.org/x/sys/unix"
 )
 
 // WriteFile replaces path durably: a reader, or the next run after a crash,
@@ -68,61 +70,25 @@ func Full(err error) bool {
 	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG)
 }
 
-// Exists reports whether path names anything, following links.
-func Exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+// MakeIgnored makes a directory for the tool's own files. A new one tells git to
+// ignore it, so that it is neither committed nor taken for part of a skill around it.
+func MakeIgnored(dir string) error {
+	if Exists(dir) {
+		return nil
+	}
+	return cmp.Or(os.MkdirAll(dir, 0o755), os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o644))
 }
 
-// Within reports whether path is dir or lies below it. Both must be clean; links are not resolved.
-func Within(dir, path string) bool {
-	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
-}
-
-// Real returns the absolute path of an existing file, with every link resolved.
-func Real(path string) (string, error) {
-	if !filepath.IsAbs(path) {
-		cwd, err := os.Getwd()
-		if err != nil {
-			return "", err
-		}
-		// Joining would clean "link/.." away before the link is resolved.
-		path = cwd + "/" + path
+// CanHold returns why files could not be put in dir, which need not exist yet. It changes nothing.
+func CanHold(dir string) error {
+	info, err := os.Stat(dir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && dir != filepath.Dir(dir):
+		return CanHold(filepath.Dir(dir))
+	case err != nil:
+		return err
+	case !info.IsDir():
+		return errors.New(dir + " is not a directory")
 	}
-	return filepath.EvalSymlinks(path)
-}
-
-// ExpandHome replaces a leading ~ with the user's home directory.
-func ExpandHome(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
-		return home + path[1:]
-	}
-	return path
-}
-
-// Common returns the deepest directory that holds all of dirs, which are clean and absolute.
-func Common(dirs []string) string {
-	if len(dirs) == 0 {
-		return "/"
-	}
-	top := dirs[0]
-	for _, dir := range dirs {
-		for !Within(top, dir) {
-			top = filepath.Dir(top)
-		}
-	}
-	return top
-}
-
-// Resolved returns paths with their links resolved, as far as they exist.
-func Resolved(paths []string) (all []string) {
-	for _, path := range paths {
-		if found, err := Real(path); err == nil {
-			path = found
-		} else if dir, err := Real(filepath.Dir(path)); err == nil {
-			path = filepath.Join(dir, filepath.Base(path))
-		}
-		all = append(all, path)
-	}
-	return all
+	return unix.Access(dir, unix.W_OK)
 }

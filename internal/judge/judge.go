@@ -53,7 +53,7 @@ type Request struct {
 // Grade returns the judge's grade, with its criteria in the order of the rubric.
 func Grade(ctx context.Context, d *agent.Desk, r Request) (contract.Grade, error) {
 	answer, err := agent.Ask(ctx, d, agent.InJSON(agent.Call[contract.Grade]{
-		Role: "judge", Prompt: prompt.Render("judge", r.Input), Input: r.Input, Key: r.Key, About: "judging " + r.About, Judge: true, Furnish: r.Furnish,
+		Role: "judge", Prompt: prompt.Render("judge", r.Input), Input: r.Input, Key: r.Key, About: "judging " + r.About, Judge: true, Furnish: r.Furnish, Reads: r.Furnish != nil,
 	}, func(g *contract.Grade) []string { return check(g, len(r.Rubric)) }))
 	return answer.Value, err
 }
@@ -81,6 +81,9 @@ func check(g *contract.Grade, criteria int) (problems []string) {
 	slices.SortFunc(g.Criteria, func(a, b contract.CriterionGrade) int { return a.Index - b.Index })
 	return problems
 }
+
+// Fits reports whether a stored grade has a valid score for each of so many criteria.
+func Fits(g contract.Grade, criteria int) bool { return len(check(&g, criteria)) == 0 }
 
 // Score is the weighted mean of a grade that Grade returned for the rubric.
 func Score(g contract.Grade, rubric []Criterion) float64 {

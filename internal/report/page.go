@@ -65,6 +65,7 @@ func writePage(w io.Writer, name string, p page) error {
 		"scriptHash": func() string { return base64.StdEncoding.EncodeToString(digest[:]) },
 		"text":       Plain, "spans": spans, "markdown": markdownRenderer(), "image": dataURL,
 		"count": count, "seconds": seconds, "size": size, "spent": spent,
+		"percent": percent, "scoreTone": scoreTone, "next": func(i int) int { return i + 1 },
 		"took": took, "compare": compare, "passOrFail": passOrFail, "tone": toneOf, "label": label, "diffLines": diffLines,
 		"place": func(f contract.Finding) string { return placeOf("", f) },
 	}).ParseFS(pageFiles, "pages/layout.html", "pages/"+name+".html")

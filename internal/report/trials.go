@@ -3,7 +3,9 @@ package report
 import (
 	"fmt"
 	"io"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"skill-publish-verify/contract"
@@ -11,7 +13,14 @@ import (
 
 // What the reports of check and gate share.
 
-func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
+// percent has a decimal where it needs one, and never rounds a loss up to 100%.
+func percent(share float64) string {
+	tenths := math.Round(1000 * share)
+	if share < 1 {
+		tenths = min(tenths, 999)
+	}
+	return strconv.FormatFloat(tenths/10, 'f', -1, 64) + "%"
+}
 
 // uplift words a difference with its interval.
 func uplift(u contract.Uplift) string {

@@ -116,3 +116,8 @@ func WritableDirs(info fs.FileInfo, dest string) (func(*error), error) {
 		}
 	}, nil
 }
+
+// CopyAll copies a file or a directory that the runner has prepared into a workspace, over what is there.
+func CopyAll(src, dst string) error {
+	return copy.Copy(src, dst, copy.Options{PermissionControl: WritableDirs})
+}

@@ -46,3 +46,17 @@ func (e Estimate) Points() contract.Uplift {
 	points := func(v float64) float64 { return Round(100 * max(-1, min(1, v))) }
 	return contract.Uplift{Value: points(e.Value), Low: points(e.Low), High: points(e.High)}
 }
+
+// PairedDifference estimates the mean of b[i] - a[i], for scores from 0 to 1. The
+// interval is Agresti and Min's: it adds two imagined pairs, of which a quarter
+// fall by 1 and a quarter rise by 1, so that a few pairs that all agree do not give it a width of 0.
+func PairedDifference(a, b []float64) Estimate {
+	var sum, squares float64
+	for i := range a {
+		sum, squares = sum+b[i]-a[i], squares+(b[i]-a[i])*(b[i]-a[i])
+	}
+	n := float64(len(a) + 2)
+	value, centre := sum/float64(max(1, len(a))), sum/n
+	half := z95 * math.Sqrt(((squares+1)/n-centre*centre)/n)
+	return Estimate{value, min(value, centre-half), max(value, centre+half)}
+}

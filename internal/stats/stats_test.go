@@ -71,3 +71,26 @@ func TestRateDifferenceCoversTheTruth(t *testing.T) {
 		}
 	}
 }
+
+func TestPairedDifferenceCoversTheTruth(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, n := range []int{5, 10, 100} {
+		for _, gained := range []float64{0.05, 0.5, 0.95} {
+			covered := 0
+			for range 2000 {
+				without, with := make([]float64, n), make([]float64, n)
+				for i := range with {
+					if random.Float64() < gained {
+						with[i] = 1
+					}
+				}
+				if e := PairedDifference(without, with); e.Low <= gained && gained <= e.High {
+					covered++
+				}
+			}
+			if covered < 1850 {
+				t.Errorf("%d pairs at %v: covered %d times in 2000", n, gained, covered)
+			}
+		}
+	}
+}

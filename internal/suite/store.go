@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -39,13 +40,8 @@ type listed struct {
 	Cached  bool   `json:"cached,omitempty"`
 }
 
-// create makes the store. A new one tells git to ignore it, so that it does not become part of a skill around it.
 func (s store) create() error {
-	isNew := !disk.Exists(string(s))
-	err := os.MkdirAll(filepath.Join(string(s), "cases"), 0o755)
-	if err == nil && isNew {
-		err = os.WriteFile(filepath.Join(string(s), ".gitignore"), []byte("*\n"), 0o644)
-	}
+	err := cmp.Or(disk.MakeIgnored(string(s)), os.MkdirAll(filepath.Join(string(s), "cases"), 0o755))
 	if err != nil {
 		return contract.Errorf(contract.CodeInput, "cannot keep results in %s: %w; give --out a directory that can be written", s, err).Retry()
 	}

@@ -73,9 +73,11 @@ func Start(ctx context.Context, root string, paths []string, o Options) (*flow.J
 	for _, warning := range verdict.CheckIgnore(o.Verify.Ignore) {
 		zerolog.Ctx(ctx).Warn().Msg(warning)
 	}
-	return agent.StartOrContinue(ctx, graph, root, state{o, cases}, func(earlier *state) {
+	s := state{o, cases}
+	adopt := func(earlier *state) {
 		earlier.Options.Verify.Agent.AgentLimits, earlier.Options.Files = o.Verify.Agent.AgentLimits, o.Files
-	})
+	}
+	return agent.StartOrContinue(ctx, graph, root, s, func(earlier *state) bool { adopt(earlier); return flow.Alike(earlier, s) }, adopt)
 }
 
 // Run carries a suite on. One that did not pass returns its results together with an error.

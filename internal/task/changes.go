@@ -16,6 +16,7 @@ import (
 	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/judge"
 	"skill-publish-verify/internal/secret"
+	"skill-publish-verify/internal/skill"
 )
 
 // What a judge is shown of an agent's changes.
@@ -86,7 +87,7 @@ func textOf(path string) string {
 func showTo(judgeWorkspace, workspace string, changed []judge.File) error {
 	for _, f := range changed {
 		if info, err := os.Lstat(filepath.Join(workspace, f.Path)); err == nil && info.Mode().IsRegular() && info.Size() <= 32<<20 && info.Mode()&0o400 != 0 {
-			if err := Overlay(filepath.Join(workspace, f.Path), filepath.Join(judgeWorkspace, "files", f.Path)); err != nil {
+			if err := skill.CopyAll(filepath.Join(workspace, f.Path), filepath.Join(judgeWorkspace, "files", f.Path)); err != nil {
 				return err
 			}
 		}

@@ -2,7 +2,6 @@ package task
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -100,18 +99,10 @@ func copyFixture(ctx context.Context, src, dst string, left []string) error {
 
 // Furnish fills a workspace for a trial.
 func (s Stage) Furnish(t Task, arm Arm, workspace string) error {
-	if err := Overlay(s.dir(t), workspace); err != nil || arm.Furnish == nil {
+	if err := skill.CopyAll(s.dir(t), workspace); err != nil || arm.Furnish == nil {
 		return err
 	}
 	return arm.Furnish(workspace)
-}
-
-// Overlay copies the staged directory src into dst.
-func Overlay(src, dst string) error {
-	if err := copy.Copy(src, dst, copy.Options{PermissionControl: skill.WritableDirs}); err != nil {
-		return fmt.Errorf("filling a workspace: %w", err)
-	}
-	return nil
 }
 
 // Hidden returns the directories that an agent must not read: those of the tasks' files and of more, and the repositories around them.

@@ -11,6 +11,7 @@ function openTarget() {
   if (row && row.matches("details")) {
     row.hidden = false;
     row.open = true;
+    row.scrollIntoView();
   }
 }
 addEventListener("hashchange", openTarget);

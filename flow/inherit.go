@@ -1,0 +1,43 @@
+package flow
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"skill-publish-verify/internal/disk"
+)
+
+// Inherit returns a function that gives the job what another job of its flow, in
+// the same directory, has remembered under a key, and reports whether there was
+// anything. Of several, the latest job's counts. It is safe for concurrent use.
+func (j *Job) Inherit() func(key string) bool {
+	changed := map[string]time.Time{}
+	for _, dir := range jobsIn(filepath.Dir(j.dir), j.record.Flow) {
+		if info, err := os.Stat(statePath(dir)); err == nil && ownedByUser(info) && dir != j.dir {
+			if _, err := readRecord(dir); err == nil { // which refuses a newer format
+				changed[dir] = info.ModTime()
+			}
+		}
+	}
+	found := map[string]string{}
+	for _, dir := range slices.SortedFunc(maps.Keys(changed), func(a, b string) int { return changed[a].Compare(changed[b]) }) {
+		entries, _ := os.ReadDir(filepath.Join(PrivateDir(dir), callsDir))
+		for _, entry := range entries {
+			found[entry.Name()] = filepath.Join(PrivateDir(dir), callsDir, entry.Name())
+		}
+	}
+	return func(key string) bool {
+		var result json.RawMessage
+		from, ok := found[callName(key)]
+		if !ok || disk.ReadJSON(from, &result) != nil {
+			return false
+		}
+		// With a link of its own, the job loses nothing when the other is removed.
+		own := filepath.Join(PrivateDir(j.dir), callsDir, callName(key))
+		return os.MkdirAll(filepath.Dir(own), 0o700) == nil && (os.Link(from, own) == nil || j.Remember(key, result) == nil)
+	}
+}
