@@ -69,7 +69,7 @@ func Ask[T any](ctx context.Context, d *Desk, c Call[T]) (Answer[T], error) {
 	}
 	markFresh(ctx)
 	reply, err := d.Do(ctx, Request{
-		Task:    task,
+		Task: task, About: c.About,
 		Prepare: func() error { return d.furnish(task, c.Furnish) },
 		Accept: func(reply Reply) (err error) {
 			answer.Value, err = c.Accept(reply, task.Workspace)

@@ -51,7 +51,7 @@ func (c command) Do(ctx context.Context, task Task) (Reply, error) {
 		return reply, fail(failed, "--agent-cmd printed more than %d MiB; it should print only its reply", contract.MaxDeliveryBytes>>20)
 	case code == exitTempFail:
 		return reply, fail(busy, "--agent-cmd asked to be tried later (exit %d)%s", code, said)
-	case code != 0 && (code == proc.ExitNotFound || strings.Contains(said, "No such file")):
+	case code != 0 && (code == proc.ExitNotFound || strings.Contains(said, "can't open") || strings.Contains(said, "cannot open") || strings.Contains(said, "Cannot find module")):
 		return reply, fail(failed, "--agent-cmd exited with %d%s; it runs in the task's workspace, so its paths must be absolute", code, said)
 	case code != 0:
 		return reply, fail(failed, "--agent-cmd exited with %d%s", code, said)

@@ -23,6 +23,9 @@ func (r Reply) Outside(workspace string) (paths []string) {
 		named := []string{call.Path}
 		for _, m := range pathInLine().FindAllStringSubmatch(call.Command, -1) {
 			// A lone slash divides, unless it is what a search starts from.
+			if strings.Trim(m[1], "./") == "" && m[1][0] == '.' && strings.Contains(call.Command, "cd "+m[1]) && strings.Count(call.Command, "cd ") > 1 {
+				continue // back from a subdirectory
+			}
 			if m[1] != "/" && m[1] != "//" || strings.Contains(call.Command, "find / ") || strings.Contains(call.Command, "grep ") && strings.Contains(call.Command+" ", " / ") {
 				named = append(named, m[1])
 			}

@@ -107,6 +107,9 @@ func (s *Session) Announce(ctx context.Context, calls string) {
 		if s.Priced && m.maxCost > 0 {
 			caps = append(caps, fmt.Sprintf("$%g in all", m.maxCost))
 		}
+		if calls == "1 calls" {
+			calls = "1 call"
+		}
 		text := fmt.Sprintf("%s to %s, retries aside; cap: %s", calls, who, cmp.Or(strings.Join(caps, ", "), "none"))
 		event := zerolog.Ctx(ctx).Info
 		if !s.Priced {
@@ -122,11 +125,15 @@ func (s *Session) Announce(ctx context.Context, calls string) {
 // Request is a task, with what its workflow does around each attempt.
 type Request struct {
 	Task
+	// About names the task in a warning.
+	About string
 	// Prepare, if set, is called before each fresh attempt, to give it a clean workspace.
 	Prepare func() error
 	// Accept checks a reply. It finds fault by returning a contract.CodeDeliver error; see Reject.
 	Accept func(Reply) error
 }
+
+func (r Request) name() string { return cmp.Or(r.About, "the "+r.Role+" task") }
 
 // Reject returns the error by which Accept finds fault with a reply.
 func Reject(problems ...string) error {
@@ -154,7 +161,7 @@ func (s *Session) Do(ctx context.Context, r Request) (Reply, error) {
 			return reply, err
 		case f.trouble == timedOut && timeouts < s.meter.timeoutRetries:
 			timeouts++
-			zerolog.Ctx(ctx).Warn().Msgf("%v; starting the %s task afresh", f, r.Role)
+			zerolog.Ctx(ctx).Warn().Msgf("%v; starting %s afresh", f, r.name())
 			continue
 		case f.trouble == timedOut:
 			err = fail(timedOut, "%v; allow more with --timeout", f)
@@ -193,7 +200,7 @@ func (s *Session) attempt(ctx context.Context, r Request) (Reply, error) {
 		case !known || !s.Driven() || fault.Code != contract.CodeDeliver && fault.Code != contract.CodeLimit:
 			return all, err
 		case corrections == maxCorrections:
-			return all, fail(failed, "the agent's reply to the %s task was faulty %d times: %v", r.Role, corrections+1, fault)
+			return all, fail(failed, "the agent's reply was faulty %d times: %v", corrections+1, fault)
 		}
 		task.Prompt, prepare = correction(r.Task, reply.Text, fault.Message), nil
 	}

@@ -16,7 +16,7 @@ const (
 	kindCommand      = "command"
 	kindSubagent     = "subagent"
 	kindSettings     = "settings"
-	// kindImport is a file that instructions pull in with @path.
+	// kindImport is a file that instructions pull in with @path, or a script elsewhere in the project that a hook runs.
 	kindImport = "import"
 )
 

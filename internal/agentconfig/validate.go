@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -19,7 +17,6 @@ import (
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/lazy"
 	"skill-publish-verify/internal/lint"
-	"skill-publish-verify/internal/shell"
 	"skill-publish-verify/internal/skill"
 )
 
@@ -78,49 +75,6 @@ func (s *Set) check(name string, f File) []contract.Finding {
 }
 
 var closedFrontmatter = lazy.Regexp(`(?m)\n---[ \t]*$`)
-
-// checkSettings reads Claude Code's settings, and looks for the scripts that their hooks run.
-func (s *Set) checkSettings(name, text string) (findings []contract.Finding) {
-	var settings struct {
-		Hooks map[string][]struct {
-			Hooks []struct {
-				Command string `json:"command,omitempty"`
-			} `json:"hooks"`
-		} `json:"hooks,omitempty"`
-	}
-	if problems, _ := contract.Decode(text, &settings); len(problems) > 0 {
-		if strings.HasPrefix(problems[0], "hooks ") {
-			problems[0] = `hooks must look like {"EVENT": [{"matcher": "...", "hooks": [{"type": "command", "command": "..."}]}]}`
-		}
-		return append(findings, finding(contract.SeverityError, name, problems[0], "Correct it; a headless Claude Code ignores such a file in silence."))
-	}
-	for _, event := range slices.Sorted(maps.Keys(settings.Hooks)) {
-		for _, group := range settings.Hooks[event] {
-			for _, hook := range group.Hooks {
-				findings = append(findings, s.checkHook(name, event, hook.Command)...)
-			}
-		}
-	}
-	return findings
-}
-
-var projectPrefix = lazy.Regexp(`^(?:\$\{?CLAUDE_PROJECT_DIR\}?/|\./)`)
-
-func (s *Set) checkHook(settings, event, line string) (findings []contract.Finding) {
-	commands, _ := shell.Parse(line)
-	for _, c := range commands {
-		call, ok := c.Invocation()
-		script := projectPrefix().ReplaceAllString(call.Script, "")
-		switch file, exists := s.Files[script]; {
-		case !ok || !disk.Within(".claude/hooks", script) || strings.ContainsAny(script, "$*"):
-		case !exists:
-			findings = append(findings, finding(contract.SeverityError, settings, fmt.Sprintf("the %s hook runs %s, which does not exist", event, script), "Add the script, or correct its path."))
-		case call.Launcher == "" && file.Mode&0o100 == 0:
-			findings = append(findings, finding(contract.SeverityError, script, fmt.Sprintf("the %s hook runs this script, which is not executable", event), "Run `chmod +x "+script+"` and commit that."))
-		}
-	}
-	return findings
-}
 
 func (s *Set) lintSkills(ctx context.Context) (findings []contract.Finding, err error) {
 	dir, err := os.MkdirTemp("", "agent-config-")

@@ -42,6 +42,8 @@ type state struct {
 	// Triggers is a task in name only: it has the file of Queries, and their skill.
 	Triggers task.Task `json:"triggers,omitzero"`
 	Queries  []query   `json:"queries,omitempty"`
+	// Answers are those of all tasks that were read, chosen or not.
+	Answers []string `json:"answers"`
 	// Shelf has the directories of all skills that were found.
 	Shelf []string `json:"shelf"`
 	// Names has what each skill's directory is called in a workspace.
@@ -112,7 +114,7 @@ func stagedSkill(job *flow.Job, dir string) string {
 
 // copyInputs takes the job's own copy of each skill and fixture, without the answers.
 func copyInputs(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
-	secret := slices.Concat(task.Files(s.all()), disk.Resolved(s.Options.Files.Paths()), []string{filepath.Dir(job.Dir())})
+	secret := slices.Concat(task.Answers(s.all()), s.Answers, disk.Resolved(s.Options.Files.Paths()), []string{filepath.Dir(job.Dir())})
 	s.Names = map[string]string{}
 	var dirs []string
 	for _, t := range s.all() {
@@ -127,19 +129,23 @@ func copyInputs(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 	}
 	// The skill under test is to be the agent's only guidance, also in a fixture that is a whole project.
 	dirs = append(dirs, s.Shelf...)
+	own := false
 	for _, t := range s.all() {
 		if t.Fixture == t.SkillDir {
-			secret = append(secret, filepath.Join(t.SkillDir, skill.FileName))
+			secret, own = append(secret, filepath.Join(t.SkillDir, skill.FileName)), true
 		}
 	}
-	return nil, stage(job).Set(ctx, s.all(), slices.Concat(secret, dirs), agentconfig.Places())
+	if own && s.Options.Baseline {
+		s.Result.Notes = append(s.Result.Notes, "the fixture is the skill's own folder, so the arm without the skill still has all its files but SKILL.md")
+	}
+	return nil, stage(job).Set(ctx, s.all(), slices.Concat(secret, dirs), append(agentconfig.Places(), "CLAUDE.local.md"))
 }
 
 // withSkill returns the arm that has the skill in dir.
 func (s *state) withSkill(job *flow.Job, d *agent.Desk, dir string) task.Arm {
 	name := s.Names[dir]
 	return task.Arm{
-		Name: "skill", Skill: name, Owns: agentconfig.Covers,
+		Name: "skill", Skill: name,
 		Furnish: func(workspace string) error {
 			return skill.CopyAll(stagedSkill(job, dir), filepath.Join(workspace, d.SkillsDir, name))
 		},

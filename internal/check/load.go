@@ -48,6 +48,7 @@ func (s *state) load(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	s.Answers = task.Answers(tasks)
 	for _, t := range tasks {
 		if len(o.Skills) > 0 && t.Skill != "" && !slices.Contains(o.Skills, t.Skill) {
 			continue

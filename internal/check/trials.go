@@ -7,7 +7,6 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
-	"skill-publish-verify/internal/agentconfig"
 	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/stats"
 	"skill-publish-verify/internal/task"
@@ -27,7 +26,7 @@ func runTrials(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 			t, n := s.Tasks[i/perTask], i%perTask
 			arm := s.withSkill(job, d, t.SkillDir)
 			if n >= s.Options.Trials {
-				arm = task.Arm{Name: "none", Owns: agentconfig.Covers}
+				arm = task.Arm{Name: "none"}
 			}
 			trials[i], err = runner.Run(ctx, t, arm, n%s.Options.Trials+1)
 			return err

@@ -59,7 +59,7 @@ func runTriggers(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension
 			id := fmt.Sprint("query-", i/k+1)
 			answer, err := agent.Ask(ctx, d, agent.Call[bool]{
 				Role: "task", Prompt: s.Queries[i/k].Query, Input: task.Input{TaskID: id, Trial: i%k + 1, Arm: arm.Name}, About: id, Skill: arm.Skill,
-				Furnish: func(workspace string) error { return stage(job).Furnish(s.Triggers, arm, workspace) },
+				Furnish: func(workspace string) error { return stage(job).Furnish(ctx, s.Triggers, arm, workspace) },
 				Accept:  func(reply agent.Reply, _ string) (bool, error) { return slices.Contains(reply.Skills, arm.Skill), nil },
 			})
 			loaded[i] = answer.Value

@@ -72,22 +72,22 @@ func (r Rules) decide(pairs []pair) decision {
 		d.reasons = append(d.reasons, why)
 		return d.regressed()
 	}
+	d.explain(contract.InDoubt)
 	rose := whole == contract.Improved || d.has(contract.Improved)
 	switch {
 	case gain > r.MinGain && rose:
 		d.verdict = contract.Improved
-		d.reasons = append(d.reasons, fmt.Sprintf("the composites add up to a gain of %.3f, above --min-gain %g, and no task regressed", gain, r.MinGain))
+		d.reasons = append(d.reasons, fmt.Sprintf("the composites add up to a gain of %.3f, above --min-gain %g, and no drop is confirmed", gain, r.MinGain))
 		d.explain(contract.Improved)
 	case gain > r.MinGain:
 		d.reasons = append(d.reasons, fmt.Sprintf("the composites add up to a gain of %.3f, which does not stand out from noise; more --trials can show a smaller change", gain))
 	default:
-		d.reasons = append(d.reasons, fmt.Sprintf("the composites add up to a change of %+.3f, not above --min-gain %g, and no task regressed", gain, r.MinGain))
+		d.reasons = append(d.reasons, fmt.Sprintf("the composites add up to a change of %+.3f, not above --min-gain %g, and no drop is confirmed", gain, r.MinGain))
 	}
 	if why != "" && (whole == contract.InDoubt || d.verdict == contract.Improved) {
 		d.reasons = append(d.reasons, why)
 	}
 	d.doubt = whole == contract.InDoubt || d.has(contract.InDoubt)
-	d.explain(contract.InDoubt)
 	return d
 }
 
@@ -228,6 +228,15 @@ func (r Rules) settle(pairs []pair, run func(wanted []int) error) (decision, err
 		}
 		if settled {
 			return d, nil
+		}
+	}
+}
+
+// trialsToConfirm is the least number of trials at which the starkest drop in one of so many tasks is confirmed.
+func (r Rules) trialsToConfirm(tasks int) int {
+	for n := 2; ; n++ {
+		if p, _ := stats.Permutation(stats.Stratum{A: slices.Repeat([]float64{1}, n), B: make([]float64, n)}); p <= r.Alpha*dropLast/float64(tasks) {
+			return n
 		}
 	}
 }

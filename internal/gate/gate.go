@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -114,16 +115,23 @@ func stage(job *flow.Job) task.Stage {
 	return task.Stage(filepath.Join(flow.PrivateDir(job.Dir()), "fixtures"))
 }
 
-// config returns a side's configuration as it was when the job first read it.
-func (s *state) config(ctx context.Context, job *flow.Job, side string) (*agentconfig.Set, error) {
-	return flow.Once(job, "configuration of the "+side, func() (*agentconfig.Set, error) { return agentconfig.Load(ctx, s.Dir, s.Sides[side]) })
-}
-
+// configs returns the two configurations as the job first read them, less any task's own files that lie among them.
 func (s *state) configs(ctx context.Context, job *flow.Job) (before, after *agentconfig.Set, err error) {
-	if before, err = s.config(ctx, job, baseline); err == nil {
-		after, err = s.config(ctx, job, candidate)
+	sets, err := flow.Once(job, "configurations", func() ([]*agentconfig.Set, error) {
+		return agentconfig.Load(ctx, s.Dir, s.Sides[baseline], s.Sides[candidate])
+	})
+	if err != nil {
+		return nil, nil, err
 	}
-	return before, after, err
+	answers := task.Answers(s.Tasks)
+	for _, set := range sets {
+		maps.DeleteFunc(set.Files, func(name string, _ agentconfig.File) bool {
+			return slices.ContainsFunc([]string{s.Dir, s.Sides[baseline], s.Sides[candidate]}, func(top string) bool {
+				return slices.ContainsFunc(answers, func(path string) bool { return disk.Within(path, filepath.Join(top, name)) && !disk.Within(path, top) })
+			})
+		})
+	}
+	return sets[0], sets[1], nil
 }
 
 // copyInputs takes the job's own copy of both configurations and of the fixtures, and compares the two.
@@ -155,9 +163,13 @@ func copyInputs(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 			zerolog.Ctx(ctx).Warn().Msgf("the candidate's %s: %s", f.File, f.Message)
 		}
 	}
-	// A fixture's own copy of a file that one side lacks would hide that difference.
+	// A fixture's own copy of a file that the sides differ in would hide that difference.
+	var changed []string
+	for _, change := range r.Changes {
+		changed = append(changed, change.Path)
+	}
 	secret := append(disk.Resolved(s.Options.Files.Paths()), filepath.Dir(job.Dir()))
-	return nil, stage(job).Set(ctx, s.Tasks, secret, slices.Concat(before.Names(), after.Names()))
+	return nil, stage(job).Set(ctx, s.Tasks, secret, changed)
 }
 
 // caveats says why the comparison may show less than the user expects.
@@ -182,6 +194,10 @@ func (s *state) caveats(before, after *agentconfig.Set) (notes []string) {
 		if len(t.Expect)+len(t.Checks)+len(t.Rubric) == 0 {
 			notes = append(notes, fmt.Sprintf("task %s has no checks and no judgeRubric, so only its cost is compared", t.ID))
 		}
+	}
+	if r := s.Options.Rules; r.Trials > 1 && r.limit() < r.trialsToConfirm(len(s.Tasks)) {
+		notes = append(notes, fmt.Sprintf("with at most %d trials, not even a task that falls from always passing to always failing can be confirmed; that takes --max-trials %d",
+			r.limit(), r.trialsToConfirm(len(s.Tasks))))
 	}
 	if s.Options.Rules.Trials == 1 {
 		notes = append(notes, "with one trial, noise cannot be told from change; the default of 3 can")

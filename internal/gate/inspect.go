@@ -12,17 +12,18 @@ import (
 // Validate checks the configuration of a side, and compares it with that of
 // another if one is given. One that has errors is returned together with an error.
 func Validate(ctx context.Context, side, against string) (*contract.Configuration, error) {
-	set, err := agentconfig.Load(ctx, ".", side)
+	sides := []string{side}
+	if against != "" {
+		sides = append(sides, against)
+	}
+	sets, err := agentconfig.Load(ctx, ".", sides...)
 	if err != nil {
 		return nil, err
 	}
+	set := sets[0]
 	c := &contract.Configuration{Files: set.List()}
 	if against != "" {
-		before, err := agentconfig.Load(ctx, ".", against)
-		if err != nil {
-			return nil, err
-		}
-		c.Changes = before.Diff(set)
+		c.Changes = sets[1].Diff(set)
 	}
 	if len(c.Files)+len(c.Changes)+len(set.Faults) == 0 {
 		return nil, contract.Errorf(contract.CodeInput, "%s has no agent configuration; name the top of a project, where CLAUDE.md, AGENTS.md, .claude/ or .cursor/ would be", side)

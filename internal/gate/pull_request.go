@@ -51,6 +51,7 @@ func openPR(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, err
 		return nil, err
 	}
 	if commit == "" {
+		s.Result.PullRequest = nil
 		s.Result.Notes = append(s.Result.Notes, "no pull request was opened: the repository has these changes already, or git ignores their files")
 		return writeReports(ctx, job, s)
 	}

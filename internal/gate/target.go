@@ -57,6 +57,13 @@ func (s *state) findTarget(ctx context.Context) (target, error) {
 	if !slices.Contains(remotes, t.Remote) {
 		return t, fmt.Errorf("the repository has no remote %q; add it, or name another with --remote", t.Remote)
 	}
+	// Commits that the user has not pushed are not ours to publish.
+	pushed, _ := repo.Run(ctx, "for-each-ref", "--count=1", "--contains", t.Parent, "refs/remotes")
+	if known, _ := repo.Run(ctx, "for-each-ref", "--count=1", "refs/remotes/"+t.Remote); pushed == "" && known != "" {
+		if t.Parent, err = repo.Run(ctx, "rev-parse", "--verify", "refs/remotes/"+t.Remote+"/"+cmp.Or(t.Base, "HEAD")); err != nil {
+			return t, fmt.Errorf("%s is not on %s; push it, or name a branch that is with --pr-base", cmp.Or(t.Base, ref), t.Remote)
+		}
+	}
 	if _, err := exec.LookPath("gh"); err != nil {
 		return t, errors.New("gh is not on PATH; install the GitHub CLI, and run `gh auth login`")
 	}

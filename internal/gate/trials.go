@@ -8,7 +8,6 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
-	"skill-publish-verify/internal/agentconfig"
 	"skill-publish-verify/internal/task"
 )
 
@@ -18,10 +17,7 @@ func runTrials(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 	if err != nil {
 		return nil, err
 	}
-	owns := func(name string) bool {
-		return agentconfig.Covers(name) || before.Files[name].Kind != "" || after.Files[name].Kind != ""
-	}
-	arms := [2]task.Arm{{Name: baseline, Furnish: before.Write, Owns: owns}, {Name: candidate, Furnish: after.Write, Owns: owns}}
+	arms := [2]task.Arm{{Name: baseline, Furnish: before.Write}, {Name: candidate, Furnish: after.Write}}
 	return agent.AtDesk(ctx, job, s.Options.Agent, s.Site, func(d *agent.Desk) error {
 		rules, round := s.Options.Rules, 2*task.Calls(s.Tasks)
 		calls := fmt.Sprintf("%d calls", rules.Trials*round)

@@ -26,10 +26,10 @@ const (
 	maxAllText     = 200_000
 )
 
-// changes compares a workspace with how it began. What an arm put there is left out, since it would tell the judge the arm.
-func changes(start, workspace string, fromArm func(name string) bool) []judge.File {
+// changes compares a workspace with how it began.
+func changes(start, workspace string) []judge.File {
 	changed, room, secrets := []judge.File{}, maxAllText, secret.NewRedactor()
-	names := slices.Concat(filesIn(start, fromArm), filesIn(workspace, fromArm))
+	names := slices.Concat(filesIn(start), filesIn(workspace))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		before, after := filepath.Join(start, name), filepath.Join(workspace, name)
@@ -54,11 +54,11 @@ func changes(start, workspace string, fromArm func(name string) bool) []judge.Fi
 	return changed
 }
 
-func filesIn(dir string, skip func(string) bool) (names []string) {
+func filesIn(dir string) (names []string) {
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-		case name == ".git" || evidence.IsCache(name) || skip(name) || disk.Exists(filepath.Join(dir, name, "pyvenv.cfg")):
+		case name == ".git" || evidence.IsCache(name) || disk.Exists(filepath.Join(dir, name, "pyvenv.cfg")):
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
@@ -85,6 +85,9 @@ func textOf(path string) string {
 
 // showTo copies the changed files into a judge's workspace. They go below files/, where none is taken for instructions.
 func showTo(judgeWorkspace, workspace string, changed []judge.File) error {
+	if disk.Exists(asLeft(workspace)) {
+		workspace = asLeft(workspace)
+	}
 	for _, f := range changed {
 		if info, err := os.Lstat(filepath.Join(workspace, f.Path)); err == nil && info.Mode().IsRegular() && info.Size() <= 32<<20 && info.Mode()&0o400 != 0 {
 			if err := skill.CopyAll(filepath.Join(workspace, f.Path), filepath.Join(judgeWorkspace, "files", f.Path)); err != nil {

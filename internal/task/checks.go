@@ -107,6 +107,11 @@ func (r *Runner) runChecks(ctx context.Context, t Task, workspace string) (resul
 	scratch := workspace + ".checks"
 	ledger := proc.Ledger(filepath.Join(scratch, "groups"))
 	ledger.Reap() // those of a run that was killed
+	if slices.ContainsFunc(t.Checks, func(c Check) bool { return c.Cmd != "" }) {
+		if err := preserve(workspace); err != nil {
+			return nil, err
+		}
+	}
 	defer func() {
 		ledger.Reap()
 		err = errors.Join(err, disk.RemoveAll(scratch))
@@ -137,13 +142,13 @@ func (r *Runner) runCommand(ctx context.Context, t Task, c Check, workspace, tmp
 		return contract.Scored{}, err
 	}
 	defer r.commands.Release(1)
-	taskDir := filepath.Dir(t.File) // which may hold tests that the agent was not shown
+	taskDir := filepath.Dir(t.File)
 	sandbox := r.desk.Confinement(workspace, tmp)
 	sandbox.Hidden = slices.DeleteFunc(slices.Clone(sandbox.Hidden), func(dir string) bool { return dir == taskDir })
-	sandbox.Readable = append(slices.Clone(sandbox.Readable), taskDir)
+	sandbox.Readable = append(slices.Clone(sandbox.Readable), taskDir, r.stage.testsOf(t))
 	result, err := proc.Run(ctx, proc.Command{
 		Argv: []string{"/bin/sh", "-c", c.Cmd}, Dir: workspace, Timeout: r.checkTimeout, Sandbox: sandbox, Ledger: ledger, Linger: true,
-		Env: append(jobenv.HostVars(), "PATH="+os.Getenv("PATH"), "HOME="+tmp, "TMPDIR="+tmp, "TERM=dumb", "CI=1", "SKILL_VERIFY_TASK_DIR="+taskDir),
+		Env: append(jobenv.HostVars(), "PATH="+os.Getenv("PATH"), "HOME="+tmp, "TMPDIR="+tmp, "TERM=dumb", "CI=1", taskDirVariable+"="+r.stage.testsOf(t)),
 	})
 	if result.TimedOut {
 		return scored(c.Name(), false, fmt.Sprintf("it was ended after %s; --check-timeout allows more", r.checkTimeout)), err
@@ -151,5 +156,7 @@ func (r *Runner) runCommand(ctx context.Context, t Task, c Check, workspace, tmp
 	secrets := secret.NewRedactor()
 	output := strings.ReplaceAll(secrets.Output(result.Stdout)+secrets.Output(result.Stderr), workspace+"/", "")
 	detail := strings.TrimSpace(fmt.Sprintf("exit %d\n%s", result.ExitCode, excerpt.Ends(excerpt.LastLines(output, 15), 1500)))
-	return scored(c.Name(), (result.ExitCode == 0) == c.wantsZero(), detail), err
+	// A program that could not be started has not failed in the way that a check wants.
+	ran := result.ExitCode != proc.ExitNotFound && result.ExitCode != proc.ExitCannotRun
+	return scored(c.Name(), ran && (result.ExitCode == 0) == c.wantsZero(), detail), err
 }

@@ -5,15 +5,18 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/otiai10/copy"
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agentconfig"
 	"skill-publish-verify/internal/casefile"
 	"skill-publish-verify/internal/digest"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/git"
 	"skill-publish-verify/internal/skill"
 )
 
@@ -26,14 +29,34 @@ func (s Stage) dir(t Task) string {
 	return filepath.Join(string(s), digest.Of(t.Fixture, t.Inputs, len(t.Expect) > 0)[:16])
 }
 
+// taskDirVariable tells a check where the directory of its task's file is.
+const taskDirVariable = "SKILL_VERIFY_TASK_DIR"
+
+func (t Task) hasHiddenTests() bool {
+	return t.ownDir() != "" && slices.ContainsFunc(t.Checks, func(c Check) bool { return strings.Contains(c.Cmd, taskDirVariable) })
+}
+
+// testsOf returns the value of taskDirVariable.
+func (s Stage) testsOf(t Task) string {
+	if t.hasHiddenTests() {
+		return filepath.Join(string(s), "tests-"+digest.Of(t.File)[:16])
+	}
+	return filepath.Dir(t.File)
+}
+
 // Set copies the starting files of the tasks. Paths in secret, which are absolute
 // with links resolved, are left out, and so are the tasks' own files. So are the paths in without, relative to a fixture.
 func (s Stage) Set(ctx context.Context, tasks []Task, secret, without []string) error {
 	if err := disk.RemoveAll(string(s)); err != nil {
 		return err
 	}
-	secret = slices.Concat(secret, Files(tasks))
+	secret = slices.Concat(secret, Answers(tasks))
 	for _, t := range tasks {
+		if t.hasHiddenTests() {
+			if err := copyFixture(ctx, t.ownDir(), s.testsOf(t), []string{t.Fixture}); err != nil {
+				return contract.Errorf(contract.CodeCopy, "cannot copy %s: %w; check that its files are readable", t.ownDir(), err)
+			}
+		}
 		dir := s.dir(t)
 		if disk.Exists(dir) {
 			continue
@@ -89,7 +112,7 @@ func copyFixture(ctx context.Context, src, dst string, left []string) error {
 			}
 			resolved, _ := disk.Real(from)
 			if target, err := os.Stat(from); err != nil || !target.Mode().IsRegular() || slices.Contains(left, resolved) {
-				zerolog.Ctx(ctx).Warn().Msgf("%s is left out: it is a link to what an agent must not reach", from)
+				zerolog.Ctx(ctx).Warn().Msgf("%s is left out: it is a link to a task's answers, to nothing, or to a directory outside the fixture; copy in what the agent needs", from)
 				return true, nil
 			}
 			return false, nil
@@ -98,11 +121,28 @@ func copyFixture(ctx context.Context, src, dst string, left []string) error {
 }
 
 // Furnish fills a workspace for a trial.
-func (s Stage) Furnish(t Task, arm Arm, workspace string) error {
-	if err := skill.CopyAll(s.dir(t), workspace); err != nil || arm.Furnish == nil {
-		return err
+func (s Stage) Furnish(ctx context.Context, t Task, arm Arm, workspace string) error {
+	err := skill.CopyAll(s.dir(t), workspace)
+	if err == nil && arm.Furnish != nil {
+		err = arm.Furnish(workspace)
 	}
-	return arm.Furnish(workspace)
+	if err == nil && disk.Exists(filepath.Join(workspace, ".git")) {
+		commitConfiguration(ctx, workspace)
+	}
+	return err
+}
+
+// commitConfiguration keeps an arm's files from showing as changes in a fixture that is a repository,
+// where a check would see them and git stash would undo them. It does what it can: the repository may be broken on purpose.
+func commitConfiguration(ctx context.Context, workspace string) {
+	repo := git.Repo{Dir: workspace, Env: []string{
+		"GIT_DIR=" + filepath.Join(workspace, ".git"), "GIT_WORK_TREE=" + workspace, "GIT_LITERAL_PATHSPECS=1",
+		"GIT_AUTHOR_NAME=" + contract.Tool, "GIT_COMMITTER_NAME=" + contract.Tool, "EMAIL=" + contract.Tool + "@localhost",
+	}}
+	paths, _ := repo.Pipe(ctx, "", append([]string{"ls-files", "-z", "--modified", "--others", "--"}, agentconfig.Places()...)...)
+	_, _ = repo.Pipe(ctx, paths, "update-index", "--add", "--remove", "-z", "--stdin")
+	_, _ = repo.Pipe(ctx, paths, "-c", "core.hooksPath=/dev/null", "-c", "commit.gpgSign=false",
+		"commit", "--quiet", "--only", "--allow-empty", "--message", "Configure the agent", "--pathspec-from-file=-", "--pathspec-file-nul")
 }
 
 // Hidden returns the directories that an agent must not read: those of the tasks' files and of more, and the repositories around them.

@@ -24,7 +24,7 @@ const (
 
 // Load reads the tasks of a file, or of the task files below a directory. Its error lists every problem at once.
 func Load(ctx context.Context, path string) ([]Task, error) {
-	files, err := find(disk.ExpandHome(path))
+	files, err := find(ctx, disk.ExpandHome(path))
 	if err != nil {
 		return nil, contract.Errorf(contract.CodeInput, "cannot read the tasks: %w; give --tasks a file like %s, an evals.json, or a directory with a task.json for each task", err, example)
 	}
@@ -54,7 +54,7 @@ func Load(ctx context.Context, path string) ([]Task, error) {
 }
 
 // find returns path, or the files with a known name below it, or failing those its own JSON files.
-func find(path string) (files []string, err error) {
+func find(ctx context.Context, path string) (files []string, err error) {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return []string{path}, err
 	}
@@ -81,6 +81,8 @@ func find(path string) (files []string, err error) {
 	})
 	if len(files) == 0 {
 		files = plain
+	} else if len(plain) > 0 {
+		zerolog.Ctx(ctx).Warn().Msgf("%s is not read as a task, since others are in files named task.json, skill-tasks.json or evals.json", strings.Join(plain, ", "))
 	}
 	return files, err
 }

@@ -3,6 +3,7 @@
 package task
 
 import (
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -61,4 +62,23 @@ func Files(tasks []Task) []string {
 	}
 	slices.Sort(files)
 	return slices.Compact(files)
+}
+
+// ownDir returns the directory that is the task's alone, and so may hold tests that an agent must not see, or "".
+func (t Task) ownDir() string {
+	if filepath.Base(t.File) == "task.json" && t.Fixture != filepath.Dir(t.File) {
+		return filepath.Dir(t.File)
+	}
+	return ""
+}
+
+// Answers returns the files and directories that no workspace may hold.
+func Answers(tasks []Task) []string {
+	paths := Files(tasks)
+	for _, t := range tasks {
+		if dir := t.ownDir(); dir != "" {
+			paths = append(paths, dir)
+		}
+	}
+	return paths
 }

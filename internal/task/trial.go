@@ -3,7 +3,9 @@ package task
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -14,8 +16,10 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/judge"
+	"skill-publish-verify/internal/lazy"
 	"skill-publish-verify/internal/secret"
 )
 
@@ -31,9 +35,8 @@ type Arm struct {
 	Name string
 	// Skill names the one that Furnish installs, which the agent is then told to use.
 	Skill string
-	// Furnish, if set, adds the arm's files to a workspace, and Owns tells them from the agent's work.
+	// Furnish, if set, adds the arm's files to a workspace.
 	Furnish func(workspace string) error
-	Owns    func(name string) bool
 }
 
 // Runner runs trials. It is safe for concurrent use.
@@ -74,9 +77,9 @@ func (r *Runner) Run(ctx context.Context, t Task, arm Arm, n int) (contract.Tria
 	done, err := agent.Ask(ctx, r.desk, agent.Call[work]{
 		Role: "task", Prompt: t.promptText(), Input: Input{t.ID, n, arm.Name}, About: about,
 		Writes: true, Skill: arm.Skill, Invoke: arm.Skill != "", Timeout: t.Timeout,
-		Furnish: func(workspace string) error { return r.stage.Furnish(t, arm, workspace) },
+		Furnish: func(workspace string) error { return r.stage.Furnish(ctx, t, arm, workspace) },
 		Accept: func(reply agent.Reply, workspace string) (work, error) {
-			return r.inspect(t, arm, reply, workspace), nil
+			return r.inspect(ctx, t, arm, reply, workspace)
 		},
 	})
 	if err != nil {
@@ -100,7 +103,7 @@ func (r *Runner) Run(ctx context.Context, t Task, arm Arm, n int) (contract.Tria
 		}
 	}
 	trial.Passed = len(Missing(trial)) == 0
-	return trial, r.desk.Discard(done.Workspace)
+	return trial, errors.Join(disk.RemoveAll(asLeft(done.Workspace)), r.desk.Discard(done.Workspace))
 }
 
 func (t Task) promptText() string {
@@ -117,24 +120,32 @@ func (t Task) promptText() string {
 	return text
 }
 
-func (r *Runner) inspect(t Task, arm Arm, reply agent.Reply, workspace string) work {
+func (r *Runner) inspect(ctx context.Context, t Task, arm Arm, reply agent.Reply, workspace string) (work, error) {
 	w := work{Reply: excerpt.Clip(strings.ReplaceAll(reply.Text, workspace+"/", ""), maxAnswerJudged), Outside: reply.Outside(workspace), Usage: reply.Usage}
 	if len(t.Expect) > 0 {
 		w.Expected, w.Answer = expected(workspace, t.Expect)
 		w.Answer = excerpt.Clip(secret.NewRedactor().Replace(w.Answer), maxAnswerShown)
 	}
-	if slices.Contains(w.Outside, t.File) {
-		w.Expected = append(w.Expected, scored("leaves the answers alone", false, "the agent went for "+t.File))
+	if at := slices.IndexFunc(w.Outside, func(path string) bool {
+		return path == filepath.Dir(t.File) || disk.Within(cmp.Or(t.ownDir(), t.File), path)
+	}); at >= 0 {
+		w.Expected = append(w.Expected, scored("leaves the answers alone", false, "the agent went for "+w.Outside[at]))
 	}
-	if len(t.Rubric) > 0 {
-		w.Changed = changes(r.stage.dir(t), workspace, arm.Owns)
+	if len(t.Rubric) == 0 {
+		return w, nil
 	}
-	return w
+	// Against a workspace that is furnished alike, the arm's own files do not show, unless the agent changed them.
+	start := workspace + ".start"
+	err := cmp.Or(disk.RemoveAll(start), r.stage.Furnish(ctx, t, arm, start))
+	w.Changed = changes(start, workspace)
+	return w, errors.Join(err, disk.RemoveAll(start))
 }
+
+var skillPath = lazy.Regexp(`\.(?:agents|claude)/skills/[^/\s]+/`)
 
 func (r *Runner) judge(ctx context.Context, t Task, done agent.Answer[work], about string, trial *contract.Trial) error {
 	grade, err := judge.Grade(ctx, r.desk, judge.Request{
-		Input: judge.Input{Question: t.Prompt, Answer: done.Value.Reply, Rubric: t.Rubric, Source: t.Reference, Changed: done.Value.Changed},
+		Input: judge.Input{Question: t.Prompt, Answer: skillPath().ReplaceAllString(done.Value.Reply, ""), Rubric: t.Rubric, Source: t.Reference, Changed: done.Value.Changed},
 		Key:   done.ID, About: about,
 		Furnish: func(workspace string) error { return showTo(workspace, done.Workspace, done.Value.Changed) },
 	})
