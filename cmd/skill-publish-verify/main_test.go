@@ -38,7 +38,7 @@ func (s testRun) Run() int {
 
 // TestMain puts the test binary on PATH under the program's name.
 func TestMain(m *testing.M) {
-	testscript.Main(testRun{m}, map[string]func(){contract.Tool: main})
+	testscript.Main(testRun{m}, map[string]func(){contract.Tool: main, "scholar": scholar})
 }
 
 // offline keeps a test's jobs in dir and its installs away from any index.

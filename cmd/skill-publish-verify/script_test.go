@@ -19,6 +19,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/excerpt"
 )
 
 func TestScripts(t *testing.T) { runScripts(t, "testdata/script") }
@@ -36,6 +37,8 @@ func TestScripts(t *testing.T) { runScripts(t, "testdata/script") }
 //	put FILE TEXT...           write a file, expanding variables and \n
 //	resave FORM FILE           rewrite a file as bom, utf16 or crlf
 //	wheel NAME MODULE [REQ...] build a wheel in wheels/
+//	faults ROLE-TOPIC KIND...  spoil the next calls of the scripted agent "scholar"
+//	published NAME             set a variable to the last line of stdout, which is a path
 //	report                     write a valid report in $JOB
 //	tree DIR FILE...           check that these are all the files below DIR
 func runScripts(t *testing.T, dir string, extraEnv ...string) {
@@ -72,6 +75,14 @@ func runScripts(t *testing.T, dir string, extraEnv ...string) {
 			"resave":  cmdResave,
 			"wheel": func(ts *testscript.TestScript, _ bool, a []string) {
 				ts.Check(writeWheel(ts.Getenv("WORK")+"/wheels", a[0], a[1], a[2:]...))
+			},
+			"faults": func(ts *testscript.TestScript, _ bool, a []string) {
+				for i, kind := range a[1:] {
+					cmdPut(ts, false, []string{fmt.Sprintf("%s/faults/%s/%02d.%s", ts.Getenv("WORK"), a[0], i, kind)})
+				}
+			},
+			"published": func(ts *testscript.TestScript, _ bool, a []string) {
+				ts.Setenv(a[0], excerpt.LastLines(ts.ReadFile("stdout"), 1))
 			},
 			"report": func(ts *testscript.TestScript, _ bool, _ []string) {
 				ts.Check(os.WriteFile(ts.Getenv("JOB")+"/skill_verify_report.md", []byte(validReport()), 0o644))
