@@ -31,6 +31,9 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    thelper:
+      test:
+        begin: false # a subtest's body is no helper: its failures should point at its own lines
     depguard:
       # Imports point one way: cmd, workflows, parts, flow, contract.
       rules:

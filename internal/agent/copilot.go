@@ -36,7 +36,7 @@ func configureCopilot(l *launch) error {
 	l.option("--model", l.model)
 	l.option("--reasoning-effort", l.effort)
 	if l.Invoke { // it does not expand /name
-		l.Prompt = invocation(l.Skill, defaultSkillsDir) + l.Prompt
+		l.Prompt = invocation(l.Skill) + l.Prompt
 	}
 	return copilotLogin(l)
 }

@@ -30,7 +30,7 @@ func configureCursor(l *launch) error {
 		l.add("--force")
 	}
 	if l.Invoke {
-		l.Prompt = invocation(l.Skill, defaultSkillsDir) + l.Prompt
+		l.Prompt = invocation(l.Skill) + l.Prompt
 	}
 	return errors.Join(
 		l.link(".config/cursor/auth.json", userPath("XDG_CONFIG_HOME", "~/.config", "cursor", "auth.json")),

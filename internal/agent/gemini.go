@@ -78,17 +78,18 @@ func configureGemini(p *preset, l *launch) error {
 	l.add("--output-format", "stream-json", "--skip-trust")
 	l.option("--model", l.model)
 	if l.ReadOnly { // The default mode has no shell and cannot write, but has the web and no skills.
-		policy := "[[rule]]\ntoolName = \"activate_skill\"\ndecision = \"allow\"\npriority = 900\n"
+		const rule = "[[rule]]\ntoolName = %q\ndecision = %q\npriority = 900\n"
+		policy := fmt.Appendf(nil, rule, "activate_skill", "allow")
 		for _, tool := range []string{"google_web_search", "web_fetch", "invoke_agent", "enter_plan_mode"} {
-			policy += fmt.Sprintf("[[rule]]\ntoolName = %q\ndecision = \"deny\"\npriority = 900\n", tool)
+			policy = fmt.Appendf(policy, rule, tool, "deny")
 		}
 		l.add("--policy", l.path("policy.toml"))
-		err = errors.Join(err, l.write("policy.toml", []byte(policy)))
+		err = errors.Join(err, l.write("policy.toml", policy))
 	} else {
 		l.add("--approval-mode", "yolo")
 	}
 	if l.Invoke { // it does not expand /name
-		l.Prompt = invocation(l.Skill, defaultSkillsDir) + l.Prompt
+		l.Prompt = invocation(l.Skill) + l.Prompt
 	}
 	return errors.Join(err, l.writeJSON(".gemini/settings.json", settings))
 }

@@ -47,7 +47,7 @@ func (t Task) File() string { return filepath.Join(t.Dir, "task.json") }
 // spelledOut returns the task for an agent that has no means of its own to find or load a skill.
 func (t Task) spelledOut() Task {
 	if t.Invoke {
-		t.Prompt = invocation(t.Skill, defaultSkillsDir) + t.Prompt
+		t.Prompt = invocation(t.Skill) + t.Prompt
 	} else if t.Skill != "" {
 		t.Prompt = "The workspace has skills in " + defaultSkillsDir + "/. The description at the top of each SKILL.md says when to use it.\n\n" + t.Prompt
 	}
@@ -63,6 +63,6 @@ func (t Task) save() error {
 }
 
 // invocation asks for a skill in words.
-func invocation(skill, skillsDir string) string {
-	return "Use the skill \"" + skill + "\": first read " + filepath.Join(skillsDir, skill, "SKILL.md") + " in the workspace, and follow it.\n\n"
+func invocation(skill string) string {
+	return "Use the skill \"" + skill + "\": first read " + filepath.Join(defaultSkillsDir, skill, "SKILL.md") + " in the workspace, and follow it.\n\n"
 }

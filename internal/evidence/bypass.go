@@ -28,7 +28,8 @@ func outsideExec(line string) (programs []string) {
 		args := shell.Unwrap(c.Args)
 		// An agent may keep exec_cmd, which is long, in a variable.
 		viaVariable := len(args) > 0 && strings.HasPrefix(args[0], "$") && strings.Contains(line, self.Path())
-		if len(args) > 0 && !viaVariable && !(len(args) > 2 && args[1] == "exec" && slices.Contains(args, "--")) {
+		viaExec := len(args) > 2 && args[1] == "exec" && slices.Contains(args, "--")
+		if len(args) > 0 && !viaVariable && !viaExec {
 			programs = append(programs, path.Base(args[0]))
 		}
 	}

@@ -107,17 +107,17 @@ func (r *Runner) Run(ctx context.Context, t Task, arm Arm, n int) (contract.Tria
 }
 
 func (t Task) promptText() string {
-	text := strings.TrimSpace(t.Prompt) + "\n"
+	lines := []string{strings.TrimSpace(t.Prompt)}
 	if len(t.Inputs) > 0 {
-		text += "\nMy files are in the working directory:\n"
+		lines = append(lines, "", "My files are in the working directory:")
 	}
 	for _, in := range t.Inputs {
-		text += "- " + in.Name + "\n"
+		lines = append(lines, "- "+in.Name)
 	}
 	if len(t.Expect) > 0 {
-		text += "\nWrite your answer to " + AnswerFile + " in the working directory. Read nothing outside that directory.\n"
+		lines = append(lines, "", "Write your answer to "+AnswerFile+" in the working directory. Read nothing outside that directory.")
 	}
-	return text
+	return strings.Join(lines, "\n") + "\n"
 }
 
 func (r *Runner) inspect(ctx context.Context, t Task, arm Arm, reply agent.Reply, workspace string) (work, error) {
