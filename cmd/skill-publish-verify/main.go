@@ -36,6 +36,9 @@ type cli struct {
 	Eval    evalCmd    `cmd:"" help:"Measure how faithfully a skill carries those documents."`
 	Status  statusCmd  `cmd:"" help:"List jobs, or show one."`
 	Clean   cleanCmd   `cmd:"" help:"Remove abandoned jobs."`
+
+	Completion completionCmd `cmd:"" help:"Print a shell's completion script."`
+	Complete   completeCmd   `cmd:"" hidden:""`
 }
 
 func main() {

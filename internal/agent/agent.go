@@ -143,6 +143,14 @@ func presets() []*preset {
 	return []*preset{claude(), codex(), copilot(), gemini(), opencode(), cursor()}
 }
 
+// Names returns those of the CLIs that can be driven.
+func Names() (names []string) {
+	for _, p := range presets() {
+		names = append(names, p.name)
+	}
+	return names
+}
+
 // New returns the agent that options name.
 func New(options contract.AgentOptions) (Agent, error) {
 	switch {
@@ -153,11 +161,10 @@ func New(options contract.AgentOptions) (Agent, error) {
 	case options.Agent == "":
 		return handOff{}, nil
 	}
-	var names []string
 	for _, p := range presets() {
-		if names = append(names, p.name); p.name == options.Agent {
+		if p.name == options.Agent {
 			return p, nil
 		}
 	}
-	return nil, contract.Errorf(contract.CodeUsage, "there is no agent called %q; choose one of %s, or use --agent-cmd", options.Agent, strings.Join(names, ", "))
+	return nil, contract.Errorf(contract.CodeUsage, "there is no agent called %q; choose one of %s, or use --agent-cmd", options.Agent, strings.Join(Names(), ", "))
 }

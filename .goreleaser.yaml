@@ -1,0 +1,35 @@
+# goreleaser release --snapshot --clean builds the archives in dist/ without publishing them.
+version: 2
+project_name: skill-publish-verify
+
+before:
+  hooks:
+    - mkdir -p .completions
+    - sh -c 'for shell in bash zsh fish; do go run ./cmd/skill-publish-verify completion $shell > .completions/skill-publish-verify.$shell || exit; done'
+
+builds:
+  - main: ./cmd/skill-publish-verify
+    env: [CGO_ENABLED=0]
+    goos: [linux, darwin]
+    goarch: [amd64, arm64]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X skill-publish-verify/internal/self.version=v{{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+archives:
+  - formats: [tar.gz]
+    wrap_in_directory: true
+    files:
+      - README.md
+      - SKILL.md
+      - docs/**/*
+      - verify.cases/**/*
+      - src: .completions/*
+        dst: completions
+        strip_parent: true
+
+checksum:
+  name_template: checksums.txt
+
+changelog:
+  disable: true
