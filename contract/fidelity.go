@@ -5,7 +5,7 @@ type Dataset struct {
 	// ID and Path are empty if nothing was published.
 	ID        string `json:"id"`
 	Path      string `json:"path"`
-	SourceID  string `json:"sourceDatasetId,omitempty" jsonschema_description:"The dataset that this one is a recalibration of."`
+	SourceID  string `json:"source_dataset_id,omitempty" jsonschema_description:"The dataset that this one is a recalibration of."`
 	Documents int    `json:"documents"`
 	Sections  int    `json:"sections"`
 	Items     int    `json:"knowledge_items"`
@@ -34,11 +34,11 @@ type Evaluation struct {
 	Trials     int    `json:"trials"`
 	Scores     Scores `json:"scores"`
 	// The rest is a run's.
-	Uplift    *Uplift      `json:"uplift,omitempty" jsonschema_description:"The skill's score less the closed-book one; its interval is over questions."`
-	Lost      List[Lost]   `json:"lost" jsonschema_description:"The questions that the skill did not always answer in full."`
-	Notes     List[string] `json:"notes"`
-	Agent     AgentUse     `json:"agent" jsonschema_description:"What this job's calls took, reused ones aside."`
-	ReportCmd string       `json:"report_cmd,omitempty"`
+	Uplift    *Uplift            `json:"uplift,omitempty" jsonschema_description:"The skill's score less the closed-book one; its interval is over questions."`
+	Lost      List[LostQuestion] `json:"lost" jsonschema_description:"The questions that the skill did not always answer in full."`
+	Notes     List[string]       `json:"notes"`
+	Agent     AgentUse           `json:"agent" jsonschema_description:"What this job's calls took, reused ones aside."`
+	ReportCmd string             `json:"report_cmd,omitempty"`
 }
 
 // Scores are means over questions, from 0 to 1.
@@ -47,8 +47,8 @@ type Scores struct {
 	Skill      *float64 `json:"skill,omitempty"`
 }
 
-// Lost is a question that a skill fell short on, with why.
-type Lost struct {
+// LostQuestion is a question that a skill fell short on, with why.
+type LostQuestion struct {
 	QuestionID string  `json:"question_id"`
 	Question   string  `json:"question"`
 	Score      float64 `json:"score"`
@@ -94,7 +94,7 @@ type ChangedAnswers struct {
 	Second     float64 `json:"second"`
 }
 
-// Written is the data of eval report.
-type Written struct {
+// WrittenReport is the data of eval report.
+type WrittenReport struct {
 	Path string `json:"path"`
 }

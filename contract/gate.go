@@ -3,12 +3,12 @@ package contract
 // Change says how a candidate compares with its baseline.
 type Change string
 
-// Changes. InDoubt is for a single task only: a drop that its trials could neither confirm nor dismiss.
+// Changes. ChangeInDoubt is for a single task only: a drop that its trials could neither confirm nor dismiss.
 const (
-	Improved  Change = "improved"
-	Neutral   Change = "neutral"
-	Regressed Change = "regressed"
-	InDoubt   Change = "in_doubt"
+	ChangeImproved  Change = "improved"
+	ChangeNeutral   Change = "neutral"
+	ChangeRegressed Change = "regressed"
+	ChangeInDoubt   Change = "in_doubt"
 )
 
 // Gate is the data of gate run.
@@ -19,8 +19,8 @@ type Gate struct {
 	Runs    int             `json:"runs" jsonschema_description:"Trials on both sides together; the judge's calls are not counted."`
 	Tasks   List[GatedTask] `json:"tasks"`
 	// Baseline and Candidate are as given on the command line.
-	Baseline    string           `json:"baseline"`
-	Candidate   string           `json:"candidate"`
+	Baseline    string           `json:"baseline_source"`
+	Candidate   string           `json:"candidate_source"`
 	Changes     List[FileChange] `json:"changes"`
 	Findings    List[Finding]    `json:"findings" jsonschema_description:"Faults that the candidate has and the baseline has not."`
 	PullRequest *PullRequest     `json:"pull_request,omitempty" jsonschema_description:"Set if promote is."`
@@ -36,9 +36,9 @@ type GatedTask struct {
 	Candidate float64     `json:"candidate"`
 	Delta     float64     `json:"delta" jsonschema_description:"Their difference, before they were kept within 0 to 1."`
 	Change    Change      `json:"change" jsonschema:"enum=improved,enum=neutral,enum=regressed,enum=in_doubt"`
-	Why       string      `json:"why"`
+	Why       string      `json:"reason"`
 	Trials    int         `json:"trials" jsonschema_description:"On each side."`
-	Runs      List[Trial] `json:"runs"`
+	Runs      List[Trial] `json:"results"`
 }
 
 // FileChange is a file that differs between two configurations.
@@ -48,12 +48,13 @@ type FileChange struct {
 	Diff   string `json:"diff" jsonschema_description:"Unified, and cut short if it is long."`
 }
 
-// PullRequest is one that was opened, or with no URL the plan of one.
+// PullRequest is one that was opened, or the plan of one.
 type PullRequest struct {
 	Title  string       `json:"title"`
 	Branch string       `json:"branch"`
 	Base   string       `json:"base" jsonschema_description:"Empty for the repository's default branch."`
 	Files  List[string] `json:"files"`
+	Opened bool         `json:"opened"`
 	URL    string       `json:"url,omitempty"`
 }
 

@@ -3,7 +3,7 @@ package contract
 // Lint is the data of the lint command.
 type Lint struct {
 	Skills  List[LintedSkill] `json:"skills"`
-	Skipped List[string]      `json:"skipped" jsonschema_description:"What was not checked, and why."`
+	Skipped List[string]      `json:"notes" jsonschema_description:"What was not checked, and why."`
 }
 
 // LintedSkill is what reading one skill showed.

@@ -40,6 +40,7 @@ func Describe() (Description, error) {
 		"dataset":            Envelope[Dataset]{},
 		"eval":               Envelope[Evaluation]{},
 		"eval_compare":       Envelope[Comparison]{},
+		"eval_report":        Envelope[WrittenReport]{},
 		"task":               Task{},
 		"clean":              Envelope[Cleaned]{},
 	} {

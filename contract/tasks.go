@@ -81,7 +81,7 @@ type CheckedTask struct {
 	Passes  int          `json:"passes"`
 	// PassesWithout is set under --baseline.
 	PassesWithout *int        `json:"passes_without_skill,omitempty"`
-	Runs          List[Trial] `json:"runs"`
+	Runs          List[Trial] `json:"results"`
 }
 
 // Triggers says whether an agent turns to a skill when it should, and only then.

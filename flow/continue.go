@@ -1,45 +1,44 @@
 package flow
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 )
 
-// Continue opens the latest unfinished job of this flow below root whose state
-// matches, so that giving a command again carries its job on. It returns nil if
-// there is none, and passes over a job that another process is running.
-func (f Flow[S]) Continue(ctx context.Context, root string, matches func(*S) bool) *Job {
+// Continue opens the latest job of this flow below root whose state matches, so
+// that giving a command again carries its job on. It returns nil if there is
+// none or that one has finished, and a contract.CodeLocked error if it is running.
+func (f Flow[S]) Continue(ctx context.Context, root string, matches func(*S) bool) (*Job, error) {
 	for _, dir := range slices.Backward(jobsIn(root, f.Name)) {
-		r, err := readUnfinished(dir)
+		r, err := readRecord(dir)
 		state := new(S)
-		if err != nil || r.Phase == phaseClosing || json.Unmarshal(r.State, state) != nil || !matches(state) {
-			continue
-		}
-		if job, err := Open(ctx, dir); err == nil {
-			return job
+		switch {
+		case err != nil || json.Unmarshal(r.State, state) != nil || !matches(state):
+		case r.Phase == phaseClosing || r.Phase == phaseFinished:
+			return nil, nil
+		default:
+			return Open(ctx, dir)
 		}
 	}
-	return nil
+	return nil, nil
 }
 
-// jobsIn returns the directories of a flow's jobs, the oldest first.
-func jobsIn(root, name string) (dirs []string) {
+// jobsIn returns the directories of the user's jobs of a flow that still have a state, the one that changed last at the end.
+func jobsIn(root, name string) []string {
+	changed := map[string]time.Time{}
 	entries, _ := os.ReadDir(root)
 	for _, entry := range entries {
-		if m := jobName().FindStringSubmatch(entry.Name()); m != nil && m[1] == name && entry.IsDir() {
-			dirs = append(dirs, filepath.Join(root, entry.Name()))
+		if m := jobName().FindStringSubmatch(entry.Name()); m != nil && m[1] == name {
+			dir := filepath.Join(root, entry.Name())
+			if info, err := os.Stat(statePath(dir)); err == nil && ownedByUser(info) {
+				changed[dir] = info.ModTime()
+			}
 		}
 	}
-	return dirs
-}
-
-// Alike reports whether two values would be stored as the same JSON.
-func Alike(a, b any) bool {
-	x, errA := json.Marshal(a)
-	y, errB := json.Marshal(b)
-	return errA == nil && errB == nil && bytes.Equal(x, y)
+	return slices.SortedFunc(maps.Keys(changed), func(a, b string) int { return changed[a].Compare(changed[b]) })
 }

@@ -2,11 +2,8 @@ package flow
 
 import (
 	"encoding/json"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
-	"time"
 
 	"skill-publish-verify/internal/disk"
 )
@@ -15,16 +12,11 @@ import (
 // the same directory, has remembered under a key, and reports whether there was
 // anything. Of several, the latest job's counts. It is safe for concurrent use.
 func (j *Job) Inherit() func(key string) bool {
-	changed := map[string]time.Time{}
-	for _, dir := range jobsIn(filepath.Dir(j.dir), j.record.Flow) {
-		if info, err := os.Stat(statePath(dir)); err == nil && ownedByUser(info) && dir != j.dir {
-			if _, err := readRecord(dir); err == nil { // which refuses a newer format
-				changed[dir] = info.ModTime()
-			}
-		}
-	}
 	found := map[string]string{}
-	for _, dir := range slices.SortedFunc(maps.Keys(changed), func(a, b string) int { return changed[a].Compare(changed[b]) }) {
+	for _, dir := range jobsIn(filepath.Dir(j.dir), j.record.Flow) {
+		if _, err := readRecord(dir); err != nil || dir == j.dir { // which also refuses a newer format
+			continue
+		}
 		entries, _ := os.ReadDir(filepath.Join(PrivateDir(dir), callsDir))
 		for _, entry := range entries {
 			found[entry.Name()] = filepath.Join(PrivateDir(dir), callsDir, entry.Name())

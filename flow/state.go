@@ -84,33 +84,39 @@ func readUnfinished(dir string) (record, error) {
 	}
 	r, err := readRecord(dir)
 	if err == nil && r.Phase == phaseFinished {
-		err = contract.Errorf(contract.CodeResume, "the job in %s has finished; start a new one from its case file", dir)
+		err = contract.Errorf(contract.CodeResume, "the job in %s has finished; to start another, give its command again", dir)
 	}
 	return r, err
 }
 
-// ReadState reads the state of the unfinished job in dir without taking its
-// lock, for work that goes on beside the runner. It also returns the job's
-// directory with links resolved, and the node whose work is with an agent, if any.
-func (f Flow[S]) ReadState(dir string) (state *S, jobDir, waiting string, err error) {
-	if jobDir, err = disk.Real(dir); err != nil {
-		return nil, "", "", notAJob(dir)
+// Snapshot is an unfinished job as it stood at one moment.
+type Snapshot[S any] struct {
+	State *S
+	// Dir is the job's directory, with links resolved.
+	Dir string
+	// WithAgent is the node whose work is with an agent, if any.
+	WithAgent string
+}
+
+// Peek reads the unfinished job in dir without taking its lock, for work that goes on beside the runner.
+func (f Flow[S]) Peek(dir string) (s Snapshot[S], err error) {
+	if s.Dir, err = disk.Real(dir); err != nil {
+		return s, notAJob(dir)
 	}
-	r, err := readUnfinished(jobDir)
+	r, err := readUnfinished(s.Dir)
 	if err != nil {
-		return nil, "", "", err
+		return s, err
 	}
 	if r.Flow != f.Name {
-		return nil, "", "", contract.Errorf(contract.CodeResume, "%s is a %s job, not a %s job", dir, r.Flow, f.Name)
+		return s, contract.Errorf(contract.CodeResume, "%s is a %s job, not a %s job", dir, r.Flow, f.Name)
 	}
-	state = new(S)
-	if err := json.Unmarshal(r.State, state); err != nil {
-		return nil, "", "", damaged(jobDir, err)
+	if s.State = new(S); r.handedOver() {
+		s.WithAgent = r.Node
 	}
-	if r.handedOver() {
-		waiting = r.Node
+	if err := json.Unmarshal(r.State, s.State); err != nil {
+		return s, damaged(s.Dir, err)
 	}
-	return state, jobDir, waiting, nil
+	return s, nil
 }
 
 // PrivateDir returns the directory where the runner keeps the state of the job

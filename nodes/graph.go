@@ -3,23 +3,19 @@
 package nodes
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/casefile"
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/dossier"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/recording"
-	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/verdict"
 )
 
@@ -51,41 +47,6 @@ var graph = flow.Flow[state]{
 	},
 }
 
-// Options say how to verify. They are stored with the job, and the zero value of each is its default.
-type Options struct {
-	// Python names the interpreter for the venv.
-	Python string `json:"python,omitempty"`
-	// Installer is "auto", "pip" or "uv".
-	Installer      string        `json:"installer,omitempty"`
-	NoInstall      bool          `json:"no_install,omitempty"`
-	InstallTimeout time.Duration `json:"install_timeout_ns,omitempty"`
-	// Sandbox is "auto", "bwrap", "landlock" or "off".
-	Sandbox string `json:"sandbox,omitempty"`
-	// Strict makes any verdict but pass a contract.CodeNotPassed error.
-	Strict bool `json:"strict,omitempty"`
-	// Ignore lists findings to drop, each KIND or KIND:SUBJECT.
-	Ignore []string `json:"ignore,omitempty"`
-	// Record saves the run beside the case, and Replay runs that in place of an agent.
-	Record bool `json:"record,omitempty"`
-	Replay bool `json:"replay,omitempty"`
-	// Agent says who uses the skill and writes the report.
-	Agent contract.AgentOptions `json:"agent,omitzero"`
-	// HTML is the absolute path of a page to write at the end.
-	HTML string `json:"html,omitempty"`
-}
-
-// Check returns a contract.CodeUsage error if the options contradict each other.
-func (o Options) Check() error {
-	switch {
-	case o.Replay && o.Record:
-		return contract.Errorf(contract.CodeUsage, "a replay cannot be recorded; give either --record or --replay")
-	case o.Replay && o.Agent.Driven():
-		return contract.Errorf(contract.CodeUsage, "a replay uses no agent; give either --replay or an agent")
-	}
-	_, err := agent.New(o.Agent)
-	return err
-}
-
 // Start creates a job below root for the case file at casePath, and returns it locked.
 func Start(ctx context.Context, root, casePath string, options Options) (*flow.Job, error) {
 	if err := options.Check(); err != nil {
@@ -112,22 +73,11 @@ func Start(ctx context.Context, root, casePath string, options Options) (*flow.J
 	return graph.Start(root, state{Options: options, Case: c})
 }
 
-// Amend changes what can be changed of a job that has begun: it makes it strict
-// if later.Strict is set, and gives it the page later.HTML if there is one.
-func Amend(job *flow.Job, later Options) error {
-	if !later.Strict && later.HTML == "" {
-		return nil
-	}
-	return graph.Update(job, func(s *state) {
-		s.Options.Strict, s.Options.HTML = s.Options.Strict || later.Strict, cmp.Or(later.HTML, s.Options.HTML)
-	})
-}
-
 // Run carries a job on until it waits for an agent or ends; see flow.Flow.Run.
 // A strict job that did not pass returns its result together with an error.
 func Run(ctx context.Context, job *flow.Job) (*contract.Result, *flow.Suspension, error) {
-	if s, _, _, err := graph.ReadState(job.Dir()); err == nil {
-		if err := s.checkPlace(job.Dir()); err != nil {
+	if before, err := graph.Peek(job.Dir()); err == nil {
+		if err := before.State.checkPlace(job.Dir()); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -155,15 +105,4 @@ func Run(ctx context.Context, job *flow.Job) (*contract.Result, *flow.Suspension
 		err = verdict.NotPassed(result.Judgment, result.ReportPath)
 	}
 	return result, nil, err
-}
-
-func writePage(s *state, result *contract.Result) error {
-	d, err := dossier.Load(result)
-	if err != nil {
-		return err
-	}
-	return report.Files{HTML: s.Options.HTML}.Write(report.Cases{
-		Suite:   contract.Suite{Cases: []contract.CaseResult{dossier.Summary(filepath.Base(s.Case.Path), d, result)}, Agent: result.Agent},
-		Dossier: func(int) (*report.Dossier, error) { return d, nil },
-	})
 }

@@ -31,8 +31,8 @@ func (c *checkCmd) Run(ctx context.Context, out *console) error {
 	if err != nil {
 		return err
 	}
-	if c.Trials < 1 || c.Trials > 1000 {
-		return contract.Errorf(contract.CodeUsage, "--trials must be from 1 to 1000")
+	if c.Trials < 1 || c.Trials > 100 {
+		return contract.Errorf(contract.CodeUsage, "--trials must be from 1 to 100")
 	}
 	return out.begin(ctx, c.Keep, func(root string) (*flow.Job, error) {
 		return check.Start(ctx, root, check.Options{

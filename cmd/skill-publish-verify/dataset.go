@@ -18,7 +18,7 @@ type datasetCmd struct {
 }
 
 type datasetBuildCmd struct {
-	Corpus      string `required:"" placeholder:"PATH" help:"A Markdown file, or a folder of them."`
+	Corpus      string `placeholder:"PATH" help:"A Markdown file, or a folder of them."`
 	OutputDir   string `default:"datasets" placeholder:"DIR" help:"Where to publish; by default datasets."`
 	MaxPasses   int    `default:"12" placeholder:"N" help:"How often a section may be read for new knowledge; by default 12."`
 	MaxRewrites int    `default:"3" placeholder:"N" help:"How often a question that fails its calibration is rewritten; by default 3."`
@@ -26,19 +26,21 @@ type datasetBuildCmd struct {
 }
 
 func (d *datasetBuildCmd) Run(ctx context.Context, out *console) error {
-	return d.begin(ctx, out, d.OutputDir, func(o study.Options) (*flow.Job, error) {
+	return d.begin(ctx, out, d.OutputDir, map[string]string{"--corpus": d.Corpus}, func(o study.Options) (*flow.Job, error) {
 		return dataset.StartBuild(ctx, o, dataset.BuildOptions{Corpus: absolute(d.Corpus), MaxPasses: d.MaxPasses, MaxRewrites: d.MaxRewrites})
 	})
 }
 
 type datasetRecalibrateCmd struct {
-	Dataset    string `required:"" placeholder:"DIR" help:"The dataset, which is left as it is."`
+	Dataset    string `placeholder:"DIR" help:"The dataset, which is left as it is."`
 	OutputDir  string `default:"datasets" placeholder:"DIR" help:"Where to publish the new one; by default datasets."`
 	studyFlags `embed:""`
 }
 
 func (d *datasetRecalibrateCmd) Run(ctx context.Context, out *console) error {
-	return d.begin(ctx, out, d.OutputDir, func(o study.Options) (*flow.Job, error) { return dataset.StartRecalibration(ctx, o, d.Dataset) })
+	return d.begin(ctx, out, d.OutputDir, map[string]string{"--dataset": d.Dataset}, func(o study.Options) (*flow.Job, error) {
+		return dataset.StartRecalibration(ctx, o, d.Dataset)
+	})
 }
 
 type datasetVerifyCmd struct {

@@ -14,13 +14,13 @@ import (
 
 type evalCmd struct {
 	Baseline evalBaselineCmd `cmd:"" help:"Measure what an agent answers with no skill."`
-	Run      evalRunCmd      `cmd:"" help:"Measure what it answers with a skill, and diagnose what it misses."`
+	Run      evalRunCmd      `cmd:"" help:"Measure what an agent answers with a skill, and diagnose what it misses."`
 	Report   evalReportCmd   `cmd:"" help:"Write a run's page, with no model."`
 	Compare  evalCompareCmd  `cmd:"" help:"Compare two runs, question by question."`
 }
 
 type evalFlags struct {
-	Dataset string `required:"" placeholder:"DIR" help:"The dataset."`
+	Dataset string `placeholder:"DIR" help:"The dataset."`
 	Trials  int    `default:"3" placeholder:"N" help:"How often each question is answered; by default 3."`
 }
 
@@ -31,14 +31,14 @@ type evalBaselineCmd struct {
 }
 
 func (e *evalBaselineCmd) Run(ctx context.Context, out *console) error {
-	return e.begin(ctx, out, e.OutputDir, func(o study.Options) (*flow.Job, error) {
+	return e.begin(ctx, out, e.OutputDir, map[string]string{"--dataset": e.Dataset}, func(o study.Options) (*flow.Job, error) {
 		return eval.Start(ctx, o, eval.Options{Dataset: absolute(e.Dataset), Trials: e.Trials})
 	})
 }
 
 type evalRunCmd struct {
 	evalFlags       `embed:""`
-	Skill           string   `required:"" placeholder:"DIR" help:"The skill."`
+	Skill           string   `placeholder:"DIR" help:"The skill."`
 	SkillInvocation string   `enum:"auto,explicit" default:"auto" placeholder:"MODE" help:"auto (the agent has to turn to the skill by itself) or explicit (it is told to)."`
 	BaselineDir     string   `default:"baselines" placeholder:"DIR" help:"Where to look for the latest compatible baseline; by default baselines."`
 	OutputDir       string   `default:"runs" placeholder:"DIR" help:"Where to publish; by default runs."`
@@ -47,10 +47,7 @@ type evalRunCmd struct {
 }
 
 func (e *evalRunCmd) Run(ctx context.Context, out *console) error {
-	return e.begin(ctx, out, e.OutputDir, func(o study.Options) (*flow.Job, error) {
-		if e.Skill == "" {
-			return nil, contract.Errorf(contract.CodeUsage, "--skill is blank; name the folder that holds SKILL.md")
-		}
+	return e.begin(ctx, out, e.OutputDir, map[string]string{"--dataset": e.Dataset, "--skill": e.Skill}, func(o study.Options) (*flow.Job, error) {
 		return eval.Start(ctx, o, eval.Options{
 			Dataset: absolute(e.Dataset), Trials: e.Trials, Skill: absolute(e.Skill), Invocation: e.SkillInvocation, BaselineDir: absolute(e.BaselineDir), FailUnder: e.FailUnder,
 		})
@@ -71,7 +68,7 @@ func (e *evalReportCmd) Run(out *console) error {
 	if err != nil {
 		return err
 	}
-	return out.conclude(contract.Written{Path: path}, nil, func(w io.Writer) error {
+	return out.conclude(contract.WrittenReport{Path: path}, nil, func(w io.Writer) error {
 		_, err := fmt.Fprintln(w, report.Line(path))
 		return err
 	})

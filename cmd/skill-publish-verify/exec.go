@@ -31,7 +31,7 @@ func plainExec(args []string) (*execCmd, bool) {
 
 func (e *execCmd) Run(ctx context.Context, out *console) error {
 	began := time.Now()
-	status, err := nodes.Exec(ctx, disk.ExpandHome(e.Job), e.Command, time.Duration(e.Timeout), out.stdout, out.stderr)
+	status, err := nodes.Exec(ctx, disk.ExpandHome(e.Job), nodes.Command{Argv: e.Command, Timeout: time.Duration(e.Timeout), Stdout: out.stdout, Stderr: out.stderr})
 	if err != nil {
 		return out.execFailed(err)
 	}

@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"maps"
 	"math"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"skill-publish-verify/contract"
@@ -16,10 +18,14 @@ import (
 
 // The groups of flags that several commands share.
 
+type sandboxFlag struct {
+	Sandbox string `enum:"auto,bwrap,landlock,off" default:"auto" placeholder:"NAME" help:"The sandbox: auto (the first that works), bwrap, landlock or off."`
+}
+
 type environmentFlags struct {
-	Python         string   `placeholder:"PATH" help:"The interpreter to use; by default python3 on PATH."`
-	Installer      string   `enum:"auto,pip,uv" default:"auto" placeholder:"NAME" help:"auto (uv if it is on PATH), pip or uv."`
-	Sandbox        string   `enum:"auto,bwrap,landlock,off" default:"auto" placeholder:"NAME" help:"auto (the first that works), bwrap, landlock or off."`
+	Python         string `placeholder:"PATH" help:"The interpreter to use; by default python3 on PATH."`
+	Installer      string `enum:"auto,pip,uv" default:"auto" placeholder:"NAME" help:"auto (uv if it is on PATH), pip or uv."`
+	sandboxFlag    `embed:""`
 	InstallTimeout duration `placeholder:"SECONDS" help:"The time that all installs together may take; by default 900."`
 }
 
@@ -58,7 +64,7 @@ type agentFlags struct {
 	Timeout        *duration `placeholder:"SECONDS" help:"The time for one call; by default 600, and 0 for no limit."`
 	TimeoutRetries *int      `placeholder:"N" help:"How often a call that timed out is started afresh; by default 1."`
 	RateLimitWait  *duration `placeholder:"SECONDS" help:"How long a call may wait out rate limits; by default 120."`
-	Concurrency    *int      `placeholder:"N" help:"How many calls, or cases, run at once; by default 4; 10 for dataset and eval; two for each processor in a replay."`
+	Concurrency    *int      `placeholder:"N" help:"How many calls, or cases, run at once; by default ${concurrency}."`
 }
 
 func (f agentFlags) options() (contract.AgentOptions, error) {
@@ -83,25 +89,27 @@ func (f agentFlags) options() (contract.AgentOptions, error) {
 
 // trialFlags are those of the commands that run tasks with known answers.
 type trialFlags struct {
-	Sandbox      string   `enum:"auto,bwrap,landlock,off" default:"auto" placeholder:"NAME" help:"What confines a CLI agent and the checks: auto (the first that works), bwrap, landlock or off."`
+	sandboxFlag  `embed:""`
 	CheckTimeout duration `default:"300" placeholder:"SECONDS" help:"The time for one command of a check; by default 300."`
 	Keep         bool     `help:"Keep each trial's folder and transcript, and say where they are."`
 	JSON         bool     `help:"Print an envelope."`
 }
 
+const defaultWorkDir = ".work"
+
 // studyFlags are those of the commands whose jobs are kept, so that their calls can be reused.
 type studyFlags struct {
-	WorkDir string `default:".work" placeholder:"DIR" help:"Where the job is kept; by default .work."`
-	Fresh   bool   `help:"Reuse no call of an earlier job. Those jobs stay."`
-	Resume  string `placeholder:"JOB_DIR" help:"Continue that job, whatever else is given. The same command again does so too."`
-	Sandbox string `enum:"auto,bwrap,landlock,off" default:"auto" placeholder:"NAME" help:"What confines a CLI agent: auto (the first that works), bwrap, landlock or off."`
-	JSON    bool   `help:"Print an envelope."`
+	WorkDir     string `default:"${work_dir}" placeholder:"DIR" help:"Where the job is kept; by default .work."`
+	Fresh       bool   `help:"Reuse no call of an earlier job. Those jobs stay."`
+	Resume      string `placeholder:"JOB_DIR" help:"Continue that job, with the options that it began with. The same command again does so too."`
+	sandboxFlag `embed:""`
+	JSON        bool `help:"Print an envelope."`
 
-	agentFlags `embed:"" group:"The agent:"`
+	agentFlags `embed:"" group:"The agent:" set:"concurrency=10"`
 }
 
-// begin gets a job from start, or opens that of --resume, and carries it on.
-func (f studyFlags) begin(ctx context.Context, out *console, outputDir string, start func(study.Options) (*flow.Job, error)) error {
+// begin gets a job from start, or opens that of --resume, and carries it on. needed are the flags, with their values, that only a resume can do without.
+func (f studyFlags) begin(ctx context.Context, out *console, outputDir string, needed map[string]string, start func(study.Options) (*flow.Job, error)) error {
 	out.json = f.JSON
 	who, err := f.options()
 	if err != nil {
@@ -110,6 +118,11 @@ func (f studyFlags) begin(ctx context.Context, out *console, outputDir string, s
 	return out.begin(ctx, false, func(root string) (*flow.Job, error) {
 		if f.Resume != "" {
 			return reopen(ctx, f.Resume, who.AgentLimits)
+		}
+		for _, flag := range slices.Sorted(maps.Keys(needed)) {
+			if needed[flag] == "" {
+				return nil, contract.Errorf(contract.CodeUsage, "%s is missing; see --help", flag)
+			}
 		}
 		return start(study.Options{WorkDir: absolute(f.WorkDir), WorkRoot: absolute(root), OutputDir: absolute(outputDir), Fresh: f.Fresh, Agent: who, Sandbox: f.Sandbox})
 	})

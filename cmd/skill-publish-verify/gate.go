@@ -27,7 +27,7 @@ type gateRunCmd struct {
 
 	OpenPR bool   `group:"The pull request:" name:"open-pr" help:"If the candidate is promoted, push it to a new branch and open a pull request with gh."`
 	PRBase string `group:"The pull request:" name:"pr-base" placeholder:"BRANCH" help:"The branch to merge into; by default the baseline's."`
-	Remote string `group:"The pull request:" placeholder:"NAME" help:"Where to push; by default origin."`
+	Remote string `group:"The pull request:" placeholder:"NAME" help:"Where to push; by default the baseline's remote, the only one, or origin."`
 
 	reportFlags `embed:"" group:"Reports:"`
 	agentFlags  `embed:"" group:"The agent:"`

@@ -2,6 +2,8 @@ package main
 
 import (
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 )
@@ -37,8 +39,11 @@ Exit codes:
   0  ok
   1  runtime error, or not_passed
   2  waiting for an agent: stdout has the brief
-  3  invalid usage, case or delivery
+  3  invalid usage or input
 `
+
+// handsOff are the commands that can exit with 2.
+var handsOff = []string{"check", "gate", "gate run", "dataset", "dataset build", "dataset recalibrate", "eval", "eval baseline", "eval run"}
 
 const execExitCodes = `
 Exit codes:
@@ -63,6 +68,8 @@ func printHelp(options kong.HelpOptions, ctx *kong.Context) error {
 		_, _ = io.WriteString(ctx.Stdout, usageLines)
 	} else if command.Name == "exec" {
 		footer = execExitCodes
+	} else if !slices.Contains(handsOff, command.Path()) {
+		footer = strings.Replace(footer, "  2  waiting for an agent: stdout has the brief\n", "", 1)
 	}
 	if err := kong.DefaultHelpPrinter(options, ctx); err != nil {
 		return err

@@ -74,7 +74,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int
 	answered := false // by --help or --version
 	parser := kong.Must(&options,
 		kong.Name(contract.Tool), kong.Description(description), kong.Help(printHelp), kong.Writers(stdout, stderr),
-		kong.Vars{"version": contract.Tool + " " + self.Version(), "exec_timeout": evidence.DefaultTimeout.String()},
+		kong.Vars{"work_dir": defaultWorkDir, "concurrency": "4", "version": contract.Tool + " " + self.Version(), "exec_timeout": evidence.DefaultTimeout.String()},
 		kong.Exit(func(int) { answered = true }))
 	parsed, err := parser.Parse(args)
 	if answered {

@@ -1,9 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"io"
+	"slices"
 	"time"
 
 	"skill-publish-verify/contract"
@@ -13,7 +13,7 @@ import (
 )
 
 type statusCmd struct {
-	Job     string `arg:"" optional:"" name:"JOB_DIR" help:"One job; by default all in the work root."`
+	Job     string `arg:"" optional:"" name:"JOB_DIR" help:"One job; by default all in the work root, and the unfinished ones in .work."`
 	WorkDir string `placeholder:"DIR" help:"List the jobs of dataset and eval that are kept there, such as .work."`
 	JSON    bool   `help:"Print an envelope."`
 }
@@ -32,10 +32,18 @@ func (s *statusCmd) jobs(ctx context.Context, out *console) ([]contract.JobStatu
 		job, err := flow.Status(disk.ExpandHome(s.Job))
 		return []contract.JobStatus{job}, err
 	}
-	out.root = cmp.Or(s.WorkDir, out.root)
+	if s.WorkDir != "" {
+		return flow.List(ctx, disk.ExpandHome(s.WorkDir))
+	}
 	root, err := out.workRoot()
 	if err != nil {
 		return nil, err
 	}
-	return flow.List(ctx, root)
+	jobs, err := flow.List(ctx, root)
+	// An unfinished job that has cost money is the one that a user most wants to find.
+	if disk.Exists(defaultWorkDir) && absolute(root) != absolute(defaultWorkDir) {
+		kept, _ := flow.List(ctx, defaultWorkDir)
+		jobs = append(jobs, slices.DeleteFunc(kept, func(job contract.JobStatus) bool { return job.State == contract.JobFinished })...)
+	}
+	return jobs, err
 }

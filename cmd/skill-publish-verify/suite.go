@@ -17,7 +17,7 @@ type suiteCmd struct {
 	JSON  bool        `help:"Print an envelope."`
 
 	reportFlags `embed:"" group:"Reports:"`
-	caseFlags   `embed:""`
+	caseFlags   `embed:"" set:"concurrency=4, and in a replay two for each processor"`
 }
 
 func (s *suiteCmd) Run(ctx context.Context, out *console) error {

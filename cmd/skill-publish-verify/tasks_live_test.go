@@ -89,7 +89,7 @@ func testGate(t *testing.T, cli string) {
 	must(t, os.CopyFS(w.dir+"/project", os.DirFS("../../docs/examples/gate")))
 	w.dir += "/project"
 	g := decode[contract.Envelope[contract.Gate]](t, w.run(0, append([]string{"gate", "run", "--json", "--baseline", "baseline", "--candidate", "candidate", "--html", "page.html"}, flags...)...)).Data
-	if g.Verdict != contract.Improved || !g.Promote || g.Agent.Usage.InputTokens == 0 {
+	if g.Verdict != contract.ChangeImproved || !g.Promote || g.Agent.Usage.InputTokens == 0 {
 		t.Errorf("%s: %q, %+v", g.Verdict, g.Reasons, g.Agent)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/digest"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/nodes"
 )
@@ -13,10 +14,10 @@ import (
 type verifyCmd struct {
 	Case   string `arg:"" optional:"" name:"CASE.json" help:"The case to verify, or evals/evals.json#ID."`
 	Resume string `placeholder:"JOB_DIR" help:"Continue any command's job, with the options that it began with."`
-	Schema bool   `help:"Print the JSON Schemas of all files and outputs."`
+	Schema bool   `help:"Print the JSON Schemas of the cases, briefs, tasks and envelopes."`
 	Keep   bool   `help:"Keep the whole job directory at the end. Remembered once given."`
 	HTML   string `placeholder:"FILE" help:"Also write the result as a self-contained page."`
-	JSON   bool   `hidden:"" help:"Print JSON even to a terminal, as the four steps always do."`
+	JSON   bool   `help:"With --resume, print an envelope even to a terminal, as the four steps always do."`
 
 	Strict    bool `group:"The verdict:" help:"Exit 1 with not_passed on any verdict but pass."`
 	caseFlags `embed:""`
@@ -52,13 +53,13 @@ func (v *verifyCmd) resume(ctx context.Context, out *console, given nodes.Option
 	usable := nodes.Options{Installer: "auto", Sandbox: "auto", Agent: contract.AgentOptions{AgentLimits: given.Agent.AgentLimits}}
 	if job.Flow() == nodes.FlowName {
 		usable.Strict, usable.HTML = given.Strict, given.HTML
-		err = nodes.Amend(job, given)
+		err = nodes.Amend(job, nodes.Amendment{Strict: given.Strict, HTML: given.HTML})
 	}
 	if err != nil {
 		_ = job.Close()
 		return err
 	}
-	if !flow.Alike(given, usable) {
+	if digest.Of(given) != digest.Of(usable) {
 		out.log.Warn().Msg("a job keeps the options that it began with; only --keep, the agent's limits, and a case's --strict and --html can be given later")
 	}
 	// Whoever resumes a suite at a terminal wants its text, not one long line.

@@ -35,7 +35,7 @@ func claudeLogin(p *preset, l *launch) error {
 		readSettings(userPath("CLAUDE_CONFIG_DIR", "~/.claude", "settings.json"), &settings),
 		readSettings(userPath("CLAUDE_CONFIG_DIR", "~", ".claude.json"), &account),
 		l.link(".claude/.credentials.json", userPath("CLAUDE_CONFIG_DIR", "~/.claude", ".credentials.json")),
-		l.link("Library/Keychains", userPath("", "~/Library/Keychains")))
+		l.linkKeychain())
 	for name, value := range settings.Env {
 		if p.takes(name) && l.get(name) == "" {
 			l.set(name, value)

@@ -15,7 +15,7 @@ func codex() *preset {
 	return &preset{
 		name: "codex", program: "codex", skillsDir: defaultSkillsDir,
 		install:   "npm install -g @openai/codex",
-		login:     "run `codex login`, or set CODEX_API_KEY",
+		login:     "set CODEX_API_KEY, or run `codex login` with cli_auth_credentials_store = \"file\" in its config.toml",
 		vars:      []string{"CODEX_API_KEY", "CODEX_CA_CERTIFICATE", "OPENAI_ORGANIZATION", "OPENAI_PROJECT"},
 		configure: configureCodex, read: readCodex,
 	}

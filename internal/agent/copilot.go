@@ -3,7 +3,9 @@ package agent
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"os"
+	"strings"
 
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/secret"
@@ -43,21 +45,28 @@ func configureCopilot(l *launch) error {
 
 // copilotLogin copies the login out of a file that also lists the user's plugins.
 func copilotLogin(l *launch) error {
-	var login struct {
-		Users  json.RawMessage   `json:"loggedInUsers,omitempty"`
-		Last   json.RawMessage   `json:"lastLoggedInUser,omitempty"`
-		Tokens map[string]string `json:"copilotTokens,omitempty"`
-	}
+	login := map[string]json.RawMessage{}
 	if err := readSettings(userPath("COPILOT_HOME", "~/.copilot", "config.json"), &login); err != nil {
 		return err
 	}
-	for _, token := range login.Tokens {
-		secret.Learn(token)
+	// Its releases have spelt these keys in several ways.
+	maps.DeleteFunc(login, func(key string, _ json.RawMessage) bool {
+		key = strings.ToLower(strings.ReplaceAll(key, "_", ""))
+		return !strings.Contains(key, "loggedinuser") && !strings.HasSuffix(key, "tokens")
+	})
+	for _, value := range login {
+		var tokens map[string]string
+		decodeEvent(value, &tokens)
+		for _, token := range tokens {
+			if strings.HasPrefix(token, "gh") || strings.HasPrefix(token, "github_pat_") {
+				secret.Learn(token)
+			}
+		}
 	}
 	if gh := userPath("GH_CONFIG_DIR", userPath("XDG_CONFIG_HOME", "~/.config", "gh")); disk.Exists(gh) {
 		l.set("GH_CONFIG_DIR", gh)
 	}
-	return errors.Join(l.writeJSON(".copilot/config.json", login), l.link("Library/Keychains", userPath("", "~/Library/Keychains")))
+	return errors.Join(l.writeJSON(".copilot/config.json", login), l.linkKeychain())
 }
 
 func readCopilot(t *trace, line []byte) {

@@ -34,7 +34,7 @@ func configureCursor(l *launch) error {
 	}
 	return errors.Join(
 		l.link(".config/cursor/auth.json", userPath("XDG_CONFIG_HOME", "~/.config", "cursor", "auth.json")),
-		l.link("Library/Keychains", userPath("", "~/Library/Keychains")))
+		l.linkKeychain())
 }
 
 func readCursor(t *trace, line []byte) {

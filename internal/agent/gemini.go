@@ -15,7 +15,7 @@ func gemini() *preset {
 		name: "gemini", program: "gemini", skillsDir: defaultSkillsDir,
 		install: "npm install -g @google/gemini-cli",
 		login:   "log in with `gemini`, or set GEMINI_API_KEY",
-		vars:    []string{"GEMINI_API_KEY", "GEMINI_MODEL", "GOOGLE_*"},
+		vars:    []string{"GEMINI_API_KEY", "GEMINI_MODEL", "GOOGLE_*", "DBUS_SESSION_BUS_ADDRESS"},
 		read:    readGemini, conclude: readGeminiStatus,
 	}
 	p.configure = func(l *launch) error { return configureGemini(p, l) }
@@ -96,7 +96,7 @@ func configureGemini(p *preset, l *launch) error {
 
 func geminiLogin(p *preset, l *launch, auth *geminiAuth) error {
 	dir := userPath("GEMINI_CLI_HOME", "~", ".gemini")
-	errs := []error{readSettings(filepath.Join(dir, "settings.json"), auth)}
+	errs := []error{readSettings(filepath.Join(dir, "settings.json"), auth), l.linkKeychain()}
 	for _, name := range []string{"oauth_creds.json", "google_accounts.json", "gemini-credentials.json"} {
 		errs = append(errs, l.link(".gemini/"+name, filepath.Join(dir, name)))
 	}

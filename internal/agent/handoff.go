@@ -21,7 +21,9 @@ func (handOff) Identity(context.Context) (Identity, error) { return Identity{}, 
 
 func (handOff) Do(_ context.Context, task Task) (Reply, error) {
 	if _, err := os.Lstat(task.OutputFile); errors.Is(err, fs.ErrNotExist) {
-		if task.Delivers || disk.Exists(task.File()) { // a verification's brief is its task file
+		// A verification's brief is its task file. Any other is written once, and again if the job was moved.
+		var written contract.Task
+		if task.Delivers || disk.ReadJSON(task.File(), &written) == nil && written.OutputFile == task.OutputFile {
 			return Reply{}, ErrWaiting
 		}
 		if err := task.spelledOut().save(); err != nil {

@@ -2,18 +2,15 @@ package agent
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/rs/zerolog"
-	"github.com/tailscale/hujson"
 
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/jobenv"
@@ -106,6 +103,11 @@ func (l *launch) link(name, original string) error {
 	return errors.Join(os.MkdirAll(filepath.Dir(l.path(name)), 0o700), os.Symlink(original, l.path(name)))
 }
 
+// linkKeychain lets in the logins that macOS keeps.
+func (l *launch) linkKeychain() error {
+	return l.link("Library/Keychains", disk.ExpandHome("~/Library/Keychains"))
+}
+
 // returnLogins gives the user a refreshed login that the CLI saved over the link, not through it.
 func (l *launch) returnLogins(ctx context.Context) {
 	for _, in := range l.logins {
@@ -135,44 +137,4 @@ func (l *launch) sandbox() proc.Sandbox {
 	s.Readable = slices.Concat(s.Readable, jobenv.ProgramFiles(l.program), []string{l.get("GOOGLE_APPLICATION_CREDENTIALS"), l.get("GH_CONFIG_DIR")})
 	s.Readable = slices.DeleteFunc(s.Readable, func(path string) bool { return path == "" })
 	return s
-}
-
-// userPath returns a path below the directory that a variable names, or else below a default one.
-func userPath(variable, otherwise string, name ...string) string {
-	return filepath.Join(cmp.Or(os.Getenv(variable), disk.ExpandHome(otherwise)), filepath.Join(name...))
-}
-
-// readSettings reads what v has room for from one of the user's settings files,
-// which is JSON that may have comments. It is no error if there is none.
-func readSettings(path string, v any) error {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err == nil {
-		err = decodeSettings(data, v)
-	}
-	if err != nil {
-		return fail(refused, "cannot take the login from %s: %v; repair that file", path, err)
-	}
-	return nil
-}
-
-func decodeSettings(data []byte, v any) error {
-	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
-	if len(data) == 0 {
-		return nil
-	}
-	data, err := hujson.Standardize(append(data, '\n'))
-	if err != nil {
-		return err
-	}
-	secret.LearnFrom(data)
-	// A setting of another type than expected is one to do without.
-	if err := json.Unmarshal(data, v); err != nil {
-		if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); !mismatch {
-			return err
-		}
-	}
-	return nil
 }

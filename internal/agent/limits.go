@@ -2,10 +2,7 @@ package agent
 
 import (
 	"cmp"
-	"context"
 	"time"
-
-	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
@@ -57,20 +54,4 @@ func Amend(job *flow.Job, changes contract.AgentLimits) error {
 		return err
 	}
 	return job.Remember(limitsKey, overlay(earlier, changes))
-}
-
-// StartOrContinue returns the unfinished job below root that has the same work to do, or else a new one.
-// adopt gives an earlier state what may differ, which should include the limits: raising one is how a job that it stopped gets on.
-func StartOrContinue[S any](ctx context.Context, f flow.Flow[S], root string, state S, same func(earlier *S) bool, adopt func(earlier *S)) (*flow.Job, error) {
-	job := f.Continue(ctx, root, same)
-	if job == nil {
-		return f.Start(root, state)
-	}
-	zerolog.Ctx(ctx).Info().Msg("the same command was left unfinished; carrying it on")
-	err := f.Update(job, adopt)
-	if err = cmp.Or(err, job.Remember(limitsKey, contract.AgentLimits{})); err != nil {
-		_ = job.Close()
-		return nil, err
-	}
-	return job, nil
 }

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"reflect"
@@ -22,44 +21,54 @@ func InJSON[T any](c Call[T], check func(*T) []string) Call[T] {
 	schema, _ := schemas.LoadOrStore(reflect.TypeFor[T](), sync.OnceValue(func() json.RawMessage { return contract.SchemaOf(new(T)) }))
 	c.Schema = schema.(func() json.RawMessage)()
 	c.Accept = func(reply Reply, _ string) (value T, err error) {
-		problems, _ := contract.Decode(jsonIn(reply.Text), &value)
-		if len(problems) == 0 {
-			problems = check(&value)
+		var faults []string
+		found, longest := false, 0
+		for _, text := range objectsIn(reply.Text) {
+			var candidate T
+			problems, _ := contract.Decode(text, &candidate)
+			if len(problems) == 0 {
+				problems = check(&candidate)
+			}
+			switch {
+			case len(problems) == 0 && found && !reflect.DeepEqual(candidate, value):
+				return value, Reject("the reply has two JSON objects of that form, which differ; give one only")
+			case len(problems) == 0:
+				value, found = candidate, true
+			case len(text) >= longest: // the likeliest to be meant as the reply
+				faults, longest = problems[:min(len(problems), maxFaults)], len(text)
+			}
 		}
-		if len(problems) > 0 {
-			return value, Reject(problems[:min(len(problems), maxFaults)]...)
+		if !found {
+			return value, Reject(faults...)
 		}
 		return value, nil
 	}
 	return c
 }
 
-// jsonIn returns the JSON object of a reply, which models like to put in a fence
-// or among remarks. Of several it is the last, as a model corrects itself as it goes.
-// If there is none, it is the likeliest text, for its fault to be named.
-func jsonIn(text string) string {
-	first := strings.IndexByte(text, '{')
-	found := ""
-	for at, tries := first, 0; at >= 0 && tries < 100; tries++ {
-		decoder := json.NewDecoder(strings.NewReader(text[at:]))
+// objectsIn returns the JSON objects of a reply, which models like to put in a fence or among remarks.
+// One that is broken is returned up to its fault, for that to be named; and with none at all, the whole text is.
+func objectsIn(text string) (objects []string) {
+	for rest := text; len(objects) < 1000; {
+		at := strings.IndexByte(rest, '{')
+		if at < 0 {
+			break
+		}
 		var object json.RawMessage
-		err := decoder.Decode(&object)
-		end := at + 1
+		err := json.NewDecoder(strings.NewReader(rest[at:])).Decode(&object)
+		end, next := at+len(object), at+len(object)
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			end = max(end, at+int(syntax.Offset)-1)
-			if strings.HasPrefix(strings.TrimSpace(text[at+1:]), `"`) {
-				return text[at:] // a broken object: what lies inside it is not the reply
-			}
+			end = at + int(syntax.Offset)
+			next = max(at+1, end-1)
 		} else if err != nil {
-			return text[at:]
-		} else if end = at + len(object); len(object) > len("{}") || found == "" {
-			found = string(object)
+			end, next = len(rest), at+1
 		}
-		if at = strings.IndexByte(text[end:], '{'); at >= 0 {
-			at += end
-		}
+		objects, rest = append(objects, rest[at:end]), rest[next:]
 	}
-	return cmp.Or(found, text[max(first, 0):])
+	if len(objects) == 0 {
+		return []string{text}
+	}
+	return objects
 }
 
 // maxWords bounds a reply that is stored, and that goes into a judge's prompt.

@@ -119,6 +119,19 @@ func List(parent string) (dirs []string) {
 	return dirs
 }
 
+// Is reports whether dir looks like a bundle of any kind or format.
+func Is(dir string) bool {
+	var h Header
+	return disk.ReadJSON(filepath.Join(dir, manifestFile), &h) == nil && h.Format > 0 && h.Kind != "" && strings.HasPrefix(h.ID, h.Kind+"-")
+}
+
+// Owns reports whether path is one of the files of a bundle.
+func Owns(path string) bool {
+	var h Header
+	_ = disk.ReadJSON(filepath.Join(filepath.Dir(path), manifestFile), &h) // Is says whether there is one
+	return Is(filepath.Dir(path)) && (filepath.Base(path) == manifestFile || h.Files[filepath.Base(path)] != "")
+}
+
 // ReadManifest reads and checks the manifest alone. Its errors are contract.CodeInput.
 func ReadManifest(dir, kind string, m Manifest) error {
 	path := filepath.Join(dir, manifestFile)

@@ -12,7 +12,6 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/agentconfig"
-	"skill-publish-verify/internal/digest"
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/skill"
@@ -46,8 +45,8 @@ type state struct {
 	Answers []string `json:"answers"`
 	// Shelf has the directories of all skills that were found.
 	Shelf []string `json:"shelf"`
-	// Names has what each skill's directory is called in a workspace.
-	Names  map[string]string `json:"names"`
+	// Staged has the copy of each skill, by its directory.
+	Staged map[string]staged `json:"staged"`
 	Site   agent.Site        `json:"site"`
 	Result contract.Check    `json:"result"`
 }
@@ -108,24 +107,32 @@ func stage(job *flow.Job) task.Stage {
 	return task.Stage(filepath.Join(flow.PrivateDir(job.Dir()), "fixtures"))
 }
 
-func stagedSkill(job *flow.Job, dir string) string {
-	return filepath.Join(flow.PrivateDir(job.Dir()), "skills", digest.Of(dir)[:16])
+// staged is the job's copy of a skill.
+type staged struct {
+	// Name is what it is called in a workspace, and Folder in the job.
+	Name   string `json:"name"`
+	Folder string `json:"folder"`
+}
+
+func (s staged) dir(job *flow.Job) string {
+	return filepath.Join(flow.PrivateDir(job.Dir()), "skills", s.Folder)
 }
 
 // copyInputs takes the job's own copy of each skill and fixture, without the answers.
 func copyInputs(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
 	secret := slices.Concat(task.Answers(s.all()), s.Answers, disk.Resolved(s.Options.Files.Paths()), []string{filepath.Dir(job.Dir())})
-	s.Names = map[string]string{}
+	s.Staged = map[string]staged{}
 	var dirs []string
 	for _, t := range s.all() {
-		if s.Names[t.SkillDir] != "" {
+		if s.Staged[t.SkillDir].Name != "" {
 			continue
 		}
-		name, err := skill.Install(ctx, t.SkillDir, stagedSkill(job, t.SkillDir), secret)
-		if err != nil {
+		copied := staged{Folder: fmt.Sprint(len(dirs) + 1)}
+		var err error
+		if copied.Name, err = skill.Install(ctx, t.SkillDir, copied.dir(job), secret); err != nil {
 			return nil, err
 		}
-		s.Names[t.SkillDir], dirs = name, append(dirs, t.SkillDir)
+		s.Staged[t.SkillDir], dirs = copied, append(dirs, t.SkillDir)
 	}
 	// The skill under test is to be the agent's only guidance, also in a fixture that is a whole project.
 	dirs = append(dirs, s.Shelf...)
@@ -138,16 +145,21 @@ func copyInputs(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 	if own && s.Options.Baseline {
 		s.Result.Notes = append(s.Result.Notes, "the fixture is the skill's own folder, so the arm without the skill still has all its files but SKILL.md")
 	}
-	return nil, stage(job).Set(ctx, s.all(), slices.Concat(secret, dirs), append(agentconfig.Places(), "CLAUDE.local.md"))
+	all := s.all()
+	err := stage(job).Set(ctx, all, slices.Concat(secret, dirs), append(agentconfig.Places(), "CLAUDE.local.md"))
+	if s.Tasks = all[:len(s.Tasks)]; len(s.Queries) > 0 {
+		s.Triggers = all[len(s.Tasks)]
+	}
+	return nil, err
 }
 
 // withSkill returns the arm that has the skill in dir.
 func (s *state) withSkill(job *flow.Job, d *agent.Desk, dir string) task.Arm {
-	name := s.Names[dir]
+	name := s.Staged[dir].Name
 	return task.Arm{
 		Name: "skill", Skill: name,
 		Furnish: func(workspace string) error {
-			return skill.CopyAll(stagedSkill(job, dir), filepath.Join(workspace, d.SkillsDir, name))
+			return skill.CopyAll(s.Staged[dir].dir(job), filepath.Join(workspace, d.SkillsDir, name))
 		},
 	}
 }

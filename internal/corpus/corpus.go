@@ -2,12 +2,15 @@
 package corpus
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/disk"
@@ -26,7 +29,7 @@ type Document struct {
 }
 
 // Read returns the file at path, or the Markdown files below it but for those in the directories of skip.
-func Read(path string, skip []string) ([]Document, error) {
+func Read(ctx context.Context, path string, skip []string) ([]Document, error) {
 	root, err := disk.Real(path)
 	if err != nil {
 		return nil, contract.Errorf(contract.CodeInput, "cannot read the corpus: %w; give --corpus a Markdown file, or a folder of them", err)
@@ -47,7 +50,11 @@ func Read(path string, skip []string) ([]Document, error) {
 			return nil
 		}
 		isMarkdown := slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(filepath.Ext(name)))
-		if info, err := os.Stat(file); err == nil && info.IsDir() || !isMarkdown && file != root {
+		info, err := os.Stat(file)
+		if err == nil && info.IsDir() && !entry.IsDir() {
+			zerolog.Ctx(ctx).Warn().Msgf("%s is a link to a directory, and is left out of the corpus", file)
+		}
+		if err == nil && info.IsDir() || !isMarkdown && file != root {
 			return nil
 		}
 		text, err := contract.ReadText(file, maxFileBytes)

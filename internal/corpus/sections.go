@@ -61,7 +61,7 @@ func headings(source string, from int) (all []heading) {
 	return all
 }
 
-// Sections splits a document. Its frontmatter, and a heading with no text of its own, are in none.
+// Sections splits a document. Its frontmatter, and a heading that only has others under it, are in none.
 func (d Document) Sections() (sections []Section) {
 	from := len(frontmatter().FindString(d.Text))
 	all := append([]heading{{start: from, end: from}}, headings(d.Text, from)...)
@@ -73,7 +73,8 @@ func (d Document) Sections() (sections []Section) {
 			end = all[i+1].start
 		}
 		above = append(slices.DeleteFunc(above, func(outer heading) bool { return outer.level >= h.level || outer.level == 0 }), h)
-		if strings.TrimSpace(d.Text[h.end:end]) == "" {
+		// A heading with nothing at all under it may be a statement itself: "## Timeouts are 30 s".
+		if strings.TrimSpace(d.Text[h.end:end]) == "" && (h.level <= 1 || i+1 < len(all) && all[i+1].level > h.level) {
 			continue
 		}
 		var titles []string

@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rs/zerolog"
+
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/corpus"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/secret"
 	"skill-publish-verify/internal/study"
 )
 
@@ -45,7 +48,7 @@ func StartBuild(ctx context.Context, o study.Options, b BuildOptions) (*flow.Job
 		return nil, contract.Errorf(contract.CodeUsage, "--max-passes must be 2 or more, and --max-rewrites 0 or more")
 	}
 	s := &buildState{Build: b, Job: study.Job{Options: o}}
-	documents, err := s.read()
+	documents, err := s.read(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -79,8 +82,8 @@ func notSettled(result contract.Dataset, remedy string) error {
 		place(corpus.Section{Document: first.File, Heading: first.Heading, Line: first.Line}), more, first.Reason, remedy)
 }
 
-func (s *buildState) read() ([]corpus.Document, error) {
-	return corpus.Read(s.Build.Corpus, disk.Resolved([]string{s.Options.WorkDir, s.Options.OutputDir}))
+func (s *buildState) read(ctx context.Context) ([]corpus.Document, error) {
+	return corpus.Read(ctx, s.Build.Corpus, disk.Resolved([]string{s.Options.WorkDir, s.Options.OutputDir}))
 }
 
 // part is a section with what has been made of it.
@@ -98,13 +101,16 @@ func (p *part) unsettle(question, reason string) {
 }
 
 // parts returns the corpus as the job first read it, and its parts as a node left them; for no node, as yet untouched.
-func (s *buildState) parts(job *flow.Job, node string) ([]corpus.Document, []part, error) {
-	documents, err := flow.Once(job, "corpus", s.read)
+func (s *buildState) parts(ctx context.Context, job *flow.Job, node string) ([]corpus.Document, []part, error) {
+	documents, err := flow.Once(job, "corpus", func() ([]corpus.Document, error) {
+		return s.read(zerolog.Ctx(ctx).Level(zerolog.Disabled).WithContext(ctx))
+	})
 	if err != nil {
 		return nil, nil, err
 	}
 	var sections []corpus.Section
 	for _, d := range documents {
+		secret.Publish(d.Text)
 		sections = append(sections, d.Sections()...)
 	}
 	parts := make([]part, len(sections))
@@ -119,7 +125,7 @@ func (s *buildState) parts(job *flow.Job, node string) ([]corpus.Document, []par
 
 // eachPart does a node's work on each part, and stores what that made of them.
 func (s *buildState) eachPart(ctx context.Context, job *flow.Job, previous string, work func(context.Context, *agent.Desk, *part) error) (*flow.Suspension, error) {
-	_, parts, err := s.parts(job, previous)
+	_, parts, err := s.parts(ctx, job, previous)
 	if err != nil {
 		return nil, err
 	}
@@ -153,7 +159,7 @@ func draftQuestions(ctx context.Context, job *flow.Job, s *buildState) (*flow.Su
 }
 
 func calibrateAndPublish(ctx context.Context, job *flow.Job, s *buildState) (*flow.Suspension, error) {
-	documents, parts, err := s.parts(job, "write_questions")
+	documents, parts, err := s.parts(ctx, job, "write_questions")
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"skill-publish-verify/internal/corpus"
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/judge"
+	"skill-publish-verify/internal/secret"
 	"skill-publish-verify/internal/study"
 )
 
@@ -196,6 +197,9 @@ func Reload(dir, id string) (*Dataset, error) {
 	}
 	if err != nil {
 		return nil, contract.Errorf(contract.CodeInput, "the job needs %s back where it was: %w", id, err).Retry()
+	}
+	for _, document := range d.Documents {
+		secret.Publish(document.Text)
 	}
 	return d, nil
 }

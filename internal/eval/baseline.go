@@ -47,6 +47,9 @@ func (s *state) findBaseline(ctx context.Context) (*results, error) {
 	if len(all) > 0 {
 		var parts []string
 		for _, d := range all[0].differences {
+			if d.Field == "agent_version" && s.Options.Agent.Command != "" {
+				d.Field += " (a digest of the --agent-cmd line)"
+			}
 			parts = append(parts, fmt.Sprintf("%s is %q there and %q here", d.Field, d.Theirs, d.Ours))
 		}
 		why = fmt.Sprintf("the nearest is %s, but %s", all[0].dir, strings.Join(parts, ", and "))

@@ -24,7 +24,7 @@ func Compare(firstDir, secondDir string) (*contract.Comparison, error) {
 	side := func(r *results) contract.ComparedRun {
 		return contract.ComparedRun{ID: r.manifest.ID, Skill: r.manifest.Skill.Name, Score: *r.summary.Scores.Skill}
 	}
-	c := &contract.Comparison{First: side(first), Second: side(second), Verdict: contract.Neutral}
+	c := &contract.Comparison{First: side(first), Second: side(second), Verdict: contract.ChangeNeutral}
 	var before, after []float64
 	for i, q := range first.summary.Questions {
 		a, b := *q.Skill, *second.summary.Questions[i].Skill
@@ -34,9 +34,9 @@ func Compare(firstDir, secondDir string) (*contract.Comparison, error) {
 	}
 	slices.SortStableFunc(c.Changed, func(a, b contract.ChangedAnswers) int { return cmp.Compare(a.Second-a.First, b.Second-b.First) })
 	if c.Difference = stats.PairedDifference(before, after).Points(); c.Difference.Low > 0 {
-		c.Verdict = contract.Improved
+		c.Verdict = contract.ChangeImproved
 	} else if c.Difference.High < 0 {
-		c.Verdict = contract.Regressed
+		c.Verdict = contract.ChangeRegressed
 	}
 	for _, d := range append(first.manifest.differences(second.manifest.setup), study.Difference{Field: "skill_invocation", Ours: first.manifest.Invocation, Theirs: second.manifest.Invocation}) {
 		if d.Ours != d.Theirs {

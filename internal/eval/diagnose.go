@@ -59,7 +59,7 @@ func diagnoseAndPublish(ctx context.Context, job *flow.Job, s *state) (*flow.Sus
 	for i, q := range set.Questions {
 		if in := r.toDiagnose(q, trials[q.ID], quotes); len(in.Failed) > 0 {
 			inputs = append(inputs, in)
-			r.diagnoses = append(r.diagnoses, contract.Lost{QuestionID: q.ID, Question: q.Question, Score: *r.summary.Questions[i].Skill})
+			r.diagnoses = append(r.diagnoses, contract.LostQuestion{QuestionID: q.ID, Question: q.Question, Score: *r.summary.Questions[i].Skill})
 		}
 	}
 	return s.AtDesk(ctx, job, func(d *agent.Desk) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,6 +43,8 @@ type state struct {
 	study.Job
 	Eval     Options  `json:"eval"`
 	Manifest manifest `json:"manifest"`
+	// Outputs are left out of the skill.
+	Outputs []string `json:"-"`
 	// Baseline is the directory of the one that a run was matched with.
 	Baseline string              `json:"baseline,omitempty"`
 	Result   contract.Evaluation `json:"result"`
@@ -101,15 +104,29 @@ func Run(ctx context.Context, job *flow.Job) (*contract.Evaluation, *flow.Suspen
 		return nil, suspension, err
 	}
 	if least := s.Eval.FailUnder; least != nil && *s.Result.Scores.Skill < *least {
-		err = contract.Errorf(contract.CodeNotPassed, "the skill scored %.4g, below --fail-under %g; data.lost says where it fell short", *s.Result.Scores.Skill, *least)
+		below := fmt.Sprintf("the skill scored %.4g, below --fail-under %g", *s.Result.Scores.Skill, *least)
+		s.Result.Notes, err = append(s.Result.Notes, below), contract.Errorf(contract.CodeNotPassed, "%s; data.lost says where it fell short", below)
 	}
 	return &s.Result, nil, err
 }
 
-// outputs may lie inside the skill's folder. They are no part of it, and hold the answers.
-func (s *state) outputs() []string {
-	paths := []string{s.Options.WorkDir, s.Options.OutputDir, s.Options.WorkRoot, s.Eval.BaselineDir, s.Eval.Dataset}
-	return disk.Resolved(append(paths, bundle.List(filepath.Dir(s.Eval.Dataset))...))
+// outputs returns what the skill's folder holds of datasets, results and jobs. They are no part of it, and have the answers.
+func (s *state) outputs(ctx context.Context) ([]string, error) {
+	paths := disk.Resolved([]string{s.Options.WorkDir, s.Options.WorkRoot})
+	tree, err := skill.List(ctx, s.Eval.Skill, skill.NewIgnored(s.Eval.Skill), paths...)
+	if err != nil {
+		return nil, err
+	}
+	for name, mode := range tree.Entries {
+		switch dir := filepath.Join(s.Eval.Skill, name); {
+		case !mode.IsDir():
+		case bundle.Is(dir):
+			paths = append(paths, dir)
+		case disk.Exists(flow.PrivateDir(dir)):
+			paths = append(paths, dir)
+		}
+	}
+	return paths, nil
 }
 
 func (s *state) identifySkill(ctx context.Context) error {
@@ -118,7 +135,10 @@ func (s *state) identifySkill(ctx context.Context) error {
 		return contract.Errorf(contract.CodeInput, "%s is not a skill; give --skill a folder with a %s", s.Eval.Skill, skill.FileName)
 	}
 	s.Eval.Skill, s.Manifest.Skill = dir, &skillInfo{Name: skill.NameOf(dir)}
-	tree, err := skill.List(ctx, dir, skill.NewIgnored(dir), s.outputs()...)
+	if s.Outputs, err = s.outputs(ctx); err != nil {
+		return err
+	}
+	tree, err := skill.List(ctx, dir, skill.NewIgnored(dir), s.Outputs...)
 	if err == nil {
 		s.Manifest.Skill.Digest, err = tree.Digest(dir, nil)
 	}
@@ -129,11 +149,11 @@ func stagedSkill(job *flow.Job) string { return filepath.Join(flow.PrivateDir(jo
 
 // copySkill takes the job's own copy, so that all answers are from one version.
 func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
-	_, err := skill.Install(ctx, s.Eval.Skill, stagedSkill(job), s.outputs())
 	// A job that was killed before its copy may be resumed after an edit.
-	if err == nil {
-		err = s.identifySkill(ctx)
+	if err := s.identifySkill(ctx); err != nil {
+		return nil, err
 	}
+	_, err := skill.Install(ctx, s.Eval.Skill, stagedSkill(job), s.Outputs)
 	return nil, err
 }
 

@@ -46,6 +46,9 @@ func WritePage(o PageOptions) (string, error) {
 	}
 	page.Title = cmp.Or(o.Title, r.manifest.Skill.Name)
 	output := cmp.Or(o.Output, filepath.Join(r.dir, "report.html"))
+	if bundle.Owns(output) {
+		return "", contract.Errorf(contract.CodeInput, "%s is part of a run or a dataset; give --output another file", output)
+	}
 	return output, report.WriteFile(output, page.HTML)
 }
 

@@ -119,7 +119,7 @@ type results struct {
 	manifest  manifest
 	answers   []answer
 	judgments []judgment
-	diagnoses []contract.Lost
+	diagnoses []contract.LostQuestion
 	summary   summary
 }
 

@@ -75,7 +75,7 @@ func (r *Run) RanUnobserved() bool { return len(r.unobservedSteps()) > 0 }
 func (r *Run) bypasses() (findings []contract.Finding) {
 	if steps := r.unobservedSteps(); len(steps) > 0 {
 		unobserved := *r
-		unobserved.Steps = steps
+		unobserved.Steps, unobserved.succeeded = steps, nil
 		findings = unobserved.failedSteps()
 	}
 	for _, u := range r.Unobserved {

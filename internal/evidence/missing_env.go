@@ -43,6 +43,6 @@ func MissingVariable(name string, obstructed bool) contract.Finding {
 	return contract.Finding{
 		Kind: contract.KindMissingEnv, Severity: contract.SeverityWarning, Subject: name, Machine: obstructed,
 		Message: fmt.Sprintf("the skill needs the variable %s, which the job does not have", name),
-		Fix:     fmt.Sprintf(`Nothing in the skill needs to change; set it, and name it in the case: "env": [%q].`, name),
+		Fix:     fmt.Sprintf(`This is the machine's lack, not the skill's: set it, and name it in the case: "env": [%q].`, name),
 	}
 }

@@ -75,6 +75,6 @@ func absentProgram(program string, obstructed bool) contract.Finding {
 	return contract.Finding{
 		Kind: contract.KindMissingProgram, Severity: contract.SeverityWarning, Subject: program, Machine: obstructed,
 		Message: fmt.Sprintf("the skill documents the program %s, which the job does not have", program),
-		Fix:     fmt.Sprintf("Nothing in the skill needs to change; install %s, and verify again.", program),
+		Fix:     fmt.Sprintf("This is the machine's lack, not the skill's: install %s, and verify again.", program),
 	}
 }

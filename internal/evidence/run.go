@@ -31,6 +31,8 @@ type Run struct {
 	Replayed []contract.Finding
 
 	venv *venv
+	// succeeded has the index of the last step that ran a command, or some scripts, well.
+	succeeded map[string]int
 	// indexFault is why the package index could not serve the agent's installs, if it could not.
 	indexFault string
 }
@@ -97,9 +99,12 @@ func severity(isError bool) contract.Severity {
 
 // someOf lists the first few names.
 func someOf(names []string) string {
-	const shown = 3
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	var shown []string
+	for _, name := range names[:min(len(names), 3)] {
+		shown = append(shown, excerpt.Clip(name, 80))
 	}
-	return strings.Join(names, ", ")
+	if rest := len(names) - len(shown); rest > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), rest)
+	}
+	return strings.Join(shown, ", ")
 }

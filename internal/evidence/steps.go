@@ -82,7 +82,11 @@ func (r *Run) plainFailure(f failure) contract.Finding {
 	case 0:
 		finding.Message = fmt.Sprintf("the skill's script failed in `%s`", command)
 	}
-	if words := LastWords(f.Step, r.Env.Dir); words != "" {
+	// A checker that finds what it looks for says so on stdout, and exits 1. Its last line is then no error message.
+	if f.ExitCode == 1 && strings.TrimSpace(f.Stderr) == "" && f.Stdout != "" && !errorLine().MatchString(f.Stdout) && r.Baseline.Involves(f.Step) {
+		finding.Message += ", with no error message"
+		finding.Fix = "If that is how the script reports a result, say so in SKILL.md. Otherwise see its output, in the observed steps."
+	} else if words := LastWords(f.Step, r.Env.Dir); words != "" {
 		finding.Message += ": " + words
 	}
 	if place, ok := r.Baseline.culprit(frames(f.Output())); ok {
@@ -109,11 +113,20 @@ func LastWords(step Step, job string) string {
 
 // recovered reports whether the same command, or the same script, succeeded later.
 func (r *Run) recovered(f failure) bool {
-	scripts, key := r.Baseline.Scripts(f.Argv), r.commandKey(f.Argv)
-	return slices.ContainsFunc(f.later, func(s Step) bool {
-		again := r.commandKey(s.Argv) == key || len(scripts) > 0 && slices.Equal(r.Baseline.Scripts(s.Argv), scripts) && !isProbe(s)
-		return s.ExitCode == 0 && again && !r.Baseline.Crashed(s)
-	})
+	// The last success of each command and of each script is looked up, not searched for, as a run may have thousands of steps.
+	if r.succeeded == nil {
+		r.succeeded = map[string]int{}
+		for i, s := range r.Steps {
+			if s.ExitCode != 0 || r.Baseline.Crashed(s) {
+				continue
+			}
+			if r.succeeded["command "+r.commandKey(s.Argv)] = i; !isProbe(s) {
+				r.succeeded["scripts "+shell.Join(r.Baseline.Scripts(s.Argv))] = i
+			}
+		}
+	}
+	at, scripts := len(r.Steps)-len(f.later)-1, r.Baseline.Scripts(f.Argv)
+	return r.succeeded["command "+r.commandKey(f.Argv)] > at || len(scripts) > 0 && r.succeeded["scripts "+shell.Join(scripts)] > at
 }
 
 func isProbe(step Step) bool {

@@ -41,58 +41,58 @@ type decision struct {
 }
 
 func (r Rules) decide(pairs []pair) decision {
-	d := decision{verdict: contract.Neutral}
+	d := decision{verdict: contract.ChangeNeutral}
 	var gain float64
 	for _, p := range pairs {
 		task, wanted := r.compare(p, len(pairs))
 		d.tasks, d.wanted, gain = append(d.tasks, task), append(d.wanted, wanted), gain+task.Delta
 	}
 	gain = stats.Round(gain)
-	if d.explain(contract.Regressed); len(d.reasons) > 0 {
+	if d.explain(contract.ChangeRegressed); len(d.reasons) > 0 {
 		return d.regressed()
 	}
 	// With one trial there is no test of the whole, and the sum alone decides.
-	whole, why := contract.Improved, ""
+	whole, why := contract.ChangeImproved, ""
 	if r.Trials > 1 {
 		var wanted int
 		whole, why, wanted = r.compareSuite(pairs)
 		for i, t := range d.tasks {
-			if t.Change == contract.InDoubt && d.wanted[i] > t.Trials {
+			if t.Change == contract.ChangeInDoubt && d.wanted[i] > t.Trials {
 				wanted = 0 // that one task may settle the matter, with far fewer runs
 			}
 		}
 		for i, t := range d.tasks {
-			if whole == contract.Improved && t.Change != contract.InDoubt {
+			if whole == contract.ChangeImproved && t.Change != contract.ChangeInDoubt {
 				d.wanted[i] = 0 // its own rise needs no more proof
 			}
 			d.wanted[i] = max(d.wanted[i], wanted)
 		}
 	}
-	if whole == contract.Regressed {
+	if whole == contract.ChangeRegressed {
 		d.reasons = append(d.reasons, why)
 		return d.regressed()
 	}
-	d.explain(contract.InDoubt)
-	rose := whole == contract.Improved || d.has(contract.Improved)
+	d.explain(contract.ChangeInDoubt)
+	rose := whole == contract.ChangeImproved || d.has(contract.ChangeImproved)
 	switch {
 	case gain > r.MinGain && rose:
-		d.verdict = contract.Improved
+		d.verdict = contract.ChangeImproved
 		d.reasons = append(d.reasons, fmt.Sprintf("the composites add up to a gain of %.3f, above --min-gain %g, and no drop is confirmed", gain, r.MinGain))
-		d.explain(contract.Improved)
+		d.explain(contract.ChangeImproved)
 	case gain > r.MinGain:
 		d.reasons = append(d.reasons, fmt.Sprintf("the composites add up to a gain of %.3f, which does not stand out from noise; more --trials can show a smaller change", gain))
 	default:
 		d.reasons = append(d.reasons, fmt.Sprintf("the composites add up to a change of %+.3f, not above --min-gain %g, and no drop is confirmed", gain, r.MinGain))
 	}
-	if why != "" && (whole == contract.InDoubt || d.verdict == contract.Improved) {
+	if why != "" && (whole == contract.ChangeInDoubt || d.verdict == contract.ChangeImproved) {
 		d.reasons = append(d.reasons, why)
 	}
-	d.doubt = whole == contract.InDoubt || d.has(contract.InDoubt)
+	d.doubt = whole == contract.ChangeInDoubt || d.has(contract.ChangeInDoubt)
 	return d
 }
 
 func (d decision) regressed() decision {
-	d.verdict, d.wanted = contract.Regressed, make([]int, len(d.tasks))
+	d.verdict, d.wanted = contract.ChangeRegressed, make([]int, len(d.tasks))
 	return d
 }
 
@@ -135,7 +135,7 @@ func (r Rules) drop(composite, checks []stats.Stratum) (words string, p float64)
 // compare judges one of a number of tasks, and says how many trials it needs.
 func (r Rules) compare(p pair, tasks int) (t contract.GatedTask, wanted int) {
 	s, n := r.score(p), min(len(p.baseline), len(p.candidate))
-	t = contract.GatedTask{ID: p.id, Change: contract.Regressed, Trials: n}
+	t = contract.GatedTask{ID: p.id, Change: contract.ChangeRegressed, Trials: n}
 	if n == 0 {
 		t.Why = "it was dropped: one side has no run of it"
 		return t, n
@@ -166,17 +166,17 @@ func (r Rules) compare(p pair, tasks int) (t contract.GatedTask, wanted int) {
 		t.Why = dropped + evidence(pDrop)
 	// A drop stays suspicious while it keeps up with the trials: at first any does, and later only a clear one.
 	case dropped != "" && (pDrop <= suspicious/float64(n) || n == r.Trials && !last):
-		t.Change, t.Why = contract.InDoubt, dropped+evidence(pDrop)+", which is neither confirmed nor dismissed"
+		t.Change, t.Why = contract.ChangeInDoubt, dropped+evidence(pDrop)+", which is neither confirmed nor dismissed"
 		return t, more
 	case t.Delta > r.MinGain && (r.Trials == 1 || pRise <= level*riseOfTask):
-		t.Change, t.Why = contract.Improved, rise
+		t.Change, t.Why = contract.ChangeImproved, rise
 	case t.Delta > max(r.MinGain, r.MaxDrop) && pRise <= promising && !last:
-		t.Change, t.Why = contract.Neutral, rise+", which may be noise"
+		t.Change, t.Why = contract.ChangeNeutral, rise+", which may be noise"
 		return t, more
 	case r.Trials > 1 && (dropped != "" || t.Delta > r.MinGain):
-		t.Change, t.Why = contract.Neutral, "the difference is within noise"
+		t.Change, t.Why = contract.ChangeNeutral, "the difference is within noise"
 	default:
-		t.Change, t.Why = contract.Neutral, "no change beyond the thresholds"
+		t.Change, t.Why = contract.ChangeNeutral, "no change beyond the thresholds"
 	}
 	return t, n
 }
@@ -189,7 +189,7 @@ func (r Rules) compareSuite(pairs []pair) (c contract.Change, why string, wanted
 		var gain float64
 		for _, p := range pairs {
 			if len(p.baseline) < n {
-				return contract.Neutral, "", n
+				return contract.ChangeNeutral, "", n
 			}
 			s := r.score(pair{p.id, p.baseline[:n], p.candidate[:n]})
 			composite, checks, gain = append(composite, s.composite), append(checks, s.checks), gain+change(s.composite)
@@ -199,15 +199,15 @@ func (r Rules) compareSuite(pairs []pair) (c contract.Change, why string, wanted
 		evidence := func(p float64) string { return fmt.Sprintf(" (%d trials a side, p = %.2g)", n, p) }
 		switch {
 		case dropped != "" && pDrop <= r.Alpha*suiteDrop && len(pairs) > 1:
-			return contract.Regressed, "over all tasks, " + dropped + evidence(pDrop), n
+			return contract.ChangeRegressed, "over all tasks, " + dropped + evidence(pDrop), n
 		case dropped != "" && pDrop <= promising/2 && len(pairs) > 1:
-			c, why = contract.InDoubt, "over all tasks, "+dropped+evidence(pDrop)+", which is neither confirmed nor dismissed"
+			c, why = contract.ChangeInDoubt, "over all tasks, "+dropped+evidence(pDrop)+", which is neither confirmed nor dismissed"
 		case pRise <= r.Alpha*suiteRise:
-			return contract.Improved, "over all tasks, the rise stands out from noise" + evidence(pRise), n
+			return contract.ChangeImproved, "over all tasks, the rise stands out from noise" + evidence(pRise), n
 		case pRise <= promising && gain > r.MinGain:
-			c, why = contract.Neutral, ""
+			c, why = contract.ChangeNeutral, ""
 		default:
-			return contract.Neutral, "", n
+			return contract.ChangeNeutral, "", n
 		}
 	}
 	return c, why, 0

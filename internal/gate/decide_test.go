@@ -69,9 +69,9 @@ func TestErrorRates(t *testing.T) {
 				})
 				verdicts[d.verdict] += 1.0 / gates
 			}
-			got := fmt.Sprintf("regressed %.1f%%, improved %.1f%%, %.0f runs", 100*verdicts[contract.Regressed], 100*verdicts[contract.Improved], runs)
+			got := fmt.Sprintf("regressed %.1f%%, improved %.1f%%, %.0f runs", 100*verdicts[contract.ChangeRegressed], 100*verdicts[contract.ChangeImproved], runs)
 			outside := func(share float64, bounds [2]float64) bool { return share < bounds[0] || share > bounds[1]+1e-9 }
-			if t.Log(w.name + ": " + got); outside(verdicts[contract.Regressed], w.regressed) || outside(verdicts[contract.Improved], w.improved) || runs > 100 && w.regressed[0] != 0.6 && w.judgeNoise == 0 {
+			if t.Log(w.name + ": " + got); outside(verdicts[contract.ChangeRegressed], w.regressed) || outside(verdicts[contract.ChangeImproved], w.improved) || runs > 100 && w.regressed[0] != 0.6 && w.judgeNoise == 0 {
 				t.Error("that is off target")
 			}
 		})
@@ -97,16 +97,16 @@ func TestTheRuleForOneTrial(t *testing.T) {
 		want                contract.Change
 		delta               float64
 	}{
-		"fewer checks, whatever the judge says": {run(9, 10, 0, none), run(8, 10, 1, none), contract.Regressed, 0.34},
-		"a drop of just the threshold":          {run(1, 1, -1, cost(1)), run(1, 1, -1, cost(1.5)), contract.Neutral, -0.05},
-		"cost is kept within the weight":        {run(1, 1, -1, cost(1)), run(1, 1, -1, cost(9)), contract.Regressed, -0.1},
-		"cheaper counts above 1":                {run(0, 0, -1, cost(1)), run(0, 0, -1, cost(0.5)), contract.Improved, 0.05},
-		"a gain of just the threshold":          {run(1, 1, -1, cost(1)), run(1, 1, -1, cost(0.9)), contract.Neutral, 0.01},
-		"an unreported cost":                    {run(1, 1, -1, cost(1)), run(1, 1, -1, none), contract.Neutral, 0},
-		"a short time":                          {run(1, 1, -1, took(4999)), run(1, 1, -1, took(60_000)), contract.Neutral, 0},
-		"a long time":                           {run(1, 1, -1, took(5000)), run(1, 1, -1, took(60_000)), contract.Regressed, -0.1},
-		"a dropped task":                        {run(1, 1, -1, none), nil, contract.Regressed, 0},
-		"a score that is not finite":            {run(1, 1, 1, none), run(1, 1, math.NaN(), none), contract.Regressed, 0},
+		"fewer checks, whatever the judge says": {run(9, 10, 0, none), run(8, 10, 1, none), contract.ChangeRegressed, 0.34},
+		"a drop of just the threshold":          {run(1, 1, -1, cost(1)), run(1, 1, -1, cost(1.5)), contract.ChangeNeutral, -0.05},
+		"cost is kept within the weight":        {run(1, 1, -1, cost(1)), run(1, 1, -1, cost(9)), contract.ChangeRegressed, -0.1},
+		"cheaper counts above 1":                {run(0, 0, -1, cost(1)), run(0, 0, -1, cost(0.5)), contract.ChangeImproved, 0.05},
+		"a gain of just the threshold":          {run(1, 1, -1, cost(1)), run(1, 1, -1, cost(0.9)), contract.ChangeNeutral, 0.01},
+		"an unreported cost":                    {run(1, 1, -1, cost(1)), run(1, 1, -1, none), contract.ChangeNeutral, 0},
+		"a short time":                          {run(1, 1, -1, took(4999)), run(1, 1, -1, took(60_000)), contract.ChangeNeutral, 0},
+		"a long time":                           {run(1, 1, -1, took(5000)), run(1, 1, -1, took(60_000)), contract.ChangeRegressed, -0.1},
+		"a dropped task":                        {run(1, 1, -1, none), nil, contract.ChangeRegressed, 0},
+		"a score that is not finite":            {run(1, 1, 1, none), run(1, 1, math.NaN(), none), contract.ChangeRegressed, 0},
 	} {
 		rules := DefaultRules()
 		rules.Trials = 1

@@ -105,7 +105,7 @@ func Run(ctx context.Context, job *flow.Job) (*contract.Gate, *flow.Suspension, 
 	if s == nil {
 		return nil, suspension, err
 	}
-	if s.Result.Verdict == contract.Regressed {
+	if s.Result.Verdict == contract.ChangeRegressed {
 		err = contract.Errorf(contract.CodeNotPassed, "the candidate regressed: %s", s.Result.Reasons[0])
 	}
 	return &s.Result, nil, err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"os/exec"
 	"slices"
 	"strings"
@@ -19,6 +20,8 @@ type target struct {
 	Dir    string `json:"dir"`
 	Parent string `json:"parent"`
 	Remote string `json:"remote"`
+	// Repository is the remote's address, if there are several.
+	Repository string `json:"repository,omitempty"`
 	// Base is the branch to merge into; if blank, it is the repository's default.
 	Base string `json:"base"`
 }
@@ -57,12 +60,21 @@ func (s *state) findTarget(ctx context.Context) (target, error) {
 	if !slices.Contains(remotes, t.Remote) {
 		return t, fmt.Errorf("the repository has no remote %q; add it, or name another with --remote", t.Remote)
 	}
-	// Commits that the user has not pushed are not ours to publish.
-	pushed, _ := repo.Run(ctx, "for-each-ref", "--count=1", "--contains", t.Parent, "refs/remotes")
-	if known, _ := repo.Run(ctx, "for-each-ref", "--count=1", "refs/remotes/"+t.Remote); pushed == "" && known != "" {
-		if t.Parent, err = repo.Run(ctx, "rev-parse", "--verify", "refs/remotes/"+t.Remote+"/"+cmp.Or(t.Base, "HEAD")); err != nil {
-			return t, fmt.Errorf("%s is not on %s; push it, or name a branch that is with --pr-base", cmp.Or(t.Base, ref), t.Remote)
+	if address, _ := repo.Run(ctx, "remote", "get-url", t.Remote); len(remotes) > 1 {
+		if u, err := url.Parse(address); err == nil && strings.HasPrefix(u.Scheme, "http") {
+			u.User = nil
+			address = u.String()
 		}
+		t.Repository = address
+	}
+	// The pull request is to have one commit: none that the user has not pushed, and none of another branch.
+	tip, noTip := repo.Run(ctx, "rev-parse", "--verify", "refs/remotes/"+t.Remote+"/"+cmp.Or(t.Base, "HEAD"))
+	known, _ := repo.Run(ctx, "for-each-ref", "--count=1", "refs/remotes/"+t.Remote)
+	pushed, _ := repo.Run(ctx, "for-each-ref", "--count=1", "--contains", t.Parent, "refs/remotes/"+t.Remote)
+	if _, err := repo.Run(ctx, "merge-base", "--is-ancestor", t.Parent, cmp.Or(tip, "HEAD")); noTip == nil && err != nil {
+		t.Parent = tip
+	} else if noTip != nil && known != "" && (pushed == "" || t.Base != "") {
+		return t, fmt.Errorf("%s is not known to be on %s; push or fetch it, or name a branch that is with --pr-base", cmp.Or(t.Base, ref), t.Remote)
 	}
 	if _, err := exec.LookPath("gh"); err != nil {
 		return t, errors.New("gh is not on PATH; install the GitHub CLI, and run `gh auth login`")

@@ -66,10 +66,10 @@ func (s *state) conclude(job *flow.Job, d decision, pairs []pair) {
 		r.Tasks[i].Title, r.Tasks[i].Runs = s.Tasks[i].Title, slices.Concat(p.baseline, p.candidate)
 		r.Runs, r.Notes = r.Runs+len(r.Tasks[i].Runs), append(r.Notes, task.Notes(s.Tasks[i], r.Tasks[i].Runs)...)
 	}
-	if d.verdict == contract.Improved && d.doubt {
+	if d.verdict == contract.ChangeImproved && d.doubt {
 		r.Reasons = append(r.Reasons, "it is not promoted while a drop is in doubt; a higher --max-trials may settle that")
 	}
-	if r.Promote = d.verdict == contract.Improved && !d.doubt && len(r.Changes) > 0; r.Promote {
+	if r.Promote = d.verdict == contract.ChangeImproved && !d.doubt && len(r.Changes) > 0; r.Promote {
 		r.PullRequest = s.plan(job)
 	}
 }

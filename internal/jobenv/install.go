@@ -60,7 +60,7 @@ func (f Failure) Finding(matters bool) contract.Finding {
 		finding.Fix = "Correct " + f.File + ", so that it installs in a fresh copy of the skill."
 	}
 	if f.Machine {
-		finding.Machine, finding.Fix = matters, "Nothing in the skill needs to change; check it again where its dependencies can be installed."
+		finding.Machine, finding.Fix = matters, "This is the machine's lack, not the skill's: check it again where its dependencies can be installed."
 	} else if matters {
 		finding.Severity = contract.SeverityError
 	}

@@ -46,6 +46,10 @@ func (e *Env) variables(index indexSettings) []string {
 		// So "npm install -g" needs no privileges, and its programs land on PATH.
 		"NPM_CONFIG_PREFIX=" + e.Venv(),
 	}
+	if os.Geteuid() == 0 {
+		// Root's tar restores owners, which the sandbox refuses and a user's tar does not try.
+		vars = append(vars, "TAR_OPTIONS=--no-same-owner")
+	}
 	return slices.Concat(vars, HostVars(), index.variables(e.Venv()))
 }
 

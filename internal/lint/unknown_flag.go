@@ -36,7 +36,7 @@ func unknownFlag(c *checker) {
 			if m == nil || slices.ContainsFunc(known, func(flag string) bool { return strings.HasPrefix(flag, m[1]) }) || slices.Contains([]string{"--flag", "--flags", "--option", "--options", "--args"}, m[1]) {
 				continue
 			}
-			fix := fmt.Sprintf("Remove it from the command, or add it to the script, which takes %s.", strings.Join(known[:min(len(known), 12)], ", "))
+			fix := fmt.Sprintf("Add it to the script, or correct the command: the script takes %s.", strings.Join(known[:min(len(known), 12)], ", "))
 			if i := slices.IndexFunc(known, func(flag string) bool { return strings.HasSuffix(flag, m[1][1:]) || strings.HasPrefix(m[1], flag+"-") }); i >= 0 {
 				fix = fmt.Sprintf("Write `%s`, if that is what is meant; otherwise add the flag to the script.", known[i])
 			}

@@ -133,7 +133,7 @@ func (c Check) JUnit(w io.Writer) error {
 	for _, q := range c.queries() {
 		test := junitCase{Name: Line(q.Query), Class: Line(c.Triggers.Skill) + ".triggers"}
 		if q.Verdict != contract.VerdictPass {
-			test.Failure = &junitFault{Message: q.Outcome, Type: "fail"}
+			test.Failure = &junitFault{Message: q.Outcome, Type: "fail", Details: q.Outcome}
 		}
 		tests = append(tests, test)
 	}

@@ -12,6 +12,13 @@ import (
 // maxLostShown bounds the questions that a terminal is shown; the page has them all.
 const maxLostShown = 10
 
+func reuseNote(a contract.AgentUse) []string {
+	if a.Usage.Calls > 0 {
+		return nil
+	}
+	return []string{"every call was reused from an earlier job; --fresh makes them anew"}
+}
+
 // Dataset prints what a dataset holds, or why it was not published. The last line is its path.
 func Dataset(w io.Writer, d contract.Dataset) error {
 	colours := paletteFor(w)
@@ -22,7 +29,7 @@ func Dataset(w io.Writer, d contract.Dataset) error {
 		}
 	}
 	if d.Agent != nil {
-		printNotes(w, nil, *d.Agent)
+		printNotes(w, reuseNote(*d.Agent), *d.Agent)
 	}
 	fmt.Fprintf(w, "%s on %s, from %s of %s\n", count(d.Questions, "calibrated question"), count(d.Items, "knowledge item"), count(d.Sections, "section"), count(d.Documents, "document"))
 	last := Line(d.Path)
@@ -47,7 +54,7 @@ func Evaluation(w io.Writer, e contract.Evaluation) error {
 	if rest := len(e.Lost) - maxLostShown; rest > 0 {
 		fmt.Fprintf(w, "... and %s in the report\n", count(rest, "more question"))
 	}
-	printNotes(w, e.Notes, e.Agent)
+	printNotes(w, append(reuseNote(e.Agent), e.Notes...), e.Agent)
 	scores := []string{"closed book " + percent(e.Scores.ClosedBook)}
 	if e.Scores.Skill != nil {
 		scores = append(scores, "with the skill "+colours.paint(verdictStyles[scoreTone(*e.Scores.Skill)], percent(*e.Scores.Skill)), "uplift "+uplift(*e.Uplift))

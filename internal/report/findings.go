@@ -22,13 +22,14 @@ func Findings(w io.Writer, dir string, findings []contract.Finding) {
 
 func indentedFindings(w io.Writer, indent, dir string, findings []contract.Finding) {
 	colours := paletteFor(w)
-	for _, f := range findings {
+	for i, f := range findings {
 		place := ""
 		if f.File != "" {
 			place = colours.paint(bold, Line(placeOf(dir, f))+":") + " "
 		}
 		fmt.Fprintf(w, "%s%s %s: %s\n", indent+place, colours.paint(severityStyles[f.Severity], string(f.Severity)), f.Kind, Line(f.Message))
-		if f.Severity != contract.SeverityNote {
+		// Findings in a row that share a fix get it once, after the last.
+		if f.Severity != contract.SeverityNote && (i+1 == len(findings) || findings[i+1].Fix != f.Fix || findings[i+1].Severity != f.Severity) {
 			fmt.Fprintf(w, "%s    %s %s\n", indent, colours.paint(dim, "fix:"), Line(f.Fix))
 		}
 	}

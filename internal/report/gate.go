@@ -15,7 +15,7 @@ import (
 type Gate contract.Gate
 
 // changes are in the order that a reader needs them.
-var changes = []contract.Change{contract.Regressed, contract.InDoubt, contract.Improved, contract.Neutral}
+var changes = []contract.Change{contract.ChangeRegressed, contract.ChangeInDoubt, contract.ChangeImproved, contract.ChangeNeutral}
 
 func toneOf(c contract.Change) contract.Verdict {
 	return [...]contract.Verdict{contract.VerdictFail, contract.VerdictInconclusive, contract.VerdictPass, "note"}[slices.Index(changes, c)]
@@ -36,8 +36,8 @@ func (g Gate) promotion() string {
 		return "The candidate is not promoted."
 	case pr == nil:
 		return "The candidate can be promoted."
-	case pr.URL != "":
-		return "Pull request: " + pr.URL
+	case pr.Opened:
+		return "Pull request: " + cmp.Or(pr.URL, pr.Branch)
 	default:
 		return fmt.Sprintf("The candidate can be promoted. Plan for --open-pr: push %s to the new branch %s, and open the pull request %q into %s.",
 			count(len(pr.Files), "file"), pr.Branch, pr.Title, cmp.Or(pr.Base, "the default branch"))
@@ -46,7 +46,7 @@ func (g Gate) promotion() string {
 
 // lapses are what the candidate failed in a task that dropped.
 func lapses(t contract.GatedTask) []shortfall {
-	if t.Change != contract.Regressed && t.Change != contract.InDoubt {
+	if t.Change != contract.ChangeRegressed && t.Change != contract.ChangeInDoubt {
 		return nil
 	}
 	return shortfalls(t.Runs, "candidate")
@@ -115,7 +115,7 @@ func (g Gate) Markdown(w io.Writer) error {
 func (g Gate) JUnit(w io.Writer) error {
 	test := func(name string, c contract.Change, why string, trials []contract.Trial) junitCase {
 		test := junitCase{Name: Line(name), Class: "gate", Time: totalMS(trials), Output: label(c) + ": " + Plain(why)}
-		if c == contract.Regressed {
+		if c == contract.ChangeRegressed {
 			test.Failure = &junitFault{Message: Line(why), Type: string(c), Details: Plain(why)}
 		}
 		return test
@@ -124,7 +124,7 @@ func (g Gate) JUnit(w io.Writer) error {
 	for _, t := range g.Tasks {
 		tests = append(tests, test(t.ID, t.Change, t.Why, t.Runs))
 	}
-	if g.Verdict == contract.Regressed && !slices.ContainsFunc(tests, func(t junitCase) bool { return t.Failure != nil }) {
+	if g.Verdict == contract.ChangeRegressed && !slices.ContainsFunc(tests, func(t junitCase) bool { return t.Failure != nil }) {
 		tests = append(tests, test("all tasks together", g.Verdict, strings.Join(g.Reasons, "; "), nil))
 	}
 	return writeJUnit(w, "gate", tests)

@@ -50,7 +50,12 @@ func (m millis) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%.3f", 
 
 func writeJUnit(w io.Writer, command string, cases []junitCase) error {
 	counts := junitCounts{Name: contract.Tool + " " + command, Tests: len(cases)}
-	for _, c := range cases {
+	seen := map[[2]string]int{}
+	for i, c := range cases {
+		// GitLab shows only one of the tests that share a name.
+		if seen[[2]string{c.Class, c.Name}]++; seen[[2]string{c.Class, c.Name}] > 1 {
+			cases[i].Name = fmt.Sprintf("%s (%d)", c.Name, seen[[2]string{c.Class, c.Name}])
+		}
 		if counts.Time += c.Time; c.Failure != nil {
 			counts.Failures++
 		} else if c.Error != nil {

@@ -8,11 +8,12 @@ import (
 	"html/template"
 	"io"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/util"
 
@@ -95,6 +96,9 @@ func dataURL(mediaType string, data []byte) template.URL {
 	return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(data))
 }
 
+// tableLines finds a table, which is shown as it was typed. goldmark's extension for tables would add most of a millisecond to every exec.
+var tableLines = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\|.*\n\|[-:| ]+(?:\n\|.*)*$`) })
+
 // markdownRenderer returns a function that renders an agent's Markdown. Its
 // parser does not know HTML, so any that the text holds is shown as text.
 func markdownRenderer() func(string) (template.HTML, error) {
@@ -105,11 +109,10 @@ func markdownRenderer() func(string) (template.HTML, error) {
 		goldmark.WithParser(parser.NewParser(
 			parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
 			parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
-			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))),
-		goldmark.WithExtensions(extension.Table))
+			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))))
 	return func(text string) (template.HTML, error) {
 		var b bytes.Buffer
-		err := renderer.Convert([]byte(Plain(text)), &b)
+		err := renderer.Convert([]byte(tableLines().ReplaceAllString(Plain(text), "\n~~~~~\n$0\n~~~~~\n")), &b)
 		return template.HTML(b.String()), err
 	}
 }

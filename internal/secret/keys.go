@@ -13,20 +13,31 @@ import (
 var learnt struct {
 	sync.Mutex
 	keys []string
+	// public are values that have turned out to be no secret.
+	public []string
 }
 
 // Keys returns the credentials that an agent started from this process can
 // see: the values of variables that are named like one, and those learnt since.
 func Keys() []string {
 	learnt.Lock()
+	defer learnt.Unlock()
 	keys := slices.Clone(learnt.keys)
-	learnt.Unlock()
 	for _, variable := range os.Environ() {
-		if name, value, _ := strings.Cut(variable, "="); isKey(name, value) {
+		if name, value, _ := strings.Cut(variable, "="); isKey(name, value) && !slices.Contains(learnt.public, value) {
 			keys = append(keys, value)
 		}
 	}
 	return keys
+}
+
+// Publish takes the values that occur in text, such as a default password in a
+// manual, for no secret. Redacted from an answer, they would make it wrong.
+func Publish(text string) {
+	found := slices.DeleteFunc(Keys(), func(key string) bool { return !strings.Contains(text, key) })
+	learnt.Lock()
+	defer learnt.Unlock()
+	learnt.public = append(learnt.public, found...)
 }
 
 // Learn adds a key to what every later Redactor removes.

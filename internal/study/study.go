@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/rs/zerolog"
+
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
@@ -92,6 +94,9 @@ func New(ctx context.Context, o Options, inherited Settings, hidden ...string) (
 	}
 	a.Concurrency = cmp.Or(a.Concurrency, new(defaultConcurrency))
 	s.Model, s.JudgeModel, s.ReasoningEffort = a.Model, cmp.Or(a.JudgeModel, a.Model), a.ReasoningEffort
+	if s.JudgeModel != s.Model {
+		zerolog.Ctx(ctx).Info().Msgf("the model is %s, and the judge %s", cmp.Or(s.Model, "the agent's default"), s.JudgeModel)
+	}
 	s.Identity, err = agent.Identify(ctx, who)
 	return Job{Options: o, Settings: s, Hidden: agent.HiddenWith(append(hidden, o.WorkDir, o.OutputDir)...)}, err
 }
@@ -110,7 +115,10 @@ func Start[S any, P State[S]](ctx context.Context, f flow.Flow[S], state P, work
 		return nil, err
 	}
 	job, err := agent.StartOrContinue(ctx, f, j.Options.WorkDir, *state,
-		func(earlier *S) bool { return !j.Options.Fresh && P(earlier).Study().Work == j.Work },
+		func(earlier *S) bool {
+			was := P(earlier).Study()
+			return was.Work == j.Work && (was.Options.Fresh || !j.Options.Fresh)
+		},
 		func(earlier *S) {
 			began := P(earlier).Study().Options
 			*earlier = *state

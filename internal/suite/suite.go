@@ -11,6 +11,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/digest"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/verdict"
 	"skill-publish-verify/nodes"
@@ -77,7 +78,11 @@ func Start(ctx context.Context, root string, paths []string, o Options) (*flow.J
 	adopt := func(earlier *state) {
 		earlier.Options.Verify.Agent.AgentLimits, earlier.Options.Files = o.Verify.Agent.AgentLimits, o.Files
 	}
-	return agent.StartOrContinue(ctx, graph, root, s, func(earlier *state) bool { adopt(earlier); return flow.Alike(earlier, s) }, adopt)
+	job, err := agent.StartOrContinue(ctx, graph, root, s, func(earlier *state) bool { adopt(earlier); return digest.Of(earlier) == digest.Of(s) }, adopt)
+	if err != nil && contract.AsError(err).Code == contract.CodeLocked && o.Verify.Replay { // twice costs nothing
+		return graph.Start(root, s)
+	}
+	return job, err
 }
 
 // Run carries a suite on. One that did not pass returns its results together with an error.

@@ -1,7 +1,9 @@
 package task
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,10 +26,7 @@ import (
 // every trial begins alike whatever happens to the originals.
 type Stage string
 
-// dir is the same for tasks that begin alike.
-func (s Stage) dir(t Task) string {
-	return filepath.Join(string(s), digest.Of(t.Fixture, t.Inputs, len(t.Expect) > 0)[:16])
-}
+func (s Stage) dir(t Task) string { return filepath.Join(string(s), t.Staged) }
 
 // taskDirVariable tells a check where the directory of its task's file is.
 const taskDirVariable = "SKILL_VERIFY_TASK_DIR"
@@ -39,18 +38,25 @@ func (t Task) hasHiddenTests() bool {
 // testsOf returns the value of taskDirVariable.
 func (s Stage) testsOf(t Task) string {
 	if t.hasHiddenTests() {
-		return filepath.Join(string(s), "tests-"+digest.Of(t.File)[:16])
+		return filepath.Join(string(s), "tests-"+digest.Of(t.ID)[:16])
 	}
 	return filepath.Dir(t.File)
 }
 
-// Set copies the starting files of the tasks. Paths in secret, which are absolute
+// Set copies the starting files of the tasks, and notes in each where they are. Paths in secret, which are absolute
 // with links resolved, are left out, and so are the tasks' own files. So are the paths in without, relative to a fixture.
 func (s Stage) Set(ctx context.Context, tasks []Task, secret, without []string) error {
 	if err := disk.RemoveAll(string(s)); err != nil {
 		return err
 	}
 	secret = slices.Concat(secret, Answers(tasks))
+	alike := map[string]string{}
+	for i := range tasks {
+		t := &tasks[i]
+		start := digest.Of(t.Fixture, t.Inputs, len(t.Expect) > 0)
+		alike[start] = cmp.Or(alike[start], fmt.Sprint(len(alike)+1))
+		t.Staged = alike[start]
+	}
 	for _, t := range tasks {
 		if t.hasHiddenTests() {
 			if err := copyFixture(ctx, t.ownDir(), s.testsOf(t), []string{t.Fixture}); err != nil {

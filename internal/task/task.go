@@ -36,7 +36,9 @@ type Task struct {
 	Prompt  string           `json:"prompt"`
 	Fixture string           `json:"fixture,omitempty"`
 	Inputs  []casefile.Input `json:"inputs,omitempty"`
-	Timeout time.Duration    `json:"timeout_ns,omitempty"`
+	// Staged names the job's copy of those, which tasks that begin alike share.
+	Staged  string        `json:"staged,omitempty"`
+	Timeout time.Duration `json:"timeout_ns,omitempty"`
 
 	Expect []string          `json:"expect,omitempty"`
 	Checks []Check           `json:"checks,omitempty"`

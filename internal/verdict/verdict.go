@@ -26,7 +26,7 @@ func Of(findings []contract.Finding, outcome contract.Outcome, worked bool) (con
 	case obstacle >= 0:
 		return contract.VerdictInconclusive, "this machine got in the way: " + findings[obstacle].Message
 	case outcome == contract.OutcomeFailed:
-		return contract.VerdictFail, "the agent could not meet the request"
+		return contract.VerdictFail, "by the agent's account, the skill did not meet the request"
 	case outcome == contract.OutcomeBlocked:
 		return contract.VerdictInconclusive, "the agent lacked something that the skill says it needs"
 	case slices.ContainsFunc(findings, func(f contract.Finding) bool { return f.Kind == contract.KindClaimMismatch }):
@@ -34,7 +34,10 @@ func Of(findings []contract.Finding, outcome contract.Outcome, worked bool) (con
 	case !worked:
 		return contract.VerdictInconclusive, "the run left no artifact, no answer and no step that succeeded"
 	}
-	return contract.VerdictPass, "no fault of the skill was found"
+	if slices.ContainsFunc(findings, func(f contract.Finding) bool { return f.Severity == contract.SeverityWarning }) {
+		return contract.VerdictPass, "no error was found, but see the warnings"
+	}
+	return contract.VerdictPass, "no error was found"
 }
 
 // NotPassed is the error for a verdict other than pass, whose details are in a report.
@@ -58,7 +61,7 @@ func Settle(findings []contract.Finding, ignore []string) []contract.Finding {
 	seen := map[[2]string]bool{}
 	return slices.DeleteFunc(findings, func(f contract.Finding) bool {
 		key := [2]string{string(f.Kind), f.Subject}
-		if f.Kind == contract.KindUnknownFlag || f.Kind == contract.KindHardcodedPath { // these have to be mended in each place
+		if f.Kind == contract.KindUnknownFlag || f.Kind == contract.KindHardcodedPath || f.Kind == contract.KindStepFailed { // each of these needs a mend of its own
 			key[1] = f.File + f.Message
 		}
 		repeat := seen[key]

@@ -1,0 +1,30 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/rs/zerolog"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/flow"
+)
+
+// StartOrContinue returns the unfinished job below root that has the same work to do, or else a new one.
+// adopt gives an earlier state what may differ, which should include the limits: raising one is how a job that it stopped gets on.
+func StartOrContinue[S any](ctx context.Context, f flow.Flow[S], root string, state S, same func(earlier *S) bool, adopt func(earlier *S)) (*flow.Job, error) {
+	job, err := f.Continue(ctx, root, same)
+	if err != nil {
+		return nil, err
+	}
+	if job == nil {
+		return f.Start(root, state)
+	}
+	zerolog.Ctx(ctx).Info().Msg("the same command was left unfinished; carrying it on")
+	err = f.Update(job, adopt)
+	if err = cmp.Or(err, job.Remember(limitsKey, contract.AgentLimits{})); err != nil {
+		_ = job.Close()
+		return nil, err
+	}
+	return job, nil
+}
