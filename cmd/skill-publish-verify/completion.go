@@ -40,7 +40,7 @@ complete -c skill-publish-verify -a '(__skill_publish_verify)'
 )
 
 type completionCmd struct {
-	Shell string `arg:"" enum:"bash,zsh,fish" name:"SHELL" help:"bash, zsh or fish. To load it: source <(skill-publish-verify completion bash)"`
+	Shell string `arg:"" enum:"bash,zsh,fish" name:"SHELL" help:"bash, zsh or fish. To load it: eval \"$(skill-publish-verify completion bash)\""`
 }
 
 func (c *completionCmd) Run(out *console) error {

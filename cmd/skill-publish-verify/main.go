@@ -72,11 +72,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int
 	}
 	var options cli
 	answered := false // by --help or --version
-	parser := kong.Must(&options,
-		kong.Name(contract.Tool), kong.Description(description), kong.Help(printHelp), kong.Writers(stdout, stderr),
-		kong.Vars{"work_dir": defaultWorkDir, "concurrency": "4", "version": contract.Tool + " " + self.Version(), "exec_timeout": evidence.DefaultTimeout.String()},
-		kong.Exit(func(int) { answered = true }))
-	parsed, err := parser.Parse(args)
+	parsed, err := newParser(&options, stdout, stderr, func(int) { answered = true }).Parse(args)
 	if answered {
 		return contract.ExitOK
 	}
@@ -87,4 +83,11 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int
 	out.root = options.WorkRoot
 	parsed.BindTo(out.log.WithContext(ctx), (*context.Context)(nil))
 	return out.exit(parsed.Run(out))
+}
+
+func newParser(options *cli, stdout, stderr io.Writer, exit func(int)) *kong.Kong {
+	return kong.Must(options,
+		kong.Name(contract.Tool), kong.Description(description), kong.Help(printHelp), kong.Writers(stdout, stderr),
+		kong.Vars{"work_dir": defaultWorkDir, "concurrency": "4", "version": contract.Tool + " " + self.Version(), "exec_timeout": evidence.DefaultTimeout.String()},
+		kong.Exit(exit))
 }

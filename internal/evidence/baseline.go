@@ -107,7 +107,7 @@ var cacheNames = strings.Fields(`__pycache__ node_modules .cache .npm .pytest_ca
 	.ipython .python_history .node_repl_history .wget-hsts .lesshst .rustup package-lock.json uv.lock .DS_Store`)
 
 // cachePaths are the same below a home.
-var cachePaths = strings.Fields(`.local/share/pnpm .local/state/pnpm .local/share/uv .local/share/pki .local/state .config/uv .config/go .config/chromium .config/google-chrome
+var cachePaths = strings.Fields(`.local/share/pnpm .local/share/uv .local/share/pki .local/state .config/uv .config/go .config/chromium .config/google-chrome
 	.config/matplotlib .config/libreoffice .config/dconf .config/pulse Library/Caches go/pkg`)
 
 // IsCache reports whether a path is a tool's cache, and so no work of the skill or the agent.
