@@ -22,8 +22,8 @@ archives:
     files:
       - README.md
       - SKILL.md
-      - docs/**/*
-      - verify.cases/**/*
+      - docs
+      - verify.cases
       - src: .completions/*
         dst: completions
         strip_parent: true

@@ -85,7 +85,7 @@ func TestTheManualsCommandsAndLinksExist(t *testing.T) {
 			if c.Args[0] != contract.Tool {
 				continue
 			}
-			if _, err := newParser(new(cli), io.Discard, io.Discard, func(int) {}).Parse(c.Args[1:]); err != nil {
+			if _, err := newParser(new(cli), c.Args[1:], io.Discard, io.Discard, func(int) {}).Parse(c.Args[1:]); err != nil {
 				t.Errorf("%s: %q: %v", path, c.Args, err)
 			}
 		}

@@ -12,34 +12,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/alecthomas/kong"
-
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/evidence"
 	"skill-publish-verify/internal/report"
-	"skill-publish-verify/internal/self"
 )
-
-type cli struct {
-	Progress string           `enum:"auto,human,agent,json,quiet" default:"auto" placeholder:"MODE" help:"What goes to stderr: auto, human, agent, json or quiet."`
-	WorkRoot string           `env:"SKILL_VERIFY_WORK_ROOT" placeholder:"DIR" help:"Where jobs live; by default /tmp/skill-publish-verify"`
-	Version  kong.VersionFlag `help:"Print the version."`
-
-	Verify  verifyCmd  `cmd:"" default:"withargs" help:"Start or resume the verification of a case. This is the default command: its name may be left out."`
-	Exec    execCmd    `cmd:"" help:"Run a command in a job as the new user, and record it as evidence."`
-	Lint    lintCmd    `cmd:"" help:"Find faults by reading skills, with no agent and without running them."`
-	Suite   suiteCmd   `cmd:"" help:"Verify many cases, unattended."`
-	Merge   mergeCmd   `cmd:"" help:"Join the results of a suite's shards."`
-	Check   checkCmd   `cmd:"" help:"Give an agent one skill and tasks with known answers."`
-	Gate    gateCmd    `cmd:"" help:"Gate a change to an agent's configuration."`
-	Dataset datasetCmd `cmd:"" help:"Make questions from the documents that a skill was written from."`
-	Eval    evalCmd    `cmd:"" help:"Measure how faithfully a skill carries those documents."`
-	Status  statusCmd  `cmd:"" help:"List jobs, or show one."`
-	Clean   cleanCmd   `cmd:"" help:"Remove abandoned jobs."`
-
-	Completion completionCmd `cmd:"" help:"Print a shell's completion script."`
-	Complete   completeCmd   `cmd:"" hidden:""`
-}
 
 func main() {
 	// The runtime ends a fatal error with status 2, which here means "waiting
@@ -72,7 +47,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int
 	}
 	var options cli
 	answered := false // by --help or --version
-	parsed, err := newParser(&options, stdout, stderr, func(int) { answered = true }).Parse(args)
+	parsed, err := newParser(&options, args, stdout, stderr, func(int) { answered = true }).Parse(args)
 	if answered {
 		return contract.ExitOK
 	}
@@ -83,11 +58,4 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int
 	out.root = options.WorkRoot
 	parsed.BindTo(out.log.WithContext(ctx), (*context.Context)(nil))
 	return out.exit(parsed.Run(out))
-}
-
-func newParser(options *cli, stdout, stderr io.Writer, exit func(int)) *kong.Kong {
-	return kong.Must(options,
-		kong.Name(contract.Tool), kong.Description(description), kong.Help(printHelp), kong.Writers(stdout, stderr),
-		kong.Vars{"work_dir": defaultWorkDir, "concurrency": "4", "version": contract.Tool + " " + self.Version(), "exec_timeout": evidence.DefaultTimeout.String()},
-		kong.Exit(exit))
 }

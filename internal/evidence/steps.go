@@ -3,6 +3,7 @@ package evidence
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -76,6 +77,9 @@ func (r *Run) plainFailure(f failure) contract.Finding {
 		Message: fmt.Sprintf("`%s` exited with %d", command, f.ExitCode),
 		Fix:     "If SKILL.md gives or suggests this command, correct it there. No change is needed if it was the agent's own probe.",
 	}
+	if len(r.Baseline.Scripts(f.Argv)) > 0 && !isProbe(f.Step) {
+		finding.Fix = "This ran one of the skill's scripts. Correct the script, or say in SKILL.md what it needs, unless the agent misused it."
+	}
 	switch f.ExitCode {
 	case proc.ExitTimeout:
 		finding.Message = fmt.Sprintf("`%s` timed out", command)
@@ -99,14 +103,19 @@ func (r *Run) plainFailure(f failure) contract.Finding {
 	return finding
 }
 
-var errorLine = lazy.Regexp(`(?mi)^.*(?:error|exception)\b.*:.*$`)
+var (
+	errorLine = lazy.Regexp(`(?mi)^.*(?:error|exception)\b.*:.*$`)
+	complaint = lazy.Regexp(`(?mi)^.*\b(?:failed to|cannot|could not|unable to)\b.*$`)
+)
 
 // LastWords returns the line of a step's output that best says why it failed.
 func LastWords(step Step, job string) string {
 	output := cmp.Or(strings.TrimSpace(step.Stderr), step.Stdout)
 	line := excerpt.LastLines(output, 1)
-	if all := errorLine().FindAllString(excerpt.LastLines(output, 30), -1); all != nil {
-		line = all[len(all)-1]
+	for _, pattern := range []*regexp.Regexp{complaint(), errorLine()} { // the later, the surer
+		if all := pattern.FindAllString(excerpt.LastLines(output, 30), -1); all != nil {
+			line = all[len(all)-1]
+		}
 	}
 	return excerpt.Clip(strings.TrimSpace(strings.ReplaceAll(line, job+"/", "")), 200)
 }

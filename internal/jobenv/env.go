@@ -4,6 +4,7 @@
 package jobenv
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -96,16 +97,25 @@ func Create(ctx context.Context, dir string, o Options) (*Env, error) {
 	if o.Installer != InstallerPip {
 		e.UV = uv
 	}
-	pip, err := sharedPip(ctx, python, cache)
-	if err != nil {
-		return nil, err
-	}
-	if err := writeVenv(e.Venv(), python, pip); err != nil {
-		return nil, err
-	}
 	index := readIndexSettings()
 	e.Vars = e.variables(index)
 	e.Credentials = credentialsIn(slices.Concat(e.Vars, index.npm))
+	// Checking the shared pip and trying the sandbox are the slow parts, and neither needs the other.
+	built := make(chan error, 1)
+	go func() { built <- e.build(ctx, cache, uv, index) }()
+	err = e.confine(ctx, o, append(index.paths(), cache, uv, self.Path()), python.Executable)
+	return e, cmp.Or(<-built, err)
+}
+
+// build writes the venv and the job's directories. It changes nothing in e.
+func (e *Env) build(ctx context.Context, cache, uv string, index indexSettings) error {
+	pip, err := sharedPip(ctx, e.Python, cache)
+	if err != nil {
+		return err
+	}
+	if err := writeVenv(e.Venv(), e.Python, pip); err != nil {
+		return err
+	}
 	errs := []error{index.write(e.Venv()), os.MkdirAll(e.Downloads, 0o700), e.EmptyHome()}
 	// These two may come from a place that the job's PATH leaves out.
 	for name, target := range map[string]string{"uv": uv, contract.Tool: self.Path()} {
@@ -113,10 +123,7 @@ func Create(ctx context.Context, dir string, o Options) (*Env, error) {
 			errs = append(errs, os.Symlink(target, filepath.Join(e.Venv(), "bin", name)))
 		}
 	}
-	if err := errors.Join(errs...); err != nil {
-		return nil, err
-	}
-	return e, e.confine(ctx, o, append(index.paths(), cache, uv, self.Path()), e.Interpreter())
+	return errors.Join(errs...)
 }
 
 // EmptyHome leaves the job a home and a temporary directory with nothing in them.

@@ -26,7 +26,7 @@ func Of(findings []contract.Finding, outcome contract.Outcome, worked bool) (con
 	case obstacle >= 0:
 		return contract.VerdictInconclusive, "this machine got in the way: " + findings[obstacle].Message
 	case outcome == contract.OutcomeFailed:
-		return contract.VerdictFail, "by the agent's account, the skill did not meet the request"
+		return contract.VerdictFail, "by the agent's account, the skill did not do its job"
 	case outcome == contract.OutcomeBlocked:
 		return contract.VerdictInconclusive, "the agent lacked something that the skill says it needs"
 	case slices.ContainsFunc(findings, func(f contract.Finding) bool { return f.Kind == contract.KindClaimMismatch }):

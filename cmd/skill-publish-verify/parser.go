@@ -1,0 +1,60 @@
+package main
+
+import (
+	"io"
+	"slices"
+
+	"github.com/alecthomas/kong"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/evidence"
+	"skill-publish-verify/internal/self"
+)
+
+type cli struct {
+	Progress string           `enum:"auto,human,agent,json,quiet" default:"auto" placeholder:"MODE" help:"What goes to stderr: auto, human, agent, json or quiet."`
+	WorkRoot string           `env:"SKILL_VERIFY_WORK_ROOT" placeholder:"DIR" help:"Where jobs live; by default /tmp/skill-publish-verify"`
+	Version  kong.VersionFlag `help:"Print the version."`
+
+	Verify verifyCmd `cmd:"" default:"withargs" help:"Start or resume the verification of a case. This is the default command: its name may be left out."`
+}
+
+// command is one of the others, whose grammar is in its type's tags.
+type command struct {
+	name    string
+	grammar any
+	help    string
+}
+
+func commands() []command {
+	return []command{
+		{"exec", new(execCmd), "Run a command in a job as the new user, and record it as evidence."},
+		{"lint", new(lintCmd), "Find faults by reading skills, with no agent and without running them."},
+		{"suite", new(suiteCmd), "Verify many cases, unattended."},
+		{"merge", new(mergeCmd), "Join the results of a suite's shards."},
+		{"check", new(checkCmd), "Give an agent one skill and tasks with known answers."},
+		{"gate", new(gateCmd), "Gate a change to an agent's configuration."},
+		{"dataset", new(datasetCmd), "Make questions from the documents that a skill was written from."},
+		{"eval", new(evalCmd), "Measure how faithfully a skill carries those documents."},
+		{"status", new(statusCmd), "List jobs, or show one."},
+		{"clean", new(cleanCmd), "Remove abandoned jobs."},
+		{"completion", new(completionCmd), "Print a shell's completion script."},
+	}
+}
+
+// newParser returns one for args. It knows only the commands that they mention,
+// unless they ask for help or completion: reading all would add a tenth to the first step.
+func newParser(options *cli, args []string, stdout, stderr io.Writer, exit func(int)) *kong.Kong {
+	settings := []kong.Option{
+		kong.Name(contract.Tool), kong.Description(description), kong.Help(printHelp), kong.Writers(stdout, stderr), kong.Exit(exit),
+		kong.Vars{"version": contract.Tool + " " + self.Version(), "exec_timeout": evidence.DefaultTimeout.String(), "work_dir": defaultWorkDir, "concurrency": "4"},
+		kong.DynamicCommand("complete", "", "", new(completeCmd), `hidden:""`),
+	}
+	all := slices.ContainsFunc(args, func(arg string) bool { return arg == "--help" || arg == "-h" || arg == "complete" })
+	for _, c := range commands() {
+		if all || slices.Contains(args, c.name) {
+			settings = append(settings, kong.DynamicCommand(c.name, c.help, "", c.grammar))
+		}
+	}
+	return kong.Must(options, settings...)
+}
