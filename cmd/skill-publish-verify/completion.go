@@ -60,7 +60,9 @@ func (c *completeCmd) Run(parsed *kong.Context, out *console) error {
 	last := len(c.Words) - 1
 	for _, offer := range offers(parsed.Model.Node, c.Words[:last], c.Words[last]) {
 		if strings.HasPrefix(offer, c.Words[last]) {
-			fmt.Fprintln(out.stdout, offer)
+			if _, err := fmt.Fprintln(out.stdout, offer); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

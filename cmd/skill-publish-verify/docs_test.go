@@ -55,13 +55,14 @@ func TestTheReadmesCommands(t *testing.T) {
 	readme, w := manual(t)["../../README.md"], newWorkspace(t)
 	buildCache, err := exec.Command("go", "env", "GOCACHE").Output()
 	must(t, err)
+	w.env = append(w.env, "GOCACHE="+strings.TrimSpace(string(buildCache)), "GOBIN="+w.dir, "GOFLAGS=-buildvcs=false")
 	var printed strings.Builder
 	for _, c := range commandsIn(t, readme) {
 		if slices.Equal(c.Args[:2], []string{"go", "test"}) {
 			continue
 		}
 		cmd := exec.Command(c.Args[0], c.Args[1:]...)
-		cmd.Dir, cmd.Env = "../..", append(w.env, "GOCACHE="+strings.TrimSpace(string(buildCache)), "GOBIN="+w.dir, "GOFLAGS=-buildvcs=false")
+		cmd.Dir, cmd.Env = "../..", w.env
 		cmd.Stdout, cmd.Stderr = &printed, &printed
 		if err := cmd.Run(); (err != nil) != strings.Contains(cmd.String(), "flawed") {
 			t.Fatalf("%s: %v\n%s", cmd, err, &printed)
