@@ -30,11 +30,25 @@ type indexSettings struct {
 	npm []string // lines of an .npmrc
 }
 
+// uvIndexes returns the indexes in these variables, without the names that uv lets them have (name=URL).
+func uvIndexes(variables ...string) string {
+	var indexes []string
+	for _, variable := range variables {
+		for index := range strings.FieldsSeq(os.Getenv(variable)) {
+			if name, location, named := strings.Cut(index, "="); named && !strings.Contains(name, ":") {
+				index = location
+			}
+			indexes = append(indexes, index)
+		}
+	}
+	return strings.Join(indexes, " ")
+}
+
 func readIndexSettings() indexSettings {
 	pip := map[string]string{"retries": "2"}
 	// Someone who uses only uv has told only uv.
-	pip["index-url"] = cmp.Or(os.Getenv("UV_DEFAULT_INDEX"), os.Getenv("UV_INDEX_URL"))
-	pip["extra-index-url"] = os.Getenv("UV_EXTRA_INDEX_URL")
+	pip["index-url"] = cmp.Or(uvIndexes("UV_DEFAULT_INDEX"), uvIndexes("UV_INDEX_URL"))
+	pip["extra-index-url"] = uvIndexes("UV_INDEX", "UV_EXTRA_INDEX_URL")
 	pip["find-links"] = strings.ReplaceAll(os.Getenv("UV_FIND_LINKS"), ",", " ")
 
 	// As in pip, a later file beats an earlier one, and [install] beats [global] in any.

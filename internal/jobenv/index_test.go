@@ -30,6 +30,20 @@ func TestIndexSettingsFollowPipsPrecedence(t *testing.T) {
 	}
 }
 
+func TestIndexesThatOnlyUVWasTold(t *testing.T) {
+	t.Setenv("PIP_CONFIG_FILE", os.DevNull)
+	t.Setenv("PIP_INDEX_URL", "")
+	t.Setenv("PIP_EXTRA_INDEX_URL", "")
+	t.Setenv("UV_DEFAULT_INDEX", "own=https://a.example")
+	t.Setenv("UV_INDEX", "torch=https://b.example https://c.example/?key=1")
+	t.Setenv("UV_EXTRA_INDEX_URL", "https://d.example")
+	pip := readIndexSettings().pip
+	want := []string{"https://a.example", "https://b.example https://c.example/?key=1 https://d.example"}
+	if diff := cmp.Diff(want, []string{pip["index-url"], pip["extra-index-url"]}); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestINIKeepsToItsSections(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		before := seeded.Soup("[global]", "[other]", "\n", "\n  ", "key", "=", ":", "#").Draw(t, "before")
