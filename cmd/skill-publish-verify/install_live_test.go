@@ -26,7 +26,8 @@ func cloned(t *testing.T) *workspace {
 func TestLiveInstall(t *testing.T) {
 	w := cloned(t)
 	w.timed("sh", "-c", "cd "+contract.Tool+" && GOBIN="+w.dir+"/bin go install ./cmd/"+contract.Tool)
-	w.timed("sh", "-c", "mkdir tool project && npm install --silent --prefix tool skills@1.7.4 && cd project && "+
+	// Later versions of skills need Node 22.
+	w.timed("sh", "-c", "mkdir tool project && npm install --silent --prefix tool skills@1.5.16 && cd project && "+
 		"HOME=$PWD/../home DISABLE_TELEMETRY=1 ../tool/node_modules/.bin/skills add ../"+contract.Tool+" --yes --agent claude-code")
 	must(t, os.RemoveAll(filepath.Join(w.dir, contract.Tool)))
 
@@ -46,7 +47,8 @@ func TestLiveInstall(t *testing.T) {
 // TestLiveRelease checks the release configuration, and that it stamps the version.
 func TestLiveRelease(t *testing.T) {
 	w := cloned(t)
-	w.timed("sh", "-c", "cd "+contract.Tool+" && git tag --force v9.8.7 && goreleaser check && goreleaser build --single-target --output ../released")
+	w.timed("sh", "-c", "cd "+contract.Tool+" && git tag --force v9.8.7 && git remote set-url origin https://example.invalid/owner/repo.git && "+
+		"goreleaser check && goreleaser build --single-target --output ../released")
 	if w.program = w.dir + "/released"; w.run(0, "--version") != contract.Tool+" v9.8.7\n" {
 		t.Error(w.run(0, "--version"))
 	}
