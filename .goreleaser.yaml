@@ -18,7 +18,7 @@ builds:
 
 archives:
   - formats: [tar.gz]
-    wrap_in_directory: true
+    wrap_in_directory: skill-publish-verify # the folder is a skill, and must have its name
     files:
       - README.md
       - SKILL.md
