@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,10 +17,6 @@ import (
 	"skill-publish-verify/internal/disk"
 )
 
-// pipSettings are the options of pip that say where packages come from. The
-// user's others, such as target or user, would take packages out of the venv.
-var pipSettings = strings.Fields("index-url extra-index-url find-links no-index trusted-host cert client-cert proxy timeout retries")
-
 // indexSettings say where this user gets packages. They are gathered once and
 // handed to each installer in its own terms, because a job's empty home hides
 // pip.conf and .npmrc, and because uv reads neither pip.conf nor PIP_*.
@@ -30,52 +25,18 @@ type indexSettings struct {
 	npm []string // lines of an .npmrc
 }
 
-// uvIndexes returns the indexes in these variables, without the names that uv lets them have (name=URL).
-func uvIndexes(variables ...string) string {
-	var indexes []string
-	for _, variable := range variables {
-		for index := range strings.FieldsSeq(os.Getenv(variable)) {
-			if name, location, named := strings.Cut(index, "="); named && !strings.Contains(name, ":") {
-				index = location
-			}
-			indexes = append(indexes, index)
-		}
-	}
-	return strings.Join(indexes, " ")
-}
-
 func readIndexSettings() indexSettings {
-	pip := map[string]string{"retries": "2"}
 	// Someone who uses only uv has told only uv.
-	pip["index-url"] = cmp.Or(uvIndexes("UV_DEFAULT_INDEX"), uvIndexes("UV_INDEX_URL"))
-	pip["extra-index-url"] = uvIndexes("UV_INDEX", "UV_EXTRA_INDEX_URL")
-	pip["find-links"] = strings.ReplaceAll(os.Getenv("UV_FIND_LINKS"), ",", " ")
-
-	// As in pip, a later file beats an earlier one, and [install] beats [global] in any.
-	sections := map[string]map[string]string{"global": {}, "install": {}}
-	for _, file := range pipConfigFiles() {
-		if text, err := os.ReadFile(file); err == nil {
-			readINI(string(text), sections)
-		}
-	}
-	environment := map[string]string{}
-	for _, v := range os.Environ() {
-		if name, value, _ := strings.Cut(v, "="); strings.HasPrefix(name, "PIP_") && value != "" {
-			environment[pipKey(name[len("PIP_"):])] = value
-		}
-	}
-	for _, source := range []map[string]string{sections["global"], sections["install"], environment} {
-		maps.Copy(pip, source)
-	}
+	pip := readUVSettings()
+	pip["retries"] = "2"
+	maps.Copy(pip, readPipSettings())
 	maps.DeleteFunc(pip, func(key, value string) bool { return value == "" || !slices.Contains(pipSettings, key) })
 
 	// Installers run in another directory, with another home.
 	for _, key := range []string{"index-url", "extra-index-url", "find-links"} {
 		if places := strings.Fields(pip[key]); len(places) > 0 {
 			for i, place := range places {
-				if !strings.Contains(place, "://") && !strings.HasPrefix(place, "file:") {
-					places[i] = (&url.URL{Scheme: "file", Path: absolute(place)}).String()
-				}
+				places[i] = asURL(".", place)
 			}
 			pip[key] = strings.Join(places, " ")
 		}
@@ -88,82 +49,28 @@ func readIndexSettings() indexSettings {
 	return indexSettings{pip, readNpmSettings()}
 }
 
+// asURL returns the place of an index or of wheels, which may be a path from dir, as a URL.
+func asURL(dir, place string) string {
+	if strings.Contains(place, "://") || strings.HasPrefix(place, "file:") {
+		return place
+	}
+	if place = disk.ExpandHome(place); !filepath.IsAbs(place) {
+		place = absolute(filepath.Join(dir, place))
+	}
+	return (&url.URL{Scheme: "file", Path: place}).String()
+}
+
+func userConfigDir() string {
+	return cmp.Or(os.Getenv("XDG_CONFIG_HOME"), disk.ExpandHome("~/.config"))
+}
+
+func systemConfigDirs() []string {
+	return filepath.SplitList(cmp.Or(os.Getenv("XDG_CONFIG_DIRS"), "/etc/xdg"))
+}
+
 func absolute(path string) string {
 	abs, _ := filepath.Abs(disk.ExpandHome(path))
 	return abs
-}
-
-func pipKey(name string) string {
-	key := strings.ReplaceAll(strings.ToLower(strings.TrimPrefix(strings.TrimSpace(name), "--")), "_", "-")
-	return strings.TrimPrefix(key, "default-") // default-timeout is timeout
-}
-
-// pipConfigFiles lists pip's configuration files in the order that it loads them.
-func pipConfigFiles() []string {
-	named := os.Getenv("PIP_CONFIG_FILE")
-	if named == os.DevNull {
-		return nil
-	}
-	var files []string
-	for _, dir := range filepath.SplitList(cmp.Or(os.Getenv("XDG_CONFIG_DIRS"), "/etc/xdg")) {
-		files = append(files, dir+"/pip/pip.conf")
-	}
-	files = append(files, "/etc/pip.conf", "/Library/Application Support/pip/pip.conf")
-	if !disk.Exists(named) {
-		files = append(files, disk.ExpandHome("~/.pip/pip.conf"), cmp.Or(os.Getenv("XDG_CONFIG_HOME"), disk.ExpandHome("~/.config"))+"/pip/pip.conf")
-		if runtime.GOOS == "darwin" {
-			files = append(files, disk.ExpandHome("~/Library/Application Support/pip/pip.conf"))
-		}
-	}
-	return append(files, named)
-}
-
-// readINI adds to the sections that it is given what text has for them.
-// The dialect is that of Python's configparser: an indented line continues a value.
-func readINI(text string, sections map[string]map[string]string) {
-	var section map[string]string
-	key, keyIndent := "", 0
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		trimmed := strings.TrimSpace(line)
-		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		switch at := strings.IndexAny(trimmed, "=:"); {
-		case trimmed == "" || trimmed[0] == '#' || trimmed[0] == ';':
-		case key != "" && indent > keyIndent:
-			section[key] = strings.TrimSpace(section[key] + " " + trimmed)
-		case trimmed[0] == '[':
-			section, key = sections[strings.Trim(trimmed, "[]")], ""
-		case section != nil && at > 0:
-			key, keyIndent = pipKey(trimmed[:at]), indent
-			section[key] = strings.TrimSpace(trimmed[at+1:])
-		}
-	}
-}
-
-var npmSettings = strings.Fields("registry proxy https-proxy noproxy ca ca[] cafile strict-ssl offline prefer-offline fetch-retries fetch-timeout nodedir")
-
-func readNpmSettings() []string {
-	lines := []string{"fetch-retries=1", "fetch-retry-mintimeout=1000", "audit=false", "fund=false"}
-	add := func(key, value string) {
-		if slices.Contains(npmSettings, key) || strings.HasSuffix(key, ":registry") || strings.HasPrefix(key, "//") {
-			lines = append(lines, key+"="+value)
-		}
-	}
-	text, _ := os.ReadFile(cmp.Or(os.Getenv("npm_config_userconfig"), os.Getenv("NPM_CONFIG_USERCONFIG"), disk.ExpandHome("~/.npmrc")))
-	for line := range strings.Lines(string(text)) {
-		key, value, _ := strings.Cut(line, "=")
-		// npm expands ${NAME} itself, but the job will not have the variable.
-		if value = strings.TrimSpace(value); strings.Contains(value, "${") {
-			value = os.ExpandEnv(value)
-		}
-		add(strings.TrimSpace(key), disk.ExpandHome(value))
-	}
-	for _, v := range os.Environ() {
-		name, value, _ := strings.Cut(v, "=")
-		if key, ok := strings.CutPrefix(strings.ToLower(name), "npm_config_"); ok {
-			add(strings.ReplaceAll(key, "_", "-"), value)
-		}
-	}
-	return lines
 }
 
 // variables returns what points the installers at these settings, once they are written to dir.

@@ -1,6 +1,7 @@
 package jobenv
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -34,6 +35,7 @@ func TestIndexesThatOnlyUVWasTold(t *testing.T) {
 	t.Setenv("PIP_CONFIG_FILE", os.DevNull)
 	t.Setenv("PIP_INDEX_URL", "")
 	t.Setenv("PIP_EXTRA_INDEX_URL", "")
+	t.Setenv("UV_NO_CONFIG", "1")
 	t.Setenv("UV_DEFAULT_INDEX", "own=https://a.example")
 	t.Setenv("UV_INDEX", "torch=https://b.example https://c.example/?key=1")
 	t.Setenv("UV_EXTRA_INDEX_URL", "https://d.example")
@@ -41,6 +43,36 @@ func TestIndexesThatOnlyUVWasTold(t *testing.T) {
 	want := []string{"https://a.example", "https://b.example https://c.example/?key=1 https://d.example"}
 	if diff := cmp.Diff(want, []string{pip["index-url"], pip["extra-index-url"]}); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestIndexesInUVsOwnFile(t *testing.T) {
+	dir := t.TempDir()
+	conf := `index-url = "https://older-form.example"
+pip.find-links = ["my wheels"]
+index = [
+  {url = "https://extra.example"}, {url = "https://default.example", default = true},
+  {url = "https://pinned.example", explicit = true}, {url = "https://flat.example", format = "flat"},
+]`
+	if err := errors.Join(os.Mkdir(dir+"/uv", 0o700), os.WriteFile(dir+"/uv/uv.toml", []byte(conf), 0o600), os.WriteFile(dir+"/empty", nil, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range strings.Fields("UV_CONFIG_FILE UV_NO_CONFIG UV_DEFAULT_INDEX UV_INDEX_URL UV_EXTRA_INDEX_URL UV_FIND_LINKS") {
+		t.Setenv(name, "")
+	}
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	t.Setenv("XDG_CONFIG_DIRS", dir)
+	t.Setenv("UV_INDEX", "https://first.example")
+	want := map[string]string{
+		"index-url": "https://default.example", "extra-index-url": "https://first.example https://extra.example",
+		"find-links": "https://flat.example file://" + dir + "/uv/my%20wheels",
+	}
+	if diff := cmp.Diff(want, readUVSettings()); diff != "" {
+		t.Error(diff)
+	}
+	t.Setenv("UV_CONFIG_FILE", dir+"/empty")
+	if got := readUVSettings()["index-url"]; got != "" {
+		t.Errorf("UV_CONFIG_FILE did not replace the other files: the index is %s", got)
 	}
 }
 
