@@ -59,7 +59,7 @@ linters:
         report:
           list-mode: lax
           files: ["**/internal/report/*.go", "!$test"]
-          allow: [skill-publish-verify/contract]
+          allow: [skill-publish-verify/contract, skill-publish-verify/internal/own]
           deny:
             - {pkg: skill-publish-verify/, desc: report renders values and decides nothing}
 

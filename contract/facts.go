@@ -26,6 +26,7 @@ type Facts struct {
 type ReportedRun struct {
 	Answer   string          `json:"answer"`
 	Outcome  Outcome         `json:"outcome"`
+	Problem  string          `json:"problem,omitempty"`
 	Steps    List[Step]      `json:"steps"`
 	Envelope json.RawMessage `json:"envelope"`
 }

@@ -12,6 +12,7 @@ type Dataset struct {
 	Questions int    `json:"questions"`
 	// Unsettled is what kept it from being published.
 	Unsettled List[Unsettled] `json:"unsettled"`
+	Notes     List[string]    `json:"notes"`
 	Agent     *AgentUse       `json:"agent,omitempty" jsonschema_description:"What this job's calls took, reused ones aside."`
 }
 

@@ -45,6 +45,7 @@ const (
 	KindWaitsForInput  Kind = "waits_for_input"
 	KindStepFailed     Kind = "step_failed"
 	KindExecBypassed   Kind = "exec_bypassed"
+	KindAgentReported  Kind = "agent_reported"
 	KindReplayDiverged Kind = "replay_diverged"
 	KindRecordingStale Kind = "recording_stale"
 	KindRecordingEmpty Kind = "recording_empty"
@@ -84,7 +85,7 @@ func Kinds() []Kind {
 	return []Kind{
 		KindPackageAdded, KindPackageChanged, KindMissingModule, KindSkillModified, KindInstallFailed, KindMissingProgram,
 		KindMissingEnv, KindBadArtifact, KindClaimMismatch, KindWroteHome, KindWroteIntoSkill, KindWriteBlocked, KindCwdAssumed,
-		KindWaitsForInput, KindStepFailed, KindExecBypassed, KindReplayDiverged, KindRecordingStale, KindRecordingEmpty, KindRepairSkipped,
+		KindWaitsForInput, KindStepFailed, KindExecBypassed, KindAgentReported, KindReplayDiverged, KindRecordingStale, KindRecordingEmpty, KindRepairSkipped,
 
 		KindFrontmatterInvalid, KindDescriptionMissing, KindDescriptionTooLong, KindSkillMDCase, KindUnknownFlag, KindNotExecutable,
 		KindCRLFScript, KindBadSymlink, KindIgnoredFile, KindShippedSecret, KindMissingFile, KindUndeclaredImport,

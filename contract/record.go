@@ -11,6 +11,7 @@ type RunRecord struct {
 	Artifacts List[string]    `json:"artifacts" jsonschema_description:"Files or directories made for the user, inside work_dir: absolute, or relative to it. May be empty."`
 	Answer    string          `json:"answer,omitempty" jsonschema_description:"What the agent would tell the user."`
 	Outcome   Outcome         `json:"outcome,omitempty" jsonschema:"enum=done,enum=failed,enum=blocked,default=done"`
+	Problem   string          `json:"problem,omitempty" jsonschema_description:"For the skill's author: what went wrong, in a sentence or two."`
 	Steps     []Step          `json:"steps,omitempty"`
 	Envelope  json.RawMessage `json:"envelope,omitempty" jsonschema_description:"The skill's final JSON object with an ok key, if it prints one."`
 }

@@ -50,7 +50,7 @@ func runBrief(job *flow.Job, s *state) *contract.RunBrief {
 		Preflight:               s.Preflight,
 		RunRecordFile:           s.path(runRecordFile),
 		RunRecordRequiredFields: []string{"artifacts"},
-		RunRecordOptionalFields: []string{"steps", "envelope", "answer", "outcome"},
+		RunRecordOptionalFields: []string{"steps", "envelope", "answer", "outcome", "problem"},
 		RunRecordStepFields:     []string{"command", "exit_code", "stdout", "stderr"},
 		ArtifactsMustUnder:      job.Dir(),
 		CwdMustBe:               job.Dir(),

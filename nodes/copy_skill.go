@@ -31,7 +31,7 @@ func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 		if out.Path == skill.FileName {
 			return nil, contract.Errorf(contract.CodeCopy, "%s/SKILL.md is %s, so a new user would not get it; point skill_path at the folder that holds the real file", s.Case.SkillDir, out.Reason)
 		}
-		if out.Reason != skill.OutLocal && out.Reason != skill.OutTests && out.Reason != skill.OutIgnored {
+		if !skill.Routine(out.Reason) {
 			zerolog.Ctx(ctx).Warn().Msgf("%s is left out: %s", out.Path, out.Reason)
 		}
 	}

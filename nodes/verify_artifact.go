@@ -77,7 +77,7 @@ func gather(s *state, record contract.RunRecord, observed []evidence.Step) *cont
 		Demand:        s.Case.Demand,
 		Install:       s.Install.Install,
 		Preflight:     s.Preflight,
-		RunRecord:     contract.ReportedRun{Answer: record.Answer, Outcome: cmp.Or(record.Outcome, contract.OutcomeDone), Steps: record.Steps, Envelope: record.Envelope},
+		RunRecord:     contract.ReportedRun{Answer: record.Answer, Outcome: cmp.Or(record.Outcome, contract.OutcomeDone), Problem: record.Problem, Steps: record.Steps, Envelope: record.Envelope},
 		WorkDirTree:   delivery.Listing(s.Env.Dir, flow.PrivateDir(""), jobenv.SlashTmpDir),
 	}
 	for _, name := range s.Artifacts {

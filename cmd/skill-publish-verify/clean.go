@@ -30,9 +30,13 @@ func (c *cleanCmd) Run(ctx context.Context, out *console) error {
 	if err != nil {
 		return err
 	}
-	cleaned := contract.Cleaned{DryRun: c.DryRun}
+	cleaned, recent := contract.Cleaned{DryRun: c.DryRun}, 0
 	for _, job := range jobs {
 		if !c.selects(job) {
+			continue
+		}
+		if time.Since(job.UpdatedAt) < time.Duration(c.OlderThan) {
+			recent++
 			continue
 		}
 		if !c.DryRun {
@@ -43,12 +47,16 @@ func (c *cleanCmd) Run(ctx context.Context, out *console) error {
 		}
 		cleaned.Removed = append(cleaned.Removed, job.WorkDir)
 	}
+	if recent > 0 {
+		out.log.Info().Msgf("%d stay for being too recent; --older-than 0 takes those too", recent)
+	}
 	if !c.DryRun {
 		flow.Sweep(root)
 	}
 	return out.conclude(cleaned, nil, func(w io.Writer) error { return report.Cleaned(w, cleaned) })
 }
 
+// selects reports whether a job is in a state to be removed.
 func (c *cleanCmd) selects(job contract.JobStatus) bool {
 	switch {
 	case job.State == contract.JobRunning, job.State == contract.JobFinished && !c.Finished:
@@ -56,6 +64,6 @@ func (c *cleanCmd) selects(job contract.JobStatus) bool {
 	case job.State == contract.JobWaiting && jobenv.LedgerIn(flow.PrivateDir(job.WorkDir)).Busy():
 		return false // an agent's command is at work in it
 	default:
-		return time.Since(job.UpdatedAt) >= time.Duration(c.OlderThan)
+		return true
 	}
 }

@@ -50,7 +50,9 @@ func (f ruleFlags) rules() gate.Rules {
 	r := gate.DefaultRules()
 	r.AllowCheckDrop = f.AllowCheckDrop
 	override(&r.Trials, f.Trials)
-	override(&r.MaxTrials, f.MaxTrials)
+	if override(&r.MaxTrials, f.MaxTrials); f.MaxTrials != nil {
+		r.Trials = min(r.Trials, r.MaxTrials)
+	}
 	override(&r.Alpha, f.Alpha)
 	override(&r.MaxDrop, f.MaxDrop)
 	override(&r.MinGain, f.MinGain)

@@ -67,6 +67,15 @@ func Ask[T any](ctx context.Context, d *Desk, c Call[T]) (Answer[T], error) {
 	if found || err != nil {
 		return answer, err
 	}
+	if path := d.unclaimed[task.ID]; path != "" && !disk.Exists(task.OutputFile) {
+		reply, err := readReply(path)
+		if err == nil {
+			answer.Value, err = c.Accept(reply, task.Workspace)
+		}
+		if err == nil { // and otherwise it is asked for as usual
+			return answer, d.job.Remember(task.ID, answer.Value)
+		}
+	}
 	markFresh(ctx)
 	reply, err := d.Do(ctx, Request{
 		Task: task, About: c.About,
@@ -106,7 +115,7 @@ func taskFor[T any](d *Desk, c Call[T]) (Task, error) {
 	id := c.Role + "-" + digest.Of(c.Prompt, c.Input, c.Key, c.Invoke, model, d.setup)[:16]
 	dir, workspace := filepath.Join(d.job.Dir(), tasksDir, id), filepath.Join(d.workspaces, id)
 	return Task{
-		Task: contract.Task{ID: id, Role: c.Role, Prompt: c.Prompt, Input: input, Workspace: workspace, OutputFile: filepath.Join(dir, "reply.txt"), OutputSchema: c.Schema},
+		Task: contract.Task{ID: id, Role: c.Role, Prompt: c.Prompt, Input: input, Workspace: workspace, OutputFile: filepath.Join(dir, replyFile), OutputSchema: c.Schema},
 		Dir:  dir, ReadOnly: !c.Writes, Reads: c.Reads, Judge: c.Judge, Skill: c.Skill, Invoke: c.Invoke, Timeout: c.Timeout,
 		Sandbox: d.Confinement(workspace, filepath.Join(dir, "tmp")), Ledger: d.Ledger(),
 	}, err

@@ -52,7 +52,7 @@ func (c command) Do(ctx context.Context, task Task) (Reply, error) {
 	case code == exitTempFail:
 		return reply, fail(busy, "--agent-cmd asked to be tried later (exit %d)%s", code, said)
 	case code != 0 && (code == proc.ExitNotFound || strings.Contains(said, "can't open") || strings.Contains(said, "cannot open") || strings.Contains(said, "Cannot find module")):
-		return reply, fail(failed, "--agent-cmd exited with %d%s; it runs in the task's workspace, so its paths must be absolute", code, said)
+		return reply, fail(failed, "--agent-cmd exited with %d%s; it runs in the task's workspace, so its paths must be absolute. A job keeps its line, so to correct that, give the whole command again", code, said)
 	case code != 0:
 		return reply, fail(failed, "--agent-cmd exited with %d%s", code, said)
 	}

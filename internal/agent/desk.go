@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,9 +20,10 @@ import (
 	"skill-publish-verify/internal/prompt"
 )
 
-// Directories of a job with many tasks.
+// Names in a job with many tasks.
 const (
-	tasksDir = "tasks"
+	tasksDir  = "tasks"
+	replyFile = "reply.txt"
 	// WorkspacesDir is where a job keeps its workspaces, unless they have to be elsewhere.
 	WorkspacesDir = "workspaces"
 )
@@ -37,6 +39,8 @@ type Desk struct {
 	setup      string
 	// inherit, if set, looks for a call's result in earlier jobs.
 	inherit func(key string) bool
+	// unclaimed has the files of the replies that were handed in to earlier jobs, by task.
+	unclaimed map[string]string
 	// calls has a *sync.Mutex for each task, since two that are the same in all are one.
 	calls sync.Map
 
@@ -74,6 +78,9 @@ func AtDesk(ctx context.Context, job *flow.Job, options contract.AgentOptions, s
 	if site.Reuse {
 		d.inherit = job.Inherit()
 	}
+	if site.Reuse && !d.Driven() {
+		d.unclaimed = repliesBeside(job)
+	}
 	hidden := slices.Concat(site.Hidden, []string{filepath.Dir(job.Dir()), filepath.Dir(d.workspaces)})
 	// A job with workspaces elsewhere runs no checks, so only a CLI needs the sandbox.
 	if d.Traced || site.Workspaces == "" {
@@ -89,6 +96,18 @@ func AtDesk(ctx context.Context, job *flow.Job, options contract.AgentOptions, s
 			job.ResumeCmd(), strings.Join(slices.Compact(d.faults), "\n- ")).Retry()
 	}
 	return d.suspend()
+}
+
+// repliesBeside finds the replies in the other jobs of a flow, which one that was never resumed has not taken in.
+func repliesBeside(job *flow.Job) map[string]string {
+	root, found := filepath.Dir(job.Dir()), map[string]string{}
+	names, _ := fs.Glob(os.DirFS(root), filepath.Join(job.Flow()+"-*", tasksDir, "*", replyFile)) // the pattern is valid
+	for _, name := range names {
+		if path := filepath.Join(root, name); !disk.Within(job.Dir(), path) {
+			found[filepath.Base(filepath.Dir(name))] = path
+		}
+	}
+	return found
 }
 
 // Ledger is the job's.

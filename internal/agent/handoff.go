@@ -31,16 +31,18 @@ func (handOff) Do(_ context.Context, task Task) (Reply, error) {
 		}
 		return Reply{}, ErrWaiting
 	}
-	var reply Reply
 	if task.Delivers {
-		return reply, nil
+		return Reply{}, nil
 	}
-	text, err := contract.ReadText(task.OutputFile, contract.MaxDeliveryBytes)
+	return readReply(task.OutputFile)
+}
+
+func readReply(path string) (Reply, error) {
+	text, err := contract.ReadText(path, contract.MaxDeliveryBytes)
 	if err != nil {
-		return reply, contract.Errorf(contract.CodeDeliver, "%w", err).Retry()
+		return Reply{}, contract.Errorf(contract.CodeDeliver, "%w", err).Retry()
 	}
-	reply.Text = secret.NewRedactor().Replace(text)
-	return reply, nil
+	return Reply{Text: secret.NewRedactor().Replace(text)}, nil
 }
 
 // File returns the path of the task's JSON file.

@@ -1,6 +1,7 @@
 package agentconfig
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -50,7 +51,25 @@ func Load(ctx context.Context, dir string, sides ...string) (sets []*Set, err er
 			return nil, err
 		}
 	}
+	if len(sides) == 2 && strings.HasPrefix(sides[0], GitPrefix) != strings.HasPrefix(sides[1], GitPrefix) {
+		stored, checkedOut := sets[0], sets[1]
+		if strings.HasPrefix(sides[1], GitPrefix) {
+			stored, checkedOut = checkedOut, stored
+		}
+		alignLineEnds(stored.Files, checkedOut.Files)
+		alignLineEnds(stored.Stored, checkedOut.Stored)
+	}
 	return sets, nil
+}
+
+// alignLineEnds gives a revision's documents the CRLF that git may give them in a checkout, so that this is no change.
+func alignLineEnds(stored, checkedOut map[string]File) {
+	for name, file := range stored {
+		if now := checkedOut[name].Data; !bytes.HasPrefix(now, []byte("#!")) && bytes.Equal(file.Data, bytes.ReplaceAll(now, []byte("\r\n"), []byte("\n"))) {
+			file.Data = now
+			stored[name] = file
+		}
+	}
 }
 
 func (f *finder) addAll(ctx context.Context, side string, wanted []place) error {

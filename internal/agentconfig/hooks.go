@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/lazy"
 	"skill-publish-verify/internal/shell"
+	"skill-publish-verify/internal/skill"
 )
 
 // hookScript is a file of the project that one of Claude Code's hooks runs.
@@ -19,7 +21,40 @@ type hookScript struct {
 	direct bool
 }
 
-var projectPath = lazy.Regexp(`^(?:\$\{?CLAUDE_PROJECT_DIR\}?/|\./|(\.claude/))([^$*]+)$`)
+var projectDir = lazy.Regexp(`^\$\{?CLAUDE_PROJECT_DIR(?::-[^}]*)?\}?(?:/|$)`)
+
+// installed matches a program that a package manager puts in a project.
+var installed = lazy.Regexp(`(?:^|/)(?:node_modules|\.?venv|vendor)/`)
+
+// inProject returns a path of a hook's command from the project's top, or "" if it is not known to be in the project.
+// dir is where the command runs, in the same terms.
+func inProject(dir, name string) string {
+	if top := projectDir().FindString(name); top != "" {
+		dir, name = ".", "./"+name[len(top):]
+	}
+	if dir == "" || path.IsAbs(name) || strings.ContainsAny(name, "$*~@:") || installed().MatchString(name) || !filepath.IsLocal(path.Join(dir, name)) {
+		return ""
+	}
+	return path.Join(dir, name)
+}
+
+// scriptsOf returns the project's files that a hook's command runs.
+func scriptsOf(event, command string) (scripts []hookScript) {
+	commands, _ := shell.Parse(command)
+	dir := "."
+	for _, c := range commands {
+		if len(c.Args) == 2 && c.Args[0] == "cd" {
+			dir = inProject(dir, c.Args[1])
+		}
+		// A bare name is looked up on PATH or in a registry, unless an interpreter is given it.
+		call, ok := c.Invocation()
+		isPath := strings.Contains(call.Script, "/") || call.Launcher != "" && skill.IsCode(call.Script)
+		if name := inProject(dir, call.Script); ok && isPath && !call.Module && name != "" {
+			scripts = append(scripts, hookScript{event, name, call.Launcher == ""})
+		}
+	}
+	return scripts
+}
 
 // hookScripts reads Claude Code's settings. It returns their first fault, if they have any.
 func hookScripts(text string) (scripts []hookScript, fault string) {
@@ -38,13 +73,7 @@ func hookScripts(text string) (scripts []hookScript, fault string) {
 	for _, event := range slices.Sorted(maps.Keys(settings.Hooks)) {
 		for _, group := range settings.Hooks[event] {
 			for _, hook := range group.Hooks {
-				commands, _ := shell.Parse(hook.Command)
-				for _, c := range commands {
-					call, ok := c.Invocation()
-					if m := projectPath().FindStringSubmatch(call.Script); ok && m != nil && !strings.Contains(m[2], "node_modules/") {
-						scripts = append(scripts, hookScript{event, path.Clean(m[1] + m[2]), call.Launcher == ""})
-					}
-				}
+				scripts = append(scripts, scriptsOf(event, hook.Command)...)
 			}
 		}
 	}

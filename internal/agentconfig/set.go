@@ -36,6 +36,9 @@ type File struct {
 	Agents []string    `json:"agents,omitempty"`
 }
 
+// Imported reports whether a file is in the set only because another names it.
+func (f File) Imported() bool { return f.Kind == kindImport }
+
 // Same reports whether two files have the same content and mode.
 func (f File) Same(other File) bool { return f.Mode == other.Mode && bytes.Equal(f.Data, other.Data) }
 
@@ -59,7 +62,7 @@ func (s *Set) Write(dir string) error {
 	}
 	defer root.Close()
 	for name, file := range s.Files {
-		if _, err := root.Lstat(name); err == nil && file.Kind == kindImport {
+		if _, err := root.Lstat(name); err == nil && file.Imported() {
 			continue
 		}
 		if err := errors.Join(root.RemoveAll(name), root.MkdirAll(path.Dir(name), 0o755), root.WriteFile(name, file.Data, file.Mode)); err != nil {

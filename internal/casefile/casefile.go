@@ -192,7 +192,7 @@ func (c *Case) addInputs(files []string) (problems []string) {
 		case strings.TrimSpace(file) == "":
 			problems = append(problems, "files has a blank entry; remove it")
 		case err != nil:
-			problems = append(problems, fmt.Sprintf("files: %s does not exist; paths are relative to the case file", filepath.Clean(path)))
+			problems = append(problems, fmt.Sprintf("files: %s does not exist; paths are relative to the case file, or in an evals.json to the skill", filepath.Clean(path)))
 		case taken[name]:
 			problems = append(problems, fmt.Sprintf("files: two entries would both become inputs/%s; remove or rename one", name))
 		default:

@@ -78,11 +78,16 @@ func ParseEvals(ctx context.Context, path, text string) (*Evals, error) {
 	for _, warning := range warnings[:min(len(warnings), 5)] {
 		zerolog.Ctx(ctx).Warn().Msgf("%s: %s", path, warning)
 	}
-	seen := map[Label]bool{}
+	seen, given := map[Label]bool{}, map[Label]bool{}
+	for _, eval := range e.Evals {
+		given[eval.ID] = true
+	}
 	for i := range e.Evals {
 		eval := &e.Evals[i]
 		if eval.ID == "" {
-			eval.ID = Label(fmt.Sprint(i + 1))
+			if eval.ID = Label(fmt.Sprint(i + 1)); given[eval.ID] {
+				eval.ID = "entry-" + eval.ID
+			}
 		}
 		if seen[eval.ID] {
 			problems = append(problems, fmt.Sprintf("evals[%d].id %q is taken by an earlier entry", i, eval.ID))

@@ -127,11 +127,12 @@ func copyInputs(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 		if s.Staged[t.SkillDir].Name != "" {
 			continue
 		}
-		copied := staged{Folder: fmt.Sprint(len(dirs) + 1)}
-		var err error
-		if copied.Name, err = skill.Install(ctx, t.SkillDir, copied.dir(job), secret); err != nil {
+		copied := staged{Name: skill.NameOf(t.SkillDir), Folder: fmt.Sprint(len(dirs) + 1)}
+		notes, err := skill.Install(ctx, t.SkillDir, copied.dir(job), append(slices.Clip(secret), filepath.Join(t.SkillDir, defaultTasks)))
+		if err != nil {
 			return nil, err
 		}
+		s.Result.Notes = append(s.Result.Notes, notes...)
 		s.Staged[t.SkillDir], dirs = copied, append(dirs, t.SkillDir)
 	}
 	// The skill under test is to be the agent's only guidance, also in a fixture that is a whole project.

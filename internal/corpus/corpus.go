@@ -14,6 +14,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/own"
 )
 
 const (
@@ -43,7 +44,7 @@ func Read(ctx context.Context, path string, skip []string) ([]Document, error) {
 		name := strings.TrimPrefix(file, root+"/")
 		if file == root {
 			name = filepath.Base(path)
-		} else if strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" || slices.Contains(skip, file) {
+		} else if strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" || slices.Contains(skip, file) || own.Is(file, entry.Type()) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}

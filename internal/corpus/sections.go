@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 
 	"skill-publish-verify/internal/digest"
@@ -22,7 +22,7 @@ type Section struct {
 	// ID stays the same when the text, or another section, is edited.
 	ID       string `json:"id"`
 	Document string `json:"document"`
-	// Heading is its own with those above it, joined by " > ".
+	// Heading is its own with those above it and the title in the frontmatter, joined by " > ".
 	Heading string `json:"heading"`
 	Line    int    `json:"line"`
 	// Start is its offset in the document, in bytes.
@@ -37,13 +37,37 @@ type heading struct {
 }
 
 var (
-	frontmatter = lazy.Regexp(`(?s)\A---[ \t]*\n[\w-]+:.*?\n---[ \t]*(?:\n|\z)`)
+	frontmatter = lazy.Regexp(`(?s)\A(?:---[ \t]*\n[\w-]+:.*?\n---|\+\+\+[ \t]*\n.*?\n\+\+\+)[ \t]*(?:\n|\z)`)
+	titleField  = lazy.Regexp(`(?m)^title[ \t]*[:=][ \t]*["']?([^"'\s>|].*?)["']?[ \t]*$`)
+	tableHead   = lazy.Regexp(`(?m)^(\|.*)\n\|[-:| ]+\n(?:\|.*\n)*\z`)
+	rawHTML     = lazy.Regexp(`(?i)^ *<(?:!--|script|pre|style|textarea)`)
 	underline   = lazy.Regexp(`\A {0,3}(?:=+|-+)[ \t]*(?:\n|\z)`)
 )
 
+// rawHTMLParser takes for HTML only what hides Markdown. In CommonMark any tag starts a block that
+// runs to the next blank line, and so swallows the start of a fence after <summary> or an MDX component.
+type rawHTMLParser struct{ parser.BlockParser }
+
+func (p rawHTMLParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if line, _ := reader.PeekLine(); !rawHTML().Match(line) {
+		return nil, parser.NoChildren
+	}
+	return p.BlockParser.Open(parent, reader, pc)
+}
+
+func newParser() parser.Parser {
+	blocks := parser.DefaultBlockParsers()
+	for i, b := range blocks {
+		if html := parser.NewHTMLBlockParser(); b.Value == html {
+			blocks[i].Value = rawHTMLParser{html}
+		}
+	}
+	return parser.NewParser(parser.WithBlockParsers(blocks...))
+}
+
 func headings(source string, from int) (all []heading) {
 	body := source[from:]
-	for node := goldmark.DefaultParser().Parse(text.NewReader([]byte(body))).FirstChild(); node != nil; node = node.NextSibling() {
+	for node := newParser().Parse(text.NewReader([]byte(body))).FirstChild(); node != nil; node = node.NextSibling() {
 		h, ok := node.(*ast.Heading)
 		if !ok || h.Lines().Len() == 0 {
 			continue
@@ -65,6 +89,7 @@ func headings(source string, from int) (all []heading) {
 func (d Document) Sections() (sections []Section) {
 	from := len(frontmatter().FindString(d.Text))
 	all := append([]heading{{start: from, end: from}}, headings(d.Text, from)...)
+	named := titleField().FindStringSubmatch(d.Text[:from])
 	var above []heading
 	line, counted, seen := 1, 0, map[string]int{}
 	for i, h := range all {
@@ -78,16 +103,27 @@ func (d Document) Sections() (sections []Section) {
 			continue
 		}
 		var titles []string
+		if named != nil && above[0].title != named[1] {
+			titles = append(titles, named[1])
+		}
 		for _, outer := range above {
 			titles = append(titles, outer.title)
 		}
-		title := strings.Join(titles, " > ")
-		for start := h.start; start < end; {
+		title := strings.TrimSuffix(strings.Join(titles, " > "), " > ")
+		// A part that begins inside a table has the names of its columns in its heading.
+		for start, columns := h.start, ""; start < end; {
 			part := firstPart(d.Text[start:end])
+			heading := title
+			if columns != "" && strings.HasPrefix(part, "|") {
+				heading += " (a table with the columns " + columns + ")"
+			}
+			if m := tableHead().FindStringSubmatch(part); m != nil {
+				columns = m[1]
+			}
 			line, counted = line+strings.Count(d.Text[counted:start], "\n"), start
 			if strings.TrimSpace(part) != "" {
 				seen[title]++
-				sections = append(sections, Section{"s-" + digest.Of(d.Path, title, seen[title])[:10], d.Path, title, line, start, strings.TrimRight(part, " \t\n")})
+				sections = append(sections, Section{"s-" + digest.Of(d.Path, title, seen[title])[:10], d.Path, heading, line, start, strings.TrimRight(part, " \t\n")})
 			}
 			start += len(part)
 		}

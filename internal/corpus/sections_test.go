@@ -19,8 +19,20 @@ func TestSections(t *testing.T) {
 	for _, s := range d.Sections() {
 		got, ids[s.ID] = append(got, fmt.Sprint(s.Line, " ", s.Heading)), true
 	}
-	if diff := cmp.Diff([]string{"4 ", "8 Top > One", "18 Top > Two > Deep", "21 Top > One"}, got); diff != "" || len(ids) != len(got) {
+	if diff := cmp.Diff([]string{"4 x", "8 x > Top > One", "18 x > Top > Two > Deep", "21 x > Top > One"}, got); diff != "" || len(ids) != len(got) {
 		t.Errorf("%d IDs; %s", len(ids), diff)
+	}
+}
+
+func TestSectionsOfGeneratedSites(t *testing.T) {
+	table := "| Name | Default |\n|---|---|\n" + strings.Repeat("| option | value |\n", 700)
+	d := Document{"a.mdx", "+++\n# a comment\ntitle = 'Acme'\n+++\n# Acme\n<TabItem>\n```sh\na\n\n# no heading\n```\n</TabItem>\n\n<!--\n# nor this\n-->\n## Options\n" + table}
+	var got []string
+	for _, s := range d.Sections() {
+		got = append(got, s.Heading)
+	}
+	if diff := cmp.Diff([]string{"Acme", "Acme > Options", "Acme > Options (a table with the columns | Name | Default |)"}, got); diff != "" {
+		t.Error(diff)
 	}
 }
 

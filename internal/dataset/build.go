@@ -184,9 +184,12 @@ func calibrateAndPublish(ctx context.Context, job *flow.Job, s *buildState) (*fl
 		}
 		set, unsettled := assemble(documents, parts, results)
 		if len(set.Questions)+len(unsettled) == 0 {
-			return contract.Errorf(contract.CodeInput, "no knowledge to ask about was found in %s; name documents that state facts, rules or steps", s.Build.Corpus)
+			return contract.Errorf(contract.CodeInput, "no knowledge to ask about was found in %s; name documents that state facts, rules or steps, or if the agent was at fault, give --fresh", s.Build.Corpus)
 		}
-		s.Result, err = conclude(set, unsettled, s.Job, d)
+		s.Result, err = conclude(set, unsettled, s.Settings, s.OutputDir(job), d)
+		if now, err := s.read(zerolog.Ctx(ctx).Level(zerolog.Disabled).WithContext(ctx)); err == nil && !slices.Equal(now, documents) {
+			s.Result.Notes = append(s.Result.Notes, study.Outdated(s.Build.Corpus))
+		}
 		return err
 	})
 }
@@ -211,11 +214,24 @@ func assemble(documents []corpus.Document, parts []part, results []settled) (set
 }
 
 // conclude publishes a dataset, unless something is unsettled, and describes it.
-func conclude(set *Dataset, unsettled []contract.Unsettled, j study.Job, d *agent.Desk) (result contract.Dataset, err error) {
-	if set.Manifest.Settings = j.Settings; len(unsettled) == 0 {
-		err = set.publish(j.Options.OutputDir)
+func conclude(set *Dataset, unsettled []contract.Unsettled, settings study.Settings, dir string, d *agent.Desk) (result contract.Dataset, err error) {
+	if set.Manifest.Settings = settings; len(unsettled) == 0 {
+		err = set.publish(dir)
 	}
 	result = set.Summary()
-	result.Unsettled, result.Agent = unsettled, new(d.Use())
+	result.Unsettled, result.Notes, result.Agent = unsettled, repeats(set), new(d.Use())
 	return result, err
+}
+
+// repeats returns a note if two sections have a question in the same words, which is all that an answering agent gets.
+func repeats(set *Dataset) []string {
+	sections, first := set.Sections(), map[string]string{}
+	for _, q := range set.Questions {
+		if other, seen := first[q.Question]; seen && other != q.SectionID {
+			return []string{fmt.Sprintf("%q is asked of both %s and %s, so it counts twice, and no answer can meet both if they disagree; say in each what it is about, or remove one",
+				q.Question, place(sections[other]), place(sections[q.SectionID]))}
+		}
+		first[q.Question] = q.SectionID
+	}
+	return nil
 }

@@ -70,7 +70,7 @@ func recalibrate(ctx context.Context, job *flow.Job, s *recalibrateState) (*flow
 				unsettled = append(unsettled, contract.Unsettled{File: section.Document, Heading: section.Heading, Line: section.Line, Question: q.Question, Reason: c.failure(q)})
 			}
 		}
-		s.Result, err = conclude(set, unsettled, s.Job, d)
+		s.Result, err = conclude(set, unsettled, s.Settings, s.OutputDir(job), d)
 		return err
 	})
 }

@@ -6,12 +6,14 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
+
+	"skill-publish-verify/internal/own"
 )
 
 // The runner's part of a report stands between these.
 const (
 	factsBegin = "<!-- skill-publish-verify: begin -->"
-	factsEnd   = "<!-- skill-publish-verify: end -->"
+	factsEnd   = own.ReportEnd
 )
 
 // WithoutFacts returns the agent's own part of a report, so that the facts are

@@ -4,7 +4,6 @@ package disk
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -68,15 +67,6 @@ func ReadJSON(path string, v any) error {
 // Full reports whether err comes from a full disk or an exhausted quota.
 func Full(err error) bool {
 	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG)
-}
-
-// MakeIgnored makes a directory for the tool's own files. A new one tells git to
-// ignore it, so that it is neither committed nor taken for part of a skill around it.
-func MakeIgnored(dir string) error {
-	if Exists(dir) {
-		return nil
-	}
-	return cmp.Or(os.MkdirAll(dir, 0o755), os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o644))
 }
 
 // CanHold returns why files could not be put in dir, which need not exist yet. It changes nothing.

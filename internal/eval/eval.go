@@ -7,15 +7,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/bundle"
 	"skill-publish-verify/internal/dataset"
-	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/self"
-	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/study"
 )
 
@@ -45,6 +41,8 @@ type state struct {
 	Manifest manifest `json:"manifest"`
 	// Outputs are left out of the skill.
 	Outputs []string `json:"-"`
+	// SkillNotes are what was noticed in copying the skill.
+	SkillNotes []string `json:"skill_notes,omitempty"`
 	// Baseline is the directory of the one that a run was matched with.
 	Baseline string              `json:"baseline,omitempty"`
 	Result   contract.Evaluation `json:"result"`
@@ -110,53 +108,6 @@ func Run(ctx context.Context, job *flow.Job) (*contract.Evaluation, *flow.Suspen
 	return &s.Result, nil, err
 }
 
-// outputs returns what the skill's folder holds of datasets, results and jobs. They are no part of it, and have the answers.
-func (s *state) outputs(ctx context.Context) ([]string, error) {
-	paths := disk.Resolved([]string{s.Options.WorkDir, s.Options.WorkRoot})
-	tree, err := skill.List(ctx, s.Eval.Skill, skill.NewIgnored(s.Eval.Skill), paths...)
-	if err != nil {
-		return nil, err
-	}
-	for name, mode := range tree.Entries {
-		switch dir := filepath.Join(s.Eval.Skill, name); {
-		case !mode.IsDir():
-		case bundle.Is(dir):
-			paths = append(paths, dir)
-		case disk.Exists(flow.PrivateDir(dir)):
-			paths = append(paths, dir)
-		}
-	}
-	return paths, nil
-}
-
-func (s *state) identifySkill(ctx context.Context) error {
-	dir, err := disk.Real(strings.TrimSuffix(s.Eval.Skill, "/"+skill.FileName))
-	if err != nil || !disk.Exists(filepath.Join(dir, skill.FileName)) {
-		return contract.Errorf(contract.CodeInput, "%s is not a skill; give --skill a folder with a %s", s.Eval.Skill, skill.FileName)
-	}
-	s.Eval.Skill, s.Manifest.Skill = dir, &skillInfo{Name: skill.NameOf(dir)}
-	if s.Outputs, err = s.outputs(ctx); err != nil {
-		return err
-	}
-	tree, err := skill.List(ctx, dir, skill.NewIgnored(dir), s.Outputs...)
-	if err == nil {
-		s.Manifest.Skill.Digest, err = tree.Digest(dir, nil)
-	}
-	return err
-}
-
-func stagedSkill(job *flow.Job) string { return filepath.Join(flow.PrivateDir(job.Dir()), "skill") }
-
-// copySkill takes the job's own copy, so that all answers are from one version.
-func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
-	// A job that was killed before its copy may be resumed after an edit.
-	if err := s.identifySkill(ctx); err != nil {
-		return nil, err
-	}
-	_, err := skill.Install(ctx, s.Eval.Skill, stagedSkill(job), s.Outputs)
-	return nil, err
-}
-
 // answered is what the node "answer" leaves to the next.
 type answered struct {
 	Answers   []answer   `json:"answers"`
@@ -192,12 +143,12 @@ func publishBaseline(ctx context.Context, job *flow.Job, s *state) (*flow.Suspen
 
 func (s *state) publish(ctx context.Context, job *flow.Job, r *results, kind string) error {
 	use, err := s.Use(ctx, job)
-	if err = cmp.Or(err, r.publish(s.Options.OutputDir, kind)); err != nil {
+	if err = cmp.Or(err, r.publish(s.OutputDir(job), kind)); err != nil {
 		return err
 	}
 	s.Result = contract.Evaluation{
 		ID: r.manifest.ID, Path: r.dir, DatasetID: r.manifest.DatasetID, BaselineID: r.manifest.BaselineID, Questions: len(r.summary.Questions), Trials: r.manifest.Trials,
-		Scores: r.summary.Scores, Uplift: r.summary.Uplift, Lost: r.diagnoses, Notes: s.Result.Notes, Agent: use,
+		Scores: r.summary.Scores, Uplift: r.summary.Uplift, Lost: r.diagnoses, Notes: slices.Concat(s.Result.Notes, s.skillNotes(ctx)), Agent: use,
 	}
 	if kind == kindRun {
 		s.Result.ReportCmd = self.Command("eval", "report", "--run", r.dir, "--dataset", s.Eval.Dataset)

@@ -62,7 +62,7 @@ func (r *Run) newFiles() (findings []contract.Finding) {
 		where, fix string
 	}{
 		{contract.KindWroteIntoSkill, inSkill, "the skill's folder", "Write to a folder that the user chooses: an installed skill may be read-only, and an update replaces it."},
-		{contract.KindWroteHome, filesBelow(filepath.Join(r.Env.Dir, jobenv.HomeDir)), "the home directory", "Write to a folder that the user chooses, or say in SKILL.md what is kept in the home directory."},
+		{contract.KindWroteHome, filesBelow(filepath.Join(r.Env.Dir, jobenv.HomeDir)), "the home directory", "If the skill wrote that, and not a tool of the agent's: write to a folder that the user chooses, or say in SKILL.md what is kept there."},
 	} {
 		groups := map[string][]string{}
 		for _, name := range place.names {

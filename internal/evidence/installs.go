@@ -40,11 +40,16 @@ func foundNoPackage(step Step) bool {
 	return strings.Contains(step.Output(), "No matching distribution found") && installs(step)
 }
 
-func installs(step Step) bool {
-	return slices.ContainsFunc(shell.Commands(step.Argv), func(c shell.Command) bool {
-		_, ok := c.Install()
-		return ok
-	})
+func installs(step Step) bool { return len(ecosystems(step)) > 0 }
+
+// ecosystems returns where each install of a step takes its packages from.
+func ecosystems(step Step) (all []shell.Ecosystem) {
+	for _, c := range shell.Commands(step.Argv) {
+		if install, ok := c.Install(); ok {
+			all = append(all, install.Ecosystem)
+		}
+	}
+	return all
 }
 
 // installWasBlocked reports whether this machine kept declared packages out, of Node or else of Python.

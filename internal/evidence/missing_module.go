@@ -72,12 +72,14 @@ func (r *Run) missingModule(f failure) (contract.Finding, bool) {
 	switch {
 	case !ours, (skill.IsSample(place.File) || isProbe(f.Step)) && !r.documentsScript(f.Step, place.File):
 		finding.Message = fmt.Sprintf("a command of the agent's own failed to import %s, which the skill does not declare", module)
-		finding.Fix = "No change is needed unless SKILL.md suggests using it. If it does: " + finding.Fix
+		if _, needed := r.Baseline.Imports[top]; !needed {
+			finding.Fix = "No change is needed unless SKILL.md suggests using it. If it does: " + finding.Fix
+		}
 	case r.installWasBlocked(false), supply == skill.MaybeSupplied && len(r.venv.providers[top]) == 0:
 		finding.Message = fmt.Sprintf("%s failed to import %s, which may come with a package that the skill names and that was not installed", place.File, module)
 	default:
 		finding.Severity = contract.SeverityError
-		finding.Message = fmt.Sprintf("%s died on importing %s, which the skill neither declares nor documents", place.File, module)
+		finding.Message = fmt.Sprintf("%s died on importing %s, which the skill neither declares nor says to install", place.File, module)
 	}
 	return finding, true
 }
@@ -123,7 +125,7 @@ func (r *Run) missingNodeModule(f failure) (contract.Finding, bool) {
 	file := r.Baseline.Published(strings.TrimSpace(m[2] + m[3]))
 	finding := contract.Finding{
 		Kind: contract.KindMissingModule, Severity: severity(file != "" && !r.installWasBlocked(true)), Subject: name, File: file,
-		Message: fmt.Sprintf("%s died on importing %s, which the skill neither declares nor documents", file, name),
+		Message: fmt.Sprintf("%s died on importing %s, which the skill neither declares nor says to install", file, name),
 		Fix:     skill.DeclareNodeFix(name),
 	}
 	if place, ok := r.Baseline.culprit(frames(f.Output())); ok && place.File == file {

@@ -9,6 +9,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/shell"
 	"skill-publish-verify/internal/skill"
 )
 
@@ -37,7 +38,7 @@ func (r *Run) missingProgram(f failure) (contract.Finding, bool) {
 		place = r.Baseline.find(program, scripts)
 	}
 	if r.Baseline.documents(skill.ProgramNames(program)...) || r.Baseline.Promised.HasPython(skill.Normalize(program)) || r.Baseline.Promised.HasNode(program) {
-		return absentProgram(program, r.obstructed(f)), true
+		return absentProgram(program, r.obstructed(f) && !r.didWithout(f, program)), true
 	}
 	finding := contract.Finding{
 		Kind: contract.KindMissingProgram, Severity: contract.SeverityWarning, Subject: program,
@@ -54,7 +55,22 @@ func (r *Run) missingProgram(f failure) (contract.Finding, bool) {
 	return finding, true
 }
 
-var lookUp = lazy.Regexp(`(?m)(?:\bwhich\(\s*["']|\bcommand -v +|(?:^|[!(]|\bif) *which +)([\w.+-]+)`)
+// didWithout reports whether an absent program was only there to install packages
+// or to start a script, as uv is, and a later step did that by other means.
+func (r *Run) didWithout(f failure, program string) bool {
+	for _, c := range shell.Commands(f.Argv) {
+		if len(c.Args) == 0 || c.Args[0] != program {
+			continue
+		}
+		if wanted, ok := c.Install(); ok && !wanted.Runs {
+			return slices.ContainsFunc(f.later, func(s Step) bool { return s.ExitCode == 0 && slices.Contains(ecosystems(s), wanted.Ecosystem) })
+		}
+		return len(r.Baseline.Scripts(c.Args)) > 0 && r.recovered(f)
+	}
+	return false
+}
+
+var lookUp = lazy.Regexp(`(?m)(?:\bwhich\(\s*["']|\bcommand -v +|(?:^|[!("']|\bif) *which +)([\w.+-]+)`)
 
 // lookedFor returns a program that a failing script looks up itself, names in its complaint, and would not find.
 func (r *Run) lookedFor(f failure) string {
@@ -72,9 +88,13 @@ func (r *Run) lookedFor(f failure) string {
 }
 
 func absentProgram(program string, obstructed bool) contract.Finding {
-	return contract.Finding{
+	f := contract.Finding{
 		Kind: contract.KindMissingProgram, Severity: contract.SeverityWarning, Subject: program, Machine: obstructed,
 		Message: fmt.Sprintf("the skill documents the program %s, which the job does not have", program),
 		Fix:     fmt.Sprintf("This is the machine's lack, not the skill's: install %s, and verify again.", program),
 	}
+	if !obstructed {
+		f.Fix = fmt.Sprintf("No change is needed: the run did without it. To try what needs %s, install that and verify again.", program)
+	}
+	return f
 }

@@ -79,13 +79,13 @@ func (r *Run) changedPackages() (findings []contract.Finding) {
 		p := v.packages[name]
 		f := contract.Finding{
 			Kind: contract.KindPackageAdded, Severity: contract.SeverityWarning, Subject: p.Name,
-			Message: fmt.Sprintf("the agent installed %s, which the skill neither declares nor documents", p.Name),
+			Message: fmt.Sprintf("the agent installed %s, which the skill neither declares nor says to install", p.Name),
 			Fix:     "No change is needed if it was for the agent's own ends. Otherwise: " + skill.DeclareFix(r.Install.Source, p.Name, true),
 		}
 		for _, module := range p.Modules() {
 			if place, imported := b.Imports[module]; imported && !local[module] && !v.supplies(module) && !r.mayStandIn(module) {
 				f.Severity, f.File, f.Line = contract.SeverityError, place.File, place.Line
-				f.Message = fmt.Sprintf("the agent installed %s; the skill imports %s, and neither declares nor documents it", p.Name, module)
+				f.Message = fmt.Sprintf("the agent installed %s; the skill imports %s, and neither declares it nor says to install it", p.Name, module)
 				f.Fix = skill.DeclareFix(r.Install.Source, p.Name, true)
 				break
 			}
@@ -93,7 +93,7 @@ func (r *Run) changedPackages() (findings []contract.Finding) {
 		for _, program := range p.Programs() {
 			if place := r.caller(program); f.Severity != contract.SeverityError && place.File != "" && !b.documents(program) && !r.installWasBlocked(false) {
 				f.Severity, f.File, f.Line, f.Fix = contract.SeverityError, place.File, place.Line, skill.DeclareFix(r.Install.Source, p.Name, true)
-				f.Message = fmt.Sprintf("the agent installed %s; the skill runs its program %s, and neither declares nor documents it", p.Name, program)
+				f.Message = fmt.Sprintf("the agent installed %s; the skill runs its program %s, and neither declares it nor says to install it", p.Name, program)
 			}
 		}
 		// What only came along with another added package is not worth a finding of its own.

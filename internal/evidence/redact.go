@@ -10,7 +10,7 @@ import (
 // Redact removes secrets from the parts of the facts that did not come through exec.
 func Redact(facts *contract.Facts, r secret.Redactor) {
 	run := &facts.RunRecord
-	run.Answer = r.Replace(run.Answer)
+	run.Answer, run.Problem = r.Replace(run.Answer), r.Replace(run.Problem)
 	for i := range run.Steps {
 		step := &run.Steps[i]
 		step.Command, step.Stdout, step.Stderr = r.Replace(step.Command), r.Replace(step.Stdout), r.Replace(step.Stderr)

@@ -43,7 +43,7 @@ func (r *Run) Findings(ctx context.Context) []contract.Finding {
 	r.indexFault, r.venv = r.askIndex(ctx), readVenv(r.Env, r.Baseline)
 	var all []contract.Finding
 	for _, found := range [][]contract.Finding{
-		r.failedInstalls(), r.staticFindings(), r.failedSteps(), r.changedPackages(), r.changedFiles(), r.newFiles(), r.badArtifacts(), r.falseClaims(), r.bypasses(), r.Replayed,
+		r.reportedProblem(), r.failedInstalls(), r.staticFindings(), r.failedSteps(), r.changedPackages(), r.changedFiles(), r.newFiles(), r.badArtifacts(), r.falseClaims(), r.bypasses(), r.Replayed,
 	} {
 		all = append(all, found...)
 	}

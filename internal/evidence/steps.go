@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/delivery"
 	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lazy"
@@ -59,6 +60,19 @@ func hidesStatus(step Step) bool {
 	return at > 0 && len(shell.Commands(step.Argv)) > 1 && strings.ContainsAny(strings.ReplaceAll(strings.TrimSpace(step.Argv[at]), "&&", ""), "|;\n")
 }
 
+var failureLine = lazy.Regexp(`(?mi)^\W{0,4}(?:[\w./-]+: )?(?:\w*error|fatal)[:\]]|^\W{0,4}(?:exit(?:[ _]?(?:code|status))?|rc)[=: ]+[1-9]\d*\W*$`)
+
+// Faltered reports whether a step's output shows a failure that its status may not:
+// an envelope that is not ok, or an error message where the status is that of another command.
+func Faltered(step Step) bool {
+	if found := delivery.Envelopes(step.Stdout); len(found) > 0 {
+		if ok := delivery.EnvelopeOK(found[len(found)-1]); ok != nil && !*ok {
+			return true
+		}
+	}
+	return hidesStatus(step) && failureLine().MatchString(step.Output())
+}
+
 // IsHandOff reports whether a step is a skill stopping for its agent: exit 2,
 // which is also how a usage error ends, and a resume to follow.
 func IsHandOff(step Step, later []Step) bool {
@@ -82,7 +96,8 @@ func (r *Run) plainFailure(f failure) contract.Finding {
 	}
 	switch f.ExitCode {
 	case proc.ExitTimeout:
-		finding.Message = fmt.Sprintf("`%s` timed out", command)
+		finding.Message = fmt.Sprintf("`%s` timed out after %s", command, f.Timeout)
+		finding.Fix = "If it needs that long, say so in SKILL.md, and give a driven agent a higher --timeout. Otherwise find out what it waits for."
 	case 0:
 		finding.Message = fmt.Sprintf("the skill's script failed in `%s`", command)
 	}

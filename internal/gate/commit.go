@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rs/zerolog"
-
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agentconfig"
@@ -73,7 +71,6 @@ func indexEntries(ctx context.Context, repo git.Repo, before, after *agentconfig
 			continue
 		}
 		if _, err := repo.Run(ctx, "check-ignore", "--quiet", "./"+name); err == nil {
-			zerolog.Ctx(ctx).Warn().Msgf("%s is left out of the pull request, since git ignores it", name)
 			continue
 		}
 		mode, filters := fmt.Sprintf("100%o", file.Mode), "--path="+name

@@ -57,8 +57,10 @@ type state struct {
 	Sides  map[string]string `json:"sides"`
 	Dir    string            `json:"dir"`
 	Target target            `json:"target"`
-	Site   agent.Site        `json:"site"`
-	Result contract.Gate     `json:"result"`
+	// Ignored are the changed files that git ignores.
+	Ignored []string      `json:"ignored,omitempty"`
+	Site    agent.Site    `json:"site"`
+	Result  contract.Gate `json:"result"`
 }
 
 var graph = flow.Flow[state]{
@@ -154,7 +156,20 @@ func copyInputs(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 	r.Findings = slices.DeleteFunc(findings, func(f contract.Finding) bool {
 		return slices.ContainsFunc(known, func(k contract.Finding) bool { return k.File == f.File && k.Message == f.Message })
 	})
+	var changed []string
+	for _, change := range r.Changes {
+		changed = append(changed, change.Path)
+	}
 	r.Notes = s.caveats(before, after)
+	if undone := s.undone(ctx, changed); len(undone) > 0 {
+		behind := fmt.Sprintf("the candidate's branch lacks what %s has since changed in %s, so that counts as taken back; merge or rebase first", s.Options.Baseline, someOf(undone))
+		if r.Notes = append(r.Notes, behind); s.Options.OpenPR {
+			return nil, contract.Errorf(contract.CodeInput, "--open-pr could not be done: %s", behind)
+		}
+	}
+	if s.Ignored = s.ignored(ctx, changed); len(s.Ignored) > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("git ignores %s, so that is part of what is tested and not of a pull request; a gain may rest on it", someOf(s.Ignored)))
+	}
 	for _, note := range r.Notes {
 		zerolog.Ctx(ctx).Warn().Msg(note)
 	}
@@ -163,46 +178,9 @@ func copyInputs(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 			zerolog.Ctx(ctx).Warn().Msgf("the candidate's %s: %s", f.File, f.Message)
 		}
 	}
-	// A fixture's own copy of a file that the sides differ in would hide that difference.
-	var changed []string
-	for _, change := range r.Changes {
-		changed = append(changed, change.Path)
-	}
 	secret := append(disk.Resolved(s.Options.Files.Paths()), filepath.Dir(job.Dir()))
+	// A fixture's own copy of a file that the sides differ in would hide that difference.
 	return nil, stage(job).Set(ctx, s.Tasks, secret, changed)
-}
-
-// caveats says why the comparison may show less than the user expects.
-func (s *state) caveats(before, after *agentconfig.Set) (notes []string) {
-	cli := s.Options.Agent.Agent
-	var unread []string
-	for _, change := range s.Result.Changes {
-		if cli != "" && !slices.Contains(slices.Concat(before.Files[change.Path].Agents, after.Files[change.Path].Agents), cli) {
-			unread = append(unread, change.Path)
-		}
-	}
-	if len(s.Result.Changes) == 0 {
-		notes = append(notes, "the two configurations are the same, so any difference is noise")
-	}
-	if len(unread) > 0 {
-		notes = append(notes, fmt.Sprintf("%s does not read %s by itself, so that change may go untested", cli, strings.Join(unread[:min(len(unread), 5)], ", ")))
-	}
-	for _, t := range s.Tasks {
-		if cli != "" && t.Agent != "" && !strings.Contains(strings.ToLower(t.Agent), cli) {
-			notes = append(notes, fmt.Sprintf("task %s was written for %s, and is run with %s", t.ID, t.Agent, cli))
-		}
-		if len(t.Expect)+len(t.Checks)+len(t.Rubric) == 0 {
-			notes = append(notes, fmt.Sprintf("task %s has no checks and no judgeRubric, so only its cost is compared", t.ID))
-		}
-	}
-	if r := s.Options.Rules; r.Trials > 1 && r.limit() < r.trialsToConfirm(len(s.Tasks)) {
-		notes = append(notes, fmt.Sprintf("with at most %d trials, not even a task that falls from always passing to always failing can be confirmed; that takes --max-trials %d",
-			r.limit(), r.trialsToConfirm(len(s.Tasks))))
-	}
-	if s.Options.Rules.Trials == 1 {
-		notes = append(notes, "with one trial, noise cannot be told from change; the default of 3 can")
-	}
-	return notes
 }
 
 func writeReports(_ context.Context, _ *flow.Job, s *state) (*flow.Suspension, error) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,10 +23,16 @@ import (
 // maxBody is below the 65,536 characters that GitHub takes.
 const maxBody = 60_000
 
+// plan returns nil if git ignores all that changed.
 func (s *state) plan(job *flow.Job) *contract.PullRequest {
 	pr := &contract.PullRequest{Branch: "agent-config/" + strings.TrimPrefix(filepath.Base(job.Dir()), FlowName+"-"), Base: s.Target.Base}
 	for _, change := range s.Result.Changes {
-		pr.Files = append(pr.Files, change.Path)
+		if !slices.Contains(s.Ignored, change.Path) {
+			pr.Files = append(pr.Files, change.Path)
+		}
+	}
+	if len(pr.Files) == 0 {
+		return nil
 	}
 	if pr.Title = "Update the agent configuration: " + pr.Files[0]; len(pr.Files) > 1 {
 		pr.Title += fmt.Sprintf(" and %d more", len(pr.Files)-1)

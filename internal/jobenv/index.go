@@ -49,6 +49,17 @@ func readIndexSettings() indexSettings {
 	return indexSettings{pip, readNpmSettings()}
 }
 
+// Indexes returns where this user's packages come from, without any credentials.
+func Indexes() (places []string) {
+	s := readIndexSettings()
+	for place := range strings.FieldsSeq(strings.Join([]string{s.pip["index-url"], s.pip["extra-index-url"], s.pip["find-links"], s.pip["no-index"], lookup(s.npm, "registry")}, " ")) {
+		if u, err := url.Parse(place); err == nil {
+			places = append(places, u.Host+u.Path)
+		}
+	}
+	return places
+}
+
 // asURL returns the place of an index or of wheels, which may be a path from dir, as a URL.
 func asURL(dir, place string) string {
 	if strings.Contains(place, "://") || strings.HasPrefix(place, "file:") {

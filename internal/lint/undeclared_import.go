@@ -35,7 +35,7 @@ func undeclaredImport(c *checker) {
 			if supply == skill.Supplied {
 				continue
 			}
-			message := fmt.Sprintf("%s is imported, and the skill neither declares nor documents it", top)
+			message := fmt.Sprintf("%s is imported, and the skill neither declares it nor says to install it", top)
 			if supply == skill.MaybeSupplied {
 				message += ", though it may come with another package"
 			}

@@ -89,7 +89,7 @@ func undeclaredNodePackage(c *checker) {
 			mayCome := slices.ContainsFunc(c.Promised().Node, func(have string) bool { return strings.HasPrefix(pkg, strings.Split(have, "/")[0]) }) ||
 				c.Has("tsconfig.json") && path.Ext(name) == ".ts" && c.Has(pkg)
 			c.report(contract.KindUndeclaredNodePackage, imp.certain && run[name] && !mayCome, place{name, imp.line}, pkg,
-				fmt.Sprintf("%s is imported, and the skill neither declares nor documents it", pkg), skill.DeclareNodeFix(pkg))
+				fmt.Sprintf("%s is imported, and the skill neither declares it nor says to install it", pkg), skill.DeclareNodeFix(pkg))
 		}
 	}
 }

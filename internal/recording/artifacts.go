@@ -13,6 +13,38 @@ import (
 
 var digits = lazy.Regexp(`\d+`)
 
+// place is the same for two files that may be one, made on different days.
+func place(name string) string {
+	return digits().ReplaceAllString(path.Dir(name), "0") + "/*" + path.Ext(name)
+}
+
+// expect notes those of the skill's files that are not there for the agent to rework.
+// The recording has the agent's versions, which would otherwise pass for the skill's.
+func (p *player) expect(names []string) {
+	if len(names) == 0 {
+		return
+	}
+	now, places := scan(p.stage.Env.Dir, p.stage.Reserved), map[string]bool{}
+	for name, is := range now {
+		if is.Mode.IsRegular() && !slices.Contains(p.written, name) {
+			places[place(name)] = true
+		}
+	}
+	for _, name := range names {
+		if _, there := now[name]; !there && !places[place(name)] {
+			p.unmade = append(p.unmade, name)
+		}
+	}
+}
+
+func lost(name, what string) contract.Finding {
+	return contract.Finding{
+		Kind: contract.KindReplayDiverged, Severity: contract.SeverityError, Subject: name,
+		Message: fmt.Sprintf("the recorded run made %s (%s), and the replay did not make its like", name, what),
+		Fix:     "Correct the skill; or, if its output is meant to be different now, verify it again with --record.",
+	}
+}
+
 // findArtifacts finds today's counterpart of each recorded artifact, and reports
 // the lost. A name may hold a date, so any new file of the same type in the
 // same directory will do, each for one artifact.
@@ -44,23 +76,21 @@ func (p *player) findArtifacts(before snapshot, excused bool) (found []string) {
 			renamedOrLost = append(renamedOrLost, a)
 		}
 	}
-	place := func(name string) string {
-		return digits().ReplaceAllString(path.Dir(name), "0") + "/*" + path.Ext(name)
-	}
 	// After a step has diverged, a lost artifact is no news.
 	explained := p.diverged()
 	for _, a := range renamedOrLost {
 		if slices.ContainsFunc(fresh, func(name string) bool { return place(name) == place(a.Path) && take(a, name) }) || explained {
 			continue
 		}
-		f := contract.Finding{
-			Kind: contract.KindReplayDiverged, Severity: contract.SeverityError, Subject: a.Path,
-			Message: fmt.Sprintf("the recorded run made %s (%s), and the replay did not make its like", a.Path, a.Type),
-			Fix:     "Correct the skill; or, if its output is meant to be different now, verify it again with --record.",
-		}
+		f := lost(a.Path, a.Type)
 		if excused {
 			f.Machine, f.Message = true, f.Message+": a step of the agent's own needs something that is not replayed"
 		}
+		p.findings = append(p.findings, f)
+	}
+	if len(p.unmade) > 0 && !explained {
+		f := lost(p.unmade[0], "which the agent then edited or moved")
+		f.Machine = excused
 		p.findings = append(p.findings, f)
 	}
 	return found

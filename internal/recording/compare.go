@@ -23,7 +23,8 @@ func (p *player) compareSteps() (excused bool) {
 		fails := (step.ExitCode == 0 || step.HandOff) && now.ExitCode != step.ExitCode && now.ExitCode != 0
 		// A step that ended with an error of the skill's own making worked too, as a linter's does.
 		crashes := step.Skill && !step.Crashed && !evidence.Ended(step.ExitCode) && p.baseline.Crashed(*now)
-		if !fails && !crashes {
+		falters := step.Skill && step.ExitCode == 0 && !step.Crashed && !step.Faltered && evidence.Faltered(*now)
+		if !fails && !crashes && !falters {
 			continue
 		}
 		if i >= p.firstRepair && !step.Skill && !p.baseline.Involves(*now) {
@@ -36,8 +37,10 @@ func (p *player) compareSteps() (excused bool) {
 			Message: fmt.Sprintf("`%s` worked in the recording and now exits with %d", command, now.ExitCode),
 			Fix:     "Correct the skill; or, if it is meant to work another way now, verify it again with --record.",
 		}
-		if !fails {
+		if !fails && crashes {
 			f.Message = fmt.Sprintf("`%s` worked in the recording and now crashes", command)
+		} else if !fails {
+			f.Message = fmt.Sprintf("`%s` worked in the recording and now reports a failure", command)
 		}
 		if words := evidence.LastWords(*now, p.stage.Env.Dir); words != "" {
 			f.Message += ": " + words

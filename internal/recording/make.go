@@ -25,13 +25,20 @@ const (
 // Make builds the recording of a run that was taped.
 func Make(t Tape, c casefile.Case, run *evidence.Run) (*Recording, error) {
 	b, job := run.Baseline, run.Env.Dir
-	r := &Recording{FormatVersion: formatVersion, Origin: origin, Demand: c.Demand, SkillMD: digest(b.SkillMD), Outcome: run.Record.Outcome, Answer: run.Record.Answer}
+	r := &Recording{FormatVersion: formatVersion, Origin: origin, Demand: c.Demand, SkillMD: digest(b.SkillMD), Outcome: run.Record.Outcome, Problem: run.Record.Problem, Answer: run.Record.Answer}
 	r.Env = slices.DeleteFunc(slices.Clone(run.Env.Pass), func(name string) bool { return slices.Contains(run.Env.Unset(), name) })
 	after, now, err := t.withText()
 	if err != nil {
 		return nil, err
 	}
 	r.After = withoutRepairs(after, run)
+	bySkill := map[string]bool{}
+	onlyBySkill := func(c *Changes) {
+		c.Reworked = slices.DeleteFunc(c.Reworked, func(name string) bool { return !bySkill[name] })
+		for _, name := range c.Reworked {
+			delete(bySkill, name) // it is the agent's from now on
+		}
+	}
 	made := r.After.paths() // all that a replay will make again
 	for i, observed := range run.Steps {
 		var noted take
@@ -41,8 +48,12 @@ func Make(t Tape, c casefile.Case, run *evidence.Run) (*Recording, error) {
 		later := run.Steps[i+1:]
 		step := Step{
 			Before: withoutRepairs(noted.Before, run), Argv: slices.Clone(observed.Argv), ExitCode: observed.ExitCode,
-			Skill: b.Involves(observed) || runsSupplied(observed, run), Crashed: b.Crashed(observed),
+			Skill: b.Involves(observed) || runsSupplied(observed, run), Crashed: b.Crashed(observed), Faltered: evidence.Faltered(observed),
 			HandOff: evidence.IsHandOff(observed, later), TimeoutMS: observed.Timeout.Milliseconds(),
+		}
+		onlyBySkill(&step.Before)
+		for _, path := range noted.During {
+			bySkill[path] = step.Skill && observed.ExitCode == 0 && !strings.HasPrefix(path, jobenv.SkillDir+"/")
 		}
 		for _, path := range slices.Concat(noted.During, noted.Chmodded) {
 			name, repair := repairOf(path, !slices.Contains(noted.During, path), run)
@@ -59,6 +70,7 @@ func Make(t Tape, c casefile.Case, run *evidence.Run) (*Recording, error) {
 		}
 		r.Steps, made = append(r.Steps, step), slices.Concat(made, step.Before.paths(), noted.During)
 	}
+	onlyBySkill(&r.After)
 	slices.Sort(made)
 	for _, a := range run.Artifacts {
 		// A replay cannot make what was there from the start, or was made outside exec and is not text.
@@ -116,11 +128,11 @@ func (r *Recording) rewrite(f func(string) string) {
 	for i := range r.Artifacts {
 		r.Artifacts[i].Path = f(r.Artifacts[i].Path)
 	}
-	r.After, r.Demand, r.Answer = r.After.rewritten(f), f(r.Demand), f(r.Answer)
+	r.After, r.Demand, r.Problem, r.Answer = r.After.rewritten(f), f(r.Demand), f(r.Problem), f(r.Answer)
 }
 
 func (c Changes) rewritten(f func(string) string) Changes {
-	out := Changes{Removed: each(c.Removed, f), Directories: each(c.Directories, f), Executables: each(c.Executables, f), Repairs: each(c.Repairs, f), Unsaved: each(c.Unsaved, f)}
+	out := Changes{Removed: each(c.Removed, f), Directories: each(c.Directories, f), Executables: each(c.Executables, f), Repairs: each(c.Repairs, f), Unsaved: each(c.Unsaved, f), Reworked: each(c.Reworked, f)}
 	for _, file := range c.Files {
 		out.Files = append(out.Files, File{f(file.Path), f(file.Text)})
 	}

@@ -2,15 +2,19 @@ package recording
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"skill-publish-verify/internal/casefile"
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/lazy"
 	"skill-publish-verify/internal/self"
 	"skill-publish-verify/internal/shell"
 )
@@ -21,7 +25,7 @@ const workDirMarker = "@@WORK_DIR@@"
 type marker struct {
 	name, value string
 	// pattern finds the value where it is a whole path, or the start of one.
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 }
 
 // markers has the longest value first, so that a path goes before its parent.
@@ -41,12 +45,12 @@ func newMarkers(env *jobenv.Env, c casefile.Case) markers {
 	} {
 		// A system's own directories mean the same everywhere.
 		if name, value := pair[0], pair[1]; len(value) > 1 && value != "/tmp" {
-			all = append(all, marker{name, value, regexp.MustCompile(`(^|[^\w.-]|-[A-Za-z])` + regexp.QuoteMeta(value) + `($|[^\w-])`)})
+			all = append(all, pathMarker(name, value), pathMarker("@@JSON_"+name[2:], jsonEscaped(value)))
 		}
 	}
 	slices.SortStableFunc(all, func(a, b marker) int {
 		rank := func(m marker) int {
-			if m.name == workDirMarker {
+			if strings.HasSuffix(m.name, workDirMarker[2:]) {
 				return 1 << 20 // the job may lie inside the skill's source
 			}
 			return len(m.value)
@@ -60,13 +64,30 @@ func newMarkers(env *jobenv.Env, c casefile.Case) markers {
 	return all
 }
 
+func pathMarker(name, value string) marker {
+	return marker{name, value, lazy.Regexp(`(^|[^\w.-]|-[A-Za-z])` + regexp.QuoteMeta(value) + `($|[^\w-])`)}
+}
+
+// jsonEscaped returns a path as Python's json writes it, which is in ASCII alone.
+func jsonEscaped(path string) string {
+	var b strings.Builder
+	for _, unit := range utf16.Encode([]rune(path)) {
+		if unit < utf8.RuneSelf {
+			b.WriteByte(byte(unit))
+		} else {
+			fmt.Fprintf(&b, `\u%04x`, unit)
+		}
+	}
+	return b.String()
+}
+
 // hide puts markers in place of values.
 func (all markers) hide(text string) string {
 	for _, m := range all {
 		if m.pattern != nil && strings.Contains(text, m.value) {
 			// Twice, as two matches can share the character between them.
 			for range 2 {
-				text = m.pattern.ReplaceAllString(text, "${1}"+m.name+"${2}")
+				text = m.pattern().ReplaceAllString(text, "${1}"+m.name+"${2}")
 			}
 		}
 	}
@@ -75,7 +96,7 @@ func (all markers) hide(text string) string {
 
 func (all markers) restore(text string, replace func(text, marker, value string) string) string {
 	for _, m := range all {
-		if !strings.HasPrefix(m.name, workDirMarker+"/") && strings.Contains(text, m.name) {
+		if !strings.Contains(m.name, "@@/") && strings.Contains(text, m.name) {
 			text = replace(text, m.name, m.value)
 		}
 	}

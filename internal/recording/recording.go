@@ -37,6 +37,7 @@ type Recording struct {
 	After     Changes                 `json:"after,omitzero"`
 	Artifacts contract.List[Artifact] `json:"artifacts"`
 	Outcome   contract.Outcome        `json:"outcome"`
+	Problem   string                  `json:"problem,omitempty"`
 	Answer    string                  `json:"answer,omitempty"`
 }
 
@@ -49,6 +50,8 @@ type Step struct {
 	// Skill is set if it ran the skill's code, and Crashed if that code died, whatever the exit code.
 	Skill   bool `json:"skill,omitempty"`
 	Crashed bool `json:"crashed,omitempty"`
+	// Faltered is set if it showed a failure that its exit code did not.
+	Faltered bool `json:"faltered,omitempty"`
 	// HandOff is set if that exit code was the skill stopping for its agent.
 	HandOff   bool  `json:"hand_off,omitempty"`
 	TimeoutMS int64 `json:"timeout_ms,omitempty"`
@@ -70,6 +73,8 @@ type Changes struct {
 	Executables []string `json:"executables,omitempty"`
 	// Repairs are the files of the skill that it changed unasked. They are named, not saved.
 	Repairs []string `json:"repairs,omitempty"`
+	// Reworked are the files that the skill made and that the agent then edited, moved or removed.
+	Reworked []string `json:"reworked,omitempty"`
 	// Unsaved are the files that are too large or not text.
 	Unsaved []string `json:"unsaved,omitempty"`
 }

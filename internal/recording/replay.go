@@ -48,6 +48,9 @@ func (r *Recording) Replay(ctx context.Context, stage Stage) (contract.RunRecord
 	}
 	excused := p.compareSteps()
 	record.Artifacts, record.Outcome = p.findArtifacts(before, excused), p.outcome()
+	if record.Outcome != contract.OutcomeDone {
+		record.Problem = p.markers.show(r.Problem)
+	}
 	p.compareVariables()
 	return record, p.findings, nil
 }
@@ -61,6 +64,8 @@ type player struct {
 	results []*evidence.Step
 	// written are the files that came out of the recording.
 	written []string
+	// unmade are those that the agent reworked, and that today's skill had not made by then.
+	unmade []string
 	// current is the step being played, and firstRepair the first that lacks something.
 	current, firstRepair int
 	findings             []contract.Finding
@@ -158,6 +163,7 @@ func (p *player) apply(recorded Changes) error {
 			return contract.Errorf(contract.CodeInput, "the recording writes to %s, which is the runner's own; record the case again", name)
 		}
 	}
+	p.expect(c.Reworked)
 	var errs []error
 	for _, name := range c.Removed {
 		errs = append(errs, root.RemoveAll(name))

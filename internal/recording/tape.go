@@ -97,8 +97,12 @@ func (t Tape) changes() (Changes, snapshot, error) {
 	}
 	now := scan(t.Env.Dir, t.Reserved)
 	for _, name := range slices.Sorted(maps.Keys(before)) {
-		if _, still := now[name]; !still {
+		is, still := now[name]
+		if !still {
 			c.Removed = append(c.Removed, name)
+		}
+		if was := before[name]; was.Mode.IsRegular() && (is.Size != was.Size || is.Time != was.Time) {
+			c.Reworked = append(c.Reworked, name)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(now)) {

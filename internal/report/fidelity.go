@@ -29,9 +29,13 @@ func Dataset(w io.Writer, d contract.Dataset) error {
 		}
 	}
 	if d.Agent != nil {
-		printNotes(w, reuseNote(*d.Agent), *d.Agent)
+		printNotes(w, append(reuseNote(*d.Agent), d.Notes...), *d.Agent)
 	}
-	fmt.Fprintf(w, "%s on %s, from %s of %s\n", count(d.Questions, "calibrated question"), count(d.Items, "knowledge item"), count(d.Sections, "section"), count(d.Documents, "document"))
+	questions := "calibrated question"
+	if len(d.Unsettled) > 0 {
+		questions = "question"
+	}
+	fmt.Fprintf(w, "%s on %s, from %s of %s\n", count(d.Questions, questions), count(d.Items, "knowledge item"), count(d.Sections, "section"), count(d.Documents, "document"))
 	last := Line(d.Path)
 	if d.Path == "" {
 		last = colours.paint(red, "Nothing was published.") + " Finished calls are kept, and the next run reuses those of sections that have not changed."

@@ -3,14 +3,18 @@ package report
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"golang.org/x/sys/unix"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/own"
 )
 
 // Document is a result that has each of the file formats.
@@ -37,11 +41,16 @@ func (f Files) Paths() (paths []string) {
 	return paths
 }
 
-// Check finds a file that cannot be written, before any work is spent on it.
+// Check finds a file that cannot be written, or must not be, before any work is spent on it.
 func (f Files) Check() error {
-	for _, path := range f.Paths() {
+	paths := f.Paths()
+	for i, path := range paths {
 		info, err := os.Stat(path)
 		switch {
+		case slices.Contains(paths[:i], path) && !strings.HasPrefix(path, "/dev/"):
+			return contract.Errorf(contract.CodeUsage, "%s is named for two reports; give each a file of its own", path)
+		case err == nil && info.Size() > 0 && strings.EqualFold(filepath.Ext(path), ".json"):
+			return contract.Errorf(contract.CodeUsage, "the report would replace %s, which may be a case or tasks; name another file, and for JSON use --json", path)
 		case errors.Is(err, fs.ErrNotExist):
 			if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
 				err = unix.Access(filepath.Dir(path), unix.W_OK)
@@ -60,7 +69,12 @@ func (f Files) Check() error {
 
 // Write renders a document to each file.
 func (f Files) Write(d Document) error {
-	return errors.Join(WriteFile(f.HTML, d.HTML), WriteFile(f.JUnit, d.JUnit), WriteFile(f.Markdown, d.Markdown))
+	marked := func(w io.Writer) error {
+		err := d.Markdown(w)
+		fmt.Fprintf(w, "\n%s\n", own.ReportEnd)
+		return err
+	}
+	return errors.Join(WriteFile(f.HTML, d.HTML), WriteFile(f.JUnit, d.JUnit), WriteFile(f.Markdown, marked))
 }
 
 // WriteFile renders to path, unless that is blank. It writes in place, since the path may be a pipe.

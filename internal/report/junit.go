@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/own"
 )
 
 type junitSuites struct {
@@ -64,7 +65,7 @@ func writeJUnit(w io.Writer, command string, cases []junitCase) error {
 	}
 	data, err := xml.MarshalIndent(junitSuites{junitCounts: counts, Suite: junitSuite{counts, cases}}, "", "  ")
 	if err == nil {
-		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, data)
+		_, err = fmt.Fprintf(w, "%s%s\n%s\n", xml.Header, data, own.ReportEnd)
 	}
 	return err
 }

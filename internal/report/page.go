@@ -18,6 +18,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/own"
 )
 
 //go:embed pages
@@ -63,6 +64,7 @@ func writePage(w io.Writer, name string, p page) error {
 	t, err := template.New("layout.html").Funcs(template.FuncMap{
 		"style":      func() template.CSS { return template.CSS(style) },
 		"script":     func() template.JS { return template.JS(script) },
+		"end_mark":   func() template.HTML { return own.ReportEnd },
 		"scriptHash": func() string { return base64.StdEncoding.EncodeToString(digest[:]) },
 		"text":       Plain, "spans": spans, "markdown": markdownRenderer(), "image": dataURL,
 		"count": count, "seconds": seconds, "size": size, "spent": spent,

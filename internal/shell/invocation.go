@@ -93,7 +93,7 @@ func (c Command) Invocation() (Invocation, bool) {
 	for len(args) > 0 {
 		name := path.Base(args[0])
 		switch {
-		case len(args) > 1 && args[1] == "run" && slices.Contains([]string{"uv", "poetry", "pipenv", "conda", "bun", "deno"}, name):
+		case len(args) > 1 && args[1] == "run" && slices.Contains([]string{"uv", "poetry", "pdm", "pixi", "pipenv", "conda", "bun", "deno"}, name):
 			args = args[2:]
 		case IsPython(name), isShell(name), slices.Contains([]string{"node", "bun", "tsx", "ts-node", "npx", "ruby", "perl", "Rscript", "pwsh", "source", "."}, name):
 			args = args[1:]

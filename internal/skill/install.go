@@ -3,9 +3,12 @@ package skill
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/disk"
@@ -23,11 +26,12 @@ func NameOf(dir string) string {
 	return filepath.Base(dir)
 }
 
-// Install copies what a new user would get of the skill in dir to dst, less the paths in without, and returns its name.
-func Install(ctx context.Context, dir, dst string, without []string) (string, error) {
+// Install copies what a new user would get of the skill in dir to dst, less the paths in without.
+// It returns a note for each thing that the copy lacks and may need.
+func Install(ctx context.Context, dir, dst string, without []string) (notes []string, err error) {
 	tree, err := List(ctx, dir, NewIgnored(dir), without...)
 	if _, explained := errors.AsType[*contract.Error](err); explained {
-		return "", err
+		return nil, err
 	}
 	if err == nil && !tree.Has(FileName) {
 		err = errors.New("a new user would not get its " + FileName)
@@ -43,7 +47,12 @@ func Install(ctx context.Context, dir, dst string, without []string) (string, er
 		err = errors.Join(disk.RemoveAll(dst), os.MkdirAll(filepath.Dir(dst), 0o700), tree.Copy(ctx, dir, dst))
 	}
 	if err != nil {
-		return "", contract.Errorf(contract.CodeCopy, "cannot copy the skill in %s: %w; check that its files are readable and lie inside it", dir, err)
+		return nil, contract.Errorf(contract.CodeCopy, "cannot copy the skill in %s: %w; check that its files are readable and lie inside it", dir, err)
 	}
-	return NameOf(dir), nil
+	missed := tree.Missed(dir)
+	for _, out := range missed[:min(len(missed), 10)] {
+		notes = append(notes, fmt.Sprintf("the agent does not get %s of the skill %s, as a new user would not: it is %s", out.Path, NameOf(dir), out.Reason))
+		zerolog.Ctx(ctx).Warn().Msg(notes[len(notes)-1])
+	}
+	return notes, nil
 }

@@ -12,12 +12,14 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/own"
 )
 
 // Reasons why a path in a skill's folder is not published.
 const (
 	OutLocal      = "local to the author's machine"
 	OutTests      = "tests of the skill"
+	OutOwn        = "written by this tool"
 	OutIgnored    = "ignored by git"
 	OutEscaping   = "a link that leaves the skill"
 	OutDangling   = "a link to nothing that is published"
@@ -42,6 +44,11 @@ type Tree struct {
 func (t *Tree) Has(name string) bool {
 	_, ok := t.Entries[name]
 	return ok
+}
+
+// Routine reports whether paths that are left out for a reason are so as a matter of course, and through no fault.
+func Routine(reason string) bool {
+	return slices.Contains([]string{OutLocal, OutTests, OutOwn, OutIgnored}, reason)
 }
 
 // List lists the published files of the skill in dir, whose links must be
@@ -135,6 +142,8 @@ func (l *lister) exclusion(name string, entry fs.DirEntry, besideSkillMD, ignore
 	case base == ".git", base == "__pycache__", base == "node_modules",
 		entry.IsDir() && slices.Contains(l.skip, filepath.Join(l.dir, name)):
 		return OutLocal
+	case own.Is(filepath.Join(l.dir, name), entry.Type()):
+		return OutOwn
 	// Deeper down, "evals" may well be one of the skill's own packages.
 	case base == "verify.cases", base == "evals" && besideSkillMD:
 		return OutTests

@@ -24,7 +24,7 @@ type Promised struct {
 }
 
 var (
-	installHint     = lazy.Regexp(`\b(?:pip[\d.]*|pipx|conda|mamba|uv|poetry|pdm|pipenv|npm|pnpm|yarn|bun) +(?:-\S+ +)*(?:(?:pip|tool) +)?(?:install|add|i|run)\b[^\n` + "`" + `]*`)
+	installHint     = lazy.Regexp(`\b(?:pip[\d.]*|pipx|conda|mamba|micromamba|pixi|uv|poetry|pdm|pipenv|npm|pnpm|yarn|bun) +(?:-\S+ +)*(?:(?:pip|tool) +)?(?:install|add|i|run)\b[^\n` + "`" + `]*`)
 	commandStart    = lazy.Regexp("(?:^|[`$!%;&]|\\s-m|\\buv|sudo)$")
 	needsHeading    = lazy.Regexp(`(?i)\b(?:dependenc|requirements\b|prerequisite|required (?:packages|libraries))|依赖`)
 	needsLabel      = lazy.Regexp(`(?i)^\W*(?:requires|requirements?|dependenc(?:y|ies)|prerequisites?|(?:required|python) (?:packages|libraries))\W*:`)
@@ -140,7 +140,7 @@ func (p *Promised) addDocument(d *Document) {
 }
 
 func mayInstall(text string) bool {
-	return slices.ContainsFunc([]string{" install", "uv add", "poetry add", "pdm add", "npm add", "yarn add", "bun add", "--with", "npm i "}, func(hint string) bool { return strings.Contains(text, hint) })
+	return slices.ContainsFunc([]string{" install", "uv add", "poetry add", "pdm add", "pixi add", "npm add", "yarn add", "bun add", "--with", "npm i "}, func(hint string) bool { return strings.Contains(text, hint) })
 }
 
 // addInstallLines finds install commands wherever they stand: in a fence of any

@@ -16,6 +16,7 @@ import (
 	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/digest"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/own"
 	"skill-publish-verify/internal/prompt"
 )
 
@@ -101,7 +102,7 @@ func New(ctx context.Context, o Options, inherited Settings, hidden ...string) (
 	return Job{Options: o, Settings: s, Hidden: agent.HiddenWith(append(hidden, o.WorkDir, o.OutputDir)...)}, err
 }
 
-// Start returns the locked job for a state: the unfinished one that has the same work to do, or a new one.
+// Start returns the locked job for a state: the unfinished one that has the same work to do, or under Fresh always a new one.
 // What is not part of work, a job that is carried on takes from the new state.
 func Start[S any, P State[S]](ctx context.Context, f flow.Flow[S], state P, work ...any) (*flow.Job, error) {
 	j := state.Study()
@@ -111,13 +112,12 @@ func Start[S any, P State[S]](ctx context.Context, f flow.Flow[S], state P, work
 			return nil, contract.Errorf(contract.CodeInput, "cannot write to %s: %w; give %s a directory that can be written", dir, err, flag)
 		}
 	}
-	if err := disk.MakeIgnored(j.Options.WorkDir); err != nil {
+	if err := own.MakeDir(j.Options.WorkDir); err != nil {
 		return nil, err
 	}
 	job, err := agent.StartOrContinue(ctx, f, j.Options.WorkDir, *state,
 		func(earlier *S) bool {
-			was := P(earlier).Study()
-			return was.Work == j.Work && (was.Options.Fresh || !j.Options.Fresh)
+			return P(earlier).Study().Work == j.Work && !j.Options.Fresh
 		},
 		func(earlier *S) {
 			began := P(earlier).Study().Options
@@ -133,6 +133,20 @@ func Start[S any, P State[S]](ctx context.Context, f flow.Flow[S], state P, work
 		return nil, err
 	}
 	return job, nil
+}
+
+// OutputDir returns where to publish. If the project around the job has been moved, that has moved with it.
+func (j *Job) OutputDir(job *flow.Job) string {
+	o := j.Options
+	if rel, err := filepath.Rel(o.WorkDir, o.OutputDir); err == nil && !disk.Exists(disk.Common([]string{o.WorkDir, o.OutputDir})) {
+		return filepath.Join(filepath.Dir(job.Dir()), rel)
+	}
+	return o.OutputDir
+}
+
+// Outdated returns the note for a result that was made from an earlier version of a source.
+func Outdated(source string) string {
+	return source + " has changed since this job began, and the result is of the earlier version; for the present one, give the first command again"
 }
 
 func (j *Job) workspaces(job *flow.Job) string {

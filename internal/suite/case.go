@@ -15,6 +15,7 @@ import (
 	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/dossier"
+	"skill-publish-verify/internal/proc"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/verdict"
 	"skill-publish-verify/nodes"
@@ -43,7 +44,12 @@ func (r *runner) run(ctx context.Context, p planned) (contract.Verdict, error) {
 		r.explain(&res, err)
 	}
 	res.DurationMS = time.Since(began).Milliseconds()
-	if err := p.folder.save(result{Key: p.listed.Key, Suite: r.id(), Result: res}, d); err != nil || job == nil {
+	saved := result{Key: p.listed.Key, Suite: r.id(), Result: res}
+	if d != nil && (slices.ContainsFunc(d.Steps, func(s report.Step) bool { return s.ExitCode == proc.ExitTimeout }) ||
+		slices.ContainsFunc(d.Findings, func(f contract.Finding) bool { return f.Kind == contract.KindInstallFailed })) {
+		saved.Conditions = r.conditions
+	}
+	if err := p.folder.save(saved, d); err != nil || job == nil {
 		return res.Verdict, err
 	}
 	return res.Verdict, job.Finish()

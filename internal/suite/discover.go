@@ -77,7 +77,7 @@ func filesAt(path string) ([]string, error) {
 	file, _ := casefile.SplitID(path)
 	info, err := os.Stat(disk.ExpandHome(file))
 	if err != nil {
-		return nil, contract.Errorf(contract.CodeInput, "no case found: %w; name case files, directories of them, or an evals/evals.json%s", err, hint("."))
+		return nil, contract.Errorf(contract.CodeInput, "cannot find the cases: %w; name case files, directories of them, or an evals/evals.json%s", err, hint("."))
 	}
 	if !info.IsDir() {
 		return []string{path}, nil
@@ -88,7 +88,7 @@ func filesAt(path string) ([]string, error) {
 	}
 	var names []string
 	for _, item := range listing {
-		if name := item.Name(); !item.IsDir() && strings.EqualFold(filepath.Ext(name), ".json") && !strings.HasPrefix(name, ".") {
+		if name := item.Name(); !item.IsDir() && strings.EqualFold(filepath.Ext(name), ".json") && !strings.HasPrefix(name, ".") && !manifestName().MatchString(name) {
 			names = append(names, filepath.Join(path, name))
 		}
 	}

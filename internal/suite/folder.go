@@ -29,8 +29,10 @@ type result struct {
 	stored.Header
 	Key string `json:"key"`
 	// Suite is the job of the suite that ran the case.
-	Suite  string              `json:"suite_job"`
-	Result contract.CaseResult `json:"result"`
+	Suite string `json:"suite_job"`
+	// Conditions is set if a step timed out or an install failed. It is a digest of the time limit and the indexes, with which that may change.
+	Conditions string              `json:"conditions,omitempty"`
+	Result     contract.CaseResult `json:"result"`
 }
 
 var unsafeInName = lazy.Regexp(`[^\w.-]+`)

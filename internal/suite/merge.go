@@ -37,6 +37,9 @@ func readShare(s store, path string) (shareOf, error) {
 // Merge returns the whole suite from the stores of its shards, and writes its
 // reports. One that did not pass is returned together with an error.
 func Merge(ctx context.Context, dirs []string, files report.Files) (*report.Cases, error) {
+	if err := files.Check(); err != nil {
+		return nil, err
+	}
 	shares, err := findShares(ctx, dirs)
 	if err != nil {
 		return nil, err

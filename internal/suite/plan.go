@@ -81,8 +81,9 @@ func (r *runner) look(ctx context.Context, p *planned) error {
 	usable := func(key, suite string) bool {
 		return p.err == nil && key == p.listed.Key && (!r.Fresh || suite == r.id())
 	}
-	// An inconclusive case is tried again by the next suite, but not by a resume of this one.
-	if err == nil && usable(old.Key, old.Suite) && old.Result.Error == nil && (old.Result.Verdict != contract.VerdictInconclusive || old.Suite == r.id()) {
+	// Any other case is tried again by the next suite, but not by a resume of this one.
+	stands := old.Result.Verdict == contract.VerdictPass || old.Result.Verdict == contract.VerdictFail && cmp.Or(old.Conditions, r.conditions) == r.conditions
+	if err == nil && usable(old.Key, old.Suite) && old.Result.Error == nil && (stands || old.Suite == r.id()) {
 		p.listed.Cached = p.folder.whole()
 	}
 	if b := p.folder.begun(); usable(b.Key, b.Suite) {

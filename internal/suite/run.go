@@ -14,7 +14,9 @@ import (
 
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/digest"
 	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/stored"
 )
 
@@ -25,6 +27,8 @@ type runner struct {
 	store    store
 	settings settings
 	contents *contents
+	// conditions are those of each result that is made now.
+	conditions string
 }
 
 // id names the suite's job.
@@ -45,7 +49,7 @@ func verifyCases(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension
 	if m.Settings, err = settingsOf(ctx, o.Verify, session); err != nil {
 		return nil, err
 	}
-	r.settings = m.Settings
+	r.settings, r.conditions = m.Settings, digest.Of(session.Timeout(), jobenv.Indexes())
 	todo, reused, err := r.plan(ctx, s.Cases, m.Cases)
 	if err != nil {
 		return nil, err

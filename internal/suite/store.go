@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/own"
 	"skill-publish-verify/internal/stored"
 )
 
@@ -41,8 +43,12 @@ type listed struct {
 }
 
 func (s store) create() error {
-	err := cmp.Or(disk.MakeIgnored(string(s)), os.MkdirAll(filepath.Join(string(s), "cases"), 0o755))
-	if err != nil {
+	cases := filepath.Join(string(s), "cases")
+	err := own.MakeDir(string(s))
+	if err == nil && !own.Is(string(s), fs.ModeDir) { // it has files of the user's
+		err = own.MakeDir(cases)
+	}
+	if err = cmp.Or(err, os.MkdirAll(cases, 0o755)); err != nil {
 		return contract.Errorf(contract.CodeInput, "cannot keep results in %s: %w; give --out a directory that can be written", s, err).Retry()
 	}
 	return nil

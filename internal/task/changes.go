@@ -31,13 +31,15 @@ func changes(start, workspace string) []judge.File {
 	changed, room, secrets := []judge.File{}, maxAllText, secret.NewRedactor()
 	names := slices.Concat(filesIn(start), filesIn(workspace))
 	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		before, after := filepath.Join(start, name), filepath.Join(workspace, name)
+	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool {
 		old, errOld := digest.Files(start, []string{name})
 		now, errNow := digest.Files(workspace, []string{name})
-		if errOld == nil && errNow == nil && old == now {
-			continue
-		}
+		return errOld == nil && errNow == nil && old == now
+	})
+	for _, name := range loneFirst(names) {
+		before, after := filepath.Join(start, name), filepath.Join(workspace, name)
+		_, errOld := os.Lstat(before)
+		_, errNow := os.Lstat(after)
 		if len(changed) == maxChanged {
 			return append(changed, judge.File{Path: "…", Status: "more files changed than can be listed"})
 		}
@@ -52,6 +54,17 @@ func changes(start, workspace string) []judge.File {
 		changed, room = append(changed, f), room-len(f.Text)
 	}
 	return changed
+}
+
+// loneFirst sorts paths so that a directory with a flood of them, such as a tool's output, cannot crowd out the rest.
+func loneFirst(names []string) []string {
+	top := func(name string) string { return name[:strings.IndexByte(name+"/", '/')] }
+	crowd := map[string]int{}
+	for _, name := range names {
+		crowd[top(name)]++
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return crowd[top(a)] - crowd[top(b)] })
+	return names
 }
 
 func filesIn(dir string) (names []string) {

@@ -19,6 +19,7 @@ import (
 	"skill-publish-verify/internal/digest"
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/git"
+	"skill-publish-verify/internal/own"
 	"skill-publish-verify/internal/skill"
 )
 
@@ -110,7 +111,7 @@ func copyFixture(ctx context.Context, src, dst string, left []string) error {
 		},
 		Skip: func(info os.FileInfo, from, _ string) (bool, error) {
 			// A linked worktree's .git is a file that leads to the user's repository.
-			if slices.Contains(left, from) || info.Name() == ".git" && !info.IsDir() {
+			if slices.Contains(left, from) || info.Name() == ".git" && !info.IsDir() || own.Is(from, info.Mode()) {
 				return true, nil
 			}
 			if info.Mode()&os.ModeSymlink == 0 || staysInside(from) {

@@ -15,6 +15,7 @@ import (
 	"skill-publish-verify/internal/casefile"
 	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/judge"
+	"skill-publish-verify/internal/lazy"
 )
 
 // entry is a task as people write it: {skill, task, expect}, or a task.json, or a mixture of the two.
@@ -106,6 +107,8 @@ func isDir(path string) bool {
 	return err == nil && info.IsDir()
 }
 
+var leavesTaskDir = lazy.Regexp(taskDirVariable + `\}?"?/\.\.(?:/|$)`)
+
 // tidy spells the kind as this package does, and returns the check's fault, if any.
 func (c *Check) tidy() string {
 	kinds := []string{KindCommand, KindTestSuite, KindFileExists, KindFileContains}
@@ -117,6 +120,8 @@ func (c *Check) tidy() string {
 	switch runs := c.Kind == KindCommand || c.Kind == KindTestSuite; {
 	case runs && strings.TrimSpace(c.Cmd) == "":
 		return "cmd is missing or blank; write the shell line to run"
+	case runs && leavesTaskDir().MatchString(c.Cmd):
+		return "cmd leads out of $" + taskDirVariable + ", and a check can read nothing around that; put the file, or a link to it, beside the task"
 	case runs:
 	case !filepath.IsLocal(c.Path):
 		return fmt.Sprintf("path is %q, and must name a file inside the workspace", c.Path)
@@ -152,6 +157,8 @@ func fromEvals(evals *casefile.Evals, file string) (tasks []Task, faults []strin
 			source, err := disk.Real(evals.Locate(given))
 			if err != nil || strings.TrimSpace(given) == "" {
 				faults = append(faults, fmt.Sprintf("evals[%d].files: %q does not exist; paths are relative to the skill", i, given))
+			} else if source == file {
+				faults = append(faults, fmt.Sprintf("evals[%d].files: %q is this file, which has the answers; remove it", i, given))
 			}
 			// A prompt may call the file by the path that is written here.
 			if !filepath.IsLocal(given) {

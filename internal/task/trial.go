@@ -179,6 +179,9 @@ func Calls(tasks []Task) (n int) {
 	return n
 }
 
+// LacksProgram reports whether a check failed because the shell did not find its program.
+func LacksProgram(c contract.Scored) bool { return strings.HasPrefix(c.Detail, "exit 127") }
+
 // Notes returns what a reader should know of a task's trials beyond their scores.
 func Notes(t Task, trials []contract.Trial) (notes []string) {
 	var outside []string
@@ -186,7 +189,7 @@ func Notes(t Task, trials []contract.Trial) (notes []string) {
 	for _, trial := range trials {
 		outside = append(outside, trial.Outside...)
 		for _, c := range trial.Checks {
-			if strings.HasPrefix(c.Detail, "exit 127") {
+			if LacksProgram(c) {
 				notFound[c.Name]++
 			}
 		}
