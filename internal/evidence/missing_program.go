@@ -90,7 +90,7 @@ func (r *Run) lookedFor(f failure) string {
 func absentProgram(program string, obstructed bool) contract.Finding {
 	f := contract.Finding{
 		Kind: contract.KindMissingProgram, Severity: contract.SeverityWarning, Subject: program, Machine: obstructed,
-		Message: fmt.Sprintf("the skill documents the program %s, which the job does not have", program),
+		Message: fmt.Sprintf("the job does not have the program %s; the skill's documents name it or its package", program),
 		Fix:     fmt.Sprintf("This is the machine's lack, not the skill's: install %s, and verify again.", program),
 	}
 	if !obstructed {

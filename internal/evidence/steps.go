@@ -89,7 +89,7 @@ func (r *Run) plainFailure(f failure) contract.Finding {
 	finding := contract.Finding{
 		Kind: contract.KindStepFailed, Severity: contract.SeverityWarning, Subject: command,
 		Message: fmt.Sprintf("`%s` exited with %d", command, f.ExitCode),
-		Fix:     "If SKILL.md gives or suggests this command, correct it there. No change is needed if it was the agent's own probe.",
+		Fix:     "If the skill's documents give or suggest this command, correct it there. No change is needed if it was the agent's own probe.",
 	}
 	if len(r.Baseline.Scripts(f.Argv)) > 0 && !isProbe(f.Step) {
 		finding.Fix = "This ran one of the skill's scripts. Correct the script, or say in SKILL.md what it needs, unless the agent misused it."
@@ -103,7 +103,7 @@ func (r *Run) plainFailure(f failure) contract.Finding {
 	}
 	// A checker that finds what it looks for says so on stdout, and exits 1. Its last line is then no error message.
 	if f.ExitCode == 1 && strings.TrimSpace(f.Stderr) == "" && f.Stdout != "" && !errorLine().MatchString(f.Stdout) && r.Baseline.Involves(f.Step) {
-		finding.Message += ", with no error message"
+		finding.Message += ", and printed only to stdout"
 		finding.Fix = "If that is how the script reports a result, say so in SKILL.md. Otherwise see its output, in the observed steps."
 	} else if words := LastWords(f.Step, r.Env.Dir); words != "" {
 		finding.Message += ": " + words

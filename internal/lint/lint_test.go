@@ -120,6 +120,7 @@ func TestReferences(t *testing.T) {
 	check(t, "demo", []shape{
 		{"e:missing_file:references/guide.md", "See [the guide](references/guide.md#top).", []string{"references/Guide.md", ""}},
 		{"e:missing_file:reference/a.md", "| [references/a.md](reference/a.md) |", []string{"references/a.md", ""}},
+		{"w:missing_file:scripts/b", "See references/forms.md.", []string{"references/forms.md", "Run `python scripts/b in.pdf`, then `python scripts/a.py`.", "scripts/a.py", "", "scripts/b.py", ""}},
 		{"e:missing_file:example.md", "See [it][1].\n\n[1]: example.md", nil},
 		{"e:missing_file:scripts/b.py", sh("python {baseDir}/scripts/b.py"), nil},
 		{"e:missing_file:scripts/b.py", "Run ´python <skill-dir>/scripts/b.py´.", nil},

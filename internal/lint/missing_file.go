@@ -22,6 +22,8 @@ var (
 func missingFile(c *checker) {
 	for _, r := range c.references {
 		expected, certain := c.expects(r)
+		// In whichever document, a command that only lacks its script's extension is about the skill's own.
+		expected = expected || r.form == asCommand && r.inSkill() && !r.call.Module && c.withExtension(r.name) != ""
 		if !expected || c.Has(r.name) || c.script(r) != "" || c.leftOut(r.name) != "" && c.leftOut(r.name) != skill.OutTests || c.isBuilt(r.name) {
 			continue
 		}
@@ -114,6 +116,16 @@ func (c *checker) isBuilt(name string) bool {
 	return among("node_modules", ".venv", "venv") || path.Ext(name) == ".js" && c.Has(strings.TrimSuffix(name, ".js")+".ts")
 }
 
+// withExtension returns the published script that has this path but for its extension, or "".
+func (c *checker) withExtension(name string) string {
+	for _, extension := range []string{".py", ".sh"} { // Node adds its own
+		if c.Has(name + extension) {
+			return name + extension
+		}
+	}
+	return ""
+}
+
 // nearest returns the published file that a wrong path most likely means, or "".
 func (c *checker) nearest(name string) string {
 	if c.counts[contract.KindMissingFile] > maxOfAKind {
@@ -130,5 +142,5 @@ func (c *checker) nearest(name string) string {
 			return c.Files[i]
 		}
 	}
-	return ""
+	return c.withExtension(name)
 }

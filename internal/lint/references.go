@@ -42,8 +42,9 @@ func (c *checker) findReferences() []reference {
 			scripts = append(scripts, path.Base(name))
 		}
 	}
+	lower := strings.ToLower(c.Text)
 	for _, name := range c.own {
-		if len(scripts) > 0 && name != c.Main && skill.IsDocument(name) && !skill.IsSample(name) && strings.Contains(c.Text, name) {
+		if len(scripts) > 0 && name != c.Main && skill.IsDocument(name) && !skill.IsSample(name) && strings.Contains(lower, strings.ToLower(name)) {
 			if text, _ := c.Read(name); slices.ContainsFunc(scripts, func(base string) bool { return strings.Contains(text, base) }) {
 				f.read(skill.ParseDocument(name, text))
 			}
