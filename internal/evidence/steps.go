@@ -105,7 +105,7 @@ func (r *Run) plainFailure(f failure) contract.Finding {
 	if f.ExitCode == 1 && strings.TrimSpace(f.Stderr) == "" && f.Stdout != "" && !errorLine().MatchString(f.Stdout) && r.Baseline.Involves(f.Step) {
 		finding.Message += ", and printed only to stdout"
 		finding.Fix = "If that is how the script reports a result, say so in SKILL.md. Otherwise see its output, in the observed steps."
-	} else if words := LastWords(f.Step, r.Env.Dir); words != "" {
+	} else if words := LastWords(f.Step, r.Env.Dir); words != "" && (f.Stderr != "" || r.Baseline.Involves(f.Step) || errorLine().MatchString(words)) {
 		finding.Message += ": " + words
 	}
 	if place, ok := r.Baseline.culprit(frames(f.Output())); ok {

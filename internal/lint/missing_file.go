@@ -29,7 +29,7 @@ func missingFile(c *checker) {
 		}
 		fix := "Add the file to the skill, or correct or remove the reference."
 		if near := c.nearest(r.name); near != "" {
-			fix = fmt.Sprintf("Write `%s`, if that is the file meant; otherwise add the file, or remove the reference.", near)
+			fix = fmt.Sprintf("Change it to `%s`, if that is the file meant; otherwise add the file, or remove the reference.", near)
 			// What differs only in letter case works on the author's Mac and fails on Linux.
 			certain = certain || strings.EqualFold(near, r.name)
 		}
@@ -42,7 +42,7 @@ func missingFile(c *checker) {
 			continue
 		}
 		if near := c.nearest(name); strings.EqualFold(near, name) && near != c.Main {
-			c.report(contract.KindMissingFile, false, place{c.Main, excerpt.LineAt(c.Text, at[2])}, name, name+" is not in the skill, but "+near+" is; Linux tells them apart", "Write `"+near+"`.")
+			c.report(contract.KindMissingFile, false, place{c.Main, excerpt.LineAt(c.Text, at[2])}, name, name+" is not in the skill, but "+near+" is; Linux tells them apart", "Change it to `"+near+"`.")
 		}
 	}
 	for _, l := range c.loads {

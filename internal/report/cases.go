@@ -104,7 +104,7 @@ func (c Cases) Markdown(w io.Writer) error {
 	tableHead(w, "Verdict", "Case", "Why")
 	for _, i := range listed {
 		r := c.Cases[i]
-		row(w, string(r.Verdict), codeSpan(r.Case), markdown(fit(r.Reason, 300)))
+		row(w, string(r.Verdict), codeSpan(r.Case), markdown(shorten(r.Reason, 300)))
 	}
 	if rest := len(order) - len(listed); rest > 0 {
 		fmt.Fprintf(w, "\nAnd %s, none graver than these.\n", count(rest, "more case"))

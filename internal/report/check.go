@@ -83,7 +83,7 @@ func (c Check) Text(w io.Writer) error {
 		printKept(w, t.Runs)
 	}
 	for _, q := range c.queries() {
-		fmt.Fprintf(w, "%s  %s  %s\n", colours.paint(verdictStyles[q.Verdict], string(q.Verdict)), fit(Line(q.Query), 70), colours.paint(dim, q.Outcome))
+		fmt.Fprintf(w, "%s  %s  %s\n", colours.paint(verdictStyles[q.Verdict], string(q.Verdict)), shorten(Line(q.Query), 70), colours.paint(dim, q.Outcome))
 	}
 	printNotes(w, c.Notes, c.Agent)
 	_, err := fmt.Fprintln(w, Plain(strings.Join(c.figures(), "\n")))
@@ -111,7 +111,7 @@ func (c Check) Markdown(w io.Writer) error {
 		tableHead(w, "Result", "Query", "Outcome")
 	}
 	for _, q := range c.queries() {
-		row(w, string(q.Verdict), markdown(fit(q.Query, 300)), q.Outcome)
+		row(w, string(q.Verdict), markdown(shorten(q.Query, 300)), q.Outcome)
 	}
 	markdownNotes(w, c.Notes, c.Agent)
 	return nil

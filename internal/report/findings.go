@@ -59,7 +59,7 @@ func Result(w io.Writer, r *contract.Result) error {
 func VerifiedFacts(facts *contract.Facts) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "## Verified facts\n\nWritten by %s from what it saw, not by the agent.\n\n", contract.Tool)
-	fmt.Fprintf(&b, "- Skill: %s\n- Demand: %s\n", markdown(facts.Skill), markdown(fit(facts.Demand, 500)))
+	fmt.Fprintf(&b, "- Skill: %s\n- Demand: %s\n", markdown(facts.Skill), markdown(shorten(facts.Demand, 500)))
 	fmt.Fprintf(&b, "- Verdict: **%s** (%s)\n", facts.Verdict, markdown(facts.Reason))
 	if facts.Evidence == contract.EvidenceObserved {
 		fmt.Fprintf(&b, "- Evidence: observed (%s)\n", count(len(facts.ObservedSteps), "command"))
@@ -87,7 +87,7 @@ func VerifiedFacts(facts *contract.Facts) string {
 			fmt.Fprintf(&b, "\nAnd %d more.\n", len(facts.ObservedSteps)-i)
 			break
 		}
-		fmt.Fprintf(&b, "%d. %s exited with %d\n", i+1, codeSpan(fit(step.Command, 300)), step.ExitCode)
+		fmt.Fprintf(&b, "%d. %s exited with %d\n", i+1, codeSpan(shorten(step.Command, 300)), step.ExitCode)
 	}
 	return b.String()
 }

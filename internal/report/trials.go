@@ -67,7 +67,7 @@ func (s shortfall) String() string {
 		text += fmt.Sprintf(" (in %d of %d)", s.Failed, s.Tried)
 	}
 	if s.Detail != "" {
-		text += ": " + fit(strings.Join(strings.Fields(s.Detail), " "), 200)
+		text += ": " + shorten(strings.Join(strings.Fields(s.Detail), " "), 200)
 	}
 	return text
 }

@@ -85,3 +85,11 @@ func tally(colours palette, of func(contract.Verdict) int) string {
 	}
 	return cmp.Or(strings.Join(parts, ", "), "nothing to do")
 }
+
+// shorten is fit with an ellipsis where it cuts.
+func shorten(text string, columns int) string {
+	if cut := fit(text, columns); cut != text {
+		return cut + "…"
+	}
+	return text
+}
