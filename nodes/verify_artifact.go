@@ -53,6 +53,9 @@ func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspensio
 	}
 	s.Judgment.Findings = verdict.Settle(run.Findings(ctx), slices.Concat(s.Case.Ignore, s.Options.Ignore))
 	s.Judgment.Verdict, s.Judgment.Reason = verdict.Of(s.Judgment.Findings, facts.RunRecord.Outcome, run.Worked())
+	if s.Judgment.Verdict == contract.VerdictPass && run.LeftScriptsUntried() {
+		s.Judgment.Reason += "; but no command called one of the skill's scripts"
+	}
 	facts.Judgment = s.Judgment
 
 	if s.Options.Record {

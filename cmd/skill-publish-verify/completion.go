@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"skill-publish-verify/internal/agent"
-
 	"github.com/alecthomas/kong"
+
+	"skill-publish-verify/internal/agent"
 )
 
 // The scripts ask the program itself, so they stay right from one release to the next. Where it offers nothing, they complete file names.
@@ -57,10 +57,17 @@ func (c *completeCmd) Run(parsed *kong.Context, out *console) error {
 	if len(c.Words) == 0 {
 		return nil
 	}
-	last := len(c.Words) - 1
-	for _, offer := range offers(parsed.Model.Node, c.Words[:last], c.Words[last]) {
-		if strings.HasPrefix(offer, c.Words[last]) {
-			if _, err := fmt.Fprintln(out.stdout, offer); err != nil {
+	before, current, prefix := c.Words[:len(c.Words)-1], c.Words[len(c.Words)-1], ""
+	// bash splits --flag=value into three words, and the other shells leave it whole.
+	before = slices.DeleteFunc(before, func(word string) bool { return word == "=" })
+	if flag, value, joined := strings.Cut(current, "="); joined && strings.HasPrefix(flag, "--") {
+		before, current, prefix = append(before, flag), value, flag+"="
+	} else if current == "=" {
+		current = ""
+	}
+	for _, offer := range offers(parsed.Model.Node, before, current) {
+		if strings.HasPrefix(offer, current) {
+			if _, err := fmt.Fprintln(out.stdout, prefix+offer); err != nil {
 				return err
 			}
 		}

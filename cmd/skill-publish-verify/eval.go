@@ -58,7 +58,7 @@ type evalReportCmd struct {
 	RunDir  string `name:"run" required:"" placeholder:"DIR" help:"The run."`
 	Dataset string `placeholder:"DIR" help:"Its dataset; by default it is looked for in datasets."`
 	Title   string `placeholder:"TEXT" help:"The page's title; by default the skill's name."`
-	Output  string `placeholder:"FILE" help:"Where to write it; by default report.html in the run."`
+	Output  string `aliases:"html" placeholder:"FILE" help:"Where to write it (also --html); by default report.html in the run."`
 	JSON    bool   `help:"Print an envelope."`
 }
 

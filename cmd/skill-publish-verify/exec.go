@@ -30,6 +30,9 @@ func plainExec(args []string) (*execCmd, bool) {
 }
 
 func (e *execCmd) Run(ctx context.Context, out *console) error {
+	if strings.HasPrefix(e.Command[0], "-") {
+		return out.execFailed(fmt.Errorf("%s is no program; options of exec go before the --", e.Command[0]))
+	}
 	began := time.Now()
 	status, err := nodes.Exec(ctx, disk.ExpandHome(e.Job), nodes.Command{Argv: e.Command, Timeout: time.Duration(e.Timeout), Stdout: out.stdout, Stderr: out.stderr})
 	if err != nil {

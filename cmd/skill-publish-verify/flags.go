@@ -101,7 +101,7 @@ const defaultWorkDir = ".work"
 type studyFlags struct {
 	WorkDir     string `default:"${work_dir}" placeholder:"DIR" help:"Where the job is kept; by default .work."`
 	Fresh       bool   `help:"Reuse no call of an earlier job. Those jobs stay."`
-	Resume      string `placeholder:"JOB_DIR" help:"Continue that job, with the options that it began with. The same command again does so too."`
+	Resume      string `placeholder:"JOB_DIR" help:"Continue that job, with the options that it began with. The same command again, without --fresh, does so too."`
 	sandboxFlag `embed:""`
 	JSON        bool `help:"Print an envelope."`
 

@@ -9,12 +9,13 @@ import (
 )
 
 type suiteCmd struct {
-	Paths []string    `arg:"" optional:"" name:"PATH" help:"Case files, directories of them, or evals/evals.json files; by default verify.cases."`
-	Out   string      `placeholder:"DIR" help:"Keep the results here, and reuse those of cases that have not changed."`
-	Fresh bool        `help:"Run every case, whatever --out holds."`
-	Shard suite.Shard `placeholder:"I/N" help:"Run one of N stable shares, counted from 0; then see merge."`
-	Keep  bool        `help:"Keep each case's whole job directory."`
-	JSON  bool        `help:"Print an envelope."`
+	Paths  []string    `arg:"" optional:"" name:"PATH" help:"Case files, directories of them, or evals/evals.json files; by default verify.cases."`
+	Out    string      `placeholder:"DIR" help:"Keep the results here, and reuse those of cases that have not changed."`
+	Fresh  bool        `help:"Run every case, whatever --out holds."`
+	Shard  suite.Shard `placeholder:"I/N" help:"Run one of N stable shares, counted from 0; then see merge."`
+	Keep   bool        `help:"Keep each case's whole job directory."`
+	Strict bool        `hidden:"" help:"A suite is always strict; a single case's flag does no harm."`
+	JSON   bool        `help:"Print an envelope."`
 
 	reportFlags `embed:"" group:"Reports:"`
 	caseFlags   `embed:"" set:"concurrency=4, and in a replay two for each processor"`

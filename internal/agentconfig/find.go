@@ -65,7 +65,8 @@ func Load(ctx context.Context, dir string, sides ...string) (sets []*Set, err er
 // alignLineEnds gives a revision's documents the CRLF that git may give them in a checkout, so that this is no change.
 func alignLineEnds(stored, checkedOut map[string]File) {
 	for name, file := range stored {
-		if now := checkedOut[name].Data; !bytes.HasPrefix(now, []byte("#!")) && bytes.Equal(file.Data, bytes.ReplaceAll(now, []byte("\r\n"), []byte("\n"))) {
+		isText := slices.Contains([]string{".md", ".mdc", ".txt", ".cursorrules", ".json", ".toml"}, path.Ext(name)) // in a script, CRLF can matter
+		if now := checkedOut[name].Data; isText && bytes.Equal(file.Data, bytes.ReplaceAll(now, []byte("\r\n"), []byte("\n"))) {
 			file.Data = now
 			stored[name] = file
 		}
@@ -151,7 +152,7 @@ func (f *finder) addFile(name, stored string, mode fs.FileMode, p place) error {
 		text, _ := contract.DecodeText(data)
 		scripts, _ := hookScripts(text)
 		for _, script := range scripts {
-			needed = append(needed, script.path)
+			needed = append(needed, script.paths...)
 		}
 	}
 	for _, imported := range needed {

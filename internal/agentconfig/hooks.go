@@ -16,7 +16,9 @@ import (
 
 // hookScript is a file of the project that one of Claude Code's hooks runs.
 type hookScript struct {
-	event, path string
+	event string
+	// paths are where it may be: from the project's top, and from where an earlier cd may have led.
+	paths []string
 	// direct is set if no interpreter is named, so that the file must be executable.
 	direct bool
 }
@@ -44,13 +46,17 @@ func scriptsOf(event, command string) (scripts []hookScript) {
 	dir := "."
 	for _, c := range commands {
 		if len(c.Args) == 2 && c.Args[0] == "cd" {
+			if path.IsAbs(c.Args[1]) {
+				return scripts
+			}
 			dir = inProject(dir, c.Args[1])
 		}
 		// A bare name is looked up on PATH or in a registry, unless an interpreter is given it.
 		call, ok := c.Invocation()
 		isPath := strings.Contains(call.Script, "/") || call.Launcher != "" && skill.IsCode(call.Script)
-		if name := inProject(dir, call.Script); ok && isPath && !call.Module && name != "" {
-			scripts = append(scripts, hookScript{event, name, call.Launcher == ""})
+		paths := slices.DeleteFunc([]string{inProject(".", call.Script), inProject(dir, call.Script)}, func(name string) bool { return name == "" })
+		if ok && isPath && !call.Module && len(paths) > 0 {
+			scripts = append(scripts, hookScript{event, slices.Compact(paths), call.Launcher == ""})
 		}
 	}
 	return scripts
@@ -86,16 +92,17 @@ func (s *Set) checkSettings(name, text string) (findings []contract.Finding) {
 		return append(findings, finding(contract.SeverityError, name, fault, "Correct it; a headless Claude Code ignores such a file in silence."))
 	}
 	for _, script := range scripts {
-		switch file, exists := s.Files[script.path]; {
+		found := script.paths[max(0, slices.IndexFunc(script.paths, func(name string) bool { return s.Files[name].Mode != 0 }))]
+		switch file, exists := s.Files[found]; {
 		case !exists:
 			severity := contract.SeverityWarning // it may be built, or be a fixture's
-			if strings.HasPrefix(script.path, ".claude/") {
+			if strings.HasPrefix(found, ".claude/") {
 				severity = contract.SeverityError
 			}
-			findings = append(findings, finding(severity, name, fmt.Sprintf("the %s hook runs %s, which does not exist", script.event, script.path), "Add the script, or correct its path."))
+			findings = append(findings, finding(severity, name, fmt.Sprintf("the %s hook runs %s, which does not exist", script.event, found), "Add the script, or correct its path."))
 		case script.direct && file.Mode&0o100 == 0:
-			findings = append(findings, finding(contract.SeverityError, script.path,
-				fmt.Sprintf("the %s hook runs this script, which is not executable", script.event), "Run `chmod +x "+script.path+"` and commit that."))
+			findings = append(findings, finding(contract.SeverityError, found,
+				fmt.Sprintf("the %s hook runs this script, which is not executable", script.event), "Run `chmod +x "+found+"` and commit that."))
 		}
 	}
 	return findings

@@ -72,6 +72,13 @@ func (s *Set) Write(dir string) error {
 	return nil
 }
 
+// Changed returns the paths, as a repository has them, in which a candidate differs from s.
+func (s *Set) Changed(candidate *Set) []string {
+	names := slices.Concat(slices.Collect(maps.Keys(s.Stored)), slices.Collect(maps.Keys(candidate.Stored)))
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return s.Stored[name].Same(candidate.Stored[name]) })
+}
+
 // Diff lists what a candidate changes of s.
 func (s *Set) Diff(candidate *Set) (changes []contract.FileChange) {
 	names := slices.Concat(s.Names(), candidate.Names())

@@ -78,6 +78,9 @@ func headings(source string, from int) (all []heading) {
 			end = last.Start + n + 1
 		}
 		if !strings.Contains(body[start:first.Start], "#") {
+			if body[first.Start] == '<' { // a block of HTML, with a rule under it
+				continue
+			}
 			end += len(underline().FindString(body[end:]))
 		}
 		all = append(all, heading{from + start, from + end, h.Level, strings.Join(strings.Fields(body[first.Start:last.Stop]), " ")})

@@ -26,7 +26,7 @@ func TestSections(t *testing.T) {
 
 func TestSectionsOfGeneratedSites(t *testing.T) {
 	table := "| Name | Default |\n|---|---|\n" + strings.Repeat("| option | value |\n", 700)
-	d := Document{"a.mdx", "+++\n# a comment\ntitle = 'Acme'\n+++\n# Acme\n<TabItem>\n```sh\na\n\n# no heading\n```\n</TabItem>\n\n<!--\n# nor this\n-->\n## Options\n" + table}
+	d := Document{"a.mdx", "+++\n# a comment\ntitle = 'Acme'\n+++\n# Acme\n<TabItem>\n```sh\na\n\n# no heading\n```\n</TabItem>\n\n<!--\n# nor this\n-->\n<div>\nA warning.\n</div>\n---\n## Options\n" + table}
 	var got []string
 	for _, s := range d.Sections() {
 		got = append(got, s.Heading)

@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/digest"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/pysrc"
 	"skill-publish-verify/internal/skill"
@@ -37,6 +38,15 @@ type Baseline struct {
 	Findings []contract.Finding `json:"findings,omitempty"`
 
 	document *skill.Document
+}
+
+// Digest names the published files by their content and modes.
+func (b *Baseline) Digest() string {
+	sums := map[string]FileSum{}
+	for _, name := range b.Tree.Files {
+		sums[name] = b.Files[name]
+	}
+	return digest.Of(sums)
 }
 
 // FileSum is enough to tell that a file has changed.

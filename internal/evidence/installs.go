@@ -8,6 +8,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/shell"
+	"skill-publish-verify/internal/skill"
 )
 
 // failedInstalls reports the declared dependencies that the runner could not install.
@@ -40,16 +41,34 @@ func foundNoPackage(step Step) bool {
 	return strings.Contains(step.Output(), "No matching distribution found") && installs(step)
 }
 
-func installs(step Step) bool { return len(ecosystems(step)) > 0 }
+func installs(step Step) bool {
+	return slices.ContainsFunc(shell.Commands(step.Argv), func(c shell.Command) bool {
+		_, ok := c.Install()
+		return ok
+	})
+}
 
-// ecosystems returns where each install of a step takes its packages from.
-func ecosystems(step Step) (all []shell.Ecosystem) {
-	for _, c := range shell.Commands(step.Argv) {
-		if install, ok := c.Install(); ok {
-			all = append(all, install.Ecosystem)
-		}
+// installedSince reports whether all that an install asked for is in the venv, or a later step installed just that.
+func (r *Run) installedSince(c shell.Command, wanted shell.Install, later []Step) bool {
+	if wanted.Ecosystem == shell.Python && len(wanted.Packages) > 0 && len(wanted.Files) == 0 {
+		return !slices.ContainsFunc(wanted.Packages, func(i int) bool {
+			requirement, _ := skill.ParseRequirement(c.Args[i])
+			_, present := r.venv.packages[requirement.Name]
+			return !present
+		})
 	}
-	return all
+	asked := func(c shell.Command, in shell.Install) (args []string) {
+		for _, i := range slices.Concat(in.Packages, in.Files) {
+			args = append(args, c.Args[i])
+		}
+		return args
+	}
+	return slices.ContainsFunc(later, func(s Step) bool {
+		return s.ExitCode == 0 && !hidesStatus(s) && slices.ContainsFunc(shell.Commands(s.Argv), func(other shell.Command) bool {
+			in, ok := other.Install()
+			return ok && in.Ecosystem == wanted.Ecosystem && slices.Equal(asked(other, in), asked(c, wanted))
+		})
+	})
 }
 
 // installWasBlocked reports whether this machine kept declared packages out, of Node or else of Python.

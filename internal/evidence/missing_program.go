@@ -63,7 +63,7 @@ func (r *Run) didWithout(f failure, program string) bool {
 			continue
 		}
 		if wanted, ok := c.Install(); ok && !wanted.Runs {
-			return slices.ContainsFunc(f.later, func(s Step) bool { return s.ExitCode == 0 && slices.Contains(ecosystems(s), wanted.Ecosystem) })
+			return r.installedSince(c, wanted, f.later)
 		}
 		return len(r.Baseline.Scripts(c.Args)) > 0 && r.recovered(f)
 	}

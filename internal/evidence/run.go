@@ -3,6 +3,7 @@ package evidence
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/shell"
+	"skill-publish-verify/internal/skill"
 )
 
 // maxOfAKind bounds the findings of one rule, so that a runaway run cannot flood the facts.
@@ -70,6 +72,14 @@ func (r *Run) Worked() bool {
 		return slices.ContainsFunc(r.Steps, func(s Step) bool { return s.ExitCode == 0 })
 	}
 	return slices.ContainsFunc(r.Record.Steps, func(s contract.Step) bool { return s.ExitCode == nil || *s.ExitCode == 0 })
+}
+
+// LeftScriptsUntried reports whether commands were observed, and none ran a script though SKILL.md names some.
+func (r *Run) LeftScriptsUntried() bool {
+	named := func(name string) bool {
+		return skill.IsCode(name) && strings.Contains(r.Baseline.SkillMD, path.Base(name))
+	}
+	return len(r.Steps) > 0 && !slices.ContainsFunc(r.Steps, r.Baseline.Involves) && slices.ContainsFunc(r.Baseline.Tree.Files, named)
 }
 
 // stuck reports whether the request went unmet.

@@ -64,13 +64,14 @@ var failureLine = lazy.Regexp(`(?mi)^\W{0,4}(?:[\w./-]+: )?(?:\w*error|fatal)[:\
 
 // Faltered reports whether a step's output shows a failure that its status may not:
 // an envelope that is not ok, or an error message where the status is that of another command.
+// A traceback says whose it is, and is left to Baseline.Crashed.
 func Faltered(step Step) bool {
 	if found := delivery.Envelopes(step.Stdout); len(found) > 0 {
 		if ok := delivery.EnvelopeOK(found[len(found)-1]); ok != nil && !*ok {
 			return true
 		}
 	}
-	return hidesStatus(step) && failureLine().MatchString(step.Output())
+	return hidesStatus(step) && failureLine().MatchString(step.Output()) && len(frames(step.Output())) == 0
 }
 
 // IsHandOff reports whether a step is a skill stopping for its agent: exit 2,

@@ -156,18 +156,15 @@ func copyInputs(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 	r.Findings = slices.DeleteFunc(findings, func(f contract.Finding) bool {
 		return slices.ContainsFunc(known, func(k contract.Finding) bool { return k.File == f.File && k.Message == f.Message })
 	})
-	var changed []string
-	for _, change := range r.Changes {
-		changed = append(changed, change.Path)
-	}
+	stored := before.Changed(after)
 	r.Notes = s.caveats(before, after)
-	if undone := s.undone(ctx, changed); len(undone) > 0 {
+	if undone := s.undone(ctx, stored); len(undone) > 0 {
 		behind := fmt.Sprintf("the candidate's branch lacks what %s has since changed in %s, so that counts as taken back; merge or rebase first", s.Options.Baseline, someOf(undone))
 		if r.Notes = append(r.Notes, behind); s.Options.OpenPR {
 			return nil, contract.Errorf(contract.CodeInput, "--open-pr could not be done: %s", behind)
 		}
 	}
-	if s.Ignored = s.ignored(ctx, changed); len(s.Ignored) > 0 {
+	if s.Ignored = s.ignored(ctx, stored); len(s.Ignored) > 0 {
 		r.Notes = append(r.Notes, fmt.Sprintf("git ignores %s, so that is part of what is tested and not of a pull request; a gain may rest on it", someOf(s.Ignored)))
 	}
 	for _, note := range r.Notes {
@@ -180,6 +177,10 @@ func copyInputs(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 	}
 	secret := append(disk.Resolved(s.Options.Files.Paths()), filepath.Dir(job.Dir()))
 	// A fixture's own copy of a file that the sides differ in would hide that difference.
+	var changed []string
+	for _, change := range r.Changes {
+		changed = append(changed, change.Path)
+	}
 	return nil, stage(job).Set(ctx, s.Tasks, secret, changed)
 }
 

@@ -18,7 +18,7 @@ import (
 const ReportEnd = "<!-- skill-publish-verify: end -->"
 
 // isReport reports whether the regular file at path is one of the tool's reports.
-// A skill's own documents are not, whatever was pasted into them.
+// SKILL.md and a README are not, whatever was pasted into them.
 func isReport(path string) bool {
 	name := strings.ToLower(filepath.Base(path))
 	if !slices.Contains([]string{".md", ".html", ".htm", ".xml"}, filepath.Ext(name)) || name == "skill.md" || name == "readme.md" {

@@ -18,21 +18,34 @@ func place(name string) string {
 	return digits().ReplaceAllString(path.Dir(name), "0") + "/*" + path.Ext(name)
 }
 
-// expect notes those of the skill's files that are not there for the agent to rework.
-// The recording has the agent's versions, which would otherwise pass for the skill's.
+// expect notes those of the skill's files that are not there for the agent to rework. The recording has the
+// agent's versions, which would otherwise pass for the skill's. As a name may be made up anew, any new file
+// with the same extension will do, each for one, unless it is an artifact in its own right.
 func (p *player) expect(names []string) {
 	if len(names) == 0 {
 		return
 	}
-	now, places := scan(p.stage.Env.Dir, p.stage.Reserved), map[string]bool{}
+	now, spare := scan(p.stage.Env.Dir, p.stage.Reserved), map[string]int{}
+	spoken := map[string]bool{}
+	for _, name := range slices.Concat(names, p.written) {
+		spoken[name] = true
+	}
+	for _, a := range p.Artifacts {
+		spoken[p.markers.show(a.Path)] = true
+	}
 	for name, is := range now {
-		if is.Mode.IsRegular() && !slices.Contains(p.written, name) {
-			places[place(name)] = true
+		if is.Mode.IsRegular() && is != p.before[name] && !spoken[name] {
+			spare[path.Ext(name)]++
 		}
 	}
 	for _, name := range names {
-		if _, there := now[name]; !there && !places[place(name)] {
-			p.unmade = append(p.unmade, name)
+		if _, there := now[name]; there {
+			continue
+		}
+		if spare[path.Ext(name)]--; spare[path.Ext(name)] < 0 {
+			f := lost(name, "which the agent then edited or moved")
+			f.Machine = p.firstRepair < p.current // it may have come from a tool of the agent's that was left out
+			p.unmade = append(p.unmade, f)
 		}
 	}
 }
@@ -48,8 +61,8 @@ func lost(name, what string) contract.Finding {
 // findArtifacts finds today's counterpart of each recorded artifact, and reports
 // the lost. A name may hold a date, so any new file of the same type in the
 // same directory will do, each for one artifact.
-func (p *player) findArtifacts(before snapshot, excused bool) (found []string) {
-	job := p.stage.Env.Dir
+func (p *player) findArtifacts(excused bool) (found []string) {
+	job, before := p.stage.Env.Dir, p.before
 	now := scan(job, p.stage.Reserved)
 	changed := slices.DeleteFunc(slices.Sorted(maps.Keys(now)), func(name string) bool { return now[name] == before[name] })
 	fresh := slices.DeleteFunc(slices.Clone(changed), func(name string) bool { return slices.Contains(p.written, name) })
@@ -88,10 +101,8 @@ func (p *player) findArtifacts(before snapshot, excused bool) (found []string) {
 		}
 		p.findings = append(p.findings, f)
 	}
-	if len(p.unmade) > 0 && !explained {
-		f := lost(p.unmade[0], "which the agent then edited or moved")
-		f.Machine = excused
-		p.findings = append(p.findings, f)
+	if !explained {
+		p.findings = append(p.findings, p.unmade...)
 	}
 	return found
 }

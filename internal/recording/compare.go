@@ -1,7 +1,6 @@
 package recording
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -23,7 +22,7 @@ func (p *player) compareSteps() (excused bool) {
 		fails := (step.ExitCode == 0 || step.HandOff) && now.ExitCode != step.ExitCode && now.ExitCode != 0
 		// A step that ended with an error of the skill's own making worked too, as a linter's does.
 		crashes := step.Skill && !step.Crashed && !evidence.Ended(step.ExitCode) && p.baseline.Crashed(*now)
-		falters := step.Skill && step.ExitCode == 0 && !step.Crashed && !step.Faltered && evidence.Faltered(*now)
+		falters := step.ExitCode == 0 && !step.Crashed && step.Faltered != nil && !*step.Faltered && evidence.Faltered(*now)
 		if !fails && !crashes && !falters {
 			continue
 		}
@@ -65,25 +64,4 @@ func (p *player) compareVariables() {
 			p.findings = append(p.findings, evidence.MissingVariable(name, p.diverged()))
 		}
 	}
-}
-
-// outcome keeps the agent's, unless the step that it failed on now succeeds.
-func (p *player) outcome() contract.Outcome {
-	if cmp.Or(p.Outcome, contract.OutcomeDone) == contract.OutcomeDone {
-		return contract.OutcomeDone
-	}
-	last := -1 // the last to have failed, preferring one that ran the skill
-	for i, step := range p.Steps {
-		failed := step.Crashed || step.ExitCode != 0 && !step.HandOff && !evidence.Ended(step.ExitCode)
-		if p.results[i] != nil && failed && (last < 0 || step.Skill || !p.Steps[last].Skill) {
-			last = i
-		}
-	}
-	switch {
-	case last < 0:
-		p.note(contract.KindRecordingStale, "outcome", fmt.Sprintf("the agent's outcome was %q though no step failed, and a replay cannot judge that anew", p.Outcome))
-	case p.results[last].ExitCode == 0 && !p.baseline.Crashed(*p.results[last]):
-		return contract.OutcomeDone
-	}
-	return p.Outcome
 }

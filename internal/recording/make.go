@@ -25,7 +25,7 @@ const (
 // Make builds the recording of a run that was taped.
 func Make(t Tape, c casefile.Case, run *evidence.Run) (*Recording, error) {
 	b, job := run.Baseline, run.Env.Dir
-	r := &Recording{FormatVersion: formatVersion, Origin: origin, Demand: c.Demand, SkillMD: digest(b.SkillMD), Outcome: run.Record.Outcome, Problem: run.Record.Problem, Answer: run.Record.Answer}
+	r := &Recording{FormatVersion: formatVersion, Origin: origin, Demand: c.Demand, SkillMD: digest(b.SkillMD), Skill: b.Digest(), Outcome: run.Record.Outcome, Problem: run.Record.Problem, Answer: run.Record.Answer}
 	r.Env = slices.DeleteFunc(slices.Clone(run.Env.Pass), func(name string) bool { return slices.Contains(run.Env.Unset(), name) })
 	after, now, err := t.withText()
 	if err != nil {
@@ -48,10 +48,12 @@ func Make(t Tape, c casefile.Case, run *evidence.Run) (*Recording, error) {
 		later := run.Steps[i+1:]
 		step := Step{
 			Before: withoutRepairs(noted.Before, run), Argv: slices.Clone(observed.Argv), ExitCode: observed.ExitCode,
-			Skill: b.Involves(observed) || runsSupplied(observed, run), Crashed: b.Crashed(observed), Faltered: evidence.Faltered(observed),
+			Skill: b.Involves(observed) || runsSupplied(observed, run), Crashed: b.Crashed(observed),
 			HandOff: evidence.IsHandOff(observed, later), TimeoutMS: observed.Timeout.Milliseconds(),
 		}
-		onlyBySkill(&step.Before)
+		if onlyBySkill(&step.Before); step.Skill {
+			step.Faltered = new(evidence.Faltered(observed))
+		}
 		for _, path := range noted.During {
 			bySkill[path] = step.Skill && observed.ExitCode == 0 && !strings.HasPrefix(path, jobenv.SkillDir+"/")
 		}

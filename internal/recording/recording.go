@@ -30,6 +30,8 @@ type Recording struct {
 	Origin  string `json:"origin,omitempty"`
 	Demand  string `json:"demand"`
 	SkillMD string `json:"skill_md_sha256"`
+	// Skill is a digest of all its published files.
+	Skill string `json:"skill_digest,omitempty"`
 	// Env names the case's variables that were set.
 	Env   []string            `json:"env,omitempty"`
 	Steps contract.List[Step] `json:"steps"`
@@ -50,8 +52,8 @@ type Step struct {
 	// Skill is set if it ran the skill's code, and Crashed if that code died, whatever the exit code.
 	Skill   bool `json:"skill,omitempty"`
 	Crashed bool `json:"crashed,omitempty"`
-	// Faltered is set if it showed a failure that its exit code did not.
-	Faltered bool `json:"faltered,omitempty"`
+	// Faltered says, for a step of the skill, whether it showed a failure that its exit code did not. If absent, that is not known.
+	Faltered *bool `json:"faltered,omitempty"`
 	// HandOff is set if that exit code was the skill stopping for its agent.
 	HandOff   bool  `json:"hand_off,omitempty"`
 	TimeoutMS int64 `json:"timeout_ms,omitempty"`
@@ -73,7 +75,7 @@ type Changes struct {
 	Executables []string `json:"executables,omitempty"`
 	// Repairs are the files of the skill that it changed unasked. They are named, not saved.
 	Repairs []string `json:"repairs,omitempty"`
-	// Reworked are the files that the skill made and that the agent then edited, moved or removed.
+	// Reworked are the files that the skill made and that the agent then edited or moved.
 	Reworked []string `json:"reworked,omitempty"`
 	// Unsaved are the files that are too large or not text.
 	Unsaved []string `json:"unsaved,omitempty"`

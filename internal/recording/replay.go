@@ -36,20 +36,20 @@ func (r *Recording) Replay(ctx context.Context, stage Stage) (contract.RunRecord
 	p := &player{Recording: r, stage: stage, baseline: stage.Baseline, markers: newMarkers(stage.Env, stage.Case), results: make([]*evidence.Step, len(r.Steps)), firstRepair: len(r.Steps)}
 	record := contract.RunRecord{Answer: "This is a replay. The recorded answer was: " + cmp.Or(p.markers.show(r.Answer), "(none)")}
 	if digest(p.baseline.SkillMD) != r.SkillMD || p.markers.hide(stage.Case.Demand) != r.Demand {
-		p.note(contract.KindRecordingStale, skill.FileName, "SKILL.md or the demand has changed since the recording, and a replay does not read either")
+		p.note(contract.KindRecordingStale, skill.FileName, "SKILL.md or the demand has changed since the recording, and a replay repeats the old commands all the same")
 	}
 	if len(r.Steps) == 0 {
 		p.note(contract.KindRecordingEmpty, "steps", "the recording has no steps, so the verdict covers only copying, installing and preflight")
 		return record, p.findings, nil
 	}
-	before := scan(stage.Env.Dir, stage.Reserved)
+	p.before = scan(stage.Env.Dir, stage.Reserved)
 	if err := p.play(ctx); err != nil {
 		return record, nil, err
 	}
 	excused := p.compareSteps()
-	record.Artifacts, record.Outcome = p.findArtifacts(before, excused), p.outcome()
-	if record.Outcome != contract.OutcomeDone {
-		record.Problem = p.markers.show(r.Problem)
+	record.Artifacts = p.findArtifacts(excused)
+	if record.Outcome = p.outcome(); r.Problem != "" && cmp.Or(r.Outcome, contract.OutcomeDone) != contract.OutcomeDone {
+		record.Problem = "When it was recorded: " + p.markers.show(r.Problem)
 	}
 	p.compareVariables()
 	return record, p.findings, nil
@@ -64,8 +64,10 @@ type player struct {
 	results []*evidence.Step
 	// written are the files that came out of the recording.
 	written []string
-	// unmade are those that the agent reworked, and that today's skill had not made by then.
-	unmade []string
+	// before is the job as the replay found it.
+	before snapshot
+	// unmade are about files that the agent reworked, and that today's skill had not made by then.
+	unmade []contract.Finding
 	// current is the step being played, and firstRepair the first that lacks something.
 	current, firstRepair int
 	findings             []contract.Finding
@@ -124,6 +126,7 @@ func (p *player) play(ctx context.Context) (err error) {
 		case <-ctx.Done():
 		}
 	}
+	p.current = len(p.Steps)
 	return errors.Join(join(len(p.Steps)), p.apply(p.After), ctx.Err())
 }
 

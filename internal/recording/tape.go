@@ -96,12 +96,16 @@ func (t Tape) changes() (Changes, snapshot, error) {
 		return c, nil, err
 	}
 	now := scan(t.Env.Dir, t.Reserved)
+	arrived := map[stamp]bool{} // a file that is moved keeps its stamp
+	for name, is := range now {
+		arrived[is] = arrived[is] || is != before[name]
+	}
 	for _, name := range slices.Sorted(maps.Keys(before)) {
 		is, still := now[name]
 		if !still {
 			c.Removed = append(c.Removed, name)
 		}
-		if was := before[name]; was.Mode.IsRegular() && (is.Size != was.Size || is.Time != was.Time) {
+		if was := before[name]; was.Mode.IsRegular() && (still && (is.Size != was.Size || is.Time != was.Time) || !still && arrived[was]) {
 			c.Reworked = append(c.Reworked, name)
 		}
 	}

@@ -1,23 +1,45 @@
 package skill
 
 import (
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/digest"
+	"skill-publish-verify/internal/lazy"
 )
 
 // Missed returns what is left out of the skill in dir and may be missed: bad links
 // and the like, and what git ignores though SKILL.md names it.
 func (t *Tree) Missed(dir string) []contract.LeftOut {
-	text, _ := contract.ReadText(filepath.Join(dir, FileName), contract.MaxSkillMDBytes)
+	names := namer(dir)
 	return slices.DeleteFunc(append([]contract.LeftOut{}, t.LeftOut...), func(out contract.LeftOut) bool {
-		return Routine(out.Reason) && (out.Reason != OutIgnored || !strings.Contains(text, path.Base(out.Path)))
+		return Routine(out.Reason) && (out.Reason != OutIgnored || !names(out.Path))
 	})
 }
+
+// namer returns a function that reports whether the SKILL.md in dir names a file, or something in a directory.
+func namer(dir string) func(path string) bool {
+	paths := sync.OnceValue(func() map[string]bool {
+		text, _ := contract.ReadText(filepath.Join(dir, FileName), contract.MaxSkillMDBytes)
+		found := map[string]bool{}
+		for _, word := range fileWord().FindAllString(text, -1) {
+			// It may be written from anywhere above the skill.
+			parts := strings.Split(word, "/")
+			for first := range min(len(parts), 10) {
+				for end := first + 1; end <= min(len(parts), 20); end++ {
+					found[strings.Join(parts[first:end], "/")] = true
+				}
+			}
+		}
+		return found
+	})
+	return func(path string) bool { return paths()[path] }
+}
+
+var fileWord = lazy.Regexp(`[\pL\pN_./-]*\.\w+`)
 
 // Digest names the skill in dir by what a new user would get of it, less the
 // files for which skip, if given, is true. Its folder's name counts, and so does what is Missed.

@@ -51,7 +51,7 @@ func Install(ctx context.Context, dir, dst string, without []string) (notes []st
 	}
 	missed := tree.Missed(dir)
 	for _, out := range missed[:min(len(missed), 10)] {
-		notes = append(notes, fmt.Sprintf("the agent does not get %s of the skill %s, as a new user would not: it is %s", out.Path, NameOf(dir), out.Reason))
+		notes = append(notes, fmt.Sprintf("the agent does not get `%s` of the skill %s, as a new user would not: it is %s", out.Path, NameOf(dir), out.Reason))
 		zerolog.Ctx(ctx).Warn().Msg(notes[len(notes)-1])
 	}
 	return notes, nil

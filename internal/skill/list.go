@@ -54,7 +54,7 @@ func Routine(reason string) bool {
 // List lists the published files of the skill in dir, whose links must be
 // resolved. Directories in skip, such as the work root, are passed over.
 func List(ctx context.Context, dir string, git *Ignored, skip ...string) (*Tree, error) {
-	l := lister{dir: dir, skip: skip, git: git, tree: &Tree{Entries: map[string]fs.FileMode{}}}
+	l := lister{dir: dir, skip: skip, git: git, names: namer(dir), tree: &Tree{Entries: map[string]fs.FileMode{}}}
 	ignored := git.around(ctx, dir)
 	if ignored[dir] || ignoresAll(dir, ignored) {
 		ignored = nil // the skill is ignored as a whole, so it is published some other way
@@ -82,9 +82,11 @@ func ignoresAll(dir string, ignored map[string]bool) bool {
 }
 
 type lister struct {
-	dir   string
-	skip  []string
-	git   *Ignored
+	dir  string
+	skip []string
+	git  *Ignored
+	// names reports whether SKILL.md names a path.
+	names func(path string) bool
 	links []string
 	bytes int64
 	tree  *Tree
@@ -142,7 +144,7 @@ func (l *lister) exclusion(name string, entry fs.DirEntry, besideSkillMD, ignore
 	case base == ".git", base == "__pycache__", base == "node_modules",
 		entry.IsDir() && slices.Contains(l.skip, filepath.Join(l.dir, name)):
 		return OutLocal
-	case own.Is(filepath.Join(l.dir, name), entry.Type()):
+	case own.Is(filepath.Join(l.dir, name), entry.Type()) && (entry.IsDir() || !l.names(name)):
 		return OutOwn
 	// Deeper down, "evals" may well be one of the skill's own packages.
 	case base == "verify.cases", base == "evals" && besideSkillMD:

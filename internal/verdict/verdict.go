@@ -19,22 +19,19 @@ func Of(findings []contract.Finding, outcome contract.Outcome, worked bool) (con
 			faults = append(faults, string(f.Kind))
 		}
 	}
-	has := func(kind contract.Kind) bool {
-		return slices.ContainsFunc(findings, func(f contract.Finding) bool { return f.Kind == kind })
-	}
 	obstacle := slices.IndexFunc(findings, func(f contract.Finding) bool { return f.Machine })
 	switch {
 	case len(faults) > 0:
 		return contract.VerdictFail, "a new user would meet: " + strings.Join(faults, ", ")
+	case obstacle >= 0 && findings[obstacle].Kind == contract.KindRecordingStale:
+		return contract.VerdictInconclusive, findings[obstacle].Message
 	case obstacle >= 0:
 		return contract.VerdictInconclusive, "this machine got in the way: " + findings[obstacle].Message
-	case outcome == contract.OutcomeFailed && has(contract.KindStepFailed):
-		return contract.VerdictFail, "a step was seen to fail, and by the agent's account the skill did not do its job"
 	case outcome == contract.OutcomeFailed:
-		return contract.VerdictFail, "by the agent's account alone, the skill did not do its job"
+		return contract.VerdictFail, "by the agent's account, the skill did not do its job"
 	case outcome == contract.OutcomeBlocked:
 		return contract.VerdictInconclusive, "the agent lacked something that the skill says it needs"
-	case has(contract.KindClaimMismatch):
+	case slices.ContainsFunc(findings, func(f contract.Finding) bool { return f.Kind == contract.KindClaimMismatch }):
 		return contract.VerdictInconclusive, "the run record disagrees with what was observed"
 	case !worked:
 		return contract.VerdictInconclusive, "the run left no artifact, no answer and no step that succeeded"
