@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -118,6 +119,9 @@ func (c *console) usage(args []string, err error) int {
 			}
 			c.json, help = slices.Contains(args, "--json"), help+" "+command.Path()
 		}
+	}
+	if strings.Contains(err.Error(), "unknown flag --resume") {
+		return c.exit(contract.Errorf(contract.CodeUsage, "a job of any command is resumed with no command's name: %s --resume JOB_DIR", contract.Tool))
 	}
 	return c.exit(contract.Errorf(contract.CodeUsage, "%w; see %s --help", err, help))
 }
