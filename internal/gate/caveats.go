@@ -64,7 +64,7 @@ func clashes(t task.Task, before, after *agentconfig.Set) (names []string) {
 		if t.Fixture == "" || !files[name].Imported() {
 			continue
 		}
-		if own, err := os.ReadFile(filepath.Join(t.Fixture, name)); err == nil && !(bytes.Equal(own, before.Files[name].Data) && bytes.Equal(own, after.Files[name].Data)) {
+		if own, err := os.ReadFile(filepath.Join(t.Fixture, name)); err == nil && (!bytes.Equal(own, before.Files[name].Data) || !bytes.Equal(own, after.Files[name].Data)) {
 			names = append(names, name)
 		}
 	}

@@ -57,7 +57,7 @@ index = [
 	if err := errors.Join(os.Mkdir(dir+"/uv", 0o700), os.WriteFile(dir+"/uv/uv.toml", []byte(conf), 0o600), os.WriteFile(dir+"/empty", nil, 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range strings.Fields("UV_CONFIG_FILE UV_NO_CONFIG UV_DEFAULT_INDEX UV_INDEX_URL UV_EXTRA_INDEX_URL UV_FIND_LINKS") {
+	for name := range strings.FieldsSeq("UV_CONFIG_FILE UV_NO_CONFIG UV_DEFAULT_INDEX UV_INDEX_URL UV_EXTRA_INDEX_URL UV_FIND_LINKS") {
 		t.Setenv(name, "")
 	}
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
