@@ -43,18 +43,18 @@ func inProject(dir, name string) string {
 // scriptsOf returns the project's files that a hook's command runs.
 func scriptsOf(event, command string) (scripts []hookScript) {
 	commands, _ := shell.Parse(command)
-	dir := "."
+	top, dir := ".", "."
 	for _, c := range commands {
 		if len(c.Args) == 2 && c.Args[0] == "cd" {
 			if path.IsAbs(c.Args[1]) {
-				return scripts
+				top = "" // only a path from CLAUDE_PROJECT_DIR leads back
 			}
 			dir = inProject(dir, c.Args[1])
 		}
 		// A bare name is looked up on PATH or in a registry, unless an interpreter is given it.
 		call, ok := c.Invocation()
 		isPath := strings.Contains(call.Script, "/") || call.Launcher != "" && skill.IsCode(call.Script)
-		paths := slices.DeleteFunc([]string{inProject(".", call.Script), inProject(dir, call.Script)}, func(name string) bool { return name == "" })
+		paths := slices.DeleteFunc([]string{inProject(top, call.Script), inProject(dir, call.Script)}, func(name string) bool { return name == "" })
 		if ok && isPath && !call.Module && len(paths) > 0 {
 			scripts = append(scripts, hookScript{event, slices.Compact(paths), call.Launcher == ""})
 		}

@@ -64,7 +64,8 @@ func (s *state) conclude(job *flow.Job, d decision, pairs []pair) {
 	r.Verdict, r.Reasons, r.Tasks = d.verdict, d.reasons, d.tasks
 	for i, p := range pairs {
 		r.Tasks[i].Title, r.Tasks[i].Runs = s.Tasks[i].Title, slices.Concat(p.baseline, p.candidate)
-		r.Runs, r.Notes = r.Runs+len(r.Tasks[i].Runs), slices.Concat(r.Notes, task.Notes(s.Tasks[i], r.Tasks[i].Runs), neverMet(s.Tasks[i], r.Tasks[i].Runs))
+		r.Runs, r.Notes = r.Runs+len(r.Tasks[i].Runs), append(r.Notes, task.Notes(s.Tasks[i], r.Tasks[i].Runs)...)
+		r.Notes = append(r.Notes, neverMet(s.Tasks[i], r.Tasks[i].Runs)...)
 	}
 	if d.verdict == contract.ChangeImproved && d.doubt {
 		r.Reasons = append(r.Reasons, "it is not promoted while a drop is in doubt; a higher --max-trials may settle that")
