@@ -72,18 +72,21 @@ func (s *Set) Write(dir string) error {
 	return nil
 }
 
+// inEither returns the paths of both, sorted and without repeats.
+func inEither(a, b map[string]File) []string {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // Changed returns the paths, as a repository has them, in which a candidate differs from s.
 func (s *Set) Changed(candidate *Set) []string {
-	names := slices.Concat(slices.Collect(maps.Keys(s.Stored)), slices.Collect(maps.Keys(candidate.Stored)))
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return s.Stored[name].Same(candidate.Stored[name]) })
+	return slices.DeleteFunc(inEither(s.Stored, candidate.Stored), func(name string) bool { return s.Stored[name].Same(candidate.Stored[name]) })
 }
 
 // Diff lists what a candidate changes of s.
 func (s *Set) Diff(candidate *Set) (changes []contract.FileChange) {
-	names := slices.Concat(s.Names(), candidate.Names())
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
+	for _, name := range inEither(s.Files, candidate.Files) {
 		before, had := s.Files[name]
 		after, has := candidate.Files[name]
 		change := contract.FileChange{Path: name, Status: "modified"}

@@ -86,6 +86,11 @@ func (s *buildState) read(ctx context.Context) ([]corpus.Document, error) {
 	return corpus.Read(ctx, s.Build.Corpus, disk.Resolved([]string{s.Options.WorkDir, s.Options.OutputDir}))
 }
 
+// reread is read without the warnings, which were given when the job began.
+func (s *buildState) reread(ctx context.Context) ([]corpus.Document, error) {
+	return s.read(zerolog.Ctx(ctx).Level(zerolog.Disabled).WithContext(ctx))
+}
+
 // part is a section with what has been made of it.
 type part struct {
 	corpus.Section `json:"-"`
@@ -102,9 +107,7 @@ func (p *part) unsettle(question, reason string) {
 
 // parts returns the corpus as the job first read it, and its parts as a node left them; for no node, as yet untouched.
 func (s *buildState) parts(ctx context.Context, job *flow.Job, node string) ([]corpus.Document, []part, error) {
-	documents, err := flow.Once(job, "corpus", func() ([]corpus.Document, error) {
-		return s.read(zerolog.Ctx(ctx).Level(zerolog.Disabled).WithContext(ctx))
-	})
+	documents, err := flow.Once(job, "corpus", func() ([]corpus.Document, error) { return s.reread(ctx) })
 	if err != nil {
 		return nil, nil, err
 	}
@@ -187,7 +190,7 @@ func calibrateAndPublish(ctx context.Context, job *flow.Job, s *buildState) (*fl
 			return contract.Errorf(contract.CodeInput, "no knowledge to ask about was found in %s; name documents that state facts, rules or steps, or if the agent was at fault, give --fresh", s.Build.Corpus)
 		}
 		s.Result, err = conclude(set, unsettled, s.Settings, s.OutputDir(job), d)
-		if now, err := s.read(zerolog.Ctx(ctx).Level(zerolog.Disabled).WithContext(ctx)); err == nil && !slices.Equal(now, documents) {
+		if now, err := s.reread(ctx); err == nil && !slices.Equal(now, documents) {
 			s.Result.Notes = append(s.Result.Notes, study.Outdated(s.Build.Corpus))
 		}
 		return err

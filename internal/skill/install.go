@@ -49,9 +49,9 @@ func Install(ctx context.Context, dir, dst string, without []string) (notes []st
 	if err != nil {
 		return nil, contract.Errorf(contract.CodeCopy, "cannot copy the skill in %s: %w; check that its files are readable and lie inside it", dir, err)
 	}
-	missed := tree.Missed(dir)
+	missed, name := tree.Missed(dir), NameOf(dir)
 	for _, out := range missed[:min(len(missed), 10)] {
-		notes = append(notes, fmt.Sprintf("the agent does not get `%s` of the skill %s, as a new user would not: it is %s", out.Path, NameOf(dir), out.Reason))
+		notes = append(notes, fmt.Sprintf("the agent does not get `%s` of the skill %s, as a new user would not: it is %s", out.Path, name, out.Reason))
 		zerolog.Ctx(ctx).Warn().Msg(notes[len(notes)-1])
 	}
 	return notes, nil
