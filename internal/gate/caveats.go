@@ -94,8 +94,11 @@ func (s *state) ignored(ctx context.Context, changed []string) []string {
 	if s.Target.Parent == "" {
 		return nil
 	}
-	listing, _ := git.Repo{Dir: s.Target.Dir}.Pipe(ctx, strings.Join(changed, "\x00"), "check-ignore", "-z", "--stdin") // it exits 1 if there is none
-	return strings.FieldsFunc(listing, func(r rune) bool { return r == 0 })
+	// One at a time: git gives up on a whole list for one path that lies behind a link.
+	return slices.DeleteFunc(slices.Clone(changed), func(name string) bool {
+		_, err := git.Repo{Dir: s.Target.Dir}.Run(ctx, "check-ignore", "--quiet", "./"+name)
+		return err != nil
+	})
 }
 
 // neverMet returns a note if a task has checks that failed in all its trials, and so told the sides nothing apart.

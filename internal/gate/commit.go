@@ -32,7 +32,7 @@ func (s *state) commit(ctx context.Context, job *flow.Job) (string, error) {
 	if _, err := repo.Run(ctx, "read-tree", s.Target.Parent); err != nil {
 		return "", err
 	}
-	entries, err := indexEntries(ctx, repo, before, after)
+	entries, err := indexEntries(ctx, repo, before, after, s.Ignored)
 	if err == nil {
 		_, err = repo.Pipe(ctx, entries, "update-index", "-z", "--replace", "--index-info")
 	}
@@ -48,8 +48,8 @@ func (s *state) commit(ctx context.Context, job *flow.Job) (string, error) {
 	return strings.TrimSpace(commit), err
 }
 
-// indexEntries returns the changes from one configuration to another, as git update-index reads them.
-func indexEntries(ctx context.Context, repo git.Repo, before, after *agentconfig.Set) (string, error) {
+// indexEntries returns the changes from one configuration to another, less the ignored files, as git update-index reads them.
+func indexEntries(ctx context.Context, repo git.Repo, before, after *agentconfig.Set, ignored []string) (string, error) {
 	prefix, err := repo.Run(ctx, "rev-parse", "--show-prefix")
 	if err != nil {
 		return "", err
@@ -67,10 +67,7 @@ func indexEntries(ctx context.Context, repo git.Repo, before, after *agentconfig
 	}
 	for _, name := range slices.Sorted(maps.Keys(after.Stored)) {
 		file := after.Stored[name]
-		if old, had := before.Stored[name]; had && old.Same(file) {
-			continue
-		}
-		if _, err := repo.Run(ctx, "check-ignore", "--quiet", "./"+name); err == nil {
+		if old, had := before.Stored[name]; had && old.Same(file) || slices.Contains(ignored, name) {
 			continue
 		}
 		mode, filters := fmt.Sprintf("100%o", file.Mode), "--path="+name
