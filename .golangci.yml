@@ -35,33 +35,114 @@ linters:
       test:
         begin: false # a subtest's body is no helper: its failures should point at its own lines
     depguard:
-      # Imports point one way: cmd, workflows, parts, flow, contract.
+      # Imports point one way; docs/architecture.md has the layers. Each rule lists what a layer may import.
       rules:
         contract:
+          list-mode: lax
           files: ["**/contract/*.go", "!$test"]
           deny:
             - {pkg: skill-publish-verify/, desc: contract stands alone}
-        flow:
+        system:
           list-mode: lax
-          files: ["**/flow/*.go", "!$test"]
-          allow: [skill-publish-verify/contract, skill-publish-verify/internal/disk, skill-publish-verify/internal/lazy, skill-publish-verify/internal/self]
+          files: ["**/flow/*.go", "**/internal/sys/**/*.go", "!$test"]
+          allow:
+            - skill-publish-verify/contract
+            - skill-publish-verify/internal/sys
           deny:
-            - {pkg: skill-publish-verify/, desc: the runner knows nothing about skills}
-        parts:
-          files: ["**/internal/**/*.go", "!**/internal/{suite,check,gate,dataset,eval}/*.go"]
-          deny:
-            - {pkg: skill-publish-verify/nodes, desc: a part does not import a workflow}
-            - {pkg: skill-publish-verify/internal/suite, desc: a part does not import a workflow}
-            - {pkg: skill-publish-verify/internal/check, desc: a part does not import a workflow}
-            - {pkg: skill-publish-verify/internal/gate, desc: a part does not import a workflow}
-            - {pkg: skill-publish-verify/internal/dataset, desc: a part does not import a workflow}
-            - {pkg: skill-publish-verify/internal/eval, desc: a part does not import a workflow}
+            - {pkg: skill-publish-verify/, desc: the runner and sys know nothing about skills}
         report:
           list-mode: lax
-          files: ["**/internal/report/*.go", "!$test"]
-          allow: [skill-publish-verify/contract, skill-publish-verify/internal/own]
+          files: ["**/internal/{report,progress,stats}/*.go", "!$test"]
+          allow:
+            - skill-publish-verify/contract
+            - skill-publish-verify/flow
+            - skill-publish-verify/internal/sys
+            - skill-publish-verify/internal/finding
           deny:
-            - {pkg: skill-publish-verify/, desc: report renders values and decides nothing}
+            - {pkg: skill-publish-verify/, desc: these render or compute, and decide nothing}
+        knowledge:
+          list-mode: lax
+          files: ["**/internal/{skill,lang,finding}/*.go", "**/internal/{skill,lang,finding}/**/*.go", "!$test"]
+          allow:
+            - skill-publish-verify/contract
+            - skill-publish-verify/internal/sys
+            - skill-publish-verify/internal/skill
+            - skill-publish-verify/internal/lang
+            - skill-publish-verify/internal/finding
+          deny:
+            - {pkg: skill-publish-verify/, desc: these know skills, and no job or agent}
+        parts:
+          list-mode: lax
+          files: ["**/internal/{lint,jobenv,agent}/*.go", "**/internal/{lint,jobenv,agent}/**/*.go", "!$test"]
+          allow:
+            - skill-publish-verify/contract
+            - skill-publish-verify/flow
+            - skill-publish-verify/internal/sys
+            - skill-publish-verify/internal/skill
+            - skill-publish-verify/internal/lang
+            - skill-publish-verify/internal/finding
+            - skill-publish-verify/internal/lint
+            - skill-publish-verify/internal/jobenv
+            - skill-publish-verify/internal/agent
+            - skill-publish-verify/internal/report
+            - skill-publish-verify/internal/stats
+          deny:
+            - {pkg: skill-publish-verify/, desc: a part does not import a feature}
+        verify:
+          list-mode: lax
+          files: ["**/internal/verify/**/*.go", "**/nodes/*.go", "!$test"]
+          allow:
+            - skill-publish-verify/contract
+            - skill-publish-verify/flow
+            - skill-publish-verify/internal/sys
+            - skill-publish-verify/internal/skill
+            - skill-publish-verify/internal/lang
+            - skill-publish-verify/internal/finding
+            - skill-publish-verify/internal/lint
+            - skill-publish-verify/internal/jobenv
+            - skill-publish-verify/internal/agent
+            - skill-publish-verify/internal/report
+            - skill-publish-verify/internal/stats
+            - skill-publish-verify/internal/verify
+            - skill-publish-verify/nodes
+          deny:
+            - {pkg: skill-publish-verify/, desc: one feature never imports another}
+        trial:
+          list-mode: lax
+          files: ["**/internal/trial/**/*.go", "!$test"]
+          allow:
+            - skill-publish-verify/contract
+            - skill-publish-verify/flow
+            - skill-publish-verify/internal/sys
+            - skill-publish-verify/internal/skill
+            - skill-publish-verify/internal/lang
+            - skill-publish-verify/internal/finding
+            - skill-publish-verify/internal/lint
+            - skill-publish-verify/internal/jobenv
+            - skill-publish-verify/internal/agent
+            - skill-publish-verify/internal/report
+            - skill-publish-verify/internal/stats
+            - skill-publish-verify/internal/trial
+          deny:
+            - {pkg: skill-publish-verify/, desc: one feature never imports another}
+        fidelity:
+          list-mode: lax
+          files: ["**/internal/fidelity/**/*.go", "!$test"]
+          allow:
+            - skill-publish-verify/contract
+            - skill-publish-verify/flow
+            - skill-publish-verify/internal/sys
+            - skill-publish-verify/internal/skill
+            - skill-publish-verify/internal/lang
+            - skill-publish-verify/internal/finding
+            - skill-publish-verify/internal/lint
+            - skill-publish-verify/internal/jobenv
+            - skill-publish-verify/internal/agent
+            - skill-publish-verify/internal/report
+            - skill-publish-verify/internal/stats
+            - skill-publish-verify/internal/fidelity
+          deny:
+            - {pkg: skill-publish-verify/, desc: one feature never imports another}
 
 formatters:
   enable: [gofmt, goimports]

@@ -13,7 +13,7 @@ builds:
     goos: [linux, darwin]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X skill-publish-verify/internal/self.version=v{{ .Version }}"]
+    ldflags: ["-s -w -X skill-publish-verify/internal/sys/self.version=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

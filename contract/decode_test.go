@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
-	"skill-publish-verify/internal/seeded"
+	"skill-publish-verify/internal/testutil/seeded"
 )
 
 func TestDecodeNamesEachProblem(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // callsDir, in the private directory, has a file for each finished call.

@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // Inherit returns a function that gives the job what another job of its flow, in

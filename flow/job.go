@@ -14,8 +14,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/self"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/self"
 )
 
 // scrapPrefix starts the names of a job that is being created and of a state

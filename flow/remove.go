@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // Remove deletes the job in dir with all its files, whether it has finished or

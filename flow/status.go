@@ -11,7 +11,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // Status describes the job in dir, of whatever flow.

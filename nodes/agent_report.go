@@ -6,10 +6,10 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/delivery"
-	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/verify/submission"
 )
 
 // agentReport has an agent write the usability report.
@@ -26,7 +26,7 @@ func agentReport(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension
 		Judgment:               s.Judgment,
 		VerifySummary:          s.Summary,
 		ReportFile:             s.path(reportFile),
-		ReportRequiredSections: delivery.Sections(),
+		ReportRequiredSections: submission.Sections(),
 	}
 	_, suspension, err := assign(ctx, job, s, assignment{
 		role: "report", brief: brief, common: &brief.Brief, file: brief.ReportFile,
@@ -37,7 +37,7 @@ func agentReport(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension
 
 // acceptReport validates the report and adds the verified facts to it, so that they outlive cleanup.
 func acceptReport(s *state) error {
-	report, err := delivery.ReadReport(s.path(reportFile))
+	report, err := submission.ReadReport(s.path(reportFile))
 	if err != nil {
 		return err
 	}
@@ -45,6 +45,6 @@ func acceptReport(s *state) error {
 	if err != nil {
 		return err
 	}
-	report = delivery.WithFacts(s.Env.Redactor().Replace(report), string(facts))
+	report = submission.WithFacts(s.Env.Redactor().Replace(report), string(facts))
 	return disk.WriteFile(s.path(reportFile), []byte(report), 0o644)
 }

@@ -5,12 +5,12 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/delivery"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/evidence"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/recording"
-	"skill-publish-verify/internal/self"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/self"
+	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/recording"
+	"skill-publish-verify/internal/verify/submission"
 )
 
 // agentRun has an agent use the skill and deliver a run record.
@@ -30,7 +30,7 @@ func agentRun(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, e
 	var unobserved []evidence.Unobserved
 	secrets := s.Env.Redactor()
 	for _, call := range reply.Tools {
-		if u := (evidence.Unobserved{Line: secrets.Replace(call.Command), Output: secrets.Replace(call.Output), ExitCode: call.ExitCode}); u.Line != "" && u.Bypasses() {
+		if u := (evidence.Unobserved{Line: secrets.Replace(call.Command), Output: secrets.Replace(call.Output), ExitCode: call.ExitCode}); u.Line != "" && u.Bypasses(s.Env.Tool()) {
 			unobserved = append(unobserved, u)
 		}
 	}
@@ -66,7 +66,7 @@ func runBrief(job *flow.Job, s *state) *contract.RunBrief {
 
 // acceptRun validates the run record, and sets it aside for the next node.
 func acceptRun(ctx context.Context, s *state) error {
-	run, err := delivery.ReadRun(ctx, s.path(runRecordFile), reserved)
+	run, err := submission.ReadRun(ctx, s.path(runRecordFile), reserved)
 	if err != nil {
 		return err
 	}

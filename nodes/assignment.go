@@ -17,10 +17,10 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
-	"skill-publish-verify/internal/delivery"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/evidence"
-	"skill-publish-verify/internal/secret"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/secret"
+	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/submission"
 )
 
 //go:embed instructions
@@ -64,7 +64,7 @@ func assign(ctx context.Context, job *flow.Job, s *state, a assignment) (agent.R
 		if session.Driven() {
 			s.count(session.Use(), reply.Usage)
 		}
-		if !errors.Is(err, agent.ErrWaiting) && !errors.Is(err, delivery.ErrAbsent) {
+		if !errors.Is(err, agent.ErrWaiting) && !errors.Is(err, submission.ErrAbsent) {
 			if err != nil && session.Driven() {
 				err = s.nameRunningStep(err)
 				s.Env.Ledger.Reap() // whatever the agent left running
@@ -132,7 +132,7 @@ func (a assignment) acceptDriven(s *state) error {
 		return err
 	}
 	err := a.accept()
-	if errors.Is(err, delivery.ErrAbsent) {
+	if errors.Is(err, submission.ErrAbsent) {
 		return agent.Reject(a.file + " was not written")
 	}
 	if fault, ok := errors.AsType[*contract.Error](err); ok && fault.Code == contract.CodeDeliver {

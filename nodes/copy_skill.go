@@ -12,9 +12,9 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // copySkill copies what a new user would get, and what the user brings.

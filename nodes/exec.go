@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/evidence"
+	"skill-publish-verify/internal/verify/evidence"
 )
 
 // Command is what Exec runs.

@@ -11,12 +11,12 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/casefile"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/dossier"
+	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/recording"
-	"skill-publish-verify/internal/verdict"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/verify/casefile"
+	"skill-publish-verify/internal/verify/details"
+	"skill-publish-verify/internal/verify/recording"
 )
 
 // FlowName is what flow.Job.Flow returns for a verification.
@@ -43,7 +43,7 @@ var graph = flow.Flow[state]{
 	},
 	Release: func(job *flow.Job, s *state) []string {
 		jobenv.LedgerIn(flow.PrivateDir(job.Dir())).Reap()
-		return append(s.Keep, reportFile, dossier.File)
+		return append(s.Keep, reportFile, details.File)
 	},
 }
 
@@ -56,7 +56,7 @@ func Start(ctx context.Context, root, casePath string, options Options) (*flow.J
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range verdict.CheckIgnore(slices.Concat(c.Ignore, options.Ignore)) {
+	for _, warning := range finding.CheckIgnore(slices.Concat(c.Ignore, options.Ignore)) {
 		zerolog.Ctx(ctx).Warn().Msg(warning)
 	}
 	if options.Replay {
@@ -102,7 +102,7 @@ func Run(ctx context.Context, job *flow.Job) (*contract.Result, *flow.Suspension
 		}
 	}
 	if (s.Options.Strict || s.Options.Replay) && result.Verdict != contract.VerdictPass {
-		err = verdict.NotPassed(result.Judgment, result.ReportPath)
+		err = finding.NotPassed(result.Judgment, result.ReportPath)
 	}
 	return result, nil, err
 }

@@ -4,18 +4,18 @@ import (
 	"path/filepath"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/dossier"
 	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/verify/details"
 )
 
 // writePage writes the page of --html.
 func writePage(s *state, result *contract.Result) error {
-	d, err := dossier.Load(result)
+	d, err := details.Load(result)
 	if err != nil {
 		return err
 	}
 	return report.Files{HTML: s.Options.HTML}.Write(report.Cases{
-		Suite:   contract.Suite{Cases: []contract.CaseResult{dossier.Summary(filepath.Base(s.Case.Path), d, result)}, Agent: result.Agent},
-		Dossier: func(int) (*report.Dossier, error) { return d, nil },
+		Suite:   contract.Suite{Cases: []contract.CaseResult{details.Summary(filepath.Base(s.Case.Path), d, result)}, Agent: result.Agent},
+		Details: func(int) (*report.Details, error) { return d, nil },
 	})
 }

@@ -9,13 +9,13 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/evidence"
-	"skill-publish-verify/internal/excerpt"
+	"skill-publish-verify/internal/lang/python/pysrc"
 	"skill-publish-verify/internal/lint"
-	"skill-publish-verify/internal/proc"
-	"skill-publish-verify/internal/pysrc"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/verify/evidence"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/evidence"
-	"skill-publish-verify/internal/recording"
+	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/recording"
 )
 
 // checkSecrets looks for a variable that the steps had and this call lacks.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/delivery"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/recording"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/verify/recording"
+	"skill-publish-verify/internal/verify/submission"
 )
 
 // replayRun stands in for the agent of agent_run, and delivers as one does.
@@ -38,7 +38,7 @@ func replayRun(ctx context.Context, job *flow.Job, s *state) error {
 func replayReport(s *state) error {
 	var report strings.Builder
 	report.WriteString("# Replay\n\nThis is a replay: a recorded run was repeated against today's skill, with no model.\n")
-	for i, section := range delivery.Sections() {
+	for i, section := range submission.Sections() {
 		text := []string{
 			"Not scored, since no agent read the skill.",
 			"Only those among the verified facts below.",

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // rewind makes the job new again after a run that did not end, so that the next

@@ -7,12 +7,12 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/casefile"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/evidence"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/recording"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/verify/casefile"
+	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/recording"
 )
 
 // Files in a job's directory.

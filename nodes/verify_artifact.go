@@ -11,13 +11,13 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/delivery"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/dossier"
-	"skill-publish-verify/internal/evidence"
+	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/report"
-	"skill-publish-verify/internal/verdict"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/filetype"
+	"skill-publish-verify/internal/verify/details"
+	"skill-publish-verify/internal/verify/evidence"
 )
 
 const factsFormat = 1
@@ -51,8 +51,8 @@ func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspensio
 	if len(steps) > 0 {
 		s.Judgment.Evidence = contract.EvidenceObserved
 	}
-	s.Judgment.Findings = verdict.Settle(run.Findings(ctx), slices.Concat(s.Case.Ignore, s.Options.Ignore))
-	s.Judgment.Verdict, s.Judgment.Reason = verdict.Of(s.Judgment.Findings, facts.RunRecord.Outcome, run.Worked())
+	s.Judgment.Findings = finding.Settle(run.Findings(ctx), slices.Concat(s.Case.Ignore, s.Options.Ignore))
+	s.Judgment.Verdict, s.Judgment.Reason = finding.Verdict(s.Judgment.Findings, facts.RunRecord.Outcome, run.Worked())
 	if s.Judgment.Verdict == contract.VerdictPass && run.LeftScriptsUntried() {
 		s.Judgment.Reason += "; but no command called one of the skill's scripts"
 	}
@@ -67,7 +67,7 @@ func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspensio
 	return nil, errors.Join(
 		disk.WriteJSON(s.path(factsFile), facts),
 		disk.WriteFile(s.private(verifiedFile), []byte(verified), 0o600),
-		dossier.Save(s.Env.Dir, facts, s.Env.Redactor()))
+		details.Save(s.Env.Dir, facts, s.Env.Redactor()))
 }
 
 // gather returns the facts that take no judging, and sets the summary.
@@ -81,10 +81,10 @@ func gather(s *state, record contract.RunRecord, observed []evidence.Step) *cont
 		Install:       s.Install.Install,
 		Preflight:     s.Preflight,
 		RunRecord:     contract.ReportedRun{Answer: record.Answer, Outcome: cmp.Or(record.Outcome, contract.OutcomeDone), Problem: record.Problem, Steps: record.Steps, Envelope: record.Envelope},
-		WorkDirTree:   delivery.Listing(s.Env.Dir, flow.PrivateDir(""), jobenv.SlashTmpDir),
+		WorkDirTree:   evidence.Listing(s.Env.Dir, flow.PrivateDir(""), jobenv.SlashTmpDir),
 	}
 	for _, name := range s.Artifacts {
-		facts.Artifacts = append(facts.Artifacts, delivery.Describe(s.path(name)))
+		facts.Artifacts = append(facts.Artifacts, filetype.Describe(s.path(name)))
 	}
 	var seen []contract.Step
 	for _, step := range observed {
@@ -104,13 +104,13 @@ func gather(s *state, record contract.RunRecord, observed []evidence.Step) *cont
 // summarize reads the last exit code from steps, and the envelope too if the run has none.
 func summarize(run *contract.ReportedRun, steps []contract.Step) (summary contract.Summary) {
 	for i := len(steps) - 1; i >= 0 && run.Envelope == nil; i-- {
-		if found := delivery.Envelopes(steps[i].Stdout); len(found) > 0 {
+		if found := evidence.Envelopes(steps[i].Stdout); len(found) > 0 {
 			run.Envelope = found[len(found)-1]
 		}
 	}
 	if len(steps) > 0 {
 		summary.ExitCode = steps[len(steps)-1].ExitCode
 	}
-	summary.EnvelopeOK = delivery.EnvelopeOK(run.Envelope)
+	summary.EnvelopeOK = evidence.EnvelopeOK(run.Envelope)
 	return summary
 }

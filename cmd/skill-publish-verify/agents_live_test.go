@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/agent/modeltest"
-	"skill-publish-verify/internal/shell"
+	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/testutil/modeltest"
 )
 
 // withModel returns a workspace whose user has pointed a CLI at a scripted model, and the flags that choose it.

@@ -7,7 +7,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/check"
+	"skill-publish-verify/internal/trial/check"
 )
 
 type checkCmd struct {

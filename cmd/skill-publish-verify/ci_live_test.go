@@ -19,7 +19,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"skill-publish-verify/internal/agent/modeltest"
+	"skill-publish-verify/internal/testutil/modeltest"
 )
 
 func ciFile(t *testing.T, name string) string {

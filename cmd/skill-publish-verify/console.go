@@ -14,8 +14,8 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // console is where a command's result goes. It is the one place where errors

@@ -6,9 +6,9 @@ import (
 	"io"
 
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/dataset"
+	"skill-publish-verify/internal/fidelity/dataset"
+	"skill-publish-verify/internal/fidelity/study"
 	"skill-publish-verify/internal/report"
-	"skill-publish-verify/internal/study"
 )
 
 type datasetCmd struct {

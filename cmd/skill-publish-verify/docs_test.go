@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/shell"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 func TestEveryKindOfFindingIsDocumented(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/eval"
+	"skill-publish-verify/internal/fidelity/eval"
+	"skill-publish-verify/internal/fidelity/study"
 	"skill-publish-verify/internal/report"
-	"skill-publish-verify/internal/study"
 )
 
 type evalCmd struct {

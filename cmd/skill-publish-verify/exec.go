@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/evidence"
-	"skill-publish-verify/internal/proc"
 	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/nodes"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/agent/modeltest"
+	"skill-publish-verify/internal/testutil/modeltest"
 )
 
 // TestLiveFidelity takes the whole flow through a real CLI, whose model loads a skill if it is offered one.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/dataset"
+	"skill-publish-verify/internal/fidelity/dataset"
 )
 
 var asScholar = []string{"--agent-cmd", "exec scholar", "--json"}

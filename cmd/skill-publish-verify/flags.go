@@ -10,9 +10,9 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/fidelity/study"
 	"skill-publish-verify/internal/report"
-	"skill-publish-verify/internal/study"
+	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/nodes"
 )
 

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/gate"
 	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/trial/gate"
 )
 
 type gateCmd struct {

@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lint"
 	"skill-publish-verify/internal/report"
-	"skill-publish-verify/internal/self"
-	"skill-publish-verify/internal/verdict"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/self"
 )
 
 type lintCmd struct {
@@ -26,7 +26,7 @@ type lintCmd struct {
 
 func (l *lintCmd) Run(ctx context.Context, out *console) (err error) {
 	out.json = l.JSON
-	for _, warning := range verdict.CheckIgnore(l.Ignore) {
+	for _, warning := range finding.CheckIgnore(l.Ignore) {
 		out.log.Warn().Msg(warning)
 	}
 	options := lint.Options{

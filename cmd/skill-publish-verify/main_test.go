@@ -18,8 +18,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/delivery"
-	"skill-publish-verify/internal/shell"
+	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/verify/submission"
 )
 
 // cacheHome is shared by all tests, so that pip is unpacked once.
@@ -142,7 +142,7 @@ func decode[T any](tb testing.TB, text string) (v T) {
 }
 
 func validReport() string {
-	return "## " + strings.Join(delivery.Sections(), "\n\nSome words.\n\n## ") + "\n\nSome words.\n"
+	return "## " + strings.Join(submission.Sections(), "\n\nSome words.\n\n## ") + "\n\nSome words.\n"
 }
 
 // filesIn lists the files and links below dir.

@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 
-	"skill-publish-verify/internal/suite"
+	"skill-publish-verify/internal/verify/suite"
 )
 
 type mergeCmd struct {

@@ -114,8 +114,8 @@ func TestLivePageOfOneCase(t *testing.T) {
 }
 
 func TestLivePageOfAThousandCases(t *testing.T) {
-	cases := report.Cases{Dossier: func(i int) (*report.Dossier, error) {
-		return &report.Dossier{Demand: fmt.Sprint("request-", i, "-"), Previews: []report.Preview{{Name: "a.html", Page: hostile}}}, nil
+	cases := report.Cases{Details: func(i int) (*report.Details, error) {
+		return &report.Details{Demand: fmt.Sprint("request-", i, "-"), Previews: []report.Preview{{Name: "a.html", Page: hostile}}}, nil
 	}}
 	for i := range 1000 {
 		c := contract.CaseResult{Case: fmt.Sprintf("a/rather/long/path/to/verify.cases/case-%d.json", i), Verdict: contract.VerdictPass}

@@ -7,8 +7,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/evidence"
-	"skill-publish-verify/internal/self"
+	"skill-publish-verify/internal/sys/self"
+	"skill-publish-verify/internal/verify/evidence"
 )
 
 type cli struct {

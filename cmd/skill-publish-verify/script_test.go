@@ -19,7 +19,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/excerpt"
+	"skill-publish-verify/internal/sys/excerpt"
 )
 
 func TestScripts(t *testing.T) { runScripts(t, "testdata/script") }

@@ -8,8 +8,8 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 type statusCmd struct {

@@ -5,7 +5,7 @@ import (
 	"runtime"
 
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/suite"
+	"skill-publish-verify/internal/verify/suite"
 )
 
 type suiteCmd struct {

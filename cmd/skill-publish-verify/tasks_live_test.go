@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/agent/modeltest"
+	"skill-publish-verify/internal/testutil/modeltest"
 )
 
 func TestLiveTasks(t *testing.T) {

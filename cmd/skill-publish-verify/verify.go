@@ -6,8 +6,8 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/digest"
 	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/nodes"
 )
 

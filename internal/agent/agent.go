@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/proc"
-	"skill-publish-verify/internal/secret"
+	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/sys/secret"
 )
 
 // Agent does tasks, each in a fresh conversation.

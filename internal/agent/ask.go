@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/digest"
-	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/sys/digest"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // Call is a task for a Desk, whose reply becomes a T.

@@ -10,12 +10,12 @@ import (
 	"strings"
 	"time"
 
-	"skill-publish-verify/internal/digest"
-	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/lazy"
-	"skill-publish-verify/internal/proc"
-	"skill-publish-verify/internal/secret"
+	"skill-publish-verify/internal/sys/digest"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/sys/secret"
 )
 
 // preset is what sets one agent CLI apart from the others.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"skill-publish-verify/internal/proc"
-	"skill-publish-verify/internal/secret"
+	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/sys/secret"
 )
 
 func codex() *preset {

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/digest"
-	"skill-publish-verify/internal/excerpt"
-	"skill-publish-verify/internal/proc"
+	"skill-publish-verify/internal/sys/digest"
+	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/sys/proc"
 )
 
 // exitTempFail is EX_TEMPFAIL of sysexits.h, by which a command reports a rate limit.

@@ -7,8 +7,8 @@ import (
 	"os"
 	"strings"
 
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/secret"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/secret"
 )
 
 const copilotUsageFile = "usage.json"

@@ -14,10 +14,10 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/agent/prompt"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/proc"
-	"skill-publish-verify/internal/prompt"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/proc"
 )
 
 // Names in a job with many tasks.

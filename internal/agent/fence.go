@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // fence makes the workspace the top of a git repository, since the CLIs look

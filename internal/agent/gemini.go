@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"skill-publish-verify/internal/secret"
+	"skill-publish-verify/internal/sys/secret"
 )
 
 func gemini() *preset {

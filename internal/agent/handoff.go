@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/secret"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/secret"
 )
 
 // handOff leaves tasks to whoever called the program.

@@ -12,11 +12,11 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/proc"
-	"skill-publish-verify/internal/secret"
-	"skill-publish-verify/internal/self"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/sys/secret"
+	"skill-publish-verify/internal/sys/self"
 )
 
 // launch is one start of a CLI. It has a home of its own, so that none of the

@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/agent/modeltest"
-	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/testutil/modeltest"
 )
 
 // trial is a real CLI with a scripted model, and a workspace that has the skill "demo".

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"os"
 
-	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 func opencode() *preset {

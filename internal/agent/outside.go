@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/git"
-	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/git"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 var pathInLine = lazy.Regexp(`(?:^|[\s'"=(<>:])((?:/|\.\.(?:/|\B))[^\s'";|&<>)*?]*)`)

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/excerpt"
+	"skill-publish-verify/internal/sys/excerpt"
 )
 
 // maxFaults bounds what is sent back about one reply.

@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"skill-publish-verify/internal/seeded"
+	"skill-publish-verify/internal/testutil/seeded"
 )
 
 type sample struct {

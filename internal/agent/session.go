@@ -15,7 +15,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/excerpt"
+	"skill-publish-verify/internal/sys/excerpt"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/secret"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/secret"
 )
 
 // userPath returns a path below the directory that a variable names, or else below a default one.

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"skill-publish-verify/internal/excerpt"
-	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 // maxLine bounds the memory that one event can take. A longer one is passed over.

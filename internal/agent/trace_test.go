@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"skill-publish-verify/internal/seeded"
+	"skill-publish-verify/internal/testutil/seeded"
 )
 
 func must(t *testing.T, err error) {

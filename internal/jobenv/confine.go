@@ -16,9 +16,9 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/proc"
-	"skill-publish-verify/internal/self"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/sys/self"
 )
 
 // SandboxAuto picks the first sandbox that works.

@@ -14,9 +14,9 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/proc"
-	"skill-publish-verify/internal/self"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/sys/self"
 )
 
 // Directories of a job, relative to it.
@@ -49,6 +49,8 @@ type Options struct {
 	Sandbox string
 	// Hidden are directories that commands should not see, besides the home and other jobs.
 	Hidden []string
+	// Executable is the path of this tool's command; by default the running program.
+	Executable string
 }
 
 // Env is a job's environment. It is stored with the job, so that every later
@@ -71,7 +73,12 @@ type Env struct {
 	Sandbox     proc.Sandbox `json:"sandbox"`
 	// SandboxNote says why no stronger sandbox is in force.
 	SandboxNote string `json:"sandbox_note,omitempty"`
+	// Executable is set only if it is not the running program.
+	Executable string `json:"executable,omitempty"`
 }
+
+// Tool returns the path of the command that the job's agent calls.
+func (e *Env) Tool() string { return cmp.Or(e.Executable, self.Path()) }
 
 // LedgerIn returns the ledger of the job whose private directory is given.
 func LedgerIn(private string) proc.Ledger { return proc.Ledger(filepath.Join(private, "groups")) }
@@ -89,7 +96,7 @@ func Create(ctx context.Context, dir string, o Options) (*Env, error) {
 	if cache == "" {
 		cache = filepath.Join(dir, ".cache")
 	}
-	e := &Env{Dir: dir, Python: python, Pass: o.Pass, Downloads: filepath.Join(cache, "downloads"), Ledger: LedgerIn(o.Private)}
+	e := &Env{Dir: dir, Python: python, Pass: o.Pass, Downloads: filepath.Join(cache, "downloads"), Ledger: LedgerIn(o.Private), Executable: o.Executable}
 	uv, _ := exec.LookPath("uv")
 	if uv == "" && o.Installer == InstallerUV {
 		return nil, contract.Errorf(contract.CodeIsolate, "--installer uv was given, but uv is not on PATH; install it (pip install uv), or use --installer pip")
@@ -103,7 +110,7 @@ func Create(ctx context.Context, dir string, o Options) (*Env, error) {
 	// Checking the shared pip and trying the sandbox are the slow parts, and neither needs the other.
 	built := make(chan error, 1)
 	go func() { built <- e.build(ctx, cache, uv, index) }()
-	err = e.confine(ctx, o, append(index.paths(), cache, uv, self.Path()), python.Executable)
+	err = e.confine(ctx, o, append(index.paths(), cache, uv, e.Tool()), python.Executable)
 	return e, cmp.Or(<-built, err)
 }
 
@@ -118,7 +125,7 @@ func (e *Env) build(ctx context.Context, cache, uv string, index indexSettings) 
 	}
 	errs := []error{index.write(e.Venv()), os.MkdirAll(e.Downloads, 0o700), e.EmptyHome()}
 	// These two may come from a place that the job's PATH leaves out.
-	for name, target := range map[string]string{"uv": uv, contract.Tool: self.Path()} {
+	for name, target := range map[string]string{"uv": uv, contract.Tool: e.Tool()} {
 		if target != "" {
 			errs = append(errs, os.Symlink(target, filepath.Join(e.Venv(), "bin", name)))
 		}

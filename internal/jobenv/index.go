@@ -14,7 +14,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // indexSettings say where this user gets packages. They are gathered once and

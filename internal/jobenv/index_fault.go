@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"skill-publish-verify/internal/lazy"
-	"skill-publish-verify/internal/proc"
+	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/sys/proc"
 )
 
 var noVersions = lazy.Regexp(`(?:satisfies the requirement|No matching distribution found for) ([A-Za-z0-9][\w.-]*)`)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 var npmSettings = strings.Fields("registry proxy https-proxy noproxy ca ca[] cafile strict-ssl offline prefer-offline fetch-retries fetch-timeout nodedir")

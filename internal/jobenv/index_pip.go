@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"strings"
 
-	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // pipSettings are the options of pip that say where packages come from. The

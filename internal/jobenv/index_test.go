@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"skill-publish-verify/internal/seeded"
+	"skill-publish-verify/internal/testutil/seeded"
 )
 
 func TestIndexSettingsFollowPipsPrecedence(t *testing.T) {

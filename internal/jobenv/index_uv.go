@@ -10,7 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // uvSources are the settings that a uv.toml has both at its top and under [pip].

@@ -17,12 +17,12 @@ import (
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/excerpt"
-	"skill-publish-verify/internal/lazy"
-	"skill-publish-verify/internal/proc"
-	"skill-publish-verify/internal/shell"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 const defaultTimeout = 15 * time.Minute

@@ -12,8 +12,8 @@ import (
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // node installs the root package.json into the skill's copy.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/lazy"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 // Package is a distribution that is installed in the venv.

@@ -16,8 +16,8 @@ import (
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/proc"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/proc"
 )
 
 // sharedPip returns a directory with a compiled, read-only copy of the

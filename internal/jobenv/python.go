@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/excerpt"
-	"skill-publish-verify/internal/proc"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/sys/proc"
 )
 
 //go:embed interpreter.py

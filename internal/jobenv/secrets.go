@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"skill-publish-verify/internal/secret"
+	"skill-publish-verify/internal/sys/secret"
 )
 
 // minSecret keeps a value such as "1" from being blanked out of all output.

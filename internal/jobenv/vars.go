@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"skill-publish-verify/internal/disk"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // The variables that a job inherits. Whatever else the author has set, a new
@@ -24,12 +24,6 @@ var (
 		{"ASDF_DATA_DIR", "~/.asdf"}, {"MISE_DATA_DIR", "~/.local/share/mise"},
 	}
 )
-
-// reservedVars make a job what it is, so a case cannot pass them through.
-var reservedVars = strings.Fields("PATH HOME TMPDIR VIRTUAL_ENV PYTHONHOME")
-
-// Reserved reports whether the job sets a variable itself.
-func Reserved(name string) bool { return slices.Contains(reservedVars, name) }
 
 func (e *Env) variables(index indexSettings) []string {
 	vars := []string{

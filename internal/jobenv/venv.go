@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/shell"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 // sharedPipFile puts the shared copy of pip on the venv's sys.path.

@@ -16,11 +16,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/pysrc"
-	"skill-publish-verify/internal/self"
+	"skill-publish-verify/internal/lang/python/pysrc"
 	"skill-publish-verify/internal/skill"
-	"skill-publish-verify/internal/verdict"
+	"skill-publish-verify/internal/sys/self"
 )
 
 // batchSize is how many skills share one start of Python, and are in memory at once for each worker.
@@ -137,8 +137,8 @@ func (r *runner) guard(result *contract.LintedSkill, work func() ([]contract.Fin
 		}()
 		return work()
 	}()
-	result.Findings = verdict.Settle(findings, r.Ignore)
-	if result.Verdict, _ = verdict.Of(result.Findings, contract.OutcomeDone, err == nil); err != nil {
+	result.Findings = finding.Settle(findings, r.Ignore)
+	if result.Verdict, _ = finding.Verdict(result.Findings, contract.OutcomeDone, err == nil); err != nil {
 		result.Error = contract.AsError(err)
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/excerpt"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/excerpt"
 )
 
 func crlfScript(c *checker) {

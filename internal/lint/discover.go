@@ -12,8 +12,9 @@ import (
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/generated"
 )
 
 // target is a skill that was found.
@@ -87,7 +88,7 @@ func (d *discovery) walk(ctx context.Context, t target, inSkill bool) {
 		name := entry.Name()
 		below := target{filepath.Join(t.path, name), filepath.Join(t.dir, name), t.git}
 		switch {
-		case name == ".git", name == "node_modules", name == "__pycache__":
+		case generated.IsTooling(name):
 		case inSkill && (name == "verify.cases" || name == "evals"): // a skill's own fixtures may be faulty on purpose
 		case entry.IsDir():
 			d.walk(ctx, below, inSkill)

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"skill-publish-verify/internal/lazy"
-	"skill-publish-verify/internal/pysrc"
-	"skill-publish-verify/internal/shell"
+	"skill-publish-verify/internal/lang/python/pysrc"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 var importInExample = lazy.Regexp(`(?m)^\s*(?:from|import)\s+([\w.]+)`)

@@ -10,8 +10,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/lazy"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 const maxCompatibility = 500

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/lazy"
-	"skill-publish-verify/internal/shell"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 var (

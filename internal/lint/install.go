@@ -9,10 +9,10 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/disk"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/pysrc"
+	"skill-publish-verify/internal/lang/python/pysrc"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // scratch gives each install a job's directory, so that status shows it and

@@ -12,8 +12,8 @@ import (
 	"pgregory.net/rapid"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/seeded"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/testutil/seeded"
 )
 
 const (

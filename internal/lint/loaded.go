@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"skill-publish-verify/internal/lazy"
-	"skill-publish-verify/internal/pysrc"
-	"skill-publish-verify/internal/shell"
+	"skill-publish-verify/internal/lang/python/pysrc"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 // besideScript matches the usual ways for a shell script to name a file in its own folder.

@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/excerpt"
-	"skill-publish-verify/internal/lazy"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/sys/generated"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 var (
@@ -113,7 +114,7 @@ func (c *checker) isBuilt(name string) bool {
 		manifest, _ := c.Read(skill.PackageJSON)
 		return buildStep().MatchString(c.allDocuments() + manifest)
 	}
-	return among("node_modules", ".venv", "venv") || path.Ext(name) == ".js" && c.Has(strings.TrimSuffix(name, ".js")+".ts")
+	return generated.IsInstalled(name) || path.Ext(name) == ".js" && c.Has(strings.TrimSuffix(name, ".js")+".ts")
 }
 
 // withExtension returns the published script that has this path but for its extension, or "".

@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/lazy"
-	"skill-publish-verify/internal/pysrc"
+	"skill-publish-verify/internal/lang/python/pysrc"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 var pythonVersion = lazy.Regexp(`(?i)python[\W_]{0,8}(?:version\W{0,6}|requires\W{0,6}|v)?3\.(\d{1,2})\b`)

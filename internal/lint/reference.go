@@ -3,7 +3,7 @@ package lint
 import (
 	"strings"
 
-	"skill-publish-verify/internal/shell"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 // form is how a document names a path, which is the best guide to whether the path must exist.

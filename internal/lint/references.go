@@ -8,9 +8,9 @@ import (
 	"strings"
 	"sync"
 
-	"skill-publish-verify/internal/lazy"
-	"skill-publish-verify/internal/shell"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 var (

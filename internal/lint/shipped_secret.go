@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/excerpt"
-	"skill-publish-verify/internal/lazy"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 const maxKeyFile = 32 << 10

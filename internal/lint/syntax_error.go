@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/proc"
-	"skill-publish-verify/internal/shell"
+	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 func syntaxError(c *checker) {

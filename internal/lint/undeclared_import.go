@@ -8,7 +8,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/pysrc"
+	"skill-publish-verify/internal/lang/python/pysrc"
 	"skill-publish-verify/internal/skill"
 )
 

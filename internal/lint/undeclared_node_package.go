@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/lazy"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 var nodeBuiltins = strings.Fields(`assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain events

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/excerpt"
-	"skill-publish-verify/internal/lazy"
-	"skill-publish-verify/internal/pysrc"
+	"skill-publish-verify/internal/lang/python/pysrc"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 var (

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/lazy"
-	"skill-publish-verify/internal/pysrc"
+	"skill-publish-verify/internal/lang/python/pysrc"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 var longFlag = lazy.Regexp(`^(--[A-Za-z][\w-]*)(?:=|$)`)

@@ -13,9 +13,9 @@ import (
 // Cases is the Document of a suite, or of a single verification.
 type Cases struct {
 	contract.Suite
-	// Dossier loads that of the i-th case, or nil if it could not be run.
+	// Details loads that of the i-th case, or nil if it could not be run.
 	// They are loaded one at a time, so that a suite of any size fits in memory.
-	Dossier func(i int) (*Dossier, error)
+	Details func(i int) (*Details, error)
 }
 
 // maxListed bounds the cases that a Markdown summary details; CI systems limit its size.

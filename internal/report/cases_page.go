@@ -16,8 +16,8 @@ const (
 	framedRows = 20
 )
 
-// Dossier is what a page shows of a verification. A suite stores it with each result.
-type Dossier struct {
+// Details is what a page shows of a verification. A suite stores it with each result.
+type Details struct {
 	Skill    string             `json:"skill"`
 	Demand   string             `json:"demand"`
 	Answer   string             `json:"answer,omitempty"`
@@ -54,10 +54,10 @@ type Preview struct {
 // caseRow is a case as its template sees it.
 type caseRow struct {
 	contract.CaseResult
-	Dossier      *Dossier
+	Details      *Details
 	Open, Framed bool
 	Warnings     int
-	// Trimmed is set if the page had no room left for all of the dossier.
+	// Trimmed is set if the page had no room left for all of the details.
 	Trimmed bool
 }
 
@@ -85,12 +85,12 @@ func (c Cases) HTML(w io.Writer) error {
 			r := caseRow{CaseResult: c.Cases[i], Warnings: warnings(c.Cases[i].Findings)}
 			// An open case would push the verdicts of others that did not pass out of sight.
 			r.Open, r.Framed = len(c.Cases) == 1 || place == 0 && notPassed == 1, place < framedRows
-			if r.Dossier, loadErr = c.Dossier(i); loadErr != nil {
+			if r.Details, loadErr = c.Details(i); loadErr != nil {
 				return
 			}
-			if r.Dossier != nil {
-				r.Findings = r.Dossier.Findings
-				r.Trimmed = r.Dossier.fit(&previewRoom, &outputRoom)
+			if r.Details != nil {
+				r.Findings = r.Details.Findings
+				r.Trimmed = r.Details.fit(&previewRoom, &outputRoom)
 			}
 			if !yield(r) {
 				return
@@ -101,8 +101,8 @@ func (c Cases) HTML(w io.Writer) error {
 	return cmp.Or(loadErr, err)
 }
 
-// fit takes what the dossier needs from the room that is left, or else drops it, and reports whether it dropped anything.
-func (d *Dossier) fit(previewRoom, outputRoom *int) (trimmed bool) {
+// fit takes what the details need from the room that is left, or else drops it, and reports whether it dropped anything.
+func (d *Details) fit(previewRoom, outputRoom *int) (trimmed bool) {
 	take := func(room *int, n int) bool {
 		if n > *room {
 			trimmed = true

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/own"
+	"skill-publish-verify/internal/sys/generated"
 )
 
 // Document is a result that has each of the file formats.
@@ -71,7 +71,7 @@ func (f Files) Check() error {
 func (f Files) Write(d Document) error {
 	marked := func(w io.Writer) error {
 		err := d.Markdown(w)
-		fmt.Fprintf(w, "\n%s\n", own.ReportEnd)
+		fmt.Fprintf(w, "\n%s\n", generated.ReportEnd)
 		return err
 	}
 	return errors.Join(WriteFile(f.HTML, d.HTML), WriteFile(f.JUnit, d.JUnit), WriteFile(f.Markdown, marked))

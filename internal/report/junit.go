@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/own"
+	"skill-publish-verify/internal/sys/generated"
 )
 
 type junitSuites struct {
@@ -65,7 +65,7 @@ func writeJUnit(w io.Writer, command string, cases []junitCase) error {
 	}
 	data, err := xml.MarshalIndent(junitSuites{junitCounts: counts, Suite: junitSuite{counts, cases}}, "", "  ")
 	if err == nil {
-		_, err = fmt.Fprintf(w, "%s%s\n%s\n", xml.Header, data, own.ReportEnd)
+		_, err = fmt.Fprintf(w, "%s%s\n%s\n", xml.Header, data, generated.ReportEnd)
 	}
 	return err
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/own"
+	"skill-publish-verify/internal/sys/generated"
 )
 
 //go:embed pages
@@ -64,7 +64,7 @@ func writePage(w io.Writer, name string, p page) error {
 	t, err := template.New("layout.html").Funcs(template.FuncMap{
 		"style":      func() template.CSS { return template.CSS(style) },
 		"script":     func() template.JS { return template.JS(script) },
-		"end_mark":   func() template.HTML { return own.ReportEnd },
+		"end_mark":   func() template.HTML { return generated.ReportEnd },
 		"scriptHash": func() string { return base64.StdEncoding.EncodeToString(digest[:]) },
 		"text":       Plain, "spans": spans, "markdown": markdownRenderer(), "image": dataURL,
 		"count": count, "seconds": seconds, "size": size, "spent": spent,

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/sys/lazy"
 
 	"go.yaml.in/yaml/v3"
 )

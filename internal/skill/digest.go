@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/digest"
-	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/sys/digest"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 // Missed returns what is left out of the skill in dir and may be missed: bad links

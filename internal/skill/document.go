@@ -9,7 +9,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
-	"skill-publish-verify/internal/shell"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 // Document is a Markdown file, cut into blocks.

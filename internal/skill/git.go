@@ -8,8 +8,8 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/git"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/git"
 )
 
 // Ignored knows what git ignores below a directory. Only git can say, since a

@@ -11,8 +11,8 @@ import (
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 var plainName = lazy.Regexp(`^[\pL\pN][\pL\pN_.-]{0,63}$`)

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/own"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/generated"
 )
 
 // Reasons why a path in a skill's folder is not published.
@@ -141,10 +141,10 @@ func (l *lister) walk(ctx context.Context, rel string, ignored map[string]bool) 
 
 func (l *lister) exclusion(name string, entry fs.DirEntry, besideSkillMD, ignored bool) string {
 	switch base := entry.Name(); {
-	case base == ".git", base == "__pycache__", base == "node_modules",
+	case generated.IsTooling(base),
 		entry.IsDir() && slices.Contains(l.skip, filepath.Join(l.dir, name)):
 		return OutLocal
-	case own.Is(filepath.Join(l.dir, name), entry.Type()) && (entry.IsDir() || !l.names(name)):
+	case generated.ByUs(filepath.Join(l.dir, name), entry.Type()) && (entry.IsDir() || !l.names(name)):
 		return OutOwn
 	// Deeper down, "evals" may well be one of the skill's own packages.
 	case base == "verify.cases", base == "evals" && besideSkillMD:

@@ -7,9 +7,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"skill-publish-verify/internal/disk"
-	"skill-publish-verify/internal/lazy"
-	"skill-publish-verify/internal/shell"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 // Promised is all that a skill tells its users to install: declared in a

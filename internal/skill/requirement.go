@@ -3,7 +3,7 @@ package skill
 import (
 	"strings"
 
-	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 // Requirement is one Python dependency.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"skill-publish-verify/internal/lazy"
-	"skill-publish-verify/internal/shell"
+	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 var (

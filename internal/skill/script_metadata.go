@@ -5,7 +5,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"skill-publish-verify/internal/lazy"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 var scriptMetadata = lazy.Regexp(`(?m)^# /// script\s*\n((?:#(?: .*)?\n)+?)# ///\s*$`)

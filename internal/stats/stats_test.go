@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"skill-publish-verify/internal/seeded"
+	"skill-publish-verify/internal/testutil/seeded"
 )
 
 func TestPermutationAgreesWithTryingEveryShuffle(t *testing.T) {

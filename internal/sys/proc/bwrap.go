@@ -1,0 +1,95 @@
+package proc
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"skill-publish-verify/internal/sys/disk"
+)
+
+// access is what a command can do below a mount. Of two mounts at one path, the higher wins.
+type access int
+
+const (
+	readable access = iota
+	hidden
+	private // /tmp: writable, but not the host's
+	writable
+)
+
+type mount struct {
+	access   access
+	from, to string
+}
+
+// bwrapArgs returns the start of a command line, up to the command.
+//
+// The PID namespace is shared, or a server would die with the call that started
+// it, and no later call could stop it. The user namespace is what keeps the
+// command from looking through other processes' entries in /proc.
+func (s Sandbox) bwrapArgs(dir string) []string {
+	args := []string{s.Bwrap, "--unshare-user-try", "--cap-drop", "ALL", "--die-with-parent", "--ro-bind", "/", "/", "--dev", "/dev"}
+	if os.Geteuid() != 0 {
+		// Browsers set up their own sandbox through /proc/self. Root could reach the kernel's settings there.
+		args = append(args, "--bind", "/proc", "/proc")
+	}
+	var seal []string
+	for _, m := range s.mounts() {
+		switch m.access {
+		case readable:
+			args = append(args, "--ro-bind", m.from, m.to)
+		case hidden:
+			args, seal = append(args, "--tmpfs", m.to), append(seal, "--remount-ro", m.to)
+		default:
+			args = append(args, "--bind", m.from, m.to)
+		}
+	}
+	return append(append(args, seal...), "--chdir", cmp.Or(dir, "/"), "--")
+}
+
+// mounts returns the mounts that change something, outermost first.
+func (s Sandbox) mounts() []mount {
+	var all []mount
+	add := func(a access, paths ...string) {
+		for _, path := range paths {
+			resolved, err := filepath.EvalSymlinks(path)
+			if err != nil || resolved == "/" || path == "" {
+				continue
+			}
+			all = append(all, mount{a, resolved, resolved})
+			if a == readable && resolved != path { // the link itself may be out of sight
+				all = append(all, mount{a, resolved, path})
+			}
+		}
+	}
+	add(readable, s.Readable...)
+	add(hidden, s.Hidden...)
+	add(writable, s.Writable...)
+	if tmp, err := filepath.EvalSymlinks("/tmp"); err == nil && s.Tmp != "" {
+		all = append(all, mount{private, s.Tmp, tmp})
+	}
+	// A link must not bring back what is hidden under another name.
+	all = slices.DeleteFunc(slices.Clone(all), func(m mount) bool {
+		return m.access == readable && m.from != m.to && slices.ContainsFunc(all, func(h mount) bool {
+			return (h.access == hidden || h.access == private) && disk.Within(m.from, h.to)
+		})
+	})
+	slices.SortStableFunc(all, func(a, b mount) int { return cmp.Or(cmp.Compare(a.to, b.to), cmp.Compare(b.access, a.access)) })
+
+	var needed []mount
+	for i, m := range all {
+		around := readable
+		for _, outer := range needed {
+			if disk.Within(outer.to, m.to) {
+				around = outer.access
+			}
+		}
+		visible := around == readable || around == writable
+		if (i == 0 || all[i-1].to != m.to) && (m.access != readable || !visible) && (m.access != hidden || visible) {
+			needed = append(needed, m)
+		}
+	}
+	return needed
+}

@@ -1,0 +1,207 @@
+// Package proc is the one way to run a child process: with no terminal to
+// read from, a deadline, a process group of its own, bounded output and, if asked, a sandbox.
+package proc
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+
+	"skill-publish-verify/internal/sys/excerpt"
+)
+
+// Statuses of a command that did not end by itself, as timeout(1) and shells give them.
+const (
+	ExitTimeout   = 124
+	ExitCannotRun = 126
+	ExitNotFound  = 127
+)
+
+// killGrace is how long a command has between SIGTERM and SIGKILL.
+const killGrace = time.Second
+
+// Command describes a process to run.
+type Command struct {
+	// Argv[0] is a path, unless Search is set.
+	Argv []string
+	// Search finds the program as a shell would, on the PATH in Env. One that
+	// cannot be run is then a Result with a shell's status, and no error.
+	Search bool
+	Dir    string
+	// Env is the whole environment; nothing is inherited.
+	Env []string
+	// Stdin is all that the command can read; by default it has nothing.
+	Stdin string
+	// Timeout of zero leaves the deadline to the context.
+	Timeout time.Duration
+	// Stdout and Stderr, if set, get all output as it comes. When one refuses a
+	// write, the command finds that stream closed, as it would in a pipeline.
+	Stdout, Stderr io.Writer
+	// Ledger, if set, remembers the process group so that a later run can end it.
+	Ledger Ledger
+	// Linger lets background processes outlive the call, until Ledger.Reap.
+	Linger bool
+	// Tethered ends the whole group if this process is killed, for a command that would go on spending money.
+	Tethered bool
+	Sandbox  Sandbox
+}
+
+// Result is how a command ended.
+type Result struct {
+	// ExitCode follows the shell: 128+n for signal n. It is ExitTimeout if TimedOut.
+	ExitCode       int
+	TimedOut       bool
+	Stdout, Stderr Output
+	Duration       time.Duration
+	// Lingering is set if the command left processes in the background.
+	Lingering bool
+}
+
+// Run runs c to its end. A command that fails is a Result; an error means that
+// it could not be started, or that ctx ended and the command was killed.
+func Run(ctx context.Context, c Command) (Result, error) {
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
+	}
+	stdout, err := newStream(c.Stdout)
+	if err != nil {
+		return Result{}, err
+	}
+	stderr, err := newStream(c.Stderr)
+	if err != nil {
+		stdout.finish(false)
+		return Result{}, err
+	}
+	result, err := c.supervise(ctx, stdout, stderr)
+	result.Stdout, result.Stderr = stdout.finish(c.Linger), stderr.finish(c.Linger)
+	if err == nil {
+		err = c.settle(&result)
+	}
+	return result, err
+}
+
+func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result, error) {
+	tag := c.Ledger.newTag()
+	argv := c.commandLine()
+	cmd := &exec.Cmd{
+		Path: argv[0], Args: argv, Dir: c.Dir, Env: append(slices.Clip(c.Env), tag),
+		Stdout: stdout.w, Stderr: stderr.w, SysProcAttr: processAttributes(),
+	}
+	if c.Stdin != "" {
+		// With a pipe of its own making, cmd.Wait would wait for every process that inherits it.
+		r, w, err := os.Pipe()
+		if err != nil {
+			return Result{}, err
+		}
+		defer r.Close()
+		defer w.Close()
+		cmd.Stdin = r
+		go func() {
+			_, _ = io.WriteString(w, c.Stdin) // a command need not read it all
+			_ = w.Close()
+		}()
+	}
+	began := time.Now()
+	done, err := start(cmd, c.Sandbox)
+	if err != nil {
+		return Result{}, err
+	}
+	group := cmd.Process.Pid
+	if c.Ledger.add(group); c.Tethered {
+		defer tether(group)()
+	}
+
+	var deadline <-chan time.Time
+	if c.Timeout > 0 {
+		deadline = time.After(c.Timeout)
+	}
+	var result Result
+	stopped := true
+	select {
+	case <-done:
+		stopped = false
+	case <-deadline:
+		result.TimedOut = true
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	if stopped {
+		_ = syscall.Kill(-group, syscall.SIGTERM)
+		select {
+		case <-done:
+		case <-time.After(killGrace):
+		}
+	}
+	if stopped || !c.Linger {
+		_ = syscall.Kill(-group, syscall.SIGKILL)
+		<-done
+	} else {
+		result.Lingering = syscall.Kill(-group, 0) == nil
+	}
+	if stopped {
+		killTagged(tag)
+	}
+	if !result.Lingering {
+		c.Ledger.remove(group)
+	}
+	result.Duration, result.ExitCode = time.Since(began), exitCode(cmd)
+	if result.TimedOut {
+		result.ExitCode = ExitTimeout
+	}
+	return result, err
+}
+
+// start starts cmd and returns a channel that closes when it has exited.
+func start(cmd *exec.Cmd, sandbox Sandbox) (<-chan struct{}, error) {
+	started, done := make(chan error), make(chan struct{})
+	go func() {
+		defer close(done)
+		// The parent-death signal belongs to the thread that forked, so that
+		// thread is held until the child exits. A confined one is never given back.
+		runtime.LockOSThread()
+		var err error
+		if sandbox.Kind == SandboxLandlock {
+			err = landlockThread(sandbox)
+		} else {
+			defer runtime.UnlockOSThread()
+		}
+		if err == nil {
+			err = cmd.Start()
+		}
+		started <- err
+		if err == nil {
+			_ = cmd.Wait() // the status is read from cmd.ProcessState
+		}
+	}()
+	return done, <-started
+}
+
+func exitCode(cmd *exec.Cmd) int {
+	if cmd.ProcessState == nil {
+		return -1
+	}
+	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return cmd.ProcessState.ExitCode()
+}
+
+// Check is Run for a helper program whose failure is an error.
+func Check(ctx context.Context, c Command) (Result, error) {
+	result, err := Run(ctx, c)
+	switch {
+	case err != nil:
+		return result, err
+	case result.TimedOut:
+		return result, fmt.Errorf("%s did not finish within %s", c.Argv[0], c.Timeout)
+	case result.ExitCode != 0:
+		return result, fmt.Errorf("%s exited with %d: %s", c.Argv[0], result.ExitCode, excerpt.LastLines(result.Stderr.String(), 3))
+	}
+	return result, nil
+}

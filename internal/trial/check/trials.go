@@ -1,0 +1,88 @@
+package check
+
+import (
+	"context"
+	"slices"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/stats"
+	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/trial/task"
+)
+
+// runTrials tries each task with its skill, and under --baseline also without.
+func runTrials(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
+	if len(s.Tasks) == 0 {
+		return nil, nil
+	}
+	return agent.AtDesk(ctx, job, s.Options.Agent, s.Site, func(d *agent.Desk) error {
+		s.announce(ctx, d)
+		runner := task.NewRunner(job, d, stage(job), s.Options.CheckTimeout)
+		perTask := s.Options.Trials * s.arms()
+		trials := make([]contract.Trial, len(s.Tasks)*perTask)
+		err := d.Each(ctx, len(trials), func(ctx context.Context, i int) (err error) {
+			t, n := s.Tasks[i/perTask], i%perTask
+			arm := s.withSkill(job, d, t.SkillDir)
+			if n >= s.Options.Trials {
+				arm = task.Arm{Name: "none"}
+			}
+			trials[i], err = runner.Run(ctx, t, arm, n%s.Options.Trials+1)
+			return err
+		})
+		if err == nil {
+			s.sumUp(slices.Collect(slices.Chunk(trials, perTask)))
+			s.Result.Agent, s.Result.Notes = d.Use(), append(s.Result.Notes, d.Caveats()...)
+		}
+		return err
+	})
+}
+
+// sumUp fills in the result from each task's trials, of which those with the skill come first.
+func (s *state) sumUp(byTask [][]contract.Trial) {
+	k, r := s.Options.Trials, &s.Result
+	var passes, passesWithout, once, always int
+	for i, trials := range byTask {
+		t := s.Tasks[i]
+		checked := contract.CheckedTask{ID: t.ID, Skill: t.Skill, Prompt: excerpt.Clip(t.Prompt, 2000), Passes: countPasses(trials[:k]), Runs: trials}
+		for _, trial := range trials[:k] {
+			for _, name := range task.Missing(trial) {
+				if !slices.Contains(checked.Missing, name) {
+					checked.Missing = append(checked.Missing, name)
+				}
+			}
+		}
+		if checked.Passed = checked.Passes == k; checked.Passed {
+			always++
+		}
+		if s.Options.Baseline {
+			checked.PassesWithout = new(countPasses(trials[k:]))
+			passesWithout += *checked.PassesWithout
+		}
+		passes, once = passes+checked.Passes, once+min(checked.Passes, 1)
+		r.Tasks, r.Notes = append(r.Tasks, checked), append(r.Notes, task.Notes(t, trials)...)
+	}
+	n := len(byTask)
+	r.PassRate, r.PassAtK, r.PassHatK = *share(passes, n*k), *share(once, n), *share(always, n)
+	if s.Options.Baseline {
+		r.Uplift = new(stats.RateDifference(passesWithout, passes, n*k).Points())
+	}
+}
+
+func countPasses(trials []contract.Trial) (n int) {
+	for _, trial := range trials {
+		if trial.Passed {
+			n++
+		}
+	}
+	return n
+}
+
+// share is nil for a share of nothing.
+func share(part, whole int) *float64 {
+	if whole == 0 {
+		return nil
+	}
+	return new(stats.Round(float64(part) / float64(whole)))
+}

@@ -1,0 +1,128 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/skill/evals"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/git"
+	"skill-publish-verify/internal/verify/casefile"
+)
+
+const defaultDir = "verify.cases"
+
+// entry is a case of a suite.
+type entry struct {
+	// Name is what the user would call it, and Path what means the same from any directory.
+	Name string `json:"name"`
+	Path string `json:"path"`
+	// ID is the same in every checkout, whichever other cases are named.
+	ID string `json:"id"`
+}
+
+// discover lists the cases that paths name, sorted and without repeats.
+func discover(ctx context.Context, paths []string) ([]entry, error) {
+	if len(paths) == 0 {
+		paths = []string{defaultDir}
+	}
+	var entries []entry
+	for _, path := range paths {
+		names, err := filesAt(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			file, id := casefile.SplitID(name)
+			absolute, err := filepath.Abs(disk.ExpandHome(file))
+			if err != nil {
+				return nil, err
+			}
+			for _, suffix := range suffixes(ctx, absolute, id) {
+				entries = append(entries, entry{Name: filepath.Clean(file) + suffix, Path: absolute + suffix})
+			}
+		}
+	}
+	if len(entries) == 0 {
+		return nil, contract.Errorf(contract.CodeInput, "no case found in %s; a case is a .json file there (not in a subdirectory) like %s%s",
+			strings.Join(paths, ", "), casefile.Example, hint(paths[0]))
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.Path, b.Path) })
+	entries = slices.CompactFunc(entries, func(a, b entry) bool { return a.Path == b.Path })
+	taken := map[string]bool{}
+	for i, e := range entries {
+		if entries[i].ID = identify(e.Path); taken[entries[i].ID] { // two repositories with one layout
+			entries[i].ID = e.Name
+		}
+		taken[entries[i].ID] = true
+	}
+	return entries, nil
+}
+
+// identify returns a path from the top of its repository, or else from the current directory.
+func identify(path string) string {
+	file, _ := casefile.SplitID(path)
+	cwd, _ := filepath.Abs(".")
+	if id, err := filepath.Rel(cmp.Or(git.Top(filepath.Dir(file)), cwd), file); err == nil {
+		return id + path[len(file):]
+	}
+	return path
+}
+
+func filesAt(path string) ([]string, error) {
+	file, _ := casefile.SplitID(path)
+	info, err := os.Stat(disk.ExpandHome(file))
+	if err != nil {
+		return nil, contract.Errorf(contract.CodeInput, "cannot find the cases: %w; name case files, directories of them, or an evals/evals.json%s", err, hint("."))
+	}
+	if !info.IsDir() {
+		return []string{path}, nil
+	}
+	listing, err := os.ReadDir(disk.ExpandHome(path))
+	if err != nil {
+		return nil, contract.Errorf(contract.CodeInput, "cannot list the cases: %w; check its permissions", err)
+	}
+	var names []string
+	for _, item := range listing {
+		if name := item.Name(); !item.IsDir() && strings.EqualFold(filepath.Ext(name), ".json") && !strings.HasPrefix(name, ".") && !manifestName().MatchString(name) {
+			names = append(names, filepath.Join(path, name))
+		}
+	}
+	return names, nil
+}
+
+// suffixes returns #ID for each entry of an evals.json. Any other file is one
+// case, and so is one that cannot be read, whose result will say why.
+func suffixes(ctx context.Context, path, id string) []string {
+	if id != "" {
+		return []string{"#" + id}
+	}
+	text, err := contract.ReadText(path, contract.MaxCaseBytes)
+	if err != nil || !evals.Recognize(text) {
+		return []string{""}
+	}
+	parsed, err := evals.Parse(ctx, path, text)
+	if err != nil {
+		return []string{""}
+	}
+	var all []string
+	for _, eval := range parsed.Evals {
+		all = append(all, "#"+string(eval.ID))
+	}
+	return all
+}
+
+// hint points to the cases of a skill whose folder was named in their place.
+func hint(dir string) string {
+	for _, name := range []string{defaultDir, "evals/evals.json"} {
+		if path := filepath.Join(dir, name); disk.Exists(disk.ExpandHome(path)) {
+			return ". Did you mean " + path + "?"
+		}
+	}
+	return ""
+}

@@ -1,0 +1,108 @@
+package suite
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/sys/digest"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/sys/lazy"
+)
+
+const (
+	resultFile  = "result.json"
+	begunFile   = "job.json"
+	detailsFile = "dossier.json"
+	reportFile  = "report.md"
+)
+
+// result is a case's result.json.
+type result struct {
+	disk.Header
+	Key string `json:"key"`
+	// Suite is the job of the suite that ran the case.
+	Suite string `json:"suite_job"`
+	// Conditions is set if a step timed out or an install failed. It is a digest of the time limit and the indexes, with which that may change.
+	Conditions string              `json:"conditions,omitempty"`
+	Result     contract.CaseResult `json:"result"`
+}
+
+var unsafeInName = lazy.Regexp(`[^\w.-]+`)
+
+// folder is where a store has one case's files.
+type folder string
+
+func (s store) folder(id string, settings settings) folder {
+	name := excerpt.Head(unsafeInName().ReplaceAllString(filepath.Base(id), "_"), 60)
+	return folder(filepath.Join(string(s), "cases", fmt.Sprintf("%s-%.10s", name, digest.Of(id, settings.slot()))))
+}
+
+func (f folder) path(file string) string { return filepath.Join(string(f), file) }
+
+// begun is a case's job.json, which leads a later run to the job that this one began.
+type begun struct {
+	disk.Header
+	Key     string `json:"key"`
+	Suite   string `json:"suite_job"`
+	WorkDir string `json:"work_dir"`
+}
+
+func (f folder) begin(b begun) error {
+	b.Format = formatVersion
+	return cmp.Or(os.MkdirAll(string(f), 0o755), disk.WriteJSON(f.path(begunFile), b))
+}
+
+func (f folder) begun() (b begun) {
+	_ = disk.ReadVersioned(f.path(begunFile), formatVersion, &b) // without it, the case starts anew
+	return b
+}
+
+func (f folder) load() (r result, err error) {
+	if err = disk.ReadVersioned(f.path(resultFile), formatVersion, &r); r.Result.ReportPath != "" {
+		r.Result.ReportPath = f.path(reportFile)
+	}
+	return r, err
+}
+
+// save stores a result, with its report and details if it has them. The result
+// goes last, and an earlier one first, so that none is ever beside another's report.
+func (f folder) save(r result, d *report.Details) error {
+	if err := cmp.Or(os.MkdirAll(string(f), 0o755), disk.RemoveAll(f.path(resultFile)), disk.Prune(string(f), []string{begunFile})); err != nil {
+		return err
+	}
+	if d != nil {
+		text, err := os.ReadFile(r.Result.ReportPath)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(disk.WriteFile(f.path(reportFile), text, 0o644), disk.WriteJSON(f.path(detailsFile), d)); err != nil {
+			return err
+		}
+		r.Result.ReportPath = reportFile
+	}
+	r.Format = formatVersion
+	return disk.WriteJSON(f.path(resultFile), r)
+}
+
+// whole reports whether a result still has its report and details.
+func (f folder) whole() bool {
+	return disk.Exists(f.path(reportFile)) && disk.Exists(f.path(detailsFile))
+}
+
+func (f folder) details() (*report.Details, error) {
+	d := new(report.Details)
+	switch err := disk.ReadJSON(f.path(detailsFile), d); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, contract.Errorf(contract.CodeInput, "a stored result is damaged (%w); delete that folder, and run the suite again", err).Retry()
+	}
+	return d, nil
+}

@@ -1,0 +1,90 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/rs/zerolog"
+	"golang.org/x/sync/errgroup"
+
+	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/sys/digest"
+	"skill-publish-verify/internal/sys/disk"
+)
+
+// runner takes a shard's cases to their results.
+type runner struct {
+	Options
+	job      *flow.Job
+	store    store
+	settings settings
+	contents *contents
+	// conditions are those of each result that is made now.
+	conditions string
+}
+
+// id names the suite's job.
+func (r *runner) id() string { return filepath.Base(r.job.Dir()) }
+
+// verifyCases runs those of the shard's cases that have no result, and then writes its manifest.
+func verifyCases(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
+	o := s.Options
+	session, err := agent.Open(ctx, job, o.Verify.Agent)
+	if err != nil {
+		return nil, err
+	}
+	m := manifest{Header: disk.Header{Format: formatVersion}, Shard: o.Shard, Cases: make([]listed, len(s.Cases))}
+	r := &runner{Options: o, job: job, store: s.store(job)}
+	if err := cmp.Or(r.store.create(), r.store.reopen(o.Shard)); err != nil {
+		return nil, err
+	}
+	if m.Settings, err = settingsOf(ctx, o.Verify, session); err != nil {
+		return nil, err
+	}
+	r.settings, r.conditions = m.Settings, digest.Of(session.Timeout(), jobenv.Indexes())
+	todo, reused, err := r.plan(ctx, s.Cases, m.Cases)
+	if err != nil {
+		return nil, err
+	}
+	runnable := len(slices.DeleteFunc(slices.Clone(todo), func(p planned) bool { return p.err != nil }))
+	if runnable > 0 {
+		session.Announce(ctx, fmt.Sprintf("%d to verify, %d cached: up to %d calls", runnable, reused, 2*runnable))
+	}
+	if err := r.runAll(agent.Share(ctx, session), todo, reused, session.Concurrency()); err != nil {
+		return nil, err
+	}
+	if use := session.Use(); session.Driven() {
+		m.Agent = &use
+	}
+	m.Finished = time.Now().UnixMilli()
+	return nil, disk.WriteJSON(r.store.manifestPath(o.Shard), m)
+}
+
+// runAll runs cases side by side. After an error that all would meet it starts no more, but lets the running ones end.
+func (r *runner) runAll(ctx context.Context, todo []planned, reused, concurrency int) error {
+	progress := &tracker{log: zerolog.Ctx(ctx), reused: reused, total: reused + len(todo)}
+	var halted atomic.Bool
+	var group errgroup.Group
+	group.SetLimit(concurrency)
+	for _, p := range todo {
+		group.Go(func() error {
+			if halted.Load() || ctx.Err() != nil {
+				return ctx.Err()
+			}
+			progress.begin(p.Name)
+			v, err := r.run(ctx, p)
+			if progress.end(p.Name, v); err != nil {
+				halted.Store(true)
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,57 @@
+package suite
+
+import (
+	"context"
+	"strings"
+
+	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/sys/digest"
+	"skill-publish-verify/internal/sys/self"
+	"skill-publish-verify/nodes"
+)
+
+// settings are what a result depends on besides its case. Limits are not among
+// them: a case that a limit stopped has no result to reuse.
+type settings struct {
+	Tool   string `json:"tool"`
+	Python string `json:"python"`
+	Agent  string `json:"agent"`
+	agent.Identity
+	Model  string `json:"model,omitempty"`
+	Effort string `json:"reasoning_effort,omitempty"`
+	// Options is a digest of the rest.
+	Options string `json:"options"`
+}
+
+func settingsOf(ctx context.Context, o nodes.Options, session *agent.Session) (settings, error) {
+	python, err := jobenv.FindPython(ctx, o.Python, self.CacheDir())
+	if err != nil {
+		return settings{}, err
+	}
+	s := settings{
+		Tool: self.Build(), Python: python.Version, Agent: "replay", Model: o.Agent.Model, Effort: o.Agent.ReasoningEffort,
+		Options: digest.Of(o.Installer, o.NoInstall, o.Sandbox, strings.Join(o.Ignore, "\n"), o.Record)[:12],
+	}
+	if !o.Replay {
+		s.Agent = session.Name
+		s.Identity, err = session.Identity(ctx)
+	}
+	return s, err
+}
+
+// slot sets the results of one agent and model apart from those of another, which a run must not replace.
+func (s settings) slot() string { return digest.Of(s.Agent, s.Model, s.Effort) }
+
+// differs names the first setting that shards must share and do not. Machines may differ in the versions that they have.
+func (s settings) differs(other settings) string {
+	switch {
+	case s.Agent != other.Agent:
+		return "agents (" + s.Agent + ", " + other.Agent + ")"
+	case s.Model != other.Model || s.Effort != other.Effort:
+		return "models or reasoning efforts"
+	case s.Options != other.Options:
+		return "options"
+	}
+	return ""
+}
