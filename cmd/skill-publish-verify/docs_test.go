@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"io"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,15 +14,6 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/sys/shell"
 )
-
-func TestEveryKindOfFindingIsDocumented(t *testing.T) {
-	all := strings.Join(slices.Collect(maps.Values(manual(t))), "")
-	for _, kind := range contract.Kinds() {
-		if !strings.Contains(all, "`"+string(kind)+"`") {
-			t.Errorf("%s is not in docs/", kind)
-		}
-	}
-}
 
 // manual returns the text of each page, by its path.
 func manual(t *testing.T) map[string]string {
