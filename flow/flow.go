@@ -3,7 +3,8 @@
 // written durably after each node, so a job that was killed at any instant, or
 // that stopped to wait for an agent, carries on from the node it had reached.
 //
-// Progress is logged to the zerolog logger in the context, if there is one.
+// Progress is logged to the zerolog logger in the context, if there is one,
+// unless the job is given a [Progress] through [Job.ShowProgress].
 package flow
 
 import (
@@ -74,6 +75,7 @@ func (f Flow[S]) Update(job *Job, change func(*S)) error {
 // waits for an agent. Otherwise the job has been cleaned up, and its final
 // state is returned; the caller reports it and then calls Job.Finish.
 func (f Flow[S]) Run(ctx context.Context, job *Job) (*S, *Suspension, error) {
+	job.log = zerolog.Ctx(ctx)
 	state := new(S)
 	if err := json.Unmarshal(job.record.State, state); err != nil {
 		return nil, nil, damaged(job.dir, err)
@@ -119,7 +121,7 @@ func (f Flow[S]) step(ctx context.Context, job *Job, state *S, i int) (suspensio
 		return nil, err
 	}
 	node := f.Nodes[i]
-	zerolog.Ctx(ctx).Info().Str("stage", node.Name).Int("step", i+1).Int("steps", len(f.Nodes)).Send()
+	job.Progress().Stage(node.Name, i+1, len(f.Nodes))
 	suspension, err = node.Run(ctx, job, state)
 	switch {
 	case err != nil:

@@ -9,13 +9,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/sys/disk"
-	"skill-publish-verify/internal/sys/self"
 )
 
 // scrapPrefix starts the names of a job that is being created and of a state
@@ -31,6 +32,9 @@ type Job struct {
 	lock   *flock.Flock
 	record record
 	ended  bool
+
+	progress Progress
+	log      *zerolog.Logger
 }
 
 // newLock locks the directory itself: a lock file would reappear after cleanup.
@@ -123,9 +127,29 @@ func (j *Job) Waiting() bool { return j.record.handedOver() }
 func (j *Job) Drive(state any) error { return j.advance(j.record.Node, phaseDriving, state) }
 
 // ResumeCmd returns a shell line that continues the job from any directory.
-func (j *Job) ResumeCmd() string { return resumeCmd(j.dir) }
+func (j *Job) ResumeCmd() string { return j.record.resumeCmd(j.dir) }
 
-func resumeCmd(dir string) string { return self.Command("--resume", dir) }
+// Executable returns the program that ResumeCmd names.
+func (j *Job) Executable() string { return j.record.executable() }
+
+// SetExecutable makes ResumeCmd and Status name the program at path in place of
+// the running one, in this call and every later one. A name without a slash is
+// left for the shell to find, and an empty path means the running program.
+func (j *Job) SetExecutable(path string) error {
+	if strings.Contains(path, "/") {
+		absolute, err := filepath.Abs(path)
+		if err != nil {
+			return err
+		}
+		path = absolute
+	}
+	if path == j.record.Executable {
+		return nil
+	}
+	next := j.record
+	next.Executable = path
+	return j.store(next)
+}
 
 // Kept reports whether Keep has been called.
 func (j *Job) Kept() bool { return j.record.Keep }
@@ -170,6 +194,11 @@ func (j *Job) advance(node string, p phase, state any) error {
 	}
 	next := j.record
 	next.Node, next.Phase, next.State = node, p, data
+	return j.store(next)
+}
+
+// store replaces the job's record, on disk first.
+func (j *Job) store(next record) error {
 	if err := disk.WriteJSON(statePath(j.dir), next); err != nil {
 		return err
 	}

@@ -11,6 +11,8 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/sys/self"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 const (
@@ -40,6 +42,19 @@ type record struct {
 	Keep    bool            `json:"keep"`
 	Failure *contract.Error `json:"failure,omitempty"`
 	State   json.RawMessage `json:"state"`
+	// Executable is the program that resumes the job. Empty means the running one.
+	Executable string `json:"executable,omitempty"`
+}
+
+func (r record) executable() string {
+	if r.Executable != "" {
+		return r.Executable
+	}
+	return self.Path()
+}
+
+func (r record) resumeCmd(dir string) string {
+	return shell.Join([]string{r.executable(), "--resume", dir})
 }
 
 func (r record) handedOver() bool { return r.Phase == phaseWaiting || r.Phase == phaseDriving }

@@ -24,7 +24,7 @@ func Status(given string) (contract.JobStatus, error) {
 	if err != nil {
 		return contract.JobStatus{}, err
 	}
-	status := contract.JobStatus{WorkDir: dir, Flow: r.Flow, Node: r.Node, ResumeCmd: resumeCmd(dir), UpdatedAt: lastChange(dir)}
+	status := contract.JobStatus{WorkDir: dir, Flow: r.Flow, Node: r.Node, ResumeCmd: r.resumeCmd(dir), UpdatedAt: lastChange(dir)}
 	switch {
 	case r.Phase == phaseFinished:
 		status.State, status.ResumeCmd = contract.JobFinished, ""

@@ -96,6 +96,7 @@ func (c *console) begin(ctx context.Context, keep bool, start func(root string) 
 // With aside, people get their text on stderr while stdout has the envelope.
 func (c *console) carryOn(ctx context.Context, job *flow.Job, keep, aside bool) error {
 	defer job.Close()
+	job.ShowProgress(c.progress)
 	if keep {
 		if err := job.Keep(); err != nil {
 			return contract.Errorf(contract.CodeUnexpected, "cannot store --keep: %w; remove the cause, then run: %s --keep", err, job.ResumeCmd()).Retry()

@@ -103,6 +103,28 @@ func (p *Progress) Write(entry []byte) (int, error) {
 	return len(entry), nil
 }
 
+// Stage starts a stage.
+func (p *Progress) Stage(name string, step, steps int) {
+	log := p.Logger()
+	log.Info().Str("stage", name).Int("step", step).Int("steps", steps).Send()
+}
+
+// Count says how much of the stage's work is done.
+func (p *Progress) Count(done, reused, total int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if total > 0 {
+		p.advance(event{Done: done, Reused: reused, Total: total})
+	}
+}
+
+// Status says what the stage is doing.
+func (p *Progress) Status(text string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.stage.Message = text
+}
+
 func (p *Progress) startStage(e event) {
 	p.stage, p.began, p.nextBeat = e, time.Now(), firstBeat
 	if p.timer == nil {
