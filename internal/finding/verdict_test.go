@@ -10,7 +10,7 @@ import (
 var (
 	fault    = contract.Finding{Kind: contract.KindMissingModule, Severity: contract.SeverityError, Subject: "yaml"}
 	doubt    = contract.Finding{Kind: contract.KindMissingModule, Severity: contract.SeverityWarning, Subject: "yaml"}
-	obstacle = contract.Finding{Kind: contract.KindInstallFailed, Severity: contract.SeverityWarning, Machine: true}
+	machine  = contract.Finding{Kind: contract.KindInstallFailed, Severity: contract.SeverityWarning, Machine: true}
 	mismatch = contract.Finding{Kind: contract.KindClaimMismatch, Severity: contract.SeverityWarning}
 )
 
@@ -21,8 +21,8 @@ func TestPrecedence(t *testing.T) {
 		worked   bool
 		want     contract.Verdict
 	}{
-		{[]contract.Finding{obstacle, fault}, contract.OutcomeBlocked, true, contract.VerdictFail},
-		{[]contract.Finding{obstacle}, contract.OutcomeFailed, true, contract.VerdictInconclusive},
+		{[]contract.Finding{machine, fault}, contract.OutcomeBlocked, true, contract.VerdictFail},
+		{[]contract.Finding{machine}, contract.OutcomeFailed, true, contract.VerdictInconclusive},
 		{[]contract.Finding{mismatch}, contract.OutcomeFailed, false, contract.VerdictFail},
 		{[]contract.Finding{mismatch}, contract.OutcomeDone, true, contract.VerdictInconclusive},
 		{nil, contract.OutcomeBlocked, true, contract.VerdictInconclusive},
@@ -36,8 +36,33 @@ func TestPrecedence(t *testing.T) {
 }
 
 func TestSettleKeepsTheGravest(t *testing.T) {
-	got := Settle([]contract.Finding{doubt, mismatch, obstacle, fault}, []string{"claim_mismatch", "missing_module:other"})
-	if !slices.Equal(got, []contract.Finding{fault, obstacle}) {
+	got := Settle([]contract.Finding{doubt, mismatch, machine, fault}, []string{"claim_mismatch", "missing_module:other"})
+	if !slices.Equal(got, []contract.Finding{fault, machine}) {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestTheCatalogueWordsTheReason(t *testing.T) {
+	for kind, want := range map[contract.Kind]string{
+		contract.KindRecordingStale: "it changed",
+		contract.KindMissingProgram: "this machine got in the way: it changed",
+		"from_a_later_release":      "this machine got in the way: it changed",
+	} {
+		findings := []contract.Finding{{Kind: kind, Message: "it changed", Machine: true}}
+		if _, got := Verdict(findings, contract.OutcomeDone, true); got != want {
+			t.Errorf("%s: got %q, want %q", kind, got, want)
+		}
+	}
+}
+
+func TestSettleKeepsFindingsThatNeedSeparateFixes(t *testing.T) {
+	for kind, want := range map[contract.Kind]int{contract.KindUnknownFlag: 2, contract.KindMissingFile: 1} {
+		findings := []contract.Finding{
+			{Kind: kind, Subject: "x", Message: "in a.py"},
+			{Kind: kind, Subject: "x", Message: "in b.py"},
+		}
+		if got := Settle(findings, nil); len(got) != want {
+			t.Errorf("%s: got %+v, want %d", kind, got, want)
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
 )
 
 // SARIFLog is a log in the Static Analysis Results Interchange Format, version 2.1.0.
@@ -35,6 +36,13 @@ type sarifText struct {
 type sarifRule struct {
 	ID               contract.Kind `json:"id"`
 	ShortDescription sarifText     `json:"shortDescription"`
+	Help             struct {
+		Text     string `json:"text"`
+		Markdown string `json:"markdown"`
+	} `json:"help"`
+	Default struct {
+		Level contract.Severity `json:"level,omitempty"`
+	} `json:"defaultConfiguration"`
 }
 
 type sarifInvocation struct {
@@ -72,31 +80,73 @@ var sarifEscapes = strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}
 // SARIF returns the findings as a log. Files below base, where code scanning
 // expects the repository's root, are given relative to it.
 func SARIF(result contract.Lint, base, version string) SARIFLog {
-	var run sarifRun
-	driver := &run.Tool.Driver
-	driver.Name, driver.Version = contract.Tool, version
+	run := sarifRun{Invocations: []sarifInvocation{invocationOf(result)}}
+	run.Tool.Driver.Name = contract.Tool
+	run.Tool.Driver.Version = version
+	for _, s := range result.Skills {
+		for _, f := range s.Findings {
+			run.add(f, sarifURI(base, filepath.Join(s.Path, f.File)))
+		}
+	}
+	return SARIFLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}}
+}
+
+// invocationOf says what was not checked.
+func invocationOf(result contract.Lint) sarifInvocation {
 	invocation := sarifInvocation{Successful: true}
+	notify := func(level contract.Severity, message string) {
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{level, sarifMessage(message)})
+	}
 	for _, skipped := range result.Skipped {
-		invocation.Notifications = append(invocation.Notifications, sarifNotification{contract.SeverityWarning, sarifText{sarifEscapes.Replace(skipped)}})
+		notify(contract.SeverityWarning, skipped)
 	}
 	for _, s := range result.Skills {
 		if s.Error != nil {
 			invocation.Successful = false
-			invocation.Notifications = append(invocation.Notifications, sarifNotification{contract.SeverityError, sarifText{sarifEscapes.Replace(s.Path + ": " + s.Error.Message)}})
-		}
-		for _, f := range s.Findings {
-			index := slices.IndexFunc(driver.Rules, func(r sarifRule) bool { return r.ID == f.Kind })
-			if index < 0 {
-				index, driver.Rules = len(driver.Rules), append(driver.Rules, sarifRule{f.Kind, sarifText{strings.ReplaceAll(string(f.Kind), "_", " ")}})
-			}
-			var location sarifLocation
-			location.Physical.Artifact.URI, location.Physical.Region.StartLine = sarifURI(base, filepath.Join(s.Path, f.File)), max(f.Line, 1)
-			run.Results = append(run.Results, sarifResult{f.Kind, index, f.Severity, sarifText{sarifEscapes.Replace(f.Message + ". " + f.Fix)}, []sarifLocation{location}})
+			notify(contract.SeverityError, s.Path+": "+s.Error.Message)
 		}
 	}
-	run.Invocations = []sarifInvocation{invocation}
-	return SARIFLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}
+	return invocation
 }
+
+func (run *sarifRun) add(f contract.Finding, uri string) {
+	driver := &run.Tool.Driver
+	index := slices.IndexFunc(driver.Rules, func(r sarifRule) bool { return r.ID == f.Kind })
+	if index < 0 {
+		index = len(driver.Rules)
+		driver.Rules = append(driver.Rules, ruleOf(f.Kind))
+	}
+	var location sarifLocation
+	location.Physical.Artifact.URI = uri
+	location.Physical.Region.StartLine = max(f.Line, 1)
+	run.Results = append(run.Results, sarifResult{
+		RuleID:    f.Kind,
+		RuleIndex: index,
+		Level:     f.Severity,
+		Message:   sarifMessage(f.Message + ". " + f.Fix),
+		Locations: []sarifLocation{location},
+	})
+}
+
+// ruleOf describes a kind as the catalogue does.
+func ruleOf(name contract.Kind) sarifRule {
+	kind, _ := finding.Lookup(name)
+	paragraphs := []string{kind.Summary, "Example: " + kind.Example}
+	if kind.ErrorWhen != "" {
+		paragraphs = append(paragraphs, "It is a warning, or an error if: "+kind.ErrorWhen)
+	}
+	help := strings.Join(append(paragraphs, "Fix: "+kind.Fix), "\n\n")
+
+	// A rule's texts take no links, so only their braces are doubled.
+	plain := strings.NewReplacer("`", "", "{", "{{", "}", "}}")
+	rule := sarifRule{ID: name, ShortDescription: sarifText{plain.Replace(kind.Summary)}}
+	rule.Help.Text = plain.Replace(help)
+	rule.Help.Markdown = strings.NewReplacer("{", "{{", "}", "}}").Replace(help)
+	rule.Default.Level = kind.Severity
+	return rule
+}
+
+func sarifMessage(text string) sarifText { return sarifText{sarifEscapes.Replace(text)} }
 
 func sarifURI(base, path string) string {
 	if !filepath.IsAbs(path) {

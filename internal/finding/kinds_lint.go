@@ -1,0 +1,195 @@
+package finding
+
+import "skill-publish-verify/contract"
+
+// Kinds that come from reading a skill.
+var (
+	FrontmatterInvalid = define(Kind{
+		Name:     "frontmatter_invalid",
+		From:     FromLint,
+		Severity: contract.SeverityError,
+		Summary:  "The frontmatter is missing, or agents cannot read it. An unknown key is no fault.",
+		Example:  "`description: Use when: asked`; a key given twice; `compatibility` over 500 characters.",
+		Fix:      "Quote the value, or correct the YAML.",
+	})
+	DescriptionMissing = define(Kind{
+		Name:     "description_missing",
+		From:     FromLint,
+		Severity: contract.SeverityError,
+		Summary:  "The frontmatter has no description as text.",
+		Example:  "`description: [a, b]`",
+		Fix:      "Say what the skill does and when to use it.",
+	})
+	DescriptionTooLong = define(Kind{
+		Name:     "description_too_long",
+		From:     FromLint,
+		Severity: contract.SeverityError,
+		Summary:  "The description has more than 1,024 characters.",
+		Example:  "A description that holds the whole procedure.",
+		Fix:      "Move the details to the body.",
+	})
+	SkillMDCase = define(Kind{
+		Name:     "skill_md_case",
+		From:     FromLint,
+		Severity: contract.SeverityError,
+		Summary:  "`SKILL.md` is spelt in another letter case.",
+		Example:  "`skill.md`",
+		Fix:      "Run `git mv skill.md SKILL.md`.",
+	})
+	UnknownFlag = define(Kind{
+		Name:     "unknown_flag",
+		From:     FromLint,
+		Severity: contract.SeverityError,
+		Summary:  "A documented command passes a flag that its script does not take.",
+		Example:  "`python scripts/a.py --dest x`, where the argparse parser has only `--output`.",
+		Fix:      "Correct the command, or add the flag.",
+		Separate: true,
+	})
+	NotExecutable = define(Kind{
+		Name:     "not_executable",
+		From:     FromLint,
+		Severity: contract.SeverityError,
+		Summary:  "A script is called directly, and cannot be run that way.",
+		Example:  "`./scripts/a.sh` with no executable bit; `./scripts/a.py` with no `#!` line.",
+		Fix:      "Run `chmod +x`, or call it through its interpreter.",
+	})
+	CRLFScript = define(Kind{
+		Name:     "crlf_script",
+		From:     FromLint,
+		Severity: contract.SeverityError,
+		Summary:  "Windows line ends break a script.",
+		Example:  "A shell script that has them, or any script that has them and is called directly.",
+		Fix:      "Convert it to LF.",
+	})
+	BadSymlink = define(Kind{
+		Name:     "bad_symlink",
+		From:     FromLint,
+		Severity: contract.SeverityError,
+		Summary:  "A link will not work in a user's copy.",
+		Example:  "A link that is absolute, leaves the skill or leads nowhere.",
+		Fix:      "Ship the file itself.",
+	})
+	IgnoredFile = define(Kind{
+		Name:     "ignored_file",
+		From:     FromLint,
+		Severity: contract.SeverityError,
+		Summary:  "The skill needs a file that git ignores.",
+		Example:  "`SKILL.md` links to `notes.md`, and `.gitignore` lists it.",
+		Fix:      "Run `git add -f`, or narrow the pattern.",
+	})
+	ShippedSecret = define(Kind{
+		Name:     "shipped_secret",
+		From:     FromLint,
+		Severity: contract.SeverityError,
+		Summary:  "A secret would be published.",
+		Example:  "A `.env` with values, or a private key.",
+		Fix:      "Remove it, and replace the secret.",
+	})
+	MissingFile = define(Kind{
+		Name:     "missing_file",
+		From:     FromLint | FromRun,
+		Severity: contract.SeverityError,
+		Summary:  "The skill needs a file that it does not ship.",
+		Example:  "`[guide](references/guide.md)`, and there is no such file.",
+		Fix:      "Add the file, or correct the path.",
+		ErrorWhen: "It is a link, a script after a name for the skill's folder such as `{baseDir}/`, wrong only in " +
+			"letter case, or a file that a documented script always loads. In a run, also when a step failed " +
+			"to run it, or the agent supplied it.",
+	})
+	UndeclaredImport = define(Kind{
+		Name:     "undeclared_import",
+		From:     FromLint,
+		Severity: contract.SeverityError,
+		Summary:  "A Python script imports a package that the skill does not ask for.",
+		Example:  "`import yaml`, and nothing names PyYAML.",
+		Fix:      "Declare the distribution that the finding names.",
+		ErrorWhen: "The import is top-level and unguarded in a documented script, and no declared or documented " +
+			"package could supply it.",
+	})
+	UndeclaredNodePackage = define(Kind{
+		Name:      "undeclared_node_package",
+		From:      FromLint,
+		Severity:  contract.SeverityError,
+		Summary:   "A Node script imports a package that the skill does not ask for.",
+		Example:   "`require(\"sharp\")`, with no `package.json` or install line.",
+		Fix:       "Run `npm install` with its name, and ship `package.json`.",
+		ErrorWhen: "The import is top-level in a script that is run with Node.",
+	})
+	HardcodedPath = define(Kind{
+		Name:     "hardcoded_path",
+		From:     FromLint,
+		Severity: contract.SeverityError,
+		Summary:  "A path leads into one person's home directory.",
+		Example:  "`python /Users/studio/dev/report/scripts/a.py`",
+		Fix:      "Use a path relative to the skill.",
+		ErrorWhen: "It is in a command or a documented script, and ends in one of the skill's files; or it is in the " +
+			"`#!` line of a script that is called directly.",
+		Separate: true,
+	})
+	OutsideReference = define(Kind{
+		Name:      "outside_reference",
+		From:      FromLint,
+		Severity:  contract.SeverityError,
+		Summary:   "A path leads out of the skill, which is installed on its own.",
+		Example:   "`python ../other/scripts/a.py`",
+		Fix:       "Copy the file into the skill.",
+		ErrorWhen: "It is a script that a command runs.",
+	})
+	SyntaxError = define(Kind{
+		Name:      "syntax_error",
+		From:      FromLint,
+		Severity:  contract.SeverityError,
+		Summary:   "A script cannot be parsed.",
+		Example:   "`print(1))` in Python; an `if` with no `fi` in bash.",
+		Fix:       "Correct it.",
+		ErrorWhen: "The script is documented, and the skill does not ask for a newer Python than the one at hand.",
+	})
+	NameInvalid = define(Kind{
+		Name:     "name_invalid",
+		From:     FromLint,
+		Severity: contract.SeverityWarning,
+		Summary:  "The name is missing, or breaks the rules for names.",
+		Example:  "`name: My_Skill`",
+		Fix:      "Use up to 64 lower-case letters, digits and single hyphens.",
+	})
+	NameMismatch = define(Kind{
+		Name:     "name_mismatch",
+		From:     FromLint,
+		Severity: contract.SeverityWarning,
+		Summary:  "The name differs from the folder's.",
+		Example:  "`name: pdf` in the folder `pdf-tools`.",
+		Fix:      "Rename one of them.",
+	})
+	BOM = define(Kind{
+		Name:     "bom",
+		From:     FromLint,
+		Severity: contract.SeverityWarning,
+		Summary:  "A byte order mark hides the start of a file.",
+		Example:  "A mark before `---` or `#!`.",
+		Fix:      "Save the file as UTF-8 without one.",
+	})
+	AssumedInstallPath = define(Kind{
+		Name:     "assumed_install_path",
+		From:     FromLint,
+		Severity: contract.SeverityWarning,
+		Summary:  "A path assumes where the skill is installed.",
+		Example:  "`python ~/.claude/skills/report/scripts/a.py`",
+		Fix:      "Use a path relative to the skill.",
+	})
+	PythonVersionUnstated = define(Kind{
+		Name:     "python_version_unstated",
+		From:     FromLint,
+		Severity: contract.SeverityWarning,
+		Summary:  "A script needs a newer Python than the skill asks for.",
+		Example:  "`match`, or a union type in a signature, with no version given.",
+		Fix:      "Add `compatibility: Needs Python 3.10 or newer.`",
+	})
+	UndocumentedEnv = define(Kind{
+		Name:     "undocumented_env",
+		From:     FromLint,
+		Severity: contract.SeverityWarning,
+		Summary:  "A script reads a variable that no document names.",
+		Example:  "`os.environ[\"ACME_TOKEN\"]`",
+		Fix:      "Say what it is and where to get it.",
+	})
+)
