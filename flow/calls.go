@@ -40,7 +40,8 @@ func Once[T any](j *Job, key string, do func() (T, error)) (result T, err error)
 	if found, err := j.Recall(key, &result); found || err != nil {
 		return result, err
 	}
-	if result, err = do(); err != nil {
+	result, err = do()
+	if err != nil {
 		return result, err
 	}
 	return result, j.Remember(key, result)

@@ -25,7 +25,8 @@ import (
 // Flow is a named list of nodes over the state S, which must survive a round
 // trip through JSON.
 type Flow[S any] struct {
-	// Name starts the name of each job directory. It is lower-case letters and underscores.
+	// Name starts the name of each job directory. It is printable text of at most
+	// 200 bytes that has no slash and does not start with a dot.
 	Name  string
 	Nodes []Node[S]
 	// Release ends whatever the job still has running and returns the paths,
@@ -53,12 +54,25 @@ type Suspension struct {
 
 // Start creates a job below root and returns it locked. The job appears
 // together with its first state, so there is never one that cannot be resumed.
+// It refuses a flow that has no nodes, or whose name cannot be a directory's.
 func (f Flow[S]) Start(root string, state S) (*Job, error) {
+	if err := checkName(f.Name); err != nil {
+		return nil, contract.Errorf(contract.CodeUsage, "a flow cannot be named %q: %w", f.Name, err)
+	}
+	if len(f.Nodes) == 0 {
+		return nil, contract.Errorf(contract.CodeUsage, "the flow %q has no nodes", f.Name)
+	}
 	data, err := json.Marshal(state)
 	if err != nil {
 		return nil, err
 	}
-	return create(root, record{Format: formatVersion, Flow: f.Name, Node: f.Nodes[0].Name, Phase: phaseActive, State: data})
+	first := record{Format: formatVersion, Flow: f.Name, Node: f.Nodes[0].Name, Phase: phaseActive, State: data}
+	job, err := create(root, first)
+	if err != nil {
+		return nil, contract.Errorf(contract.CodeIsolate,
+			"cannot create a job in %s: %w; choose a writable place with free space through --work-root", root, err)
+	}
+	return job, nil
 }
 
 // Update changes the state of a job between runs.
@@ -127,7 +141,7 @@ func (f Flow[S]) step(ctx context.Context, job *Job, state *S, i int) (suspensio
 	case err != nil:
 		return nil, err
 	case ctx.Err() != nil:
-		// What a node concluded while its children were being killed is not to be trusted.
+		// The node may have taken its killed children for failures, so its result is dropped.
 		return nil, ctx.Err()
 	case suspension != nil:
 		return suspension, job.advance(node.Name, phaseWaiting, state)
@@ -140,18 +154,23 @@ func (f Flow[S]) step(ctx context.Context, job *Job, state *S, i int) (suspensio
 
 // classify decides whether an error ends the job, and words the ones that do not.
 func classify(ctx context.Context, job *Job, err error) *contract.Error {
-	if ctx.Err() != nil {
-		return contract.Errorf(contract.CodeInterrupted, "interrupted in %s; to carry on, run: %s", job.record.Node, job.ResumeCmd()).Retry()
-	}
-	if disk.Full(err) {
-		return contract.Errorf(contract.AsError(err).Code, "the disk is full (%w); nothing is lost: free some space, then run: %s", err, job.ResumeCmd()).Retry()
-	}
-	if known, ok := errors.AsType[*contract.Error](err); ok && known.Code == contract.CodeAgent {
-		return contract.Errorf(known.Code, "%w. Nothing is lost; to carry on, run: %s", known, job.ResumeCmd()).Retry()
-	} else if ok {
+	resume := job.ResumeCmd()
+	known, isKnown := errors.AsType[*contract.Error](err)
+	switch {
+	case ctx.Err() != nil:
+		return contract.Errorf(contract.CodeInterrupted,
+			"interrupted in %s; to carry on, run: %s", job.Node(), resume).Retry()
+	case disk.Full(err):
+		return contract.Errorf(contract.AsError(err).Code,
+			"the disk is full (%w); nothing is lost: free some space, then run: %s", err, resume).Retry()
+	case !isKnown:
+		return contract.Errorf(contract.CodeUnexpected,
+			"%s: %w; the job is intact: remove the cause, then run: %s", job.Node(), err, resume).Retry()
+	case known.Code == contract.CodeAgent:
+		return contract.Errorf(known.Code, "%w. Nothing is lost; to carry on, run: %s", known, resume).Retry()
+	default:
 		return known
 	}
-	return contract.Errorf(contract.CodeUnexpected, "%s: %w; the job is intact: remove the cause, then run: %s", job.record.Node, err, job.ResumeCmd()).Retry()
 }
 
 // cleanUp removes what the job no longer needs. The job's outcome is settled by

@@ -17,23 +17,36 @@ type trail struct{ Visited []string }
 // threeSteps is a flow whose middle node does what the test says.
 func threeSteps(middle func(*flow.Job) (*flow.Suspension, error)) flow.Flow[trail] {
 	node := func(name string) flow.Node[trail] {
-		return flow.Node[trail]{Name: name, Run: func(_ context.Context, job *flow.Job, s *trail) (*flow.Suspension, error) {
+		run := func(_ context.Context, job *flow.Job, s *trail) (*flow.Suspension, error) {
 			s.Visited = append(s.Visited, name)
 			if name == "b" {
 				return middle(job)
 			}
 			return nil, os.WriteFile(filepath.Join(job.Dir(), name), nil, 0o600)
-		}}
+		}
+		return flow.Node[trail]{Name: name, Run: run}
 	}
-	return flow.Flow[trail]{Name: "demo", Nodes: []flow.Node[trail]{node("a"), node("b"), node("c")}, Release: func(*flow.Job, *trail) []string { return []string{"c"} }}
+	return flow.Flow[trail]{
+		Name:    "demo",
+		Nodes:   []flow.Node[trail]{node("a"), node("b"), node("c")},
+		Release: func(*flow.Job, *trail) []string { return []string{"c"} },
+	}
+}
+
+func proceed(*flow.Job) (*flow.Suspension, error) { return nil, nil }
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
 func start(t *testing.T, f flow.Flow[trail]) string {
 	t.Helper()
 	job, err := f.Start(t.TempDir(), trail{})
-	if err := errors.Join(err, job.Close()); err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
+	must(t, job.Close())
 	return job.Dir()
 }
 
@@ -47,7 +60,7 @@ func resume(t *testing.T, f flow.Flow[trail], dir string, finish bool) (*trail, 
 	defer job.Close()
 	state, suspension, err := f.Run(t.Context(), job)
 	if finish {
-		err = errors.Join(err, job.Finish())
+		must(t, job.Finish())
 	}
 	return state, suspension, err
 }
@@ -64,7 +77,8 @@ func TestOutcomeIsRepeatedUntilItIsReported(t *testing.T) {
 		t.Fatal(suspension, err)
 	}
 	for _, finish := range []bool{false, true} {
-		if state, _, err := resume(t, f, dir, finish); err != nil || !slices.Equal(state.Visited, []string{"a", "b", "b", "c"}) {
+		state, _, err := resume(t, f, dir, finish)
+		if err != nil || !slices.Equal(state.Visited, []string{"a", "b", "b", "c"}) {
 			t.Fatal(state, err)
 		}
 	}
@@ -77,23 +91,26 @@ func TestOutcomeIsRepeatedUntilItIsReported(t *testing.T) {
 }
 
 func TestOnlyAKnownFinalErrorEndsTheJob(t *testing.T) {
+	final := contract.Errorf(contract.CodeCopy, "no")
+	retryable := contract.Errorf(contract.CodeDeliver, "no").Retry()
 	for name, c := range map[string]struct {
 		fail func() error
 		code contract.Code
 		ends bool
 	}{
-		"final":     {func() error { return contract.Errorf(contract.CodeCopy, "no") }, contract.CodeCopy, true},
-		"retryable": {func() error { return contract.Errorf(contract.CodeDeliver, "no").Retry() }, contract.CodeDeliver, false},
+		"final":     {func() error { return final }, contract.CodeCopy, true},
+		"retryable": {func() error { return retryable }, contract.CodeDeliver, false},
 		"unknown":   {func() error { return errors.New("no") }, contract.CodeUnexpected, false},
 		"panic":     {func() error { panic("no") }, contract.CodeUnexpected, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			failing := threeSteps(func(*flow.Job) (*flow.Suspension, error) { return nil, c.fail() })
 			dir := start(t, failing)
-			if _, _, err := resume(t, failing, dir, true); contract.AsError(err).Code != c.code || contract.AsError(err).Retryable == c.ends {
-				t.Fatalf("got %+v", contract.AsError(err))
+			_, _, err := resume(t, failing, dir, true)
+			if got := contract.AsError(err); got.Code != c.code || got.Retryable == c.ends {
+				t.Fatalf("got %+v", got)
 			}
-			state, _, err := resume(t, threeSteps(func(*flow.Job) (*flow.Suspension, error) { return nil, nil }), dir, true)
+			state, _, err := resume(t, threeSteps(proceed), dir, true)
 			if c.ends != (err != nil) || !c.ends && !slices.Equal(state.Visited, []string{"a", "b", "c"}) {
 				t.Errorf("resumed to %v, %v", state, err)
 			}

@@ -14,7 +14,7 @@ import (
 func (j *Job) Inherit() func(key string) bool {
 	found := map[string]string{}
 	for _, dir := range jobsIn(filepath.Dir(j.dir), j.record.Flow) {
-		if _, err := readRecord(dir); err != nil || dir == j.dir { // which also refuses a newer format
+		if _, err := readRecord(dir); err != nil || dir == j.dir { // an error includes a newer format
 			continue
 		}
 		entries, _ := os.ReadDir(filepath.Join(PrivateDir(dir), callsDir))
@@ -28,8 +28,11 @@ func (j *Job) Inherit() func(key string) bool {
 		if !ok || disk.ReadJSON(from, &result) != nil {
 			return false
 		}
-		// With a link of its own, the job loses nothing when the other is removed.
+		// A hard link, or else a copy, outlasts the removal of the other job.
 		own := filepath.Join(PrivateDir(j.dir), callsDir, callName(key))
-		return os.MkdirAll(filepath.Dir(own), 0o700) == nil && (os.Link(from, own) == nil || j.Remember(key, result) == nil)
+		if os.MkdirAll(filepath.Dir(own), 0o700) != nil {
+			return false
+		}
+		return os.Link(from, own) == nil || j.Remember(key, result) == nil
 	}
 }

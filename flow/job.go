@@ -2,7 +2,6 @@ package flow
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,7 +22,7 @@ import (
 // that is being discarded. A kill can leave either behind for Sweep.
 const scrapPrefix = ".job-scrap-"
 
-// lockWait outlasts the moment for which a status call holds a job's lock.
+// lockWait is how long Open waits for the lock, which Status holds briefly too.
 const lockWait = 150 * time.Millisecond
 
 // Job is a job directory that this process has locked.
@@ -40,15 +39,8 @@ type Job struct {
 // newLock locks the directory itself: a lock file would reappear after cleanup.
 func newLock(dir string) *flock.Flock { return flock.New(dir, flock.SetFlag(os.O_RDONLY)) }
 
+// create builds a job under a temporary name and renames it, so that it appears whole.
 func create(root string, r record) (*Job, error) {
-	job, err := createIn(root, r)
-	if err != nil {
-		return nil, contract.Errorf(contract.CodeIsolate, "cannot create a job in %s: %w; choose a writable place with free space through --work-root", root, err)
-	}
-	return job, nil
-}
-
-func createIn(root string, r record) (*Job, error) {
 	if err := os.MkdirAll(root, 0o700); err != nil {
 		return nil, err
 	}
@@ -60,23 +52,29 @@ func createIn(root string, r record) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	var id [3]byte
-	_, _ = rand.Read(id[:]) // it never fails
-	dir := filepath.Join(root, fmt.Sprintf("%s-%s-%x", r.Flow, time.Now().UTC().Format("060102-150405"), id))
-
 	job := &Job{dir: scrap, lock: newLock(scrap), record: r}
-	err = errors.Join(job.lock.Lock(), os.Mkdir(PrivateDir(scrap), 0o700))
-	if err == nil {
-		err = job.save()
-	}
-	if err == nil {
-		err = os.Rename(scrap, dir)
-	}
-	if err != nil {
+	if err := job.publish(filepath.Join(root, newJobName(r.Flow))); err != nil {
 		return nil, errors.Join(err, os.RemoveAll(scrap), job.Close())
 	}
-	job.dir = dir
 	return job, nil
+}
+
+// publish locks a new job, writes its first state and moves it to dir.
+func (j *Job) publish(dir string) error {
+	if err := j.lock.Lock(); err != nil {
+		return err
+	}
+	if err := os.Mkdir(PrivateDir(j.dir), 0o700); err != nil {
+		return err
+	}
+	if err := j.store(j.record); err != nil {
+		return err
+	}
+	if err := os.Rename(j.dir, dir); err != nil {
+		return err
+	}
+	j.dir = dir
+	return nil
 }
 
 // Open locks the unfinished job in dir. It changes nothing in a directory that
@@ -88,7 +86,7 @@ func open(ctx context.Context, given string, read func(string) (record, error)) 
 	if err != nil {
 		return nil, notAJob(given)
 	}
-	// Reading first keeps the lock off anything that is no job.
+	// Read before locking, so that a directory that is not a job is never locked.
 	if _, err := read(dir); err != nil {
 		return nil, err
 	}
@@ -98,7 +96,8 @@ func open(ctx context.Context, given string, read func(string) (record, error)) 
 	switch locked, err := job.lock.TryLockContext(wait, 5*time.Millisecond); {
 	case locked:
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, contract.Errorf(contract.CodeLocked, "another process is running the job in %s; wait for it to stop, then try again", dir).Retry()
+		return nil, contract.Errorf(contract.CodeLocked,
+			"another process is running the job in %s; wait for it to stop, then try again", dir).Retry()
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, notAJob(dir)
 	default:
@@ -160,7 +159,7 @@ func (j *Job) Keep() error {
 		return nil
 	}
 	j.record.Keep = true
-	return j.save()
+	return j.store(j.record)
 }
 
 // Finish marks a job that has ended as finished, and does nothing to any other.
@@ -172,9 +171,9 @@ func (j *Job) Finish() error {
 	}
 	if j.record.Keep {
 		j.record.Phase = phaseFinished
-		return j.save()
+		return j.store(j.record)
 	}
-	// One rename takes the state away whole.
+	// Renaming first means that a kill cannot leave half of the state behind.
 	scrap := filepath.Join(filepath.Dir(j.dir), scrapPrefix+filepath.Base(j.dir))
 	if os.Rename(PrivateDir(j.dir), scrap) != nil {
 		scrap = PrivateDir(j.dir)
@@ -193,7 +192,9 @@ func (j *Job) advance(node string, p phase, state any) error {
 		return err
 	}
 	next := j.record
-	next.Node, next.Phase, next.State = node, p, data
+	next.Node = node
+	next.Phase = p
+	next.State = data
 	return j.store(next)
 }
 
@@ -205,5 +206,3 @@ func (j *Job) store(next record) error {
 	j.record = next
 	return nil
 }
-
-func (j *Job) save() error { return disk.WriteJSON(statePath(j.dir), j.record) }

@@ -33,10 +33,16 @@ func Remove(ctx context.Context, dir string, release func(dir string)) error {
 func Sweep(root string) {
 	entries, _ := os.ReadDir(root)
 	for _, entry := range entries {
-		path := filepath.Join(root, entry.Name())
+		if !strings.HasPrefix(entry.Name(), scrapPrefix) {
+			continue
+		}
 		info, err := entry.Info()
+		if err != nil || !ownedByUser(info) {
+			continue
+		}
 		// A runner makes the directory an instant before it locks it, hence the minute.
-		if err == nil && strings.HasPrefix(entry.Name(), scrapPrefix) && ownedByUser(info) && time.Since(info.ModTime()) > time.Minute && !locked(path) {
+		path := filepath.Join(root, entry.Name())
+		if time.Since(info.ModTime()) > time.Minute && !locked(path) {
 			_ = disk.RemoveAll(path) // the next sweep tries again
 		}
 	}

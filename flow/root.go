@@ -21,17 +21,24 @@ func DefaultRoot() (string, error) {
 		return shared, nil
 	}
 	own := fmt.Sprintf("%s-%d", shared, os.Geteuid())
-	if err := os.Mkdir(own, 0o700); !trusted(own) {
-		return "", contract.Errorf(contract.CodeIsolate, "cannot use %s or %s for jobs (%w); name another directory with --work-root", shared, own, err)
+	err := os.Mkdir(own, 0o700)
+	if !trusted(own) {
+		return "", contract.Errorf(contract.CodeIsolate,
+			"cannot use %s or %s for jobs (%w); name another directory with --work-root", shared, own, err)
 	}
 	return own, nil
 }
 
+// trusted reports whether no other user can replace what is put in dir.
 func trusted(dir string) bool {
 	info, err := os.Lstat(dir)
 	if err != nil || !info.IsDir() {
 		return false
 	}
+	if ownedByUser(info) {
+		return true
+	}
+	const likeTmp = os.ModeSticky | 0o007
 	stat, ok := info.Sys().(*syscall.Stat_t)
-	return ownedByUser(info) || ok && stat.Uid == 0 && info.Mode()&(os.ModeSticky|0o007) == os.ModeSticky|0o007
+	return ok && stat.Uid == 0 && info.Mode()&likeTmp == likeTmp
 }

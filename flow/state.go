@@ -10,7 +10,6 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/sys/disk"
-	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/self"
 	"skill-publish-verify/internal/sys/shell"
 )
@@ -59,9 +58,6 @@ func (r record) resumeCmd(dir string) string {
 
 func (r record) handedOver() bool { return r.Phase == phaseWaiting || r.Phase == phaseDriving }
 
-// jobName matches the directories that create makes; the group is the flow.
-var jobName = lazy.Regexp(`^([a-z_]+)-\d{6}-\d{6}-[0-9a-f]{6}$`)
-
 func statePath(dir string) string { return filepath.Join(dir, privateDir, stateFile) }
 
 // readRecord reads the state of the job in dir. Cleanup leaves a finished job
@@ -69,20 +65,23 @@ func statePath(dir string) string { return filepath.Join(dir, privateDir, stateF
 func readRecord(dir string) (record, error) {
 	var r record
 	data, err := os.ReadFile(statePath(dir))
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		if m := jobName().FindStringSubmatch(filepath.Base(dir)); m != nil && errors.Is(err, fs.ErrNotExist) && disk.Exists(dir) {
-			return record{Flow: m[1], Phase: phaseFinished}, nil
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		if flow, ok := parseJobName(filepath.Base(dir)); ok && disk.Exists(dir) {
+			return record{Flow: flow, Phase: phaseFinished}, nil
 		}
 		return r, notAJob(dir)
-	}
-	if err != nil {
-		return r, contract.Errorf(contract.CodeResume, "cannot read the job: %w; run as the user who started it", err)
+	case errors.Is(err, syscall.ENOTDIR):
+		return r, notAJob(dir)
+	case err != nil:
+		return r, resumeError("cannot read the job: %w; run as the user who started it", err)
 	}
 	// A newer format may not fit record, so its version is looked at first.
 	err = json.Unmarshal(data, &r)
 	switch {
 	case r.Format > formatVersion:
-		return r, contract.Errorf(contract.CodeResume, "%s has job format %d, and this release reads up to %d; upgrade %s", dir, r.Format, formatVersion, contract.Tool)
+		return r, resumeError("%s has job format %d, and this release reads up to %d; upgrade %s",
+			dir, r.Format, formatVersion, contract.Tool)
 	case err != nil:
 		return r, damaged(dir, err)
 	case r.Format < 1 || r.Flow == "":
@@ -95,43 +94,13 @@ func readRecord(dir string) (record, error) {
 func readUnfinished(dir string) (record, error) {
 	// A state names programs to run, so another user's is not to be trusted.
 	if info, err := os.Stat(statePath(dir)); err == nil && !ownedByUser(info) {
-		return record{}, contract.Errorf(contract.CodeResume, "%s belongs to another user; run as the user who started it", dir)
+		return record{}, resumeError("%s belongs to another user; run as the user who started it", dir)
 	}
 	r, err := readRecord(dir)
 	if err == nil && r.Phase == phaseFinished {
-		err = contract.Errorf(contract.CodeResume, "the job in %s has finished; to start another, give its command again", dir)
+		err = resumeError("the job in %s has finished; to start another, give its command again", dir)
 	}
 	return r, err
-}
-
-// Snapshot is an unfinished job as it stood at one moment.
-type Snapshot[S any] struct {
-	State *S
-	// Dir is the job's directory, with links resolved.
-	Dir string
-	// WithAgent is the node whose work is with an agent, if any.
-	WithAgent string
-}
-
-// Peek reads the unfinished job in dir without taking its lock, for work that goes on beside the runner.
-func (f Flow[S]) Peek(dir string) (s Snapshot[S], err error) {
-	if s.Dir, err = disk.Real(dir); err != nil {
-		return s, notAJob(dir)
-	}
-	r, err := readUnfinished(s.Dir)
-	if err != nil {
-		return s, err
-	}
-	if r.Flow != f.Name {
-		return s, contract.Errorf(contract.CodeResume, "%s is a %s job, not a %s job", dir, r.Flow, f.Name)
-	}
-	if s.State = new(S); r.handedOver() {
-		s.WithAgent = r.Node
-	}
-	if err := json.Unmarshal(r.State, s.State); err != nil {
-		return s, damaged(s.Dir, err)
-	}
-	return s, nil
 }
 
 // PrivateDir returns the directory where the runner keeps the state of the job
@@ -143,10 +112,15 @@ func ownedByUser(info fs.FileInfo) bool {
 	return ok && int(stat.Uid) == os.Geteuid()
 }
 
+func resumeError(format string, args ...any) error {
+	return contract.Errorf(contract.CodeResume, format, args...)
+}
+
 func notAJob(dir string) error {
-	return contract.Errorf(contract.CodeResume, "%s is not a job directory; use the work_dir of a brief, or list jobs with: %s status", dir, contract.Tool)
+	return resumeError("%s is not a job directory; use the work_dir of a brief, or list jobs with: %s status",
+		dir, contract.Tool)
 }
 
 func damaged(dir string, err error) error {
-	return contract.Errorf(contract.CodeResume, "the job's state in %s is damaged (%w); start a new job", statePath(dir), err)
+	return resumeError("the job's state in %s is damaged (%w); start a new job", statePath(dir), err)
 }

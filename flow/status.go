@@ -24,10 +24,17 @@ func Status(given string) (contract.JobStatus, error) {
 	if err != nil {
 		return contract.JobStatus{}, err
 	}
-	status := contract.JobStatus{WorkDir: dir, Flow: r.Flow, Node: r.Node, ResumeCmd: r.resumeCmd(dir), UpdatedAt: lastChange(dir)}
+	status := contract.JobStatus{
+		WorkDir:   dir,
+		Flow:      r.Flow,
+		Node:      r.Node,
+		ResumeCmd: r.resumeCmd(dir),
+		UpdatedAt: lastChange(dir),
+	}
 	switch {
 	case r.Phase == phaseFinished:
-		status.State, status.ResumeCmd = contract.JobFinished, ""
+		status.State = contract.JobFinished
+		status.ResumeCmd = ""
 	case locked(dir):
 		status.State = contract.JobRunning
 	case r.Phase == phaseWaiting:
@@ -47,14 +54,21 @@ func List(ctx context.Context, root string) ([]contract.JobStatus, error) {
 	}
 	var jobs []contract.JobStatus
 	for _, entry := range entries {
-		info, err := entry.Info()
-		if err != nil || !entry.IsDir() || !jobName().MatchString(entry.Name()) || !ownedByUser(info) {
+		flow, ok := parseJobName(entry.Name())
+		if !ok || !entry.IsDir() {
 			continue
 		}
-		if status, err := Status(filepath.Join(root, entry.Name())); err == nil {
-			jobs = append(jobs, status)
-		} else {
+		if info, err := entry.Info(); err != nil || !ownedByUser(info) {
+			continue
+		}
+		status, err := Status(filepath.Join(root, entry.Name()))
+		if err != nil {
 			zerolog.Ctx(ctx).Warn().Msg(err.Error())
+			continue
+		}
+		// A job that was renamed, as to old-verify-..., has been set aside on purpose.
+		if status.Flow == flow {
+			jobs = append(jobs, status)
 		}
 	}
 	return jobs, nil
