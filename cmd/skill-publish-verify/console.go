@@ -16,6 +16,7 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/tty"
 )
 
 // console is where a command's result goes. It is the one place where errors
@@ -85,7 +86,7 @@ func (c *console) conclude(data any, failure error, text func(io.Writer) error) 
 	switch {
 	case failure == nil, data != nil: // a negative verdict has been shown
 	case c.mode == report.ModeQuiet && !c.json:
-		fmt.Fprintln(c.stderr, "error:", report.Plain(envelope.Error.Message))
+		fmt.Fprintln(c.stderr, "error:", tty.Plain(envelope.Error.Message))
 	default:
 		c.log.Error().Msg(envelope.Error.Message)
 	}

@@ -10,6 +10,7 @@ import (
 	"skill-publish-verify/internal/fidelity/eval"
 	"skill-publish-verify/internal/fidelity/study"
 	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/sys/tty"
 )
 
 type evalCmd struct {
@@ -69,7 +70,7 @@ func (e *evalReportCmd) Run(out *console) error {
 		return err
 	}
 	return out.conclude(contract.WrittenReport{Path: path}, nil, func(w io.Writer) error {
-		_, err := fmt.Fprintln(w, report.Line(path))
+		_, err := fmt.Fprintln(w, tty.Line(path))
 		return err
 	})
 }

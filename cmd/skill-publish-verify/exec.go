@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/sys/tty"
 	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/nodes"
 )
@@ -46,6 +46,6 @@ func (e *execCmd) Run(ctx context.Context, out *console) error {
 
 // execFailed reports a failure of exec itself. Its stdout is the command's, so no envelope goes there.
 func (c *console) execFailed(err error) exitStatus {
-	fmt.Fprintf(c.stderr, "%s exec: %s\n", contract.Tool, report.Plain(err.Error()))
+	fmt.Fprintf(c.stderr, "%s exec: %s\n", contract.Tool, tty.Plain(err.Error()))
 	return contract.ExitExecFailed
 }

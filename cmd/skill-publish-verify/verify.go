@@ -8,6 +8,7 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/digest"
+	"skill-publish-verify/internal/sys/tty"
 	"skill-publish-verify/nodes"
 )
 
@@ -63,6 +64,6 @@ func (v *verifyCmd) resume(ctx context.Context, out *console, given nodes.Option
 		out.log.Warn().Msg("a job keeps the options that it began with; only --keep, the agent's limits, and a case's --strict and --html can be given later")
 	}
 	// Whoever resumes a suite at a terminal wants its text, not one long line.
-	out.json = v.JSON || job.Flow() == nodes.FlowName || !report.IsTerminal(out.stdout)
+	out.json = v.JSON || job.Flow() == nodes.FlowName || !tty.IsTerminal(out.stdout)
 	return out.carryOn(ctx, job, v.Keep, true)
 }

@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/tty"
 )
 
 // Cases is the Document of a suite, or of a single verification.
 type Cases struct {
 	contract.Suite
-	// Details loads that of the i-th case, or nil if it could not be run.
+	// Details loads the details of the i-th case, or returns nil if it could not be run.
 	// They are loaded one at a time, so that a suite of any size fits in memory.
 	Details func(i int) (*Details, error)
 }
@@ -23,20 +24,28 @@ const maxListed = 50
 
 // gravestFirst returns the indexes of the cases: failures, the inconclusive, passes with findings, and the rest.
 func (c Cases) gravestFirst() []int {
-	rank := func(i int) int {
-		r := c.Cases[i]
-		if r.Verdict == contract.VerdictPass && warnings(r.Findings) > 0 {
-			return 2
-		}
-		return map[contract.Verdict]int{contract.VerdictFail: 0, contract.VerdictInconclusive: 1, contract.VerdictPass: 3}[r.Verdict]
-	}
 	order := make([]int, len(c.Cases))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rank(a), rank(b)) })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rank(c.Cases[a]), rank(c.Cases[b])) })
 	return order
 }
+
+func rank(r contract.CaseResult) int {
+	switch {
+	case r.Verdict == contract.VerdictInconclusive:
+		return 1
+	case r.Verdict != contract.VerdictPass:
+		return 0
+	case warnings(r.Findings) > 0:
+		return 2
+	default:
+		return 3
+	}
+}
+
+func (c Cases) usedAgent() bool { return c.Agent != nil && c.Agent.Usage.Calls > 0 }
 
 func warnings(findings []contract.Finding) (n int) {
 	for _, f := range findings {
@@ -48,7 +57,7 @@ func warnings(findings []contract.Finding) (n int) {
 }
 
 // summary is the line that sums the cases up.
-func (c Cases) summary(colours palette) string {
+func (c Cases) summary(colours tty.Palette) string {
 	text := count(len(c.Cases), "case")
 	if c.Shard != "" {
 		text += " in shard " + c.Shard
@@ -68,7 +77,6 @@ func (c Cases) summary(colours palette) string {
 
 // Text prints each case, with its findings, and a summary.
 func (c Cases) Text(w io.Writer) error {
-	colours := paletteFor(w)
 	for _, r := range c.Cases {
 		note := seconds(r.DurationMS)
 		if r.Cached {
@@ -77,26 +85,26 @@ func (c Cases) Text(w io.Writer) error {
 		if r.Evidence == contract.EvidenceSelfReported {
 			note += ", no command observed"
 		}
-		fmt.Fprintf(w, "%s  %s  %s\n", colours.paint(verdictStyles[r.Verdict], string(r.Verdict)), Line(r.Case), colours.paint(dim, note))
+		printOutcome(w, r.Verdict, tty.Line(r.Case), note)
 		indentedFindings(w, "    ", "", r.Findings)
 		if r.Verdict != contract.VerdictPass {
-			fmt.Fprintf(w, "    %s\n", strings.ReplaceAll(Plain(r.Reason), "\n", "\n    "))
+			fmt.Fprintf(w, "    %s\n", strings.ReplaceAll(tty.Plain(r.Reason), "\n", "\n    "))
 			if r.ReportPath != "" {
-				fmt.Fprintf(w, "    report: %s\n", Line(r.ReportPath))
+				fmt.Fprintf(w, "    report: %s\n", tty.Line(r.ReportPath))
 			}
 		}
 	}
-	if c.Agent != nil && c.Agent.Usage.Calls > 0 {
-		fmt.Fprintln(w, "agent:", Line(spent(*c.Agent)))
+	if c.usedAgent() {
+		printAgent(w, *c.Agent)
 	}
-	_, err := fmt.Fprintln(w, c.summary(colours))
+	_, err := fmt.Fprintln(w, c.summary(tty.PaletteFor(w)))
 	return err
 }
 
 // Markdown writes a summary for a pull request or a CI job.
 func (c Cases) Markdown(w io.Writer) error {
-	fmt.Fprintf(w, "## Skill verification\n\n**%s**\n\n", c.summary(false))
-	if c.Agent != nil && c.Agent.Usage.Calls > 0 {
+	fmt.Fprintf(w, "## Skill verification\n\n**%s**\n\n", c.summary(tty.Palette{}))
+	if c.usedAgent() {
 		fmt.Fprintf(w, "Agent: %s\n\n", markdown(spent(*c.Agent)))
 	}
 	order := c.gravestFirst()
@@ -124,8 +132,12 @@ func (c Cases) JUnit(w io.Writer) error {
 	for _, r := range c.Cases {
 		var details strings.Builder
 		Findings(&details, "", r.Findings)
-		test := junitCase{Name: Line(r.Case), Class: Line(cmp.Or(r.Skill, "case")), Time: millis(r.DurationMS)}
-		fault := &junitFault{Message: Line(r.Reason), Type: string(r.Verdict), Details: cmp.Or(details.String(), Plain(r.Reason))}
+		test := junitCase{Name: tty.Line(r.Case), Class: tty.Line(cmp.Or(r.Skill, "case")), Time: millis(r.DurationMS)}
+		fault := &junitFault{
+			Message: tty.Line(r.Reason),
+			Type:    string(r.Verdict),
+			Details: cmp.Or(details.String(), tty.Plain(r.Reason)),
+		}
 		switch r.Verdict {
 		case contract.VerdictPass:
 			test.Output = details.String()

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/tty"
 )
 
 const (
@@ -63,64 +64,97 @@ type caseRow struct {
 
 // HTML writes one page with all cases, the gravest first.
 func (c Cases) HTML(w io.Writer) error {
-	p := page{Kind: "Skill verification", Title: count(len(c.Cases), "case"), Tone: contract.VerdictPass, Summary: c.summary(false)}
-	for _, v := range []contract.Verdict{contract.VerdictFail, contract.VerdictInconclusive, contract.VerdictPass} {
-		if p.Filters = append(p.Filters, filter{v, string(v), c.Count(v)}); c.Count(v) > 0 && p.Tone == contract.VerdictPass {
-			p.Tone = v
-		}
-	}
-	notPassed := len(c.Cases) - c.Count(contract.VerdictPass)
-	if p.Verdict = string(p.Tone); len(c.Cases) == 1 {
-		p.Title, p.Summary = cmp.Or(c.Cases[0].Skill, c.Cases[0].Case), c.Cases[0].Reason
-	} else if notPassed > 0 {
-		p.Title = fmt.Sprintf("%d of %d cases did not pass", notPassed, len(c.Cases))
-	}
-	if c.Agent != nil && c.Agent.Usage.Calls > 0 && len(c.Cases) > 1 {
-		p.Notes = append(p.Notes, "Agent: "+spent(*c.Agent))
-	}
+	p := c.heading()
 	var loadErr error
-	p.Body = func(yield func(caseRow) bool) {
-		previewRoom, outputRoom := pageRoom, pageRoom
-		for place, i := range c.gravestFirst() {
-			r := caseRow{CaseResult: c.Cases[i], Warnings: warnings(c.Cases[i].Findings)}
-			// An open case would push the verdicts of others that did not pass out of sight.
-			r.Open, r.Framed = len(c.Cases) == 1 || place == 0 && notPassed == 1, place < framedRows
-			if r.Details, loadErr = c.Details(i); loadErr != nil {
-				return
-			}
-			if r.Details != nil {
-				r.Findings = r.Details.Findings
-				r.Trimmed = r.Details.fit(&previewRoom, &outputRoom)
-			}
-			if !yield(r) {
-				return
-			}
-		}
-	}
+	p.Body = func(yield func(caseRow) bool) { loadErr = c.eachRow(yield) }
 	err := writePage(w, "cases", p)
 	return cmp.Or(loadErr, err)
 }
 
-// fit takes what the details need from the room that is left, or else drops it, and reports whether it dropped anything.
-func (d *Details) fit(previewRoom, outputRoom *int) (trimmed bool) {
-	take := func(room *int, n int) bool {
-		if n > *room {
-			trimmed = true
-			return false
-		}
-		*room -= n
-		return true
+func (c Cases) notPassed() int { return len(c.Cases) - c.Count(contract.VerdictPass) }
+
+// heading returns the page without its body.
+func (c Cases) heading() page {
+	p := page{
+		Kind:    "Skill verification",
+		Title:   count(len(c.Cases), "case"),
+		Tone:    contract.VerdictPass,
+		Summary: c.summary(tty.Palette{}),
 	}
-	d.Previews, d.Steps = slices.Clone(d.Previews), slices.Clone(d.Steps)
+	for _, v := range []contract.Verdict{contract.VerdictFail, contract.VerdictInconclusive, contract.VerdictPass} {
+		n := c.Count(v)
+		p.Filters = append(p.Filters, filter{v, string(v), n})
+		if n > 0 && p.Tone == contract.VerdictPass {
+			p.Tone = v
+		}
+	}
+	p.Verdict = string(p.Tone)
+	if len(c.Cases) == 1 {
+		p.Title = cmp.Or(c.Cases[0].Skill, c.Cases[0].Case)
+		p.Summary = c.Cases[0].Reason
+	} else if c.notPassed() > 0 {
+		p.Title = fmt.Sprintf("%d of %d cases did not pass", c.notPassed(), len(c.Cases))
+	}
+	if c.usedAgent() && len(c.Cases) > 1 {
+		p.Notes = append(p.Notes, "Agent: "+spent(*c.Agent))
+	}
+	return p
+}
+
+// eachRow loads the cases one at a time, and gives each to yield.
+func (c Cases) eachRow(yield func(caseRow) bool) error {
+	left := room{previews: pageRoom, output: pageRoom}
+	// If several did not pass, an open one would push the others out of sight.
+	openFirst := len(c.Cases) == 1 || c.notPassed() == 1
+	for place, i := range c.gravestFirst() {
+		details, err := c.Details(i)
+		if err != nil {
+			return err
+		}
+		r := caseRow{
+			CaseResult: c.Cases[i],
+			Details:    details,
+			Open:       place == 0 && openFirst,
+			Framed:     place < framedRows,
+			Warnings:   warnings(c.Cases[i].Findings),
+		}
+		if details != nil {
+			r.Findings = details.Findings
+			r.Trimmed = left.fit(details)
+		}
+		if !yield(r) {
+			break
+		}
+	}
+	return nil
+}
+
+// room is how many more bytes a page can hold.
+type room struct{ previews, output int }
+
+// fit makes room for each preview and each step's output, or else drops it from d.
+// It reports whether it dropped anything.
+func (r *room) fit(d *Details) (trimmed bool) {
+	d.Previews = slices.Clone(d.Previews)
 	for i, p := range d.Previews {
-		if !take(previewRoom, len(p.Image)*4/3+len(p.Page)+len(p.Text)) {
-			d.Previews[i] = Preview{Name: p.Name, Type: p.Type, Size: p.Size}
+		need := len(p.Image)*4/3 + len(p.Page) + len(p.Text) // an image is written in base64
+		if need <= r.previews {
+			r.previews -= need
+			continue
 		}
+		d.Previews[i] = Preview{Name: p.Name, Type: p.Type, Size: p.Size}
+		trimmed = true
 	}
+	d.Steps = slices.Clone(d.Steps)
 	for i, step := range d.Steps {
-		if !take(outputRoom, len(step.Stdout)+len(step.Stderr)) {
-			d.Steps[i].Stdout, d.Steps[i].Stderr = "", ""
+		need := len(step.Stdout) + len(step.Stderr)
+		if need <= r.output {
+			r.output -= need
+			continue
 		}
+		d.Steps[i].Stdout = ""
+		d.Steps[i].Stderr = ""
+		trimmed = true
 	}
 	return trimmed
 }

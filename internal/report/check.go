@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/tty"
 )
 
 // Check is the Document of the check command.
@@ -26,7 +27,8 @@ func (c Check) figures() (lines []string) {
 		lines = append(lines, fmt.Sprintf("%d of %s passed", c.passed(), count(len(c.Tasks), "task")))
 	}
 	if len(c.Tasks) > 0 && c.Trials > 1 {
-		lines = append(lines, fmt.Sprintf("pass@1 %s, pass@%d %s, pass^%[2]d %[4]s", percent(c.PassRate), c.Trials, percent(c.PassAtK), percent(c.PassHatK)))
+		lines = append(lines, fmt.Sprintf("pass@1 %s, pass@%d %s, pass^%d %s",
+			percent(c.PassRate), c.Trials, percent(c.PassAtK), c.Trials, percent(c.PassHatK)))
 	}
 	if c.Uplift != nil {
 		lines = append(lines, "uplift over no skill: "+uplift(*c.Uplift))
@@ -38,7 +40,8 @@ func (c Check) figures() (lines []string) {
 			}
 			return percent(*share)
 		}
-		lines = append(lines, fmt.Sprintf("triggers of %s: precision %s, recall %s", t.Skill, orNone(t.Precision), orNone(t.Recall)))
+		lines = append(lines, fmt.Sprintf("triggers of %s: precision %s, recall %s",
+			t.Skill, orNone(t.Precision), orNone(t.Recall)))
 	}
 	return lines
 }
@@ -66,27 +69,30 @@ func (c Check) queries() (rows []queryRow) {
 		if q.ShouldTrigger {
 			should = "should trigger"
 		}
-		rows = append(rows, queryRow{q.Query, fmt.Sprintf("%s; did in %d of %d", should, q.Activations, c.Trials), passOrFail(q.Triggered == q.ShouldTrigger)})
+		rows = append(rows, queryRow{
+			Query:   q.Query,
+			Outcome: fmt.Sprintf("%s; did in %d of %d", should, q.Activations, c.Trials),
+			Verdict: passOrFail(q.Triggered == q.ShouldTrigger),
+		})
 	}
 	return rows
 }
 
 // Text prints each task with what it lacked, and the figures.
 func (c Check) Text(w io.Writer) error {
-	colours := paletteFor(w)
 	for _, t := range c.Tasks {
-		v := passOrFail(t.Passed)
-		fmt.Fprintf(w, "%s  %s  %s\n", colours.paint(verdictStyles[v], string(v)), Line(t.ID), colours.paint(dim, c.score(t)))
+		printOutcome(w, passOrFail(t.Passed), tty.Line(t.ID), c.score(t))
 		for _, s := range shortfalls(t.Runs, "skill") {
-			fmt.Fprintf(w, "    missing %s\n", Line(s.String()))
+			fmt.Fprintf(w, "    missing %s\n", tty.Line(s.String()))
 		}
 		printKept(w, t.Runs)
 	}
 	for _, q := range c.queries() {
-		fmt.Fprintf(w, "%s  %s  %s\n", colours.paint(verdictStyles[q.Verdict], string(q.Verdict)), shorten(Line(q.Query), 70), colours.paint(dim, q.Outcome))
+		printOutcome(w, q.Verdict, shorten(tty.Line(q.Query), 70), q.Outcome)
 	}
-	printNotes(w, c.Notes, c.Agent)
-	_, err := fmt.Fprintln(w, Plain(strings.Join(c.figures(), "\n")))
+	printNotes(w, c.Notes)
+	printAgent(w, c.Agent)
+	_, err := fmt.Fprintln(w, tty.Plain(strings.Join(c.figures(), "\n")))
 	return err
 }
 
@@ -96,15 +102,13 @@ func (c Check) Markdown(w io.Writer) error {
 	for _, line := range c.figures() {
 		fmt.Fprintf(w, "- **%s**\n", markdown(line))
 	}
-	if fmt.Fprintln(w); len(c.Tasks) > 0 {
+	fmt.Fprintln(w)
+	if len(c.Tasks) > 0 {
 		tableHead(w, "Result", "Task", "Skill", "Passes", "Missing")
 	}
 	for _, t := range c.Tasks {
-		var missing []string
-		for _, s := range shortfalls(t.Runs, "skill") {
-			missing = append(missing, markdown(s.String()))
-		}
-		row(w, string(passOrFail(t.Passed)), markdown(t.ID), markdown(t.Skill), c.score(t), strings.Join(missing, "; "))
+		missing := shortfallsCell(shortfalls(t.Runs, "skill"))
+		row(w, string(passOrFail(t.Passed)), markdown(t.ID), markdown(t.Skill), c.score(t), missing)
 	}
 	if c.Triggers != nil {
 		fmt.Fprintln(w)
@@ -121,17 +125,17 @@ func (c Check) Markdown(w io.Writer) error {
 func (c Check) JUnit(w io.Writer) error {
 	var tests []junitCase
 	for _, t := range c.Tasks {
-		test := junitCase{Name: Line(t.ID), Class: Line(t.Skill), Time: totalMS(t.Runs)}
+		test := junitCase{Name: tty.Line(t.ID), Class: tty.Line(t.Skill), Time: totalMS(t.Runs)}
 		if !t.Passed {
-			test.Failure = &junitFault{Message: Line("missing " + strings.Join(t.Missing, "; ")), Type: "fail"}
+			test.Failure = &junitFault{Message: tty.Line("missing " + strings.Join(t.Missing, "; ")), Type: "fail"}
 			for _, s := range shortfalls(t.Runs, "skill") {
-				test.Failure.Details += Line(s.String()) + "\n"
+				test.Failure.Details += tty.Line(s.String()) + "\n"
 			}
 		}
 		tests = append(tests, test)
 	}
 	for _, q := range c.queries() {
-		test := junitCase{Name: Line(q.Query), Class: Line(c.Triggers.Skill) + ".triggers"}
+		test := junitCase{Name: tty.Line(q.Query), Class: tty.Line(c.Triggers.Skill) + ".triggers"}
 		if q.Verdict != contract.VerdictPass {
 			test.Failure = &junitFault{Message: q.Outcome, Type: "fail", Details: q.Outcome}
 		}
@@ -157,9 +161,19 @@ func (c Check) HTML(w io.Writer) error {
 			}
 		}
 	}
-	figures, tone := c.figures(), passOrFail(contract.Check(c).Failures() == 0)
+	figures := c.figures()
+	tone := passOrFail(contract.Check(c).Failures() == 0)
 	return writePage(w, "check", page{
-		Kind: "Skill check", Title: figures[0], Verdict: string(tone), Tone: tone, Summary: strings.Join(figures[1:], "; "), Notes: pageNotes(c.Notes, c.Agent), Body: body,
-		Filters: []filter{{contract.VerdictFail, "fail", len(c.Tasks) - c.passed()}, {contract.VerdictPass, "pass", c.passed()}},
+		Kind:    "Skill check",
+		Title:   figures[0],
+		Verdict: string(tone),
+		Tone:    tone,
+		Summary: strings.Join(figures[1:], "; "),
+		Notes:   pageNotes(c.Notes, c.Agent),
+		Filters: []filter{
+			{contract.VerdictFail, "fail", len(c.Tasks) - c.passed()},
+			{contract.VerdictPass, "pass", c.passed()},
+		},
+		Body: body,
 	})
 }

@@ -22,7 +22,7 @@ type Fidelity struct {
 	Questions []*Question
 }
 
-// Section is one of the corpus, with the skill's mean score on its questions.
+// Section is a section of the corpus, with the skill's mean score on its questions.
 type Section struct {
 	File, Heading string
 	Line          int
@@ -30,7 +30,7 @@ type Section struct {
 	Questions     []*Question
 }
 
-// Question is one, with every answer to it.
+// Question is a question of the dataset, with every answer to it.
 type Question struct {
 	ID, Text, Heading  string
 	ClosedBook, Skill  float64
@@ -53,7 +53,7 @@ type Quote struct {
 	Text string
 }
 
-// Answer is one trial's.
+// Answer is what the agent answered in one trial.
 type Answer struct {
 	Trial int
 	Text  string
@@ -63,7 +63,7 @@ type Answer struct {
 	Unloaded bool
 }
 
-// scoreTone tells a full score from most of one, and that from less.
+// scoreTone picks the colour of a score: full, at least half, or less.
 func scoreTone(score float64) contract.Verdict {
 	switch {
 	case score >= 1:
@@ -74,60 +74,76 @@ func scoreTone(score float64) contract.Verdict {
 	return contract.VerdictFail
 }
 
-// work is what diagnoses recommend for one file.
-type work struct {
+// fileFixes is what the diagnoses recommend for one file.
+type fileFixes struct {
 	File  string
-	Steps []workStep
+	Steps []fixStep
 }
 
-type workStep struct {
+type fixStep struct {
 	Recommendation string
 	Question       *Question
 }
 
-// recommended leaves out the diagnoses that name no file.
-func recommended(questions []*Question) (all []work) {
+// fixesByFile groups the recommendations, and leaves out those that name no file.
+func fixesByFile(questions []*Question) (all []fileFixes) {
 	for _, q := range questions {
 		if q.Diagnosis == nil {
 			continue
 		}
 		for _, target := range q.Diagnosis.FixTargets {
-			at := slices.IndexFunc(all, func(w work) bool { return w.File == target.File })
 			if target.File == "" {
 				continue
-			} else if at < 0 {
-				at, all = len(all), append(all, work{File: target.File})
 			}
-			all[at].Steps = append(all[at].Steps, workStep{target.Recommendation, q})
+			at := slices.IndexFunc(all, func(f fileFixes) bool { return f.File == target.File })
+			if at < 0 {
+				at = len(all)
+				all = append(all, fileFixes{File: target.File})
+			}
+			all[at].Steps = append(all[at].Steps, fixStep{target.Recommendation, q})
 		}
 	}
 	return all
 }
 
+// sectionsByFile groups the sections, of which those of one file are adjacent.
+func sectionsByFile(sections []Section) (files [][]Section) {
+	for i, s := range sections {
+		if i == 0 || s.File != sections[i-1].File {
+			files = append(files, nil)
+		}
+		last := len(files) - 1
+		files[last] = append(files[last], s)
+	}
+	return files
+}
+
 // HTML writes the page.
 func (f Fidelity) HTML(w io.Writer) error {
-	f.Questions = slices.SortedStableFunc(slices.Values(f.Questions), func(a, b *Question) int { return cmp.Compare(a.Skill, b.Skill) })
+	f.Questions = slices.Clone(f.Questions)
+	slices.SortStableFunc(f.Questions, func(a, b *Question) int { return cmp.Compare(a.Skill, b.Skill) })
 	tones := map[contract.Verdict]int{}
 	for _, q := range f.Questions {
 		tones[scoreTone(q.Skill)]++
 	}
-	var documents [][]Section
-	for i, s := range f.Sections {
-		if i == 0 || s.File != f.Sections[i-1].File {
-			documents = append(documents, nil)
-		}
-		documents[len(documents)-1] = append(documents[len(documents)-1], s)
-	}
+	summary := fmt.Sprintf("%d of %s answered in full with the skill. Uplift: %s.",
+		tones[contract.VerdictPass], count(len(f.Questions), "question"), uplift(f.Uplift))
 	return writePage(w, "fidelity", page{
-		Kind: "Skill fidelity", Title: f.Title, Verdict: percent(f.Skill), Tone: scoreTone(f.Skill), Notes: f.Notes,
-		Summary: fmt.Sprintf("%d of %s answered in full with the skill. Uplift: %s.", tones[contract.VerdictPass], count(len(f.Questions), "question"), uplift(f.Uplift)),
+		Kind:    "Skill fidelity",
+		Title:   f.Title,
+		Verdict: percent(f.Skill),
+		Tone:    scoreTone(f.Skill),
+		Summary: summary,
+		Notes:   f.Notes,
 		Filters: []filter{
-			{contract.VerdictFail, "lost", tones[contract.VerdictFail]}, {contract.VerdictInconclusive, "in part", tones[contract.VerdictInconclusive]}, {contract.VerdictPass, "in full", tones[contract.VerdictPass]},
+			{contract.VerdictFail, "lost", tones[contract.VerdictFail]},
+			{contract.VerdictInconclusive, "in part", tones[contract.VerdictInconclusive]},
+			{contract.VerdictPass, "in full", tones[contract.VerdictPass]},
 		},
 		Body: struct {
 			Fidelity
 			Documents [][]Section
-			Work      []work
-		}{f, documents, recommended(f.Questions)},
+			Work      []fileFixes
+		}{f, sectionsByFile(f.Sections), fixesByFile(f.Questions)},
 	})
 }

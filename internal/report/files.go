@@ -45,36 +45,57 @@ func (f Files) Paths() (paths []string) {
 func (f Files) Check() error {
 	paths := f.Paths()
 	for i, path := range paths {
-		info, err := os.Stat(path)
-		switch {
-		case slices.Contains(paths[:i], path) && !strings.HasPrefix(path, "/dev/"):
+		if slices.Contains(paths[:i], path) && !strings.HasPrefix(path, "/dev/") {
 			return contract.Errorf(contract.CodeUsage, "%s is named for two reports; give each a file of its own", path)
-		case err == nil && info.Size() > 0 && strings.EqualFold(filepath.Ext(path), ".json"):
-			return contract.Errorf(contract.CodeUsage, "the report would replace %s, which may be a case or tasks; name another file, and for JSON use --json", path)
-		case errors.Is(err, fs.ErrNotExist):
-			if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
-				err = unix.Access(filepath.Dir(path), unix.W_OK)
-			}
-		case err == nil && info.IsDir():
-			err = errors.New("it is a directory")
-		case err == nil:
-			err = unix.Access(path, unix.W_OK)
 		}
-		if err != nil {
+		if holdsJSON(path) {
+			return contract.Errorf(contract.CodeUsage,
+				"the report would replace %s, which may be a case or tasks; name another file, and for JSON use --json",
+				path)
+		}
+		if err := checkWritable(path); err != nil {
 			return unwritable(path, err)
 		}
 	}
 	return nil
 }
 
-// Write renders a document to each file.
+func holdsJSON(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Size() > 0 && strings.EqualFold(filepath.Ext(path), ".json")
+}
+
+// checkWritable makes the file's directory, and returns why the file could not be written.
+func checkWritable(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		return unix.Access(filepath.Dir(path), unix.W_OK)
+	case err != nil:
+		return err
+	case info.IsDir():
+		return errors.New("it is a directory")
+	default:
+		return unix.Access(path, unix.W_OK)
+	}
+}
+
+// Write renders a document to each file. One that cannot be written does not cost the user the others.
 func (f Files) Write(d Document) error {
 	marked := func(w io.Writer) error {
-		err := d.Markdown(w)
-		fmt.Fprintf(w, "\n%s\n", generated.ReportEnd)
+		if err := d.Markdown(w); err != nil {
+			return err
+		}
+		_, err := fmt.Fprintf(w, "\n%s\n", generated.ReportEnd)
 		return err
 	}
-	return errors.Join(WriteFile(f.HTML, d.HTML), WriteFile(f.JUnit, d.JUnit), WriteFile(f.Markdown, marked))
+	htmlErr := WriteFile(f.HTML, d.HTML)
+	junitErr := WriteFile(f.JUnit, d.JUnit)
+	markdownErr := WriteFile(f.Markdown, marked)
+	return errors.Join(htmlErr, junitErr, markdownErr)
 }
 
 // WriteFile renders to path, unless that is blank. It writes in place, since the path may be a pipe.
@@ -82,28 +103,48 @@ func WriteFile(path string, render func(io.Writer) error) error {
 	if path == "" {
 		return nil
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return unwritable(path, err)
+	err := renderTo(path, render)
+	if known, ok := errors.AsType[*contract.Error](err); ok {
+		return known
 	}
-	// Opening these anew would empty a file that they lead to.
-	f, closeFile := map[string]*os.File{"/dev/stdout": os.Stdout, "/dev/stderr": os.Stderr}[path], func() error { return nil }
-	if f == nil {
-		var err error
-		if f, err = os.Create(path); err != nil {
-			return unwritable(path, err)
-		}
-		closeFile = f.Close
-	}
-	w := bufio.NewWriter(f)
-	if err := errors.Join(render(w), w.Flush(), closeFile()); err != nil {
-		if known, ok := errors.AsType[*contract.Error](err); ok {
-			return known
-		}
+	if err != nil {
 		return unwritable(path, err)
 	}
 	return nil
 }
 
+func renderTo(path string, render func(io.Writer) error) error {
+	// Opening these two anew would empty a file that they are redirected to.
+	switch path {
+	case "/dev/stdout":
+		return renderBuffered(os.Stdout, render)
+	case "/dev/stderr":
+		return renderBuffered(os.Stderr, render)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	f, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	if err := renderBuffered(f, render); err != nil {
+		_ = f.Close()
+		return err
+	}
+	return f.Close()
+}
+
+// renderBuffered also catches the writes that render does not check: the buffer keeps the first error.
+func renderBuffered(w io.Writer, render func(io.Writer) error) error {
+	buffer := bufio.NewWriter(w)
+	if err := render(buffer); err != nil {
+		return err
+	}
+	return buffer.Flush()
+}
+
 func unwritable(path string, err error) error {
-	return contract.Errorf(contract.CodeInput, "cannot write %s: %w; name a file that can be written", path, err).Retry()
+	return contract.Errorf(contract.CodeInput,
+		"cannot write %s: %w; name a file that can be written", path, err).Retry()
 }

@@ -9,11 +9,8 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/tty"
 )
-
-var severityStyles = map[contract.Severity]string{contract.SeverityError: red, contract.SeverityWarning: yellow, contract.SeverityNote: dim}
-
-var verdictStyles = map[contract.Verdict]string{contract.VerdictPass: green, contract.VerdictFail: red, contract.VerdictInconclusive: yellow}
 
 // Findings prints findings as a compiler would, each with its fix. Their files are given below dir.
 func Findings(w io.Writer, dir string, findings []contract.Finding) {
@@ -21,16 +18,18 @@ func Findings(w io.Writer, dir string, findings []contract.Finding) {
 }
 
 func indentedFindings(w io.Writer, indent, dir string, findings []contract.Finding) {
-	colours := paletteFor(w)
+	colours := tty.PaletteFor(w)
 	for i, f := range findings {
 		place := ""
 		if f.File != "" {
-			place = colours.paint(bold, Line(placeOf(dir, f))+":") + " "
+			place = colours.Paint(tty.Bold, tty.Line(placeOf(dir, f))+":") + " "
 		}
-		fmt.Fprintf(w, "%s%s %s: %s\n", indent+place, colours.paint(severityStyles[f.Severity], string(f.Severity)), f.Kind, Line(f.Message))
+		severity := colours.Paint(severityStyles[f.Severity], string(f.Severity))
+		fmt.Fprintf(w, "%s%s %s: %s\n", indent+place, severity, f.Kind, tty.Line(f.Message))
 		// Findings in a row that share a fix get it once, after the last.
-		if f.Severity != contract.SeverityNote && (i+1 == len(findings) || findings[i+1].Fix != f.Fix || findings[i+1].Severity != f.Severity) {
-			fmt.Fprintf(w, "%s    %s %s\n", indent, colours.paint(dim, "fix:"), Line(f.Fix))
+		shared := i+1 < len(findings) && findings[i+1].Fix == f.Fix && findings[i+1].Severity == f.Severity
+		if f.Severity != contract.SeverityNote && !shared {
+			fmt.Fprintf(w, "%s    %s %s\n", indent, colours.Paint(tty.Dim, "fix:"), tty.Line(f.Fix))
 		}
 	}
 }
@@ -49,9 +48,10 @@ func Result(w io.Writer, r *contract.Result) error {
 		fmt.Fprintf(w, "... and %s in the report\n", count(r.Omitted, "more finding"))
 	}
 	if r.Agent != nil {
-		fmt.Fprintln(w, "agent:", Line(spent(*r.Agent)))
+		printAgent(w, *r.Agent)
 	}
-	_, err := fmt.Fprintf(w, "%s: %s\nreport: %s\n", paletteFor(w).paint(verdictStyles[r.Verdict], string(r.Verdict)), Line(r.Reason), Line(r.ReportPath))
+	fmt.Fprintf(w, "%s: %s\n", paintVerdict(tty.PaletteFor(w), r.Verdict), tty.Line(r.Reason))
+	_, err := fmt.Fprintf(w, "report: %s\n", tty.Line(r.ReportPath))
 	return err
 }
 
@@ -70,7 +70,8 @@ func VerifiedFacts(facts *contract.Facts) string {
 		fmt.Fprintf(&b, "- Not observed: %s that the agent ran without exec\n", count(n, "command"))
 	}
 	fmt.Fprintf(&b, "- Sandbox: %s\n", markdown(strings.TrimSuffix(facts.Sandbox+"; "+facts.SandboxNote, "; ")))
-	fmt.Fprintf(&b, "- Installed by the runner: %s\n", cmp.Or(markdown(strings.Join(slices.Concat(facts.Install.Installed, facts.Install.InstalledNode), ", ")), "nothing"))
+	installed := strings.Join(slices.Concat(facts.Install.Installed, facts.Install.InstalledNode), ", ")
+	fmt.Fprintf(&b, "- Installed by the runner: %s\n", cmp.Or(markdown(installed), "nothing"))
 
 	b.WriteString("\n### Findings\n\n")
 	if len(facts.Findings) == 0 {
@@ -98,6 +99,7 @@ func markdownFindings(w io.Writer, findings []contract.Finding) {
 		if f.File != "" {
 			place = " at " + codeSpan(placeOf("", f))
 		}
-		fmt.Fprintf(w, "- **%s** `%s`%s: %s\n  - Fix: %s\n", f.Severity, f.Kind, place, markdown(f.Message), markdown(f.Fix))
+		fmt.Fprintf(w, "- **%s** `%s`%s: %s\n", f.Severity, f.Kind, place, markdown(f.Message))
+		fmt.Fprintf(w, "  - Fix: %s\n", markdown(f.Fix))
 	}
 }

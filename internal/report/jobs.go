@@ -3,10 +3,10 @@ package report
 import (
 	"fmt"
 	"io"
-	"text/tabwriter"
 	"time"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/tty"
 )
 
 // Jobs prints a table of jobs. A single job that can be resumed gets its command too.
@@ -15,13 +15,14 @@ func Jobs(w io.Writer, jobs []contract.JobStatus, now time.Time) error {
 		_, err := fmt.Fprintln(w, "No jobs.")
 		return err
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	table := newTable(w)
 	fmt.Fprintln(table, "STATE\tNODE\tIDLE\tJOB_DIR")
 	for _, job := range jobs {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", job.State, Line(job.Node), age(now.Sub(job.UpdatedAt)), Line(job.WorkDir))
+		idle := tty.Duration(now.Sub(job.UpdatedAt))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", job.State, tty.Line(job.Node), idle, tty.Line(job.WorkDir))
 	}
 	if job := jobs[0]; len(jobs) == 1 && (job.State == contract.JobWaiting || job.State == contract.JobInterrupted) {
-		fmt.Fprintf(table, "\nResume it with: %s\n", Line(job.ResumeCmd))
+		fmt.Fprintf(table, "\nResume it with: %s\n", tty.Line(job.ResumeCmd))
 	}
 	return table.Flush()
 }
@@ -33,7 +34,7 @@ func Cleaned(w io.Writer, cleaned contract.Cleaned) error {
 		verb = "Would remove"
 	}
 	for _, dir := range cleaned.Removed {
-		fmt.Fprintln(w, Line(dir))
+		fmt.Fprintln(w, tty.Line(dir))
 	}
 	_, err := fmt.Fprintf(w, "%s %s.\n", verb, count(len(cleaned.Removed), "job"))
 	return err

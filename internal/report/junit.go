@@ -51,21 +51,26 @@ func (m millis) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%.3f", 
 
 func writeJUnit(w io.Writer, command string, cases []junitCase) error {
 	counts := junitCounts{Name: contract.Tool + " " + command, Tests: len(cases)}
-	seen := map[[2]string]int{}
+	type testID struct{ class, name string }
+	seen := map[testID]int{}
 	for i, c := range cases {
 		// GitLab shows only one of the tests that share a name.
-		if seen[[2]string{c.Class, c.Name}]++; seen[[2]string{c.Class, c.Name}] > 1 {
-			cases[i].Name = fmt.Sprintf("%s (%d)", c.Name, seen[[2]string{c.Class, c.Name}])
+		id := testID{c.Class, c.Name}
+		seen[id]++
+		if seen[id] > 1 {
+			cases[i].Name = fmt.Sprintf("%s (%d)", c.Name, seen[id])
 		}
-		if counts.Time += c.Time; c.Failure != nil {
+		counts.Time += c.Time
+		if c.Failure != nil {
 			counts.Failures++
 		} else if c.Error != nil {
 			counts.Errors++
 		}
 	}
 	data, err := xml.MarshalIndent(junitSuites{junitCounts: counts, Suite: junitSuite{counts, cases}}, "", "  ")
-	if err == nil {
-		_, err = fmt.Fprintf(w, "%s%s\n%s\n", xml.Header, data, generated.ReportEnd)
+	if err != nil {
+		return err
 	}
+	_, err = fmt.Fprintf(w, "%s%s\n%s\n", xml.Header, data, generated.ReportEnd)
 	return err
 }

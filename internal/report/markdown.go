@@ -4,15 +4,19 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"skill-publish-verify/internal/sys/tty"
 )
 
-var markdownEscapes = strings.NewReplacer(`\`, `\\`, "<", "&lt;", "&", "&amp;", "[", `\[`, "*", `\*`, "`", "\\`", "|", `\|`)
+var markdownEscapes = strings.NewReplacer(
+	`\`, `\\`, "<", "&lt;", "&", "&amp;", "[", `\[`, "*", `\*`, "`", "\\`", "|", `\|`,
+)
 
 // markdown returns text as one line of Markdown in which nothing is markup but its `code spans`.
 func markdown(text string) string {
-	parts := strings.Split(Line(text), "`")
+	parts := strings.Split(tty.Line(text), "`")
 	if len(parts)%2 == 0 || strings.Contains(text, "``") {
-		return markdownEscapes.Replace(Line(text))
+		return markdownEscapes.Replace(tty.Line(text))
 	}
 	for i := 0; i < len(parts); i += 2 {
 		parts[i] = markdownEscapes.Replace(parts[i])
@@ -22,11 +26,13 @@ func markdown(text string) string {
 
 // codeSpan returns text as a code span on one line, whatever backticks it holds.
 func codeSpan(text string) string {
-	fence, pad := "`", ""
+	fence := "`"
+	pad := ""
 	for strings.Contains(text, fence) {
-		fence, pad = fence+"`", " "
+		fence += "`"
+		pad = " "
 	}
-	return fence + pad + Line(text) + pad + fence
+	return fence + pad + tty.Line(text) + pad + fence
 }
 
 // row writes a row of a table, from cells that are Markdown already.

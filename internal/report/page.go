@@ -8,10 +8,8 @@ import (
 	"html/template"
 	"io"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/parser"
@@ -19,10 +17,18 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/sys/generated"
+	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/sys/tty"
 )
 
-//go:embed pages
-var pageFiles embed.FS
+var (
+	//go:embed pages/*.html
+	pageFiles embed.FS
+	//go:embed pages/style.css
+	pageStyle string
+	//go:embed pages/filter.js
+	pageScript string
+)
 
 // page is what the layout that all reports share needs.
 type page struct {
@@ -51,36 +57,64 @@ const minFiltered = 6
 // writePage renders the template of that name in the layout. The page loads
 // nothing, and its policy lets no script run but the layout's own.
 func writePage(w io.Writer, name string, p page) error {
-	style, _ := pageFiles.ReadFile("pages/style.css")
-	script, _ := pageFiles.ReadFile("pages/filter.js")
-	digest := sha256.Sum256(script)
-	rows := 0
-	for _, f := range p.Filters {
-		rows += f.Count
-	}
-	if p.Filters = slices.DeleteFunc(p.Filters, func(f filter) bool { return f.Count == 0 }); rows < minFiltered {
-		p.Filters = nil
-	}
-	t, err := template.New("layout.html").Funcs(template.FuncMap{
-		"style":      func() template.CSS { return template.CSS(style) },
-		"script":     func() template.JS { return template.JS(script) },
-		"end_mark":   func() template.HTML { return generated.ReportEnd },
-		"scriptHash": func() string { return base64.StdEncoding.EncodeToString(digest[:]) },
-		"text":       Plain, "spans": spans, "markdown": markdownRenderer(), "image": dataURL,
-		"count": count, "seconds": seconds, "size": size, "spent": spent,
-		"percent": percent, "scoreTone": scoreTone, "next": func(i int) int { return i + 1 },
-		"took": took, "compare": compare, "passOrFail": passOrFail, "tone": toneOf, "label": label, "diffLines": diffLines,
-		"place": func(f contract.Finding) string { return placeOf("", f) },
-	}).ParseFS(pageFiles, "pages/layout.html", "pages/"+name+".html")
+	p.Filters = usefulFilters(p.Filters)
+	layout := template.New("layout.html").Funcs(pageFuncs())
+	t, err := layout.ParseFS(pageFiles, "pages/layout.html", "pages/"+name+".html")
 	if err != nil {
 		return err
 	}
 	return t.Execute(w, p)
 }
 
+// usefulFilters drops the filters that match no row, and all of them if there are few rows.
+func usefulFilters(filters []filter) []filter {
+	rows := 0
+	for _, f := range filters {
+		rows += f.Count
+	}
+	if rows < minFiltered {
+		return nil
+	}
+	return slices.DeleteFunc(filters, func(f filter) bool { return f.Count == 0 })
+}
+
+func pageFuncs() template.FuncMap {
+	return template.FuncMap{
+		"style":      func() template.CSS { return template.CSS(pageStyle) },
+		"script":     func() template.JS { return template.JS(pageScript) },
+		"scriptHash": scriptHash,
+		"end_mark":   func() template.HTML { return generated.ReportEnd },
+		"next":       func(i int) int { return i + 1 },
+		"place":      func(f contract.Finding) string { return placeOf("", f) },
+
+		"text":       tty.Plain,
+		"spans":      spans,
+		"markdown":   markdownRenderer(),
+		"image":      dataURL,
+		"count":      count,
+		"seconds":    seconds,
+		"size":       size,
+		"spent":      spent,
+		"took":       took,
+		"percent":    percent,
+		"scoreTone":  scoreTone,
+		"passOrFail": passOrFail,
+		"tone":       toneOf,
+		"label":      label,
+		"compare":    compare,
+		"diffLines":  diffLines,
+	}
+}
+
+// scriptHash names the layout's script in the page's content security policy.
+func scriptHash() string {
+	sum := sha256.Sum256([]byte(pageScript))
+	return base64.StdEncoding.EncodeToString(sum[:])
+}
+
 // spans shows text as it is, but for its `code spans`.
 func spans(text string) template.HTML {
-	parts := strings.Split(template.HTMLEscapeString(Plain(text)), "`")
+	parts := strings.Split(template.HTMLEscapeString(tty.Plain(text)), "`")
 	if len(parts)%2 == 0 {
 		return template.HTML(strings.Join(parts, "`"))
 	}
@@ -98,23 +132,30 @@ func dataURL(mediaType string, data []byte) template.URL {
 	return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(data))
 }
 
-// tableLines finds a table, which is shown as it was typed. goldmark's extension for tables would add most of a millisecond to every exec.
-var tableLines = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\|.*\n\|[-:| ]+(?:\n\|.*)*$`) })
+// tableLines finds a table, which is shown as it was typed. Linking goldmark's
+// extension for tables would add most of a millisecond to every exec.
+var tableLines = lazy.Regexp(`(?m)^\|.*\n\|[-:| ]+(?:\n\|.*)*$`)
 
 // markdownRenderer returns a function that renders an agent's Markdown. Its
 // parser does not know HTML, so any that the text holds is shown as text.
 func markdownRenderer() func(string) (template.HTML, error) {
-	without := func(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedValue {
-		return slices.DeleteFunc(parsers, func(p util.PrioritizedValue) bool { return reflect.TypeOf(p.Value) == reflect.TypeOf(unwanted) })
-	}
-	renderer := goldmark.New(
-		goldmark.WithParser(parser.NewParser(
-			parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
-			parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
-			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))))
+	noHTML := parser.NewParser(
+		parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
+		parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
+		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+	)
+	renderer := goldmark.New(goldmark.WithParser(noHTML))
 	return func(text string) (template.HTML, error) {
+		fenced := tableLines().ReplaceAllString(tty.Plain(text), "\n~~~~~\n$0\n~~~~~\n")
 		var b bytes.Buffer
-		err := renderer.Convert([]byte(tableLines().ReplaceAllString(Plain(text), "\n~~~~~\n$0\n~~~~~\n")), &b)
+		err := renderer.Convert([]byte(fenced), &b)
 		return template.HTML(b.String()), err
 	}
+}
+
+// without removes the parsers that have the type of unwanted.
+func without(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedValue {
+	return slices.DeleteFunc(parsers, func(p util.PrioritizedValue) bool {
+		return reflect.TypeOf(p.Value) == reflect.TypeOf(unwanted)
+	})
 }

@@ -9,7 +9,8 @@ import (
 	"time"
 
 	"github.com/rs/zerolog"
-	textwidth "golang.org/x/text/width"
+
+	"skill-publish-verify/internal/sys/tty"
 )
 
 // Modes of showing progress.
@@ -53,7 +54,7 @@ type Progress struct {
 	out     io.Writer
 	mode    string
 	inPlace bool
-	colours palette
+	colours tty.Palette
 
 	stage    event
 	began    time.Time
@@ -65,8 +66,8 @@ type Progress struct {
 
 // NewProgress returns a Progress that writes to out. Close it before printing a result.
 func NewProgress(out io.Writer, mode string) *Progress {
-	inPlace := (mode == ModeAuto || mode == ModeHuman) && width(out) > 0
-	return &Progress{out: out, mode: mode, inPlace: inPlace, colours: palette(inPlace) && paletteFor(out)}
+	inPlace := (mode == ModeAuto || mode == ModeHuman) && tty.Width(out) > 0
+	return &Progress{out: out, mode: mode, inPlace: inPlace, colours: tty.PaletteFor(out)}
 }
 
 // Logger returns the logger whose entries p shows.
@@ -148,15 +149,15 @@ func (p *Progress) advance(e event) {
 }
 
 func (p *Progress) print(e event) {
-	text := Plain(e.Message)
+	text := tty.Plain(e.Message)
 	if e.Case != "" && !strings.HasPrefix(text, e.Case) {
-		text = Line(e.Case) + ": " + text
+		text = tty.Line(e.Case) + ": " + text
 	}
 	switch e.Level {
 	case zerolog.LevelErrorValue:
-		text = p.colours.paint(red, "error:") + " " + text
+		text = p.colours.Paint(tty.Red, "error:") + " " + text
 	case zerolog.LevelWarnValue:
-		text = p.colours.paint(yellow, "warning:") + " " + text
+		text = p.colours.Paint(tty.Yellow, "warning:") + " " + text
 	}
 	if p.lines++; p.lines > maxLines && e.Level != zerolog.LevelErrorValue && !p.inPlace {
 		if p.lines > maxLines+1 {
@@ -181,14 +182,14 @@ func (p *Progress) tick() {
 		status += fmt.Sprintf("  %d/%d done", p.stage.Done, p.stage.Total)
 	}
 	if p.stage.LeftMS >= 1000 {
-		status += ", about " + age(time.Duration(p.stage.LeftMS)*time.Millisecond) + " left"
+		status += ", about " + tty.Duration(time.Duration(p.stage.LeftMS)*time.Millisecond) + " left"
 	}
 	if p.stage.Message != "" {
-		status += "  " + Line(p.stage.Message)
+		status += "  " + tty.Line(p.stage.Message)
 	}
 	switch {
 	case p.inPlace:
-		fmt.Fprint(p.out, "\r", p.colours.paint(dim, fit(status, width(p.out)-1)), "\x1b[K")
+		fmt.Fprint(p.out, "\r", p.colours.Paint(tty.Dim, tty.Fit(status, tty.Width(p.out)-1)), "\x1b[K")
 		p.drawn = true
 	case elapsed < p.nextBeat:
 	case p.mode == ModeJSON:
@@ -197,7 +198,7 @@ func (p *Progress) tick() {
 		_ = json.NewEncoder(p.out).Encode(beat)
 	default:
 		p.nextBeat *= 2
-		fmt.Fprintln(p.out, fit(status, 160))
+		fmt.Fprintln(p.out, tty.Fit(status, 160))
 	}
 }
 
@@ -217,20 +218,4 @@ func (p *Progress) Close() {
 		p.timer = nil
 	}
 	p.erase()
-}
-
-// fit cuts text to a number of columns, so that it does not wrap.
-func fit(text string, columns int) string {
-	var b strings.Builder
-	for _, r := range text {
-		columns--
-		if kind := textwidth.LookupRune(r).Kind(); kind == textwidth.EastAsianWide || kind == textwidth.EastAsianFullwidth {
-			columns--
-		}
-		if columns < 0 {
-			break
-		}
-		b.WriteRune(r)
-	}
-	return b.String()
 }

@@ -3,29 +3,14 @@ package report
 import (
 	"fmt"
 	"io"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/tty"
 )
 
 // What the reports of check and gate share.
-
-// percent has a decimal where it needs one, and never rounds a loss up to 100%.
-func percent(share float64) string {
-	tenths := math.Round(1000 * share)
-	if share < 1 {
-		tenths = min(tenths, 999)
-	}
-	return strconv.FormatFloat(tenths/10, 'f', -1, 64) + "%"
-}
-
-// uplift words a difference with its interval.
-func uplift(u contract.Uplift) string {
-	return fmt.Sprintf("%+.1f points (95%% interval %+.1f to %+.1f)", u.Value, u.Low, u.High)
-}
 
 func passOrFail(passed bool) contract.Verdict {
 	if passed {
@@ -48,9 +33,12 @@ func shortfalls(trials []contract.Trial, arm string) (all []shortfall) {
 		}
 		tried++
 		for _, s := range slices.Concat(t.Checks, t.Criteria) {
-			if at := slices.IndexFunc(all, func(f shortfall) bool { return f.Name == s.Name }); !s.Passed && at >= 0 {
+			if s.Passed {
+				continue
+			}
+			if at := slices.IndexFunc(all, func(f shortfall) bool { return f.Name == s.Name }); at >= 0 {
 				all[at].Failed++
-			} else if !s.Passed {
+			} else {
 				all = append(all, shortfall{Name: s.Name, Detail: s.Detail, Failed: 1})
 			}
 		}
@@ -72,6 +60,15 @@ func (s shortfall) String() string {
 	return text
 }
 
+// shortfallsCell lists shortfalls in one cell of a Markdown table.
+func shortfallsCell(all []shortfall) string {
+	var parts []string
+	for _, s := range all {
+		parts = append(parts, markdown(s.String()))
+	}
+	return strings.Join(parts, "; ")
+}
+
 // comparison has, for each check and criterion, how often each arm met it.
 type comparison struct {
 	Arms []string
@@ -88,9 +85,13 @@ func compare(trials []contract.Trial) *comparison {
 	if len(trials) < 2 {
 		return nil
 	}
-	c, tried, met := new(comparison), map[string]int{}, map[[2]string]int{}
+	type cell struct{ arm, name string }
+	c := new(comparison)
+	tried := map[string]int{}
+	met := map[cell]int{}
 	for _, t := range trials {
-		if tried[t.Arm]++; tried[t.Arm] == 1 {
+		tried[t.Arm]++
+		if tried[t.Arm] == 1 {
 			c.Arms = append(c.Arms, t.Arm)
 		}
 		counted := map[string]bool{} // two checks may have one name
@@ -99,14 +100,14 @@ func compare(trials []contract.Trial) *comparison {
 				c.Rows = append(c.Rows, comparisonRow{Name: s.Name})
 			}
 			if s.Passed && !counted[s.Name] {
-				met[[2]string{t.Arm, s.Name}]++
+				met[cell{t.Arm, s.Name}]++
 			}
 			counted[s.Name] = true
 		}
 	}
 	for i, r := range c.Rows {
 		for _, arm := range c.Arms {
-			c.Rows[i].Met = append(c.Rows[i].Met, fmt.Sprintf("%d/%d", met[[2]string{arm, r.Name}], tried[arm]))
+			c.Rows[i].Met = append(c.Rows[i].Met, fmt.Sprintf("%d/%d", met[cell{arm, r.Name}], tried[arm]))
 		}
 	}
 	return c
@@ -123,16 +124,10 @@ func totalMS(trials []contract.Trial) (ms millis) {
 func printKept(w io.Writer, trials []contract.Trial) {
 	for _, t := range trials {
 		if t.Workspace != "" {
-			fmt.Fprintf(w, "    %s, trial %d: %s\n        transcript: %s\n", t.Arm, t.Trial, Line(t.Workspace), Line(t.Transcript))
+			fmt.Fprintf(w, "    %s, trial %d: %s\n", t.Arm, t.Trial, tty.Line(t.Workspace))
+			fmt.Fprintf(w, "        transcript: %s\n", tty.Line(t.Transcript))
 		}
 	}
-}
-
-func printNotes(w io.Writer, notes []string, agent contract.AgentUse) {
-	for _, note := range notes {
-		fmt.Fprintln(w, paletteFor(w).paint(yellow, "note:"), Line(note))
-	}
-	fmt.Fprintln(w, "agent:", Line(spent(agent)))
 }
 
 func markdownNotes(w io.Writer, notes []string, agent contract.AgentUse) {

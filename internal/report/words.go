@@ -1,12 +1,13 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
+	"math"
+	"strconv"
 	"strings"
-	"time"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/tty"
 )
 
 func count(n int, noun string) string {
@@ -14,19 +15,6 @@ func count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-func age(d time.Duration) string {
-	switch {
-	case d < time.Minute:
-		return fmt.Sprintf("%ds", max(0, int(d.Seconds())))
-	case d < time.Hour:
-		return fmt.Sprintf("%dm", int(d.Minutes()))
-	case d < 48*time.Hour:
-		return fmt.Sprintf("%dh", int(d.Hours()))
-	default:
-		return fmt.Sprintf("%dd", int(d.Hours()/24))
-	}
 }
 
 // seconds words a duration to a tenth of a second, or in minutes if it is long.
@@ -55,7 +43,11 @@ func size(bytes int64) string {
 // spent says who the agent was and what it took.
 func spent(a contract.AgentUse) string {
 	a.Usage.DurationMS = 0 // a sum over calls that ran side by side would mislead
-	return strings.TrimSuffix(strings.TrimSpace(a.Name+" "+a.Model)+", "+count(a.Usage.Calls, "call")+", "+took(a.Usage), ", ")
+	text := strings.TrimSpace(a.Name+" "+a.Model) + ", " + count(a.Usage.Calls, "call")
+	if usage := took(a.Usage); usage != "" {
+		text += ", " + usage
+	}
+	return text
 }
 
 // took words as much of a usage as was reported.
@@ -73,23 +65,24 @@ func took(u contract.Usage) string {
 	return strings.Join(parts, ", ")
 }
 
-var verdicts = []contract.Verdict{contract.VerdictPass, contract.VerdictFail, contract.VerdictInconclusive}
-
-// tally words how many have each verdict: "3 pass, 1 fail".
-func tally(colours palette, of func(contract.Verdict) int) string {
-	var parts []string
-	for _, v := range verdicts {
-		if n := of(v); n > 0 {
-			parts = append(parts, colours.paint(verdictStyles[v], fmt.Sprintf("%d %s", n, v)))
-		}
-	}
-	return cmp.Or(strings.Join(parts, ", "), "nothing to do")
-}
-
-// shorten is fit with an ellipsis where it cuts.
+// shorten is tty.Fit with an ellipsis where it cuts.
 func shorten(text string, columns int) string {
-	if cut := fit(text, columns); cut != text {
+	if cut := tty.Fit(text, columns); cut != text {
 		return cut + "…"
 	}
 	return text
+}
+
+// percent has a decimal where it needs one, and never rounds a loss up to 100%.
+func percent(share float64) string {
+	tenths := math.Round(1000 * share)
+	if share < 1 {
+		tenths = min(tenths, 999)
+	}
+	return strconv.FormatFloat(tenths/10, 'f', -1, 64) + "%"
+}
+
+// uplift words a difference with its interval.
+func uplift(u contract.Uplift) string {
+	return fmt.Sprintf("%+.1f points (95%% interval %+.1f to %+.1f)", u.Value, u.Low, u.High)
 }
