@@ -26,7 +26,8 @@ type checkCmd struct {
 }
 
 func (c *checkCmd) Run(ctx context.Context, out *console) error {
-	out.json, c.Markdown = c.JSON, cmp.Or(c.Markdown, c.Report)
+	out.json = c.JSON
+	c.Markdown = cmp.Or(c.Markdown, c.Report)
 	agent, err := c.options()
 	if err != nil {
 		return err
@@ -36,8 +37,17 @@ func (c *checkCmd) Run(ctx context.Context, out *console) error {
 	}
 	return out.begin(ctx, c.Keep, func(root string) (*flow.Job, error) {
 		return check.Start(ctx, root, check.Options{
-			Tasks: c.Tasks, SkillsDir: c.SkillsDir, Skills: c.Skill, Fixture: c.Fixture, Triggers: c.Triggers, Trials: c.Trials, Baseline: c.Baseline,
-			Agent: agent, Sandbox: c.Sandbox, CheckTimeout: time.Duration(c.CheckTimeout), Files: c.files(),
+			Tasks:        c.Tasks,
+			SkillsDir:    c.SkillsDir,
+			Skills:       c.Skill,
+			Fixture:      c.Fixture,
+			Triggers:     c.Triggers,
+			Trials:       c.Trials,
+			Baseline:     c.Baseline,
+			Agent:        agent,
+			Sandbox:      c.Sandbox,
+			CheckTimeout: time.Duration(c.CheckTimeout),
+			Files:        c.files(),
 		})
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 type cleanCmd struct {
@@ -21,7 +22,8 @@ type cleanCmd struct {
 }
 
 func (c *cleanCmd) Run(ctx context.Context, out *console) error {
-	out.json, out.root = c.JSON, cmp.Or(c.WorkDir, out.root)
+	out.json = c.JSON
+	out.root = cmp.Or(c.WorkDir, out.root)
 	root, err := out.workRoot()
 	if err != nil {
 		return err
@@ -30,7 +32,8 @@ func (c *cleanCmd) Run(ctx context.Context, out *console) error {
 	if err != nil {
 		return err
 	}
-	cleaned, recent := contract.Cleaned{DryRun: c.DryRun}, 0
+	cleaned := contract.Cleaned{DryRun: c.DryRun}
+	recent := 0
 	for _, job := range jobs {
 		if !c.selects(job) {
 			continue
@@ -40,7 +43,7 @@ func (c *cleanCmd) Run(ctx context.Context, out *console) error {
 			continue
 		}
 		if !c.DryRun {
-			if err := flow.Remove(ctx, job.WorkDir, func(dir string) { jobenv.LedgerIn(flow.PrivateDir(dir)).Reap() }); err != nil {
+			if err := flow.Remove(ctx, job.WorkDir, reap); err != nil {
 				out.log.Warn().Msgf("%s stays: %v", job.WorkDir, err)
 				continue
 			}
@@ -56,13 +59,23 @@ func (c *cleanCmd) Run(ctx context.Context, out *console) error {
 	return out.conclude(cleaned, nil, func(w io.Writer) error { return report.Cleaned(w, cleaned) })
 }
 
+// reap ends the processes that the job in dir left running.
+func reap(dir string) { jobenv.LedgerIn(flow.PrivateDir(dir)).Reap() }
+
+// plainFlowName matches the names of this program's flows. A finished job is known by the
+// name of its directory alone, so one that was saved as old-verify-... would pass for a job.
+var plainFlowName = lazy.Regexp(`^[a-z_]+$`)
+
 // selects reports whether a job is in a state to be removed.
 func (c *cleanCmd) selects(job contract.JobStatus) bool {
-	switch {
-	case job.State == contract.JobRunning, job.State == contract.JobFinished && !c.Finished:
+	switch job.State {
+	case contract.JobRunning:
 		return false
-	case job.State == contract.JobWaiting && jobenv.LedgerIn(flow.PrivateDir(job.WorkDir)).Busy():
-		return false // an agent's command is at work in it
+	case contract.JobFinished:
+		return c.Finished && plainFlowName().MatchString(job.Flow)
+	case contract.JobWaiting:
+		// An agent's command may be running in it.
+		return !jobenv.LedgerIn(flow.PrivateDir(job.WorkDir)).Busy()
 	default:
 		return true
 	}

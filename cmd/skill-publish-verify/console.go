@@ -28,17 +28,20 @@ type console struct {
 	began          time.Time
 	// json says whether stdout gets an envelope, or text for people.
 	json bool
+	// echo sends the text for people to stderr when stdout gets an envelope.
+	echo bool
 	mode string
 	root string
 }
 
-// exitStatus is the error of a command that has already said all there is to say.
+// exitStatus is the error of a command that has already printed its outcome.
 type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func (c *console) setProgress(mode string) {
-	c.mode, c.progress = mode, report.NewProgress(c.stderr, mode)
+	c.mode = mode
+	c.progress = report.NewProgress(c.stderr, mode)
 	c.log = c.progress.Logger()
 }
 
@@ -50,8 +53,8 @@ func (c *console) workRoot() (string, error) {
 	return flow.DefaultRoot()
 }
 
-// watched reports whether stderr is for people, or for an agent that reads as they do.
-func (c *console) watched() bool { return c.mode != report.ModeQuiet && c.mode != report.ModeJSON }
+// textOnStderr reports whether the progress mode allows plain text on stderr.
+func (c *console) textOnStderr() bool { return c.mode != report.ModeQuiet && c.mode != report.ModeJSON }
 
 // line prints v as one line of JSON.
 func (c *console) line(v any) error {
@@ -59,41 +62,82 @@ func (c *console) line(v any) error {
 	return contract.Encode(c.stdout, v)
 }
 
+// handOff prints the brief of a job that waits for an agent. Its result is that of conclude.
+func (c *console) handOff(brief any, resumeCmd string) error {
+	if err := c.line(brief); err != nil {
+		return err
+	}
+	c.log.Info().Msgf("waiting for an agent to follow the brief; then run: %s", resumeCmd)
+	return exitStatus(contract.ExitToAgent)
+}
+
 // conclude prints how a command ended: its data, its failure, or both. For
 // people, text prints the data. The result is the command's exitStatus, or an
 // error if stdout could not be written.
 func (c *console) conclude(data any, failure error, text func(io.Writer) error) error {
 	c.progress.Close()
-	envelope := contract.Envelope[any]{OK: failure == nil, Meta: contract.Meta{
-		SchemaVersion: contract.SchemaVersion, Tool: contract.Tool, ElapsedMS: time.Since(c.began).Milliseconds(),
-	}}
+	envelope := c.envelope(data, failure)
+	err := c.print(envelope, text)
+	if failure != nil && data == nil { // with data, the failure is a negative verdict, which has been shown
+		c.printError(envelope.Error.Message)
+	}
+	switch {
+	case err != nil:
+		return fmt.Errorf("writing to stdout: %w", err)
+	case failure != nil:
+		return exitStatus(envelope.Error.Code.ExitCode())
+	default:
+		return exitStatus(contract.ExitOK)
+	}
+}
+
+func (c *console) envelope(data any, failure error) contract.Envelope[any] {
+	envelope := contract.Envelope[any]{
+		OK: failure == nil,
+		Meta: contract.Meta{
+			SchemaVersion: contract.SchemaVersion,
+			Tool:          contract.Tool,
+			ElapsedMS:     time.Since(c.began).Milliseconds(),
+		},
+	}
 	if data != nil {
 		envelope.Data = &data
 	}
-	code := contract.ExitOK
-	if failure != nil {
-		if envelope.Error = contract.AsError(failure); errors.Is(failure, context.Canceled) {
-			envelope.Error = contract.Errorf(contract.CodeInterrupted, "interrupted; run the command again").Retry()
+	if errors.Is(failure, context.Canceled) {
+		envelope.Error = contract.Errorf(contract.CodeInterrupted, "interrupted; run the command again").Retry()
+	} else if failure != nil {
+		envelope.Error = contract.AsError(failure)
+	}
+	return envelope
+}
+
+// print writes the envelope or the text to stdout.
+func (c *console) print(envelope contract.Envelope[any], text func(io.Writer) error) error {
+	if !c.json {
+		if text == nil {
+			return nil
 		}
-		code = envelope.Error.Code.ExitCode()
+		return text(c.stdout)
 	}
-	var err error
-	if c.json {
-		err = c.line(envelope)
-	} else if text != nil {
-		err = text(c.stdout)
+	if text != nil && c.echo && c.textOnStderr() {
+		_ = text(c.stderr) // the envelope says the same
 	}
-	switch {
-	case failure == nil, data != nil: // a negative verdict has been shown
-	case c.mode == report.ModeQuiet && !c.json:
-		fmt.Fprintln(c.stderr, "error:", tty.Plain(envelope.Error.Message))
-	default:
-		c.log.Error().Msg(envelope.Error.Message)
+	return c.line(envelope)
+}
+
+// printError says why a command failed. Even a quiet one does, unless its envelope has the reason.
+func (c *console) printError(message string) {
+	if c.mode == report.ModeQuiet && !c.json {
+		fmt.Fprintln(c.stderr, "error:", tty.Plain(message))
+		return
 	}
-	if err != nil {
-		return fmt.Errorf("writing to stdout: %w", err)
-	}
-	return exitStatus(code)
+	c.log.Error().Msg(message)
+}
+
+// execFailed reports a failure of exec itself. Its stdout is the command's, so no envelope goes there.
+func (c *console) execFailed(err error) exitStatus {
+	fmt.Fprintf(c.stderr, "%s exec: %s\n", contract.Tool, tty.Plain(err.Error()))
+	return contract.ExitExecFailed
 }
 
 // exit turns what a command returned into the exit code, reporting it if need be.
@@ -101,28 +145,37 @@ func (c *console) exit(err error) int {
 	if err == nil {
 		return contract.ExitOK
 	}
-	status, reported := errors.AsType[exitStatus](err)
-	if !reported {
-		if status, reported = errors.AsType[exitStatus](c.conclude(nil, err, nil)); !reported {
-			return contract.ExitRuntime
-		}
+	if status, printed := errors.AsType[exitStatus](err); printed {
+		return int(status)
 	}
-	return int(status)
+	if status, printed := errors.AsType[exitStatus](c.conclude(nil, err, nil)); printed {
+		return int(status)
+	}
+	return contract.ExitRuntime
 }
 
 // usage reports a command line that could not be parsed, in the form that its command would use.
-func (c *console) usage(args []string, err error) int {
+func (c *console) usage(args []string, err error) error {
 	help := contract.Tool
-	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context != nil {
-		if command := parse.Context.Selected(); command != nil && command.Path() != "verify" {
-			if command.Name == "exec" {
-				return int(c.execFailed(fmt.Errorf("%w; the form is: exec [--timeout SECONDS] JOB_DIR -- CMD ARG", err)))
-			}
-			c.json, help = slices.Contains(args, "--json"), help+" "+command.Path()
+	if command := selectedCommand(err); command != nil && command.Path() != "verify" {
+		if command.Name == "exec" {
+			return c.execFailed(fmt.Errorf("%w; the form is: exec [--timeout SECONDS] JOB_DIR -- CMD ARG", err))
 		}
+		c.json = slices.Contains(args, "--json")
+		help += " " + command.Path()
 	}
+	// kong has no type for this error.
 	if strings.Contains(err.Error(), "unknown flag --resume") {
-		return c.exit(contract.Errorf(contract.CodeUsage, "a job of any command is resumed with no command's name: %s --resume JOB_DIR", contract.Tool))
+		return contract.Errorf(contract.CodeUsage,
+			"a job of any command is resumed with no command's name: %s --resume JOB_DIR", contract.Tool)
 	}
-	return c.exit(contract.Errorf(contract.CodeUsage, "%w; see %s --help", err, help))
+	return contract.Errorf(contract.CodeUsage, "%w; see %s --help", err, help)
+}
+
+// selectedCommand returns the command that the parser had reached when it failed, if any.
+func selectedCommand(err error) *kong.Node {
+	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context != nil {
+		return parse.Context.Selected()
+	}
+	return nil
 }

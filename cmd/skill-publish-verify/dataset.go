@@ -26,8 +26,13 @@ type datasetBuildCmd struct {
 }
 
 func (d *datasetBuildCmd) Run(ctx context.Context, out *console) error {
-	return d.begin(ctx, out, d.OutputDir, map[string]string{"--corpus": d.Corpus}, func(o study.Options) (*flow.Job, error) {
-		return dataset.StartBuild(ctx, o, dataset.BuildOptions{Corpus: absolute(d.Corpus), MaxPasses: d.MaxPasses, MaxRewrites: d.MaxRewrites})
+	required := map[string]string{"--corpus": d.Corpus}
+	return d.begin(ctx, out, d.OutputDir, required, func(o study.Options) (*flow.Job, error) {
+		return dataset.StartBuild(ctx, o, dataset.BuildOptions{
+			Corpus:      absolute(d.Corpus),
+			MaxPasses:   d.MaxPasses,
+			MaxRewrites: d.MaxRewrites,
+		})
 	})
 }
 
@@ -38,7 +43,8 @@ type datasetRecalibrateCmd struct {
 }
 
 func (d *datasetRecalibrateCmd) Run(ctx context.Context, out *console) error {
-	return d.begin(ctx, out, d.OutputDir, map[string]string{"--dataset": d.Dataset}, func(o study.Options) (*flow.Job, error) {
+	required := map[string]string{"--dataset": d.Dataset}
+	return d.begin(ctx, out, d.OutputDir, required, func(o study.Options) (*flow.Job, error) {
 		return dataset.StartRecalibration(ctx, o, d.Dataset)
 	})
 }

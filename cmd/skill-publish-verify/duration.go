@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -12,14 +13,16 @@ type duration time.Duration
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (d *duration) UnmarshalText(text []byte) error {
-	s, scale := string(text), time.Duration(1)
+	s := string(text)
+	scale := time.Duration(1)
 	if _, err := strconv.ParseFloat(s, 64); err == nil {
 		s += "s"
-	} else if days, ok := strings.CutSuffix(s, "d"); ok {
-		s, scale = days+"h", 24
+	} else if days, ok := strings.CutSuffix(s, "d"); ok { // ParseDuration has no days
+		s = days + "h"
+		scale = 24
 	}
 	parsed, err := time.ParseDuration(s)
-	if err != nil || parsed < 0 || parsed*scale/scale != parsed {
+	if err != nil || parsed < 0 || parsed > math.MaxInt64/scale {
 		return fmt.Errorf("%q is not a duration; give seconds, or a number with s, m, h or d", text)
 	}
 	*d = duration(parsed * scale)

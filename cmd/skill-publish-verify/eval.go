@@ -32,7 +32,8 @@ type evalBaselineCmd struct {
 }
 
 func (e *evalBaselineCmd) Run(ctx context.Context, out *console) error {
-	return e.begin(ctx, out, e.OutputDir, map[string]string{"--dataset": e.Dataset}, func(o study.Options) (*flow.Job, error) {
+	required := map[string]string{"--dataset": e.Dataset}
+	return e.begin(ctx, out, e.OutputDir, required, func(o study.Options) (*flow.Job, error) {
 		return eval.Start(ctx, o, eval.Options{Dataset: absolute(e.Dataset), Trials: e.Trials})
 	})
 }
@@ -48,9 +49,15 @@ type evalRunCmd struct {
 }
 
 func (e *evalRunCmd) Run(ctx context.Context, out *console) error {
-	return e.begin(ctx, out, e.OutputDir, map[string]string{"--dataset": e.Dataset, "--skill": e.Skill}, func(o study.Options) (*flow.Job, error) {
+	required := map[string]string{"--dataset": e.Dataset, "--skill": e.Skill}
+	return e.begin(ctx, out, e.OutputDir, required, func(o study.Options) (*flow.Job, error) {
 		return eval.Start(ctx, o, eval.Options{
-			Dataset: absolute(e.Dataset), Trials: e.Trials, Skill: absolute(e.Skill), Invocation: e.SkillInvocation, BaselineDir: absolute(e.BaselineDir), FailUnder: e.FailUnder,
+			Dataset:     absolute(e.Dataset),
+			Trials:      e.Trials,
+			Skill:       absolute(e.Skill),
+			Invocation:  e.SkillInvocation,
+			BaselineDir: absolute(e.BaselineDir),
+			FailUnder:   e.FailUnder,
 		})
 	})
 }
@@ -65,7 +72,12 @@ type evalReportCmd struct {
 
 func (e *evalReportCmd) Run(out *console) error {
 	out.json = e.JSON
-	path, err := eval.WritePage(eval.PageOptions{Run: e.RunDir, Dataset: e.Dataset, Title: e.Title, Output: absolute(e.Output)})
+	path, err := eval.WritePage(eval.PageOptions{
+		Run:     e.RunDir,
+		Dataset: e.Dataset,
+		Title:   e.Title,
+		Output:  absolute(e.Output),
+	})
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,6 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/proc"
-	"skill-publish-verify/internal/sys/tty"
 	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/nodes"
 )
@@ -33,19 +32,17 @@ func (e *execCmd) Run(ctx context.Context, out *console) error {
 	if strings.HasPrefix(e.Command[0], "-") {
 		return out.execFailed(fmt.Errorf("%s is no program; options of exec go before the --", e.Command[0]))
 	}
+	timeout := time.Duration(e.Timeout)
+	command := nodes.Command{Argv: e.Command, Timeout: timeout, Stdout: out.stdout, Stderr: out.stderr}
 	began := time.Now()
-	status, err := nodes.Exec(ctx, disk.ExpandHome(e.Job), nodes.Command{Argv: e.Command, Timeout: time.Duration(e.Timeout), Stdout: out.stdout, Stderr: out.stderr})
+	status, err := nodes.Exec(ctx, disk.ExpandHome(e.Job), command)
 	if err != nil {
 		return out.execFailed(err)
 	}
-	if status == proc.ExitTimeout && e.Timeout > 0 && time.Since(began) >= time.Duration(e.Timeout) {
-		fmt.Fprintf(out.stderr, "%s exec: ended after %s; to allow more, put --timeout SECONDS before the --\n", contract.Tool, time.Duration(e.Timeout))
+	// A command may exit with that status by itself, so the time is checked too.
+	if status == proc.ExitTimeout && timeout > 0 && time.Since(began) >= timeout {
+		fmt.Fprintf(out.stderr, "%s exec: ended after %s; to allow more, put --timeout SECONDS before the --\n",
+			contract.Tool, timeout)
 	}
 	return exitStatus(status)
-}
-
-// execFailed reports a failure of exec itself. Its stdout is the command's, so no envelope goes there.
-func (c *console) execFailed(err error) exitStatus {
-	fmt.Fprintf(c.stderr, "%s exec: %s\n", contract.Tool, tty.Plain(err.Error()))
-	return contract.ExitExecFailed
 }

@@ -50,7 +50,8 @@ func (f ruleFlags) rules() gate.Rules {
 	r := gate.DefaultRules()
 	r.AllowCheckDrop = f.AllowCheckDrop
 	override(&r.Trials, f.Trials)
-	if override(&r.MaxTrials, f.MaxTrials); f.MaxTrials != nil {
+	override(&r.MaxTrials, f.MaxTrials)
+	if f.MaxTrials != nil {
 		r.Trials = min(r.Trials, r.MaxTrials)
 	}
 	override(&r.Alpha, f.Alpha)
@@ -76,8 +77,17 @@ func (g *gateRunCmd) Run(ctx context.Context, out *console) error {
 	}
 	return out.begin(ctx, g.Keep, func(root string) (*flow.Job, error) {
 		return gate.Start(ctx, root, gate.Options{
-			Baseline: g.Baseline, Candidate: g.Candidate, Tasks: g.Tasks, Rules: g.rules(), Agent: agent, Sandbox: g.Sandbox,
-			CheckTimeout: time.Duration(g.CheckTimeout), Files: g.files(), OpenPR: g.OpenPR, PRBase: g.PRBase, Remote: g.Remote,
+			Baseline:     g.Baseline,
+			Candidate:    g.Candidate,
+			Tasks:        g.Tasks,
+			Rules:        g.rules(),
+			Agent:        agent,
+			Sandbox:      g.Sandbox,
+			CheckTimeout: time.Duration(g.CheckTimeout),
+			Files:        g.files(),
+			OpenPR:       g.OpenPR,
+			PRBase:       g.PRBase,
+			Remote:       g.Remote,
 		})
 	})
 }

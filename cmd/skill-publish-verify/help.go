@@ -42,8 +42,13 @@ Exit codes:
   3  invalid usage or input
 `
 
-// handsOff are the commands that can exit with 2.
-var handsOff = []string{"check", "gate", "gate run", "dataset", "dataset build", "dataset recalibrate", "eval", "eval baseline", "eval run"}
+// commandsThatWait are the commands that can exit with 2.
+var commandsThatWait = []string{
+	"check",
+	"gate", "gate run",
+	"dataset", "dataset build", "dataset recalibrate",
+	"eval", "eval baseline", "eval run",
+}
 
 const execExitCodes = `
 Exit codes:
@@ -57,18 +62,22 @@ Exit codes:
 // printHelp adds to kong's help. At the top level it shows the default
 // command's flags too, since users do not type that command's name.
 func printHelp(options kong.HelpOptions, ctx *kong.Context) error {
-	options.Compact, options.WrapUpperBound = true, 100
+	options.Compact = true
+	options.WrapUpperBound = 100
 	root := ctx.Model.Node
 	footer := exitCodes
 	if command := ctx.Selected(); command == nil || command == root.DefaultCmd {
 		root.Flags = append(root.Flags, root.DefaultCmd.Flags...)
 		root.DefaultCmd.Flags = nil
 		ctx.Path = ctx.Path[:1]
-		options.NoAppSummary, footer = true, fourSteps+exitCodes
-		_, _ = io.WriteString(ctx.Stdout, usageLines)
+		options.NoAppSummary = true
+		footer = fourSteps + exitCodes
+		if _, err := io.WriteString(ctx.Stdout, usageLines); err != nil {
+			return err
+		}
 	} else if command.Name == "exec" {
 		footer = execExitCodes
-	} else if !slices.Contains(handsOff, command.Path()) {
+	} else if !slices.Contains(commandsThatWait, command.Path()) {
 		footer = strings.Replace(footer, "  2  waiting for an agent: stdout has the brief\n", "", 1)
 	}
 	if err := kong.DefaultHelpPrinter(options, ctx); err != nil {

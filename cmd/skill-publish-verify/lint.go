@@ -30,8 +30,10 @@ func (l *lintCmd) Run(ctx context.Context, out *console) (err error) {
 		out.log.Warn().Msg(warning)
 	}
 	options := lint.Options{
-		Ignore: l.Ignore, Install: l.Install, InstallTimeout: time.Duration(l.InstallTimeout),
-		Env: jobenv.Options{Python: disk.ExpandHome(l.Python), Installer: l.Installer, Sandbox: l.Sandbox},
+		Ignore:         l.Ignore,
+		Install:        l.Install,
+		InstallTimeout: time.Duration(l.InstallTimeout),
+		Env:            jobenv.Options{Python: disk.ExpandHome(l.Python), Installer: l.Installer, Sandbox: l.Sandbox},
 	}
 	if l.Install {
 		if options.WorkRoot, err = out.workRoot(); err != nil {
@@ -55,7 +57,8 @@ func (l *lintCmd) Run(ctx context.Context, out *console) (err error) {
 		}
 	}
 	if notPassed > 0 {
-		err = contract.Errorf(contract.CodeNotPassed, "%d of %d skills did not pass; each finding in data.skills has a fix", notPassed, len(result.Skills))
+		err = contract.Errorf(contract.CodeNotPassed,
+			"%d of %d skills did not pass; each finding in data.skills has a fix", notPassed, len(result.Skills))
 	}
 	return out.conclude(result, err, func(w io.Writer) error { return report.Lint(w, result) })
 }

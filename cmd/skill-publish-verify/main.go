@@ -23,7 +23,7 @@ func main() {
 	// A closed stdout is then an error to handle. Ignoring the signal would pass on to children.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, _ := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
-	// Work that cannot be cancelled, such as parsing, must not outlast a signal. Ending anywhere is safe.
+	// Work that cannot be cancelled, such as parsing, must not outlast a signal. A job survives an exit at any point.
 	context.AfterFunc(ctx, func() {
 		time.Sleep(5 * time.Second)
 		fmt.Fprintf(os.Stderr, "interrupted; %s status shows how to resume a job\n", contract.Tool)
@@ -52,7 +52,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int
 		return contract.ExitOK
 	}
 	if err != nil {
-		return out.usage(args, err)
+		return out.exit(out.usage(args, err))
 	}
 	out.setProgress(options.Progress)
 	out.root = options.WorkRoot

@@ -19,7 +19,7 @@ type cli struct {
 	Verify verifyCmd `cmd:"" default:"withargs" help:"Start or resume the verification of a case. This is the default command: its name may be left out."`
 }
 
-// command is one of the others, whose grammar is in its type's tags.
+// command is a command other than verify. Its flags are in the struct tags of grammar.
 type command struct {
 	name    string
 	grammar any
@@ -42,15 +42,24 @@ func commands() []command {
 	}
 }
 
-// newParser returns one for args. It knows only the commands that they mention,
-// unless they ask for help or completion: reading all would add a tenth to the first step.
+// newParser returns a parser for args. Unless they ask for help or completion, it knows only the
+// commands that they mention: building all would add a tenth to the time of a verification's first step.
 func newParser(options *cli, args []string, stdout, stderr io.Writer, exit func(int)) *kong.Kong {
 	settings := []kong.Option{
-		kong.Name(contract.Tool), kong.Description(description), kong.Help(printHelp), kong.Writers(stdout, stderr), kong.Exit(exit),
-		kong.Vars{"version": contract.Tool + " " + self.Version(), "exec_timeout": evidence.DefaultTimeout.String(), "work_dir": defaultWorkDir, "concurrency": "4"},
+		kong.Name(contract.Tool),
+		kong.Description(description),
+		kong.Help(printHelp),
+		kong.Writers(stdout, stderr),
+		kong.Exit(exit),
+		kong.Vars{
+			"version":      contract.Tool + " " + self.Version(),
+			"exec_timeout": evidence.DefaultTimeout.String(),
+			"work_dir":     defaultWorkDir,
+			"concurrency":  "4",
+		},
 		kong.DynamicCommand("complete", "", "", new(completeCmd), `hidden:""`),
 	}
-	all := slices.ContainsFunc(args, func(arg string) bool { return arg == "--help" || arg == "-h" || arg == "complete" })
+	all := slices.Contains(args, "--help") || slices.Contains(args, "-h") || slices.Contains(args, "complete")
 	for _, c := range commands() {
 		if all || slices.Contains(args, c.name) {
 			settings = append(settings, kong.DynamicCommand(c.name, c.help, "", c.grammar))

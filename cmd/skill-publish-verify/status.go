@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"io"
-	"slices"
 	"time"
 
 	"skill-publish-verify/contract"
@@ -24,7 +23,8 @@ func (s *statusCmd) Run(ctx context.Context, out *console) error {
 	if err != nil {
 		return err
 	}
-	return out.conclude(contract.Status{Jobs: jobs}, nil, func(w io.Writer) error { return report.Jobs(w, jobs, time.Now()) })
+	text := func(w io.Writer) error { return report.Jobs(w, jobs, time.Now()) }
+	return out.conclude(contract.Status{Jobs: jobs}, nil, text)
 }
 
 func (s *statusCmd) jobs(ctx context.Context, out *console) ([]contract.JobStatus, error) {
@@ -43,7 +43,11 @@ func (s *statusCmd) jobs(ctx context.Context, out *console) ([]contract.JobStatu
 	// An unfinished job that has cost money is the one that a user most wants to find.
 	if disk.Exists(defaultWorkDir) && absolute(root) != absolute(defaultWorkDir) {
 		kept, _ := flow.List(ctx, defaultWorkDir)
-		jobs = append(jobs, slices.DeleteFunc(kept, func(job contract.JobStatus) bool { return job.State == contract.JobFinished })...)
+		for _, job := range kept {
+			if job.State != contract.JobFinished {
+				jobs = append(jobs, job)
+			}
+		}
 	}
 	return jobs, err
 }

@@ -31,6 +31,12 @@ func (s *suiteCmd) Run(ctx context.Context, out *console) error {
 		verify.Agent.Concurrency = new(2 * runtime.NumCPU())
 	}
 	return out.begin(ctx, s.Keep, func(root string) (*flow.Job, error) {
-		return suite.Start(ctx, root, s.Paths, suite.Options{Verify: verify, Out: absolute(s.Out), Fresh: s.Fresh, Shard: s.Shard, Files: s.files()})
+		return suite.Start(ctx, root, s.Paths, suite.Options{
+			Verify: verify,
+			Out:    absolute(s.Out),
+			Fresh:  s.Fresh,
+			Shard:  s.Shard,
+			Files:  s.files(),
+		})
 	})
 }

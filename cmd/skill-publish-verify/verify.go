@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 
 	"skill-publish-verify/contract"
@@ -33,17 +32,24 @@ func (v *verifyCmd) Run(ctx context.Context, out *console) error {
 		}
 		return out.line(description)
 	case v.Schema || (v.Case == "") == (v.Resume == ""):
-		return contract.Errorf(contract.CodeUsage, "give exactly one of CASE.json, --resume JOB_DIR and --schema; see %s --help", contract.Tool)
+		return contract.Errorf(contract.CodeUsage,
+			"give exactly one of CASE.json, --resume JOB_DIR and --schema; see %s --help", contract.Tool)
 	}
 	options, err := v.options()
-	options.Strict, options.HTML = v.Strict, absolute(v.HTML)
-	if err = cmp.Or(err, report.Files{HTML: options.HTML}.Check()); err != nil {
+	if err != nil {
+		return err
+	}
+	options.Strict = v.Strict
+	options.HTML = absolute(v.HTML)
+	if err := (report.Files{HTML: options.HTML}).Check(); err != nil {
 		return err
 	}
 	if v.Resume != "" {
 		return v.resume(ctx, out, options)
 	}
-	return out.begin(ctx, v.Keep, func(root string) (*flow.Job, error) { return nodes.Start(ctx, root, v.Case, options) })
+	return out.begin(ctx, v.Keep, func(root string) (*flow.Job, error) {
+		return nodes.Start(ctx, root, v.Case, options)
+	})
 }
 
 func (v *verifyCmd) resume(ctx context.Context, out *console, given nodes.Options) error {
@@ -51,19 +57,26 @@ func (v *verifyCmd) resume(ctx context.Context, out *console, given nodes.Option
 	if err != nil {
 		return err
 	}
-	usable := nodes.Options{Installer: "auto", Sandbox: "auto", Agent: contract.AgentOptions{AgentLimits: given.Agent.AgentLimits}}
-	if job.Flow() == nodes.FlowName {
-		usable.Strict, usable.HTML = given.Strict, given.HTML
-		err = nodes.Amend(job, nodes.Amendment{Strict: given.Strict, HTML: given.HTML})
+	// usable is what given would be, had the user set only what a resume can change.
+	usable := nodes.Options{
+		Installer: "auto",
+		Sandbox:   "auto",
+		Agent:     contract.AgentOptions{AgentLimits: given.Agent.AgentLimits},
 	}
-	if err != nil {
-		_ = job.Close()
-		return err
+	if job.Flow() == nodes.FlowName {
+		usable.Strict = given.Strict
+		usable.HTML = given.HTML
+		if err := nodes.Amend(job, nodes.Amendment{Strict: given.Strict, HTML: given.HTML}); err != nil {
+			_ = job.Close()
+			return err
+		}
 	}
 	if digest.Of(given) != digest.Of(usable) {
-		out.log.Warn().Msg("a job keeps the options that it began with; only --keep, the agent's limits, and a case's --strict and --html can be given later")
+		out.log.Warn().Msg("a job keeps the options that it began with; " +
+			"only --keep, the agent's limits, and a case's --strict and --html can be given later")
 	}
 	// Whoever resumes a suite at a terminal wants its text, not one long line.
 	out.json = v.JSON || job.Flow() == nodes.FlowName || !tty.IsTerminal(out.stdout)
-	return out.carryOn(ctx, job, v.Keep, true)
+	out.echo = true
+	return out.carryOn(ctx, job, v.Keep)
 }
