@@ -31,7 +31,8 @@ func syntaxProblem(text string, err error) string {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && !strings.Contains(err.Error(), "unexpected end") {
 		offset = int(syntax.Offset) - 1
 	}
-	rest, before := text[offset:], strings.TrimSpace(text[:offset])
+	rest := text[offset:]
+	before := strings.TrimSpace(text[:offset])
 	hint := ""
 	switch {
 	case strings.TrimSpace(text) == "":

@@ -17,7 +17,8 @@ import (
 
 func TestDecodeNamesEachProblem(t *testing.T) {
 	for text, want := range map[string]string{
-		``:                                   "line 1, column 1: not valid JSON: unexpected end of JSON input (the file is empty)",
+		``: "line 1, column 1: not valid JSON: unexpected end of JSON input (the file is empty)",
+
 		"{\n\"demand\": \"生成\" x}":           "line 2, column 16",
 		"```json\n{}":                        "remove the Markdown fence",
 		`{"skill_path": "C:\Users"}`:         `write a backslash as \\`,
@@ -37,7 +38,8 @@ func TestDecodeNamesEachProblem(t *testing.T) {
 
 func TestDecodeTextRefusesOtherEncodings(t *testing.T) {
 	for _, data := range []string{"ok\ncaf\xe9", "\ufeffok\ncaf\xe9", "ok\ncaf\x00"} {
-		if _, err := DecodeText([]byte(data)); !errors.Is(err, ErrEncoding) || !strings.Contains(err.Error(), "line 2, column 4") {
+		_, err := DecodeText([]byte(data))
+		if !errors.Is(err, ErrEncoding) || !strings.Contains(err.Error(), "line 2, column 4") {
 			t.Errorf("%q: %v", data, err)
 		}
 	}
@@ -45,7 +47,11 @@ func TestDecodeTextRefusesOtherEncodings(t *testing.T) {
 
 func TestCaseSurvivesHowItIsSaved(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
-		want := Case{SkillPath: rapid.String().Draw(t, "path"), Demand: rapid.String().Draw(t, "demand"), Files: rapid.SliceOf(rapid.String()).Draw(t, "files")}
+		want := Case{
+			SkillPath: rapid.String().Draw(t, "path"),
+			Demand:    rapid.String().Draw(t, "demand"),
+			Files:     rapid.SliceOf(rapid.String()).Draw(t, "files"),
+		}
 		plain, _ := json.MarshalIndent(want, "", " ")
 		key := rapid.SampledFrom([]string{"skill_path", "SKILL_PATH", "skillPath", "Skill-Path"}).Draw(t, "key")
 		text := strings.Replace(string(plain), "skill_path", key, 1)
@@ -54,10 +60,12 @@ func TestCaseSurvivesHowItIsSaved(t *testing.T) {
 		little, _ := binary.Append(nil, binary.LittleEndian, units)
 		big, _ := binary.Append(nil, binary.BigEndian, units)
 
-		decoded, err := DecodeText(rapid.SampledFrom([][]byte{[]byte(text), []byte("\ufeff" + text), little, big}).Draw(t, "bytes"))
+		encodings := [][]byte{[]byte(text), []byte("\ufeff" + text), little, big}
+		decoded, err := DecodeText(rapid.SampledFrom(encodings).Draw(t, "bytes"))
 		var got Case
 		problems, warnings := Decode(decoded, &got)
-		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); err != nil || problems != nil || warnings != nil || diff != "" {
+		diff := cmp.Diff(want, got, cmpopts.EquateEmpty())
+		if err != nil || problems != nil || warnings != nil || diff != "" {
 			t.Fatal(err, problems, warnings, diff)
 		}
 	})
@@ -65,7 +73,10 @@ func TestCaseSurvivesHowItIsSaved(t *testing.T) {
 
 func TestDecodeAcceptsOnlyJSON(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
-		text := seeded.Soup("{", "}", "[", "]", ":", ",", `"artifacts"`, `"steps"`, `"outcome"`, "null", "1", `{"artifacts":`, "\n").Draw(t, "text")
+		soup := seeded.Soup(
+			"{", "}", "[", "]", ":", ",", `"artifacts"`, `"steps"`, `"outcome"`, "null", "1", `{"artifacts":`, "\n",
+		)
+		text := soup.Draw(t, "text")
 		if problems, _ := Decode(text, new(RunRecord)); problems == nil && !json.Valid([]byte(text)) {
 			t.Fatal("accepted")
 		}

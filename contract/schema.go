@@ -19,8 +19,13 @@ func Describe() (Description, error) {
 	d := Description{
 		Tool:          Tool,
 		SchemaVersion: SchemaVersion,
-		ExitCodes:     map[int]string{ExitOK: "ok", ExitRuntime: "runtime", ExitToAgent: "to_agent", ExitValidation: "validation"},
-		Schemas:       map[string]json.RawMessage{},
+		ExitCodes: map[int]string{
+			ExitOK:         "ok",
+			ExitRuntime:    "runtime",
+			ExitToAgent:    "to_agent",
+			ExitValidation: "validation",
+		},
+		Schemas: map[string]json.RawMessage{},
 	}
 	for name, value := range map[string]any{
 		"case":               Case{},

@@ -54,7 +54,7 @@ var ErrEncoding = errors.New("this is not UTF-8 text; save the file as UTF-8")
 
 // DecodeText is ReadText for bytes that are already in memory.
 func DecodeText(data []byte) (string, error) {
-	// A UTF-8 mark goes first, or the decoder would paper over bad bytes after it.
+	// A UTF-8 mark is removed first, or the decoder would hide bad bytes after it.
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {

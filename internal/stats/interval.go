@@ -23,21 +23,29 @@ func Sum(values []float64) (sum float64) {
 // Mean is 0 for no values.
 func Mean(values []float64) float64 { return Sum(values) / float64(max(1, len(values))) }
 
-// Round drops the digits that are only the noise of floating point.
+// Round drops the digits that are only the noise of floating point. Adding 0 turns -0 into 0.
 func Round(v float64) float64 { return math.Round(v*1e9)/1e9 + 0 }
 
 // RateDifference estimates how much more often B succeeds than A, from n tries
 // of each. The interval is Newcombe's, which holds up at rates of 0 and 1.
 func RateDifference(successesA, successesB, n int) Estimate {
-	a, b := wilson(successesA, n), wilson(successesB, n)
+	a := wilson(successesA, n)
+	b := wilson(successesB, n)
 	d := b.Value - a.Value
-	return Estimate{d, d - math.Hypot(b.Value-b.Low, a.High-a.Value), d + math.Hypot(b.High-b.Value, a.Value-a.Low)}
+	return Estimate{
+		Value: d,
+		Low:   d - math.Hypot(b.Value-b.Low, a.High-a.Value),
+		High:  d + math.Hypot(b.High-b.Value, a.Value-a.Low),
+	}
 }
 
+// wilson estimates a rate, with Wilson's score interval.
 func wilson(successes, tries int) Estimate {
 	n := float64(tries)
-	p, z2 := float64(successes)/n, z95*z95
-	centre, half := (p+z2/(2*n))/(1+z2/n), z95*math.Sqrt(p*(1-p)/n+z2/(4*n*n))/(1+z2/n)
+	p := float64(successes) / n
+	z2 := z95 * z95
+	centre := (p + z2/(2*n)) / (1 + z2/n)
+	half := z95 * math.Sqrt(p*(1-p)/n+z2/(4*n*n)) / (1 + z2/n)
 	return Estimate{p, centre - half, centre + half}
 }
 
@@ -53,10 +61,13 @@ func (e Estimate) Points() contract.Uplift {
 func PairedDifference(a, b []float64) Estimate {
 	var sum, squares float64
 	for i := range a {
-		sum, squares = sum+b[i]-a[i], squares+(b[i]-a[i])*(b[i]-a[i])
+		d := b[i] - a[i]
+		sum += d
+		squares += d * d
 	}
 	n := float64(len(a) + 2)
-	value, centre := sum/float64(max(1, len(a))), sum/n
+	value := sum / float64(max(1, len(a)))
+	centre := sum / n
 	half := z95 * math.Sqrt(((squares+1)/n-centre*centre)/n)
 	return Estimate{value, min(value, centre-half), max(value, centre+half)}
 }

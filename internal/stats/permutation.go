@@ -28,15 +28,18 @@ func Permutation(strata ...Stratum) (lower, higher float64) {
 	if spread < 1e-9 {
 		return 0.5, 0.5
 	}
-	chances, observed := []float64{1}, 0
+	chances := []float64{1} // of each sum of B's steps
+	observed := 0
 	for _, s := range strata {
 		all := slices.Concat(s.B, s.A)
 		if len(all) == 0 {
 			continue
 		}
-		least, steps := slices.Min(all), make([]int, len(all))
+		least := slices.Min(all)
+		steps := make([]int, len(all))
 		for i, score := range all {
-			if steps[i] = int(math.Round((score - least) / spread * levels)); i < len(s.B) {
+			steps[i] = int(math.Round((score - least) / spread * levels))
+			if i < len(s.B) {
 				observed += steps[i]
 			}
 		}

@@ -17,10 +17,12 @@ func TestPermutationAgreesWithTryingEveryShuffle(t *testing.T) {
 	scores := rapid.SliceOfN(rapid.SampledFrom([]float64{0, 0.5, 1}), 1, 3)
 	seeded.Check(t, func(t *rapid.T) {
 		var strata []Stratum
-		sums, observed := []float64{0}, 0.0
+		sums := []float64{0}
+		observed := 0.0
 		for range rapid.IntRange(1, 3).Draw(t, "strata") {
 			s := Stratum{scores.Draw(t, "a"), scores.Draw(t, "b")}
-			strata, observed = append(strata, s), observed+Sum(s.B)
+			strata = append(strata, s)
+			observed += Sum(s.B)
 			all := slices.Concat(s.A, s.B)
 			var next []float64
 			for pick := range uint(1) << len(all) {
@@ -39,7 +41,8 @@ func TestPermutationAgreesWithTryingEveryShuffle(t *testing.T) {
 		var atMost, atLeast float64
 		for _, sum := range sums {
 			side := float64(cmp.Compare(sum, observed))
-			atMost, atLeast = atMost+(1-side)/2/float64(len(sums)), atLeast+(1+side)/2/float64(len(sums))
+			atMost += (1 - side) / 2 / float64(len(sums))
+			atLeast += (1 + side) / 2 / float64(len(sums))
 		}
 		if lower, higher := Permutation(strata...); math.Abs(lower-atMost) > 1e-9 || math.Abs(higher-atLeast) > 1e-9 {
 			t.Fatalf("got %v and %v, want %v and %v", lower, higher, atMost, atLeast)
@@ -61,7 +64,8 @@ func TestRateDifferenceCoversTheTruth(t *testing.T) {
 		for _, rates := range [][2]float64{{0.5, 0.5}, {0.1, 0.9}, {0.6, 0.95}} {
 			covered := 0
 			for range 2000 {
-				if e := RateDifference(draw(n, rates[0]), draw(n, rates[1]), n); e.Low <= rates[1]-rates[0] && rates[1]-rates[0] <= e.High {
+				e := RateDifference(draw(n, rates[0]), draw(n, rates[1]), n)
+				if e.Low <= rates[1]-rates[0] && rates[1]-rates[0] <= e.High {
 					covered++
 				}
 			}
@@ -78,7 +82,8 @@ func TestPairedDifferenceCoversTheTruth(t *testing.T) {
 		for _, gained := range []float64{0.05, 0.5, 0.95} {
 			covered := 0
 			for range 2000 {
-				without, with := make([]float64, n), make([]float64, n)
+				without := make([]float64, n)
+				with := make([]float64, n)
 				for i := range with {
 					if random.Float64() < gained {
 						with[i] = 1

@@ -32,14 +32,7 @@ func Describe(path string) contract.Artifact {
 	a.Exists = true
 	if info.IsDir() {
 		a.Type = Directory
-		_ = fs.WalkDir(os.DirFS(path), ".", func(_ string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.Type().IsRegular() {
-				if info, err := entry.Info(); err == nil {
-					a.Size += info.Size()
-				}
-			}
-			return nil
-		})
+		a.Size = treeSize(path)
 		return a
 	}
 	a.Size = info.Size()
@@ -58,4 +51,17 @@ func Describe(path string) contract.Artifact {
 		}
 	}
 	return a
+}
+
+// treeSize adds up the regular files below dir that can be read.
+func treeSize(dir string) (size int64) {
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			if info, err := entry.Info(); err == nil {
+				size += info.Size()
+			}
+		}
+		return nil
+	})
+	return size
 }

@@ -22,11 +22,16 @@ type Repo struct {
 	Env []string
 }
 
-// Environ returns the user's variables without those that, inside a git hook, would point at another repository.
+// hookVariables are set inside a git hook, where they would point at another repository.
+var hookVariables = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX",
+}
+
+// Environ returns the user's variables without those that choose a repository.
 func Environ() []string {
 	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"}, name)
+		return slices.Contains(hookVariables, name)
 	})
 }
 
@@ -39,8 +44,12 @@ func (r Repo) Pipe(ctx context.Context, stdin string, args ...string) (string, e
 	var out bytes.Buffer
 	_, err = proc.Check(ctx, proc.Command{
 		// A repository's own fsmonitor setting names a program to run.
-		Argv: append([]string{program, "-c", "core.fsmonitor=false", "--no-optional-locks"}, args...),
-		Dir:  r.Dir, Env: slices.Concat(Environ(), r.Env, []string{"GIT_TERMINAL_PROMPT=0"}), Stdin: stdin, Stdout: &out, Timeout: 5 * time.Minute,
+		Argv:    append([]string{program, "-c", "core.fsmonitor=false", "--no-optional-locks"}, args...),
+		Dir:     r.Dir,
+		Env:     slices.Concat(Environ(), r.Env, []string{"GIT_TERMINAL_PROMPT=0"}),
+		Stdin:   stdin,
+		Stdout:  &out,
+		Timeout: 5 * time.Minute,
 	})
 	return out.String(), err
 }
@@ -53,10 +62,12 @@ func (r Repo) Run(ctx context.Context, args ...string) (string, error) {
 
 // Top returns the top of the work tree that dir is in, or "" if it is in none. It does not run git.
 func Top(dir string) string {
-	for ; !disk.Exists(filepath.Join(dir, ".git")); dir = filepath.Dir(dir) {
-		if dir == filepath.Dir(dir) {
+	for !disk.Exists(filepath.Join(dir, ".git")) {
+		parent := filepath.Dir(dir)
+		if parent == dir {
 			return ""
 		}
+		dir = parent
 	}
 	return dir
 }

@@ -30,23 +30,29 @@ type mount struct {
 // it, and no later call could stop it. The user namespace is what keeps the
 // command from looking through other processes' entries in /proc.
 func (s Sandbox) bwrapArgs(dir string) []string {
-	args := []string{s.Bwrap, "--unshare-user-try", "--cap-drop", "ALL", "--die-with-parent", "--ro-bind", "/", "/", "--dev", "/dev"}
+	args := []string{
+		s.Bwrap, "--unshare-user-try", "--cap-drop", "ALL", "--die-with-parent",
+		"--ro-bind", "/", "/",
+		"--dev", "/dev",
+	}
 	if os.Geteuid() != 0 {
 		// Browsers set up their own sandbox through /proc/self. Root could reach the kernel's settings there.
 		args = append(args, "--bind", "/proc", "/proc")
 	}
-	var seal []string
+	var seal []string // hidden directories become read-only last, once the mounts in them exist
 	for _, m := range s.mounts() {
 		switch m.access {
 		case readable:
 			args = append(args, "--ro-bind", m.from, m.to)
 		case hidden:
-			args, seal = append(args, "--tmpfs", m.to), append(seal, "--remount-ro", m.to)
+			args = append(args, "--tmpfs", m.to)
+			seal = append(seal, "--remount-ro", m.to)
 		default:
 			args = append(args, "--bind", m.from, m.to)
 		}
 	}
-	return append(append(args, seal...), "--chdir", cmp.Or(dir, "/"), "--")
+	args = append(args, seal...)
+	return append(args, "--chdir", cmp.Or(dir, "/"), "--")
 }
 
 // mounts returns the mounts that change something, outermost first.
@@ -76,10 +82,17 @@ func (s Sandbox) mounts() []mount {
 			return (h.access == hidden || h.access == private) && disk.Within(m.from, h.to)
 		})
 	})
-	slices.SortStableFunc(all, func(a, b mount) int { return cmp.Or(cmp.Compare(a.to, b.to), cmp.Compare(b.access, a.access)) })
+	slices.SortStableFunc(all, func(a, b mount) int {
+		return cmp.Or(cmp.Compare(a.to, b.to), cmp.Compare(b.access, a.access))
+	})
+	all = slices.CompactFunc(all, func(a, b mount) bool { return a.to == b.to })
+	return withoutRedundant(all)
+}
 
+// withoutRedundant drops the mounts that would show what is visible, or hide what is not.
+func withoutRedundant(outermostFirst []mount) []mount {
 	var needed []mount
-	for i, m := range all {
+	for _, m := range outermostFirst {
 		around := readable
 		for _, outer := range needed {
 			if disk.Within(outer.to, m.to) {
@@ -87,7 +100,8 @@ func (s Sandbox) mounts() []mount {
 			}
 		}
 		visible := around == readable || around == writable
-		if (i == 0 || all[i-1].to != m.to) && (m.access != readable || !visible) && (m.access != hidden || visible) {
+		redundant := m.access == readable && visible || m.access == hidden && !visible
+		if !redundant {
 			needed = append(needed, m)
 		}
 	}

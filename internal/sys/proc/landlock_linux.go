@@ -6,14 +6,20 @@ import (
 	"path/filepath"
 	"slices"
 
-	"skill-publish-verify/internal/sys/disk"
-
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"golang.org/x/sys/unix"
+
+	"skill-publish-verify/internal/sys/disk"
 )
 
-const writeAccess = ll.AccessFSWriteFile | ll.AccessFSRemoveDir | ll.AccessFSRemoveFile | ll.AccessFSMakeChar | ll.AccessFSMakeDir |
-	ll.AccessFSMakeReg | ll.AccessFSMakeSock | ll.AccessFSMakeFifo | ll.AccessFSMakeBlock | ll.AccessFSMakeSym | ll.AccessFSRefer
+const writeAccess = ll.AccessFSWriteFile | ll.AccessFSRemoveDir | ll.AccessFSRemoveFile | ll.AccessFSRefer |
+	ll.AccessFSMakeChar | ll.AccessFSMakeDir | ll.AccessFSMakeReg | ll.AccessFSMakeSock |
+	ll.AccessFSMakeFifo | ll.AccessFSMakeBlock | ll.AccessFSMakeSym
+
+// devices are the device files that any command may write to.
+var devices = []string{
+	"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/ptmx", "/dev/pts",
+}
 
 // landlockThread limits where the calling thread, and whatever it forks, can
 // write. Confining one thread, which then ends, spares each command the start
@@ -30,7 +36,9 @@ func landlockThread(s Sandbox) error {
 	if abi >= 3 {
 		handled |= ll.AccessFSTruncate
 	}
-	hidden := slices.DeleteFunc(disk.Resolved(s.Hidden), func(dir string) bool { return disk.Within("/tmp", dir) || dir == "/" })
+	hidden := slices.DeleteFunc(disk.Resolved(s.Hidden), func(dir string) bool {
+		return disk.Within("/tmp", dir) || dir == "/"
+	})
 	if len(hidden) > 0 {
 		handled |= ll.AccessFSReadFile
 	}
@@ -40,6 +48,28 @@ func landlockThread(s Sandbox) error {
 	}
 	defer func() { _ = unix.Close(ruleset) }()
 
+	for path, allowed := range s.landlockRules(handled, hidden) {
+		if err := addRule(ruleset, path, allowed); err != nil {
+			return fmt.Errorf("adding a Landlock rule for %s: %w", path, err)
+		}
+	}
+	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
+		return fmt.Errorf("giving up new privileges: %w", err)
+	}
+	return ll.LandlockRestrictSelf(ruleset, 0)
+}
+
+func addRule(ruleset int, path string, allowed uint64) error {
+	fd, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil // what is not there needs no rule
+	}
+	defer func() { _ = unix.Close(fd) }()
+	return ll.LandlockAddPathBeneathRule(ruleset, &ll.PathBeneathAttr{AllowedAccess: allowed, ParentFd: fd}, 0)
+}
+
+// landlockRules returns which of the handled kinds of access are allowed below each path.
+func (s Sandbox) landlockRules(handled uint64, hidden []string) map[string]uint64 {
 	rules := map[string]uint64{}
 	for _, dir := range append([]string{"/tmp", "/dev/shm"}, s.Writable...) {
 		// A device node of its own would let root write to any disk.
@@ -48,32 +78,19 @@ func landlockThread(s Sandbox) error {
 			rules[dir] &= ll.AccessFSWriteFile | ll.AccessFSTruncate | ll.AccessFSReadFile
 		}
 	}
-	existing := []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/ptmx", "/dev/pts"}
-	if os.Geteuid() != 0 {
-		existing = append(existing, "/proc") // as under bubblewrap
+	overwrite := handled & (ll.AccessFSWriteFile | ll.AccessFSTruncate)
+	for _, path := range devices {
+		rules[path] = overwrite
 	}
-	for _, path := range existing {
-		rules[path] = handled & (ll.AccessFSWriteFile | ll.AccessFSTruncate)
+	if os.Geteuid() != 0 {
+		rules["/proc"] = overwrite // as under bubblewrap
 	}
 	if len(hidden) > 0 {
 		for _, path := range append(disk.Resolved(s.Readable), "/") {
 			allowReading(rules, path, hidden)
 		}
 	}
-	for path, allowed := range rules {
-		fd, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
-		if err != nil {
-			continue // what is not there needs no rule
-		}
-		err = ll.LandlockAddPathBeneathRule(ruleset, &ll.PathBeneathAttr{AllowedAccess: allowed, ParentFd: fd}, 0)
-		if _ = unix.Close(fd); err != nil {
-			return fmt.Errorf("adding a Landlock rule for %s: %w", path, err)
-		}
-	}
-	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
-		return fmt.Errorf("giving up new privileges: %w", err)
-	}
-	return ll.LandlockRestrictSelf(ruleset, 0)
+	return rules
 }
 
 // allowReading adds rules for all below path that is not hidden. Landlock can

@@ -46,7 +46,7 @@ func (l Ledger) remove(group int) {
 // groups returns the listed groups that are still the ones that were started,
 // and whether the leader of any is alive. Process IDs are reused, but not
 // while a group of that ID has members.
-func (l Ledger) groups() (groups []int, led bool) {
+func (l Ledger) groups() (groups []int, leaderAlive bool) {
 	entries, _ := os.ReadDir(string(l))
 	for _, entry := range entries {
 		group, err := strconv.Atoi(entry.Name())
@@ -57,16 +57,17 @@ func (l Ledger) groups() (groups []int, led bool) {
 		var boot, started string
 		_, _ = fmt.Sscan(string(stored), &boot, &started)
 		if now := startTime(group); boot == bootID() && (now == "" || now == started) {
-			groups, led = append(groups, group), led || now != ""
+			groups = append(groups, group)
+			leaderAlive = leaderAlive || now != ""
 		}
 	}
-	return groups, led
+	return groups, leaderAlive
 }
 
 // Busy reports whether a command is still running in the foreground.
 func (l Ledger) Busy() bool {
-	_, led := l.groups()
-	return led
+	_, leaderAlive := l.groups()
+	return leaderAlive
 }
 
 // Reap kills every process that was started under the ledger.

@@ -17,9 +17,11 @@ type Output struct {
 func (o *Output) write(p []byte) {
 	o.total += int64(len(p))
 	n := min(len(p), keptBytes-len(o.head))
-	o.head, p = append(o.head, p[:n]...), p[n:]
+	o.head = append(o.head, p[:n]...)
+	p = p[n:]
 	if len(p) >= keptBytes {
-		o.tail, p = o.tail[:0], p[len(p)-keptBytes:]
+		o.tail = o.tail[:0]
+		p = p[len(p)-keptBytes:]
 	} else if len(o.tail) > 2*keptBytes {
 		o.tail = append(o.tail[:0], o.tail[len(o.tail)-keptBytes:]...)
 	}
@@ -32,12 +34,15 @@ func (o Output) String() string { return o.Filtered(func(s string) string { retu
 // Filtered is String with the text put through a filter, and then margin more
 // bytes dropped on each side of a cut.
 func (o Output) Filtered(filter func(string) string, margin int) string {
-	head, tail := string(o.head), string(o.tail[max(0, len(o.tail)-keptBytes):])
+	head := string(o.head)
+	tail := string(o.tail[max(0, len(o.tail)-keptBytes):])
 	cut := o.total - int64(len(head)+len(tail))
 	if cut == 0 {
 		return strings.ToValidUTF8(filter(head+tail), "\ufffd")
 	}
-	head, tail = filter(head), filter(tail)
+	head = filter(head)
+	tail = filter(tail)
 	margin = min(margin, len(head), len(tail))
-	return strings.ToValidUTF8(fmt.Sprintf("%s\n[... %d bytes cut ...]\n%s", head[:len(head)-margin], cut+2*int64(margin), tail[margin:]), "\ufffd")
+	mark := fmt.Sprintf("\n[... %d bytes cut ...]\n", cut+2*int64(margin))
+	return strings.ToValidUTF8(head[:len(head)-margin]+mark+tail[margin:], "\ufffd")
 }

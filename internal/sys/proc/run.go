@@ -79,9 +79,10 @@ func Run(ctx context.Context, c Command) (Result, error) {
 		return Result{}, err
 	}
 	result, err := c.supervise(ctx, stdout, stderr)
-	result.Stdout, result.Stderr = stdout.finish(c.Linger), stderr.finish(c.Linger)
+	result.Stdout = stdout.finish(c.Linger)
+	result.Stderr = stderr.finish(c.Linger)
 	if err == nil {
-		err = c.settle(&result)
+		err = c.checkBwrap(&result)
 	}
 	return result, err
 }
@@ -90,8 +91,13 @@ func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result,
 	tag := c.Ledger.newTag()
 	argv := c.commandLine()
 	cmd := &exec.Cmd{
-		Path: argv[0], Args: argv, Dir: c.Dir, Env: append(slices.Clip(c.Env), tag),
-		Stdout: stdout.w, Stderr: stderr.w, SysProcAttr: processAttributes(),
+		Path:        argv[0],
+		Args:        argv,
+		Dir:         c.Dir,
+		Env:         append(slices.Clip(c.Env), tag),
+		Stdout:      stdout.w,
+		Stderr:      stderr.w,
+		SysProcAttr: processAttributes(),
 	}
 	if c.Stdin != "" {
 		// With a pipe of its own making, cmd.Wait would wait for every process that inherits it.
@@ -113,8 +119,10 @@ func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result,
 		return Result{}, err
 	}
 	group := cmd.Process.Pid
-	if c.Ledger.add(group); c.Tethered {
-		defer tether(group)()
+	c.Ledger.add(group)
+	if c.Tethered {
+		release := tether(group)
+		defer release()
 	}
 
 	var deadline <-chan time.Time
@@ -122,48 +130,51 @@ func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result,
 		deadline = time.After(c.Timeout)
 	}
 	var result Result
-	stopped := true
 	select {
 	case <-done:
-		stopped = false
+		result.ExitCode = exitCode(cmd)
+		if c.Linger {
+			result.Lingering = syscall.Kill(-group, 0) == nil
+		} else {
+			_ = syscall.Kill(-group, syscall.SIGKILL)
+		}
 	case <-deadline:
+		terminate(group, tag, done)
+		result.ExitCode = ExitTimeout
 		result.TimedOut = true
 	case <-ctx.Done():
+		terminate(group, tag, done)
+		result.ExitCode = exitCode(cmd)
 		err = ctx.Err()
-	}
-	if stopped {
-		_ = syscall.Kill(-group, syscall.SIGTERM)
-		select {
-		case <-done:
-		case <-time.After(killGrace):
-		}
-	}
-	if stopped || !c.Linger {
-		_ = syscall.Kill(-group, syscall.SIGKILL)
-		<-done
-	} else {
-		result.Lingering = syscall.Kill(-group, 0) == nil
-	}
-	if stopped {
-		killTagged(tag)
 	}
 	if !result.Lingering {
 		c.Ledger.remove(group)
 	}
-	result.Duration, result.ExitCode = time.Since(began), exitCode(cmd)
-	if result.TimedOut {
-		result.ExitCode = ExitTimeout
-	}
+	result.Duration = time.Since(began)
 	return result, err
+}
+
+// terminate ends a command with all that it started, and waits until done is closed.
+func terminate(group int, tag string, done <-chan struct{}) {
+	_ = syscall.Kill(-group, syscall.SIGTERM)
+	select {
+	case <-done:
+	case <-time.After(killGrace):
+	}
+	_ = syscall.Kill(-group, syscall.SIGKILL)
+	<-done
+	killTagged(tag)
 }
 
 // start starts cmd and returns a channel that closes when it has exited.
 func start(cmd *exec.Cmd, sandbox Sandbox) (<-chan struct{}, error) {
-	started, done := make(chan error), make(chan struct{})
+	started := make(chan error)
+	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		// The parent-death signal belongs to the thread that forked, so that
-		// thread is held until the child exits. A confined one is never given back.
+		// thread is held until the child exits. A thread that Landlock
+		// confined stays locked, so that it ends with this goroutine.
 		runtime.LockOSThread()
 		var err error
 		if sandbox.Kind == SandboxLandlock {
@@ -201,7 +212,8 @@ func Check(ctx context.Context, c Command) (Result, error) {
 	case result.TimedOut:
 		return result, fmt.Errorf("%s did not finish within %s", c.Argv[0], c.Timeout)
 	case result.ExitCode != 0:
-		return result, fmt.Errorf("%s exited with %d: %s", c.Argv[0], result.ExitCode, excerpt.LastLines(result.Stderr.String(), 3))
+		reason := excerpt.LastLines(result.Stderr.String(), 3)
+		return result, fmt.Errorf("%s exited with %d: %s", c.Argv[0], result.ExitCode, reason)
 	}
 	return result, nil
 }

@@ -52,9 +52,12 @@ func (w *slowWriter) Write(p []byte) (int, error) {
 func TestSlowReaderLosesNothing(t *testing.T) {
 	var sink slowWriter
 	c := script("head -c 300000 /dev/zero; sleep 60 &")
-	c.Stdout, c.Linger, c.Ledger = &sink, true, Ledger(filepath.Join(t.TempDir(), "groups"))
+	c.Stdout = &sink
+	c.Linger = true
+	c.Ledger = Ledger(filepath.Join(t.TempDir(), "groups"))
 	defer c.Ledger.Reap()
-	if run(t, c); sink.Len() != 300000 {
+	run(t, c)
+	if sink.Len() != 300000 {
 		t.Errorf("got %d bytes", sink.Len())
 	}
 }
@@ -62,7 +65,9 @@ func TestSlowReaderLosesNothing(t *testing.T) {
 func TestBackgroundProcessWritesOnUntilItIsReaped(t *testing.T) {
 	dir := t.TempDir()
 	c := script(`(until [ -e go ]; do sleep 0.01; done; head -c 1000000 /dev/zero && touch survived; sleep 60) &`)
-	c.Dir, c.Linger, c.Ledger = dir, true, Ledger(filepath.Join(dir, "groups"))
+	c.Dir = dir
+	c.Linger = true
+	c.Ledger = Ledger(filepath.Join(dir, "groups"))
 	defer c.Ledger.Reap()
 	if !run(t, c).Lingering {
 		t.Fatal("not lingering")
@@ -71,7 +76,8 @@ func TestBackgroundProcessWritesOnUntilItIsReaped(t *testing.T) {
 		t.Fatal(err)
 	}
 	wait := script("until [ -e survived ]; do sleep 0.01; done")
-	wait.Dir, wait.Timeout = dir, time.Minute
+	wait.Dir = dir
+	wait.Timeout = time.Minute
 	if run(t, wait).TimedOut {
 		t.Error("it died of its closed output")
 	}
@@ -89,9 +95,12 @@ func TestOutputKeepsBothEnds(t *testing.T) {
 			o.write(chunk)
 			all.Write(chunk)
 		}
-		got, want := o.String(), all.String()
+		got := o.String()
+		want := all.String()
 		n := min(len(want), keptBytes)
-		if len(want) <= 2*keptBytes && got != want || len(got) > 2*keptBytes+50 || !strings.HasPrefix(got, want[:n]) || !strings.HasSuffix(got, want[len(want)-n:]) {
+		cutTooSoon := len(want) <= 2*keptBytes && got != want
+		hasEnds := strings.HasPrefix(got, want[:n]) && strings.HasSuffix(got, want[len(want)-n:])
+		if cutTooSoon || !hasEnds || len(got) > 2*keptBytes+50 {
 			t.Fatalf("%d bytes became %d", len(want), len(got))
 		}
 	})

@@ -23,7 +23,7 @@ type Sandbox struct {
 	Hidden   []string `json:"hidden,omitempty"`
 	Readable []string `json:"readable,omitempty"`
 
-	// The rest takes bubblewrap.
+	// Only bubblewrap uses the rest.
 
 	// Bwrap is the path of the program.
 	Bwrap string `json:"bwrap,omitempty"`
@@ -42,9 +42,9 @@ func (c Command) commandLine() []string {
 	return c.Argv
 }
 
-// settle tells bubblewrap's own failure from the command's: both exit with 1,
-// and the one must never be taken for the other.
-func (c Command) settle(r *Result) error {
+// checkBwrap returns an error if it was bubblewrap that failed, and not the
+// command: both exit with 1. A program that could not be run gets a shell's status.
+func (c Command) checkBwrap(r *Result) error {
 	if c.Sandbox.Kind != SandboxBwrap || r.ExitCode != 1 || r.Stdout.total > 0 {
 		return nil
 	}

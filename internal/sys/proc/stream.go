@@ -4,8 +4,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/exec"
-	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -79,7 +77,8 @@ func (s *stream) readLate() bool {
 			continue
 		}
 		// A full read means a backlog; time spent on it is the sink's, not the pipe's.
-		if total += n; n < len(buf) {
+		total += n
+		if n < len(buf) {
 			waited += time.Since(before)
 		}
 	}
@@ -93,7 +92,7 @@ func (s *stream) finish(linger bool) Output {
 	_ = s.w.Close()
 	_ = s.r.SetReadDeadline(time.Now())
 	if <-s.open && s.readLate() && linger {
-		drain := &exec.Cmd{Path: "/bin/sh", Args: []string{"sh", "-c", "command -p cat"}, Dir: "/", Env: []string{}, Stdin: s.r, SysProcAttr: &syscall.SysProcAttr{Setsid: true}}
+		drain := detachedShell(s.r, "command -p cat")
 		if drain.Start() == nil {
 			go func() { _ = drain.Wait() }()
 		}

@@ -15,15 +15,26 @@ func tether(group int) (release func()) {
 		return func() {} // the ledger remains
 	}
 	defer r.Close()
-	watchdog := &exec.Cmd{
-		Path: "/bin/sh", Args: []string{"sh", "-c", `read -r line || kill -s KILL -- "-$0"`, strconv.Itoa(group)},
-		Dir: "/", Env: []string{}, Stdin: r, SysProcAttr: &syscall.SysProcAttr{Setsid: true},
+	watchdog := detachedShell(r, `read -r line || kill -s KILL -- "-$0"`, strconv.Itoa(group))
+	if watchdog.Start() != nil {
+		_ = w.Close()
+		return func() {}
 	}
-	started := watchdog.Start() == nil
 	return func() {
 		_, _ = w.WriteString("\n")
-		if _ = w.Close(); started {
-			_ = watchdog.Wait()
-		}
+		_ = w.Close()
+		_ = watchdog.Wait()
+	}
+}
+
+// detachedShell returns a shell that outlives this process.
+func detachedShell(stdin *os.File, script string, args ...string) *exec.Cmd {
+	return &exec.Cmd{
+		Path:        "/bin/sh",
+		Args:        append([]string{"sh", "-c", script}, args...),
+		Dir:         "/",
+		Env:         []string{},
+		Stdin:       stdin,
+		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}
 }
