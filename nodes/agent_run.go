@@ -7,7 +7,7 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/sys/disk"
-	"skill-publish-verify/internal/sys/self"
+	"skill-publish-verify/internal/sys/shell"
 	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/internal/verify/recording"
 	"skill-publish-verify/internal/verify/submission"
@@ -30,7 +30,12 @@ func agentRun(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, e
 	var unobserved []evidence.Unobserved
 	secrets := s.Env.Redactor()
 	for _, call := range reply.Tools {
-		if u := (evidence.Unobserved{Line: secrets.Replace(call.Command), Output: secrets.Replace(call.Output), ExitCode: call.ExitCode}); u.Line != "" && u.Bypasses(s.Env.Tool()) {
+		u := evidence.Unobserved{
+			Line:     secrets.Replace(call.Command),
+			Output:   secrets.Replace(call.Output),
+			ExitCode: call.ExitCode,
+		}
+		if u.Line != "" && u.Bypasses(s.Env.Tool()) {
 			unobserved = append(unobserved, u)
 		}
 	}
@@ -41,7 +46,7 @@ func runBrief(job *flow.Job, s *state) *contract.RunBrief {
 	brief := &contract.RunBrief{
 		Brief:                   contract.Brief{Node: nodeAgentRun, BriefPath: s.path(runBriefFile)},
 		Demand:                  s.Case.Demand,
-		ExecCmd:                 self.Command("exec", job.Dir(), "--"),
+		ExecCmd:                 shell.Join([]string{s.Env.Tool(), "exec", job.Dir(), "--"}),
 		SkillDir:                s.path(jobenv.SkillDir),
 		VenvDir:                 s.Env.Venv(),
 		Python:                  s.Env.Interpreter(),
@@ -70,6 +75,7 @@ func acceptRun(ctx context.Context, s *state) error {
 	if err != nil {
 		return err
 	}
-	s.Artifacts, s.Keep = run.Artifacts, run.Keep
+	s.Artifacts = run.Artifacts
+	s.Keep = run.Keep
 	return disk.WriteJSON(s.private(acceptedFile), run.Record)
 }

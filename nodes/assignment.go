@@ -18,7 +18,6 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/sys/disk"
-	"skill-publish-verify/internal/sys/secret"
 	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/internal/verify/submission"
 )
@@ -41,68 +40,96 @@ type assignment struct {
 
 // assign gets an assignment done by the job's agent, or suspends the job until the caller has done it.
 func assign(ctx context.Context, job *flow.Job, s *state, a assignment) (agent.Reply, *flow.Suspension, error) {
-	session, err := agent.Open(ctx, job, s.Options.Agent)
+	session, err := s.runtime.session(job, s.Options.Agent)
 	if err != nil {
 		return agent.Reply{}, nil, err
 	}
 	// A command that hangs should cost the agent a step, not the whole attempt.
-	if s.ExecTimeout = 0; session.Driven() && session.Timeout() >= 2*time.Minute {
-		s.ExecTimeout = min(evidence.DefaultTimeout, session.Timeout()/2)
+	s.ExecTimeout = 0
+	if session.Driven() && session.Timeout() >= 2*time.Minute {
+		s.ExecTimeout = min(DefaultTimeout, session.Timeout()/2)
 	}
 	task, err := a.task(job, s)
 	if err != nil {
 		return agent.Reply{}, nil, err
 	}
-	request := agent.Request{Task: task, Accept: func(agent.Reply) error { return a.accept() }}
 	if session.Driven() {
-		session.Announce(ctx, "2 calls")
-		request.Prepare = func() error { return a.prepare(job, s) }
-		request.Accept = func(agent.Reply) error { return a.acceptDriven(s) }
+		reply, err := a.drive(ctx, job, s, session, task)
+		return reply, nil, err
 	}
-	if session.Driven() || job.Waiting() {
-		reply, err := session.Do(ctx, request)
-		if session.Driven() {
-			s.count(session.Use(), reply.Usage)
-		}
+	if job.Waiting() {
+		_, err := session.Do(ctx, agent.Request{Task: task, Accept: func(agent.Reply) error { return a.accept() }})
 		if !errors.Is(err, agent.ErrWaiting) && !errors.Is(err, submission.ErrAbsent) {
-			if err != nil && session.Driven() {
-				err = s.nameRunningStep(err)
-				s.Env.Ledger.Reap() // whatever the agent left running
-			}
-			return reply, nil, err
+			return agent.Reply{}, nil, err
 		}
 		zerolog.Ctx(ctx).Warn().Msgf("%s has not been written yet", a.file)
 	}
 	return agent.Reply{}, &flow.Suspension{Brief: a.brief}, disk.WriteJSON(a.common.BriefPath, a.brief)
 }
 
+// drive starts the session's agent on the task, and waits for it.
+func (a assignment) drive(
+	ctx context.Context, job *flow.Job, s *state, session *agent.Session, task agent.Task,
+) (agent.Reply, error) {
+	session.Announce(ctx, "2 calls")
+	reply, err := session.Do(ctx, agent.Request{
+		Task:    task,
+		Prepare: func() error { return a.prepare(job, s) },
+		Accept:  func(agent.Reply) error { return a.acceptDriven(s) },
+	})
+	s.count(session.Use(), reply.Usage)
+	if err != nil {
+		err = s.nameRunningStep(err)
+		s.Env.Ledger.Reap() // whatever the agent left running
+	}
+	return reply, err
+}
+
 // task completes the brief, and returns it as a task.
 func (a assignment) task(job *flow.Job, s *state) (agent.Task, error) {
-	a.common.WorkDir, a.common.ResumeCmd = job.Dir(), job.ResumeCmd()
+	a.common.WorkDir = job.Dir()
+	a.common.ResumeCmd = job.ResumeCmd()
 	facts, err := json.MarshalIndent(a.brief, "", "  ")
 	if err != nil {
 		return agent.Task{}, err
 	}
-	name := a.common.Node + ".md"
-	instructions, err := template.New(name).Funcs(template.FuncMap{"driven": s.Options.Agent.Driven, "execSeconds": s.execTimeout().Seconds}).ParseFS(instructionFiles, "instructions/"+name)
+	a.common.Instructions, err = a.instructions(s)
 	if err != nil {
 		return agent.Task{}, err
 	}
-	var text strings.Builder
-	if err := instructions.Execute(&text, a.brief); err != nil {
+	input, err := json.Marshal(a.brief)
+	if err != nil {
 		return agent.Task{}, err
 	}
-	a.common.Instructions = text.String()
-	input, err := json.Marshal(a.brief)
 	return agent.Task{
 		Task: contract.Task{
-			ID: a.role, Role: a.role, Input: input, Workspace: job.Dir(), OutputFile: a.file,
-			Prompt: fmt.Sprintf("%s\nThe brief:\n%s\n", a.common.Instructions, facts),
+			ID:         a.role,
+			Role:       a.role,
+			Prompt:     fmt.Sprintf("%s\nThe brief:\n%s\n", a.common.Instructions, facts),
+			Input:      input,
+			Workspace:  job.Dir(),
+			OutputFile: a.file,
 		},
-		Dir: filepath.Join(s.private(agentDir), a.role), Delivers: true, Ledger: s.Env.Ledger,
-		// Should the agent bypass exec, its python and pip are still the job's, so the author's packages hide no fault.
-		Path: filepath.Join(s.Env.Venv(), "bin"), Pass: s.Case.Env, Secrets: s.Env.Redactor,
-	}, err
+		Dir:          filepath.Join(s.private(agentDir), a.role),
+		WritesOutput: true,
+		Ledger:       s.Env.Ledger,
+		Pass:         s.Case.Env,
+		Secrets:      s.Env.Secrets(),
+		// An agent that bypasses exec still gets the job's python and pip, so the author's packages hide no fault.
+		Path: filepath.Join(s.Env.Venv(), "bin"),
+	}, nil
+}
+
+func (a assignment) instructions(s *state) (string, error) {
+	name := a.common.Node + ".md"
+	funcs := template.FuncMap{"driven": s.Options.Agent.Driven, "execSeconds": s.execTimeout().Seconds}
+	parsed, err := template.New(name).Funcs(funcs).ParseFS(instructionFiles, "instructions/"+name)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	err = parsed.Execute(&text, a.brief)
+	return text.String(), err
 }
 
 // prepare readies the job for a fresh attempt by a driven agent.
@@ -115,7 +142,13 @@ func (a assignment) prepare(job *flow.Job, s *state) error {
 			return err
 		}
 	}
-	return errors.Join(disk.RemoveAll(a.file), disk.WriteJSON(a.common.BriefPath, a.brief), job.Drive(s))
+	if err := disk.RemoveAll(a.file); err != nil {
+		return err
+	}
+	if err := disk.WriteJSON(a.common.BriefPath, a.brief); err != nil {
+		return err
+	}
+	return job.Drive(s)
 }
 
 // acceptDriven is accept for an agent that holds a key, and that must not resume the job.
@@ -128,15 +161,15 @@ func (a assignment) acceptDriven(s *state) error {
 			written = append(written, filepath.Join(dir, entry.Name()))
 		}
 	}
-	if err := secret.Scrub(written...); err != nil {
+	if err := s.runtime.keys.Redactor().Scrub(written...); err != nil {
 		return err
 	}
 	err := a.accept()
 	if errors.Is(err, submission.ErrAbsent) {
 		return agent.Reject(a.file + " was not written")
 	}
-	if fault, ok := errors.AsType[*contract.Error](err); ok && fault.Code == contract.CodeDeliver {
-		return agent.Reject(strings.NewReplacer("; correct it and resume again", "", "; then resume again", "").Replace(fault.Message))
+	if rejection, ok := errors.AsType[*submission.Rejection](err); ok {
+		return agent.Reject(rejection.Faults)
 	}
 	return err
 }
@@ -152,8 +185,12 @@ func (s *state) count(who contract.AgentUse, usage contract.Usage) {
 // nameRunningStep adds to an agent's failure the command that it was waiting for, if any.
 func (s *state) nameRunningStep(err error) error {
 	steps, _ := s.log().Steps()
-	if len(steps) == 0 || contract.AsError(err).Code != contract.CodeAgent || !evidence.Ended(steps[len(steps)-1].ExitCode) {
+	if len(steps) == 0 || contract.AsError(err).Code != contract.CodeAgent {
 		return err
 	}
-	return contract.Errorf(contract.CodeAgent, "%w (it was running `%s`)", err, evidence.Short(steps[len(steps)-1], s.Env.Dir)).Retry()
+	last := steps[len(steps)-1]
+	if !evidence.Ended(last.ExitCode) {
+		return err
+	}
+	return contract.Errorf(contract.CodeAgent, "%w (it was running `%s`)", err, evidence.Short(last, s.Env.Dir)).Retry()
 }

@@ -29,14 +29,17 @@ func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 	}
 	for _, out := range tree.LeftOut {
 		if out.Path == skill.FileName {
-			return nil, contract.Errorf(contract.CodeCopy, "%s/SKILL.md is %s, so a new user would not get it; point skill_path at the folder that holds the real file", s.Case.SkillDir, out.Reason)
+			return nil, contract.Errorf(contract.CodeCopy, "%s/SKILL.md is %s, so a new user would not get it; "+
+				"point skill_path at the folder that holds the real file", s.Case.SkillDir, out.Reason)
 		}
 		if !skill.Routine(out.Reason) {
 			zerolog.Ctx(ctx).Warn().Msgf("%s is left out: %s", out.Path, out.Reason)
 		}
 	}
-	if err := errors.Join(disk.RemoveAll(s.path(jobenv.SkillDir)), disk.RemoveAll(s.path(inputsDir))); err != nil {
-		return nil, err
+	for _, dir := range []string{jobenv.SkillDir, inputsDir} {
+		if err := disk.RemoveAll(s.path(dir)); err != nil {
+			return nil, err
+		}
 	}
 	if err := tree.Copy(ctx, s.Case.SkillDir, s.path(jobenv.SkillDir)); err != nil {
 		return nil, copyError(s.Case.SkillDir, err)
@@ -62,7 +65,8 @@ func copyInput(ctx context.Context, src, dst, workRoot string) error {
 		PermissionControl: skill.WritableDirs,
 		Skip: func(info os.FileInfo, from, _ string) (bool, error) {
 			target, err := os.Stat(from)
-			return from == workRoot || !info.IsDir() && (err != nil || !target.Mode().IsRegular()), ctx.Err()
+			isFile := err == nil && target.Mode().IsRegular()
+			return from == workRoot || !info.IsDir() && !isFile, ctx.Err()
 		},
 	})
 }

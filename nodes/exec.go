@@ -9,10 +9,14 @@ import (
 	"skill-publish-verify/internal/verify/evidence"
 )
 
+// DefaultTimeout is the time that exec gives a command unless it is told otherwise.
+const DefaultTimeout = evidence.DefaultTimeout
+
 // Command is what Exec runs.
 type Command struct {
 	Argv []string
-	// Timeout of zero is none.
+	// Timeout of zero is none. DefaultTimeout is shortened to half of a driven agent's
+	// own time limit, so that a command that hangs costs it a step and not its whole attempt.
 	Timeout        time.Duration
 	Stdout, Stderr io.Writer
 }
@@ -25,26 +29,27 @@ func Exec(ctx context.Context, dir string, c Command) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	s, dir, waiting := job.State, job.Dir, job.WithAgent
-	if waiting == "" {
-		return 0, contract.Errorf(contract.CodeResume, "the job in %s is not waiting for an agent; resume it first", dir)
+	s := job.State
+	if job.WithAgent == "" {
+		return 0, contract.Errorf(contract.CodeResume,
+			"the job in %s is not waiting for an agent; resume it first", job.Dir)
 	}
-	if err := s.checkPlace(dir); err != nil {
+	if err := s.checkPlace(job.Dir); err != nil {
 		return 0, err
 	}
-	if c.Timeout == evidence.DefaultTimeout {
+	if c.Timeout == DefaultTimeout {
 		c.Timeout = s.execTimeout()
 	}
 	call := evidence.Call{ID: evidence.NewID(), Argv: c.Argv, Timeout: c.Timeout, Stdout: c.Stdout, Stderr: c.Stderr}
 	var step evidence.Step
-	run := func() (err error) {
+	runStep := func() (err error) {
 		step, err = s.log().Run(ctx, s.Env, call)
 		return err
 	}
-	if s.Options.Record && waiting == nodeAgentRun {
-		err = s.tape().Around(call.ID, run)
+	if s.Options.Record && job.WithAgent == nodeAgentRun {
+		err = s.tape().Around(call.ID, runStep)
 	} else {
-		err = run()
+		err = runStep()
 	}
 	return step.ExitCode, err
 }

@@ -1,11 +1,16 @@
 // Package nodes is the verification of one case: seven nodes on the resumable
 // runner, two of which wait for an agent.
+//
+// Start creates a job, and Run takes it as far as it goes. A program that uses
+// this package should set Options.Executable.
 package nodes
 
 import (
 	"context"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/rs/zerolog"
 
@@ -14,6 +19,8 @@ import (
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/secret"
+	"skill-publish-verify/internal/sys/self"
 	"skill-publish-verify/internal/verify/casefile"
 	"skill-publish-verify/internal/verify/details"
 	"skill-publish-verify/internal/verify/recording"
@@ -49,7 +56,8 @@ var graph = flow.Flow[state]{
 
 // Start creates a job below root for the case file at casePath, and returns it locked.
 func Start(ctx context.Context, root, casePath string, options Options) (*flow.Job, error) {
-	if err := options.Check(); err != nil {
+	options, err := options.resolve()
+	if err != nil {
 		return nil, err
 	}
 	c, err := casefile.Load(ctx, casePath)
@@ -64,38 +72,44 @@ func Start(ctx context.Context, root, casePath string, options Options) (*flow.J
 			return nil, err
 		}
 	}
-	// A resume may come from another directory.
-	if options.Python != "" && options.Python != filepath.Base(options.Python) {
-		if options.Python, err = filepath.Abs(disk.ExpandHome(options.Python)); err != nil {
-			return nil, err
-		}
+	if options.Executable == "" && !options.Replay && embedded() {
+		zerolog.Ctx(ctx).Warn().Msgf("the briefs will tell the agent to call %s for exec and --resume; "+
+			"unless it handles those, set Options.Executable to the %s command", self.Path(), contract.Tool)
 	}
-	return graph.Start(root, state{Options: options, Case: c})
+	job, err := graph.Start(root, state{Options: options, Case: c})
+	if err != nil {
+		return nil, err
+	}
+	if err := job.SetExecutable(options.Executable); err != nil {
+		_ = job.Close()
+		return nil, err
+	}
+	return job, nil
+}
+
+// embedded reports whether the running program is another than skill-publish-verify.
+func embedded() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && !strings.Contains(info.Path, "/cmd/"+contract.Tool)
 }
 
 // Run carries a job on until it waits for an agent or ends; see flow.Flow.Run.
 // A strict job that did not pass returns its result together with an error.
 func Run(ctx context.Context, job *flow.Job) (*contract.Result, *flow.Suspension, error) {
+	return run(ctx, job, runtime{keys: new(secret.Keyring)})
+}
+
+func run(ctx context.Context, job *flow.Job, r runtime) (*contract.Result, *flow.Suspension, error) {
 	if before, err := graph.Peek(job.Dir()); err == nil {
 		if err := before.State.checkPlace(job.Dir()); err != nil {
 			return nil, nil, err
 		}
 	}
-	s, suspension, err := graph.Run(ctx, job)
+	s, suspension, err := r.bind().Run(ctx, job)
 	if s == nil {
 		return nil, suspension, err
 	}
-	result := &contract.Result{WorkDir: job.Dir(), ReportPath: filepath.Join(job.Dir(), reportFile), Verify: s.Summary, Judgment: s.Judgment, RecordingPath: s.Recorded, Agent: s.Agent}
-	if n := len(result.Findings); n > maxResultFindings {
-		result.Findings, result.Omitted = result.Findings[:maxResultFindings], n-maxResultFindings
-	}
-	for _, name := range s.Artifacts {
-		if path := filepath.Join(job.Dir(), name); disk.Exists(path) {
-			result.Artifacts = append(result.Artifacts, path)
-		} else {
-			zerolog.Ctx(ctx).Warn().Msgf("the artifact %s was moved or deleted after it was accepted", name)
-		}
-	}
+	result := s.result(ctx, job.Dir())
 	if s.Options.HTML != "" {
 		if err := writePage(s, result); err != nil {
 			zerolog.Ctx(ctx).Warn().Msgf("%v; the report is in %s", err, result.ReportPath)
@@ -105,4 +119,28 @@ func Run(ctx context.Context, job *flow.Job) (*contract.Result, *flow.Suspension
 		err = finding.NotPassed(result.Judgment, result.ReportPath)
 	}
 	return result, nil, err
+}
+
+// result describes the job in dir, which has ended.
+func (s *state) result(ctx context.Context, dir string) *contract.Result {
+	result := &contract.Result{
+		WorkDir:       dir,
+		ReportPath:    filepath.Join(dir, reportFile),
+		Verify:        s.Summary,
+		Judgment:      s.Judgment,
+		RecordingPath: s.Recorded,
+		Agent:         s.Agent,
+	}
+	if extra := len(result.Findings) - maxResultFindings; extra > 0 {
+		result.Findings = result.Findings[:maxResultFindings]
+		result.Omitted = extra
+	}
+	for _, name := range s.Artifacts {
+		if path := filepath.Join(dir, name); disk.Exists(path) {
+			result.Artifacts = append(result.Artifacts, path)
+		} else {
+			zerolog.Ctx(ctx).Warn().Msgf("the artifact %s was moved or deleted after it was accepted", name)
+		}
+	}
+	return result
 }

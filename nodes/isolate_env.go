@@ -12,15 +12,24 @@ import (
 // isolateEnv gives the job a fresh venv, an empty home, its own variables and a sandbox.
 func isolateEnv(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
 	env, err := jobenv.Create(ctx, job.Dir(), jobenv.Options{
-		Private: flow.PrivateDir(job.Dir()), Python: s.Options.Python, Installer: s.Options.Installer, Pass: s.Case.Env,
+		Private:    flow.PrivateDir(job.Dir()),
+		Python:     s.Options.Python,
+		Installer:  s.Options.Installer,
+		Pass:       s.Case.Env,
+		Sandbox:    s.Options.Sandbox,
+		Executable: s.Options.Executable,
 		// A path into the author's own copy must not work, as it will not for a user.
-		Sandbox: s.Options.Sandbox, Hidden: []string{s.Case.SkillDir},
+		Hidden: []string{s.Case.SkillDir},
 	})
-	if _, explained := errors.AsType[*contract.Error](err); err != nil && !explained {
-		err = contract.Errorf(contract.CodeIsolate, "cannot build the job's environment: %w; check that the work root and your cache directory are writable", err)
+	if _, explained := errors.AsType[*contract.Error](err); explained {
+		return nil, err
 	}
-	if err == nil {
-		s.Env = env
+	if err != nil {
+		return nil, contract.Errorf(contract.CodeIsolate,
+			"cannot build the job's environment: %w; check that the work root and your cache directory are writable",
+			err)
 	}
-	return nil, err
+	env.Keys = s.runtime.keys
+	s.Env = env
+	return nil, nil
 }

@@ -2,11 +2,20 @@ package nodes
 
 import (
 	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/choose"
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/proc"
 )
 
 // Options say how to verify. They are stored with the job, and the zero value of each is its default.
@@ -28,20 +37,98 @@ type Options struct {
 	Replay bool `json:"replay,omitempty"`
 	// Agent says who uses the skill and writes the report.
 	Agent contract.AgentOptions `json:"agent,omitzero"`
-	// HTML is the absolute path of a page to write at the end.
+	// HTML is the path of a page to write at the end.
 	HTML string `json:"html,omitempty"`
+	// Executable is the skill-publish-verify command that briefs tell the agent to call
+	// for exec and --resume: a path, or a name to look up on PATH.
+	//
+	// The default is the running program. Any other program than skill-publish-verify
+	// should set it, unless it answers those two command lines itself, through Exec and Run.
+	Executable string `json:"executable,omitempty"`
 }
 
-// Check returns a contract.CodeUsage error if the options contradict each other.
+// Check returns a contract.CodeUsage error if an option is invalid or contradicts another.
 func (o Options) Check() error {
+	_, err := o.resolve()
+	return err
+}
+
+var (
+	installers = []string{jobenv.InstallerAuto, jobenv.InstallerPip, jobenv.InstallerUV}
+	sandboxes  = []string{jobenv.SandboxAuto, proc.SandboxBwrap, proc.SandboxLandlock, proc.SandboxOff}
+)
+
+// resolve checks the options, and makes their paths absolute, since a resume may come from another directory.
+func (o Options) resolve() (_ Options, err error) {
+	if err := o.checkValues(); err != nil {
+		return o, err
+	}
+	if strings.Contains(o.Python, "/") {
+		if o.Python, err = filepath.Abs(disk.ExpandHome(o.Python)); err != nil {
+			return o, err
+		}
+	}
+	if o.HTML, err = resolvePage(o.HTML); err != nil {
+		return o, err
+	}
+	o.Executable, err = resolveExecutable(o.Executable)
+	return o, err
+}
+
+func (o Options) checkValues() error {
 	switch {
 	case o.Replay && o.Record:
-		return contract.Errorf(contract.CodeUsage, "a replay cannot be recorded; give either --record or --replay")
+		return usageError("a replay cannot be recorded; give either --record or --replay")
 	case o.Replay && o.Agent.Driven():
-		return contract.Errorf(contract.CodeUsage, "a replay uses no agent; give either --replay or an agent")
+		return usageError("a replay uses no agent; give either --replay or an agent")
+	case o.Installer != "" && !slices.Contains(installers, o.Installer):
+		return usageError("there is no installer called %q; choose one of %s",
+			o.Installer, strings.Join(installers, ", "))
+	case o.Sandbox != "" && !slices.Contains(sandboxes, o.Sandbox):
+		return usageError("there is no sandbox called %q; choose one of %s", o.Sandbox, strings.Join(sandboxes, ", "))
+	case o.InstallTimeout < 0:
+		return usageError("the install timeout is %s; give a positive one, or 0 for the default", o.InstallTimeout)
 	}
-	_, err := agent.New(o.Agent)
+	if err := agent.CheckLimits(o.Agent.AgentLimits); err != nil {
+		return err
+	}
+	_, err := choose.Agent(o.Agent)
 	return err
+}
+
+// resolvePage leaves an empty path empty.
+func resolvePage(path string) (string, error) {
+	if path == "" {
+		return "", nil
+	}
+	path, err := filepath.Abs(disk.ExpandHome(path))
+	if err != nil {
+		return "", err
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return "", usageError("the HTML page cannot be written to %s, which is a directory; name a file", path)
+	}
+	if err := disk.CanHold(filepath.Dir(path)); err != nil && !disk.Exists(path) {
+		return "", usageError("the HTML page cannot be written to %s: %w; name a file in a writable directory",
+			path, err)
+	}
+	return path, nil
+}
+
+// resolveExecutable leaves an empty name empty.
+func resolveExecutable(name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	path, err := exec.LookPath(disk.ExpandHome(name))
+	if err != nil {
+		return "", usageError("Options.Executable cannot be run: %w; install %s and give its path", err, contract.Tool)
+	}
+	return filepath.Abs(path)
+}
+
+func usageError(format string, args ...any) error {
+	return contract.Errorf(contract.CodeUsage, format, args...)
 }
 
 // Amendment has the Options that can be set after a job has begun. A zero field changes nothing.
@@ -55,7 +142,12 @@ func Amend(job *flow.Job, later Amendment) error {
 	if later == (Amendment{}) {
 		return nil
 	}
+	page, err := resolvePage(later.HTML)
+	if err != nil {
+		return err
+	}
 	return graph.Update(job, func(s *state) {
-		s.Options.Strict, s.Options.HTML = s.Options.Strict || later.Strict, cmp.Or(later.HTML, s.Options.HTML)
+		s.Options.Strict = s.Options.Strict || later.Strict
+		s.Options.HTML = cmp.Or(page, s.Options.HTML)
 	})
 }

@@ -14,8 +14,9 @@ func writePage(s *state, result *contract.Result) error {
 	if err != nil {
 		return err
 	}
+	summary := details.Summary(filepath.Base(s.Case.Path), d, result)
 	return report.Files{HTML: s.Options.HTML}.Write(report.Cases{
-		Suite:   contract.Suite{Cases: []contract.CaseResult{details.Summary(filepath.Base(s.Case.Path), d, result)}, Agent: result.Agent},
+		Suite:   contract.Suite{Cases: []contract.CaseResult{summary}, Agent: result.Agent},
 		Details: func(int) (*report.Details, error) { return d, nil },
 	})
 }

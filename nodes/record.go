@@ -17,13 +17,16 @@ import (
 // Its value is stored nowhere, so it could not be redacted from what the agent wrote.
 func checkSecrets(ctx context.Context, s *state, steps []evidence.Step) error {
 	for _, name := range s.Env.Unset() {
-		switch {
-		case !slices.ContainsFunc(steps, func(step evidence.Step) bool { return !slices.Contains(step.Unset, name) }):
-		case s.Options.Record:
-			return contract.Errorf(contract.CodeResume, "%s was set for the agent's commands but is not now, so it cannot be kept out of the recording; set it, and resume again", name).Retry()
-		default:
-			zerolog.Ctx(ctx).Warn().Msgf("%s is not set for this call, so its value is not redacted from what the agent wrote", name)
+		hadIt := func(step evidence.Step) bool { return !slices.Contains(step.Unset, name) }
+		if !slices.ContainsFunc(steps, hadIt) {
+			continue
 		}
+		if s.Options.Record {
+			return contract.Errorf(contract.CodeResume, "%s was set for the agent's commands but is not now, "+
+				"so it cannot be kept out of the recording; set it, and resume again", name).Retry()
+		}
+		zerolog.Ctx(ctx).Warn().Msgf(
+			"%s is not set for this call, so its value is not redacted from what the agent wrote", name)
 	}
 	return nil
 }
@@ -31,12 +34,14 @@ func checkSecrets(ctx context.Context, s *state, steps []evidence.Step) error {
 func saveRecording(ctx context.Context, s *state, run *evidence.Run) error {
 	log := zerolog.Ctx(ctx)
 	if run.RanUnobserved() {
-		log.Warn().Msg("the run was not recorded, since the agent ran the skill without exec and a replay would prove nothing; record it again")
+		log.Warn().Msg("the run was not recorded, since the agent ran the skill without exec " +
+			"and a replay would prove nothing; record it again")
 		return nil
 	}
 	if len(run.Steps) == 0 {
 		if old, err := recording.Load(s.Case.Path); err == nil && len(old.Steps) > 0 {
-			log.Warn().Msgf("this run has no observed steps, so %s was kept as it is; delete it to replace it with such a run", recording.PathFor(s.Case.Path))
+			log.Warn().Msgf("this run has no observed steps, so %s was kept as it is; "+
+				"delete it to replace it with such a run", recording.PathFor(s.Case.Path))
 			return nil
 		}
 	}

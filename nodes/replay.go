@@ -2,7 +2,6 @@ package nodes
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"skill-publish-verify/flow"
@@ -26,12 +25,16 @@ func replayRun(ctx context.Context, job *flow.Job, s *state) error {
 	if err != nil {
 		return err
 	}
-	record, findings, err := rec.Replay(ctx, recording.Stage{Env: s.Env, Case: s.Case, Baseline: baseline, Log: s.log(), Reserved: reserved})
+	stage := recording.Stage{Env: s.Env, Case: s.Case, Baseline: baseline, Log: s.log(), Reserved: reserved}
+	record, findings, err := rec.Replay(ctx, stage)
 	if err != nil {
 		return err
 	}
 	s.Replayed = findings
-	return errors.Join(disk.WriteJSON(s.path(runRecordFile), record), acceptRun(ctx, s))
+	if err := disk.WriteJSON(s.path(runRecordFile), record); err != nil {
+		return err
+	}
+	return acceptRun(ctx, s)
 }
 
 // replayReport stands in for the agent of agent_report. It has no opinions to give.
@@ -48,5 +51,8 @@ func replayReport(s *state) error {
 		}[i]
 		report.WriteString("\n## " + section + "\n\n" + text + "\n")
 	}
-	return errors.Join(disk.WriteFile(s.path(reportFile), []byte(report.String()), 0o644), acceptReport(s))
+	if err := disk.WriteFile(s.path(reportFile), []byte(report.String()), 0o644); err != nil {
+		return err
+	}
+	return acceptReport(s)
 }

@@ -2,7 +2,6 @@ package nodes
 
 import (
 	"context"
-	"errors"
 
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/sys/disk"
@@ -12,10 +11,14 @@ import (
 // one finds nothing that the first installed, repaired or left behind.
 func rewind(ctx context.Context, job *flow.Job, s *state) error {
 	s.Env.Ledger.Reap()
-	if err := errors.Join(disk.Prune(job.Dir(), []string{flow.PrivateDir("")}), disk.RemoveAll(s.private(tapeDir))); err != nil {
+	if err := disk.Prune(job.Dir(), []string{flow.PrivateDir("")}); err != nil {
 		return err
 	}
-	for _, node := range []func(context.Context, *flow.Job, *state) (*flow.Suspension, error){isolateEnv, copySkill, installDeps, preflight} {
+	if err := disk.RemoveAll(s.private(tapeDir)); err != nil {
+		return err
+	}
+	type nodeFunc = func(context.Context, *flow.Job, *state) (*flow.Suspension, error)
+	for _, node := range []nodeFunc{isolateEnv, copySkill, installDeps, preflight} {
 		if _, err := node(ctx, job, s); err != nil {
 			return err
 		}

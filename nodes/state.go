@@ -42,7 +42,8 @@ const (
 
 // reserved are the names in a job that cannot be artifacts.
 var reserved = []string{
-	flow.PrivateDir(""), jobenv.VenvDir, installLogFile, runBriefFile, runRecordFile, factsFile, reportBriefFile, reportFile,
+	flow.PrivateDir(""), jobenv.VenvDir, installLogFile,
+	runBriefFile, runRecordFile, factsFile, reportBriefFile, reportFile,
 }
 
 // state is what the nodes pass on, in the order that they fill it in.
@@ -60,21 +61,24 @@ type state struct {
 	Summary   contract.Summary   `json:"summary"`
 	Judgment  contract.Judgment  `json:"judgment"`
 	Recorded  string             `json:"recorded,omitempty"`
-	// ExecTimeout, if set, stands in for the default of exec.
+	// ExecTimeout is set while a driven agent's time limit calls for less than DefaultTimeout.
 	ExecTimeout time.Duration      `json:"exec_timeout_ns,omitempty"`
 	Agent       *contract.AgentUse `json:"agent,omitempty"`
+
+	runtime runtime
 }
 
 // checkPlace refuses a job that was moved or copied: its venv and its briefs
 // would lead back to the old directory.
 func (s *state) checkPlace(dir string) error {
 	if s.Env != nil && s.Env.Dir != dir {
-		return contract.Errorf(contract.CodeResume, "the job in %s was started in %s and works only there; move it back, or start a new job", dir, s.Env.Dir)
+		return contract.Errorf(contract.CodeResume,
+			"the job in %s was started in %s and works only there; move it back, or start a new job", dir, s.Env.Dir)
 	}
 	return nil
 }
 
-func (s *state) execTimeout() time.Duration { return cmp.Or(s.ExecTimeout, evidence.DefaultTimeout) }
+func (s *state) execTimeout() time.Duration { return cmp.Or(s.ExecTimeout, DefaultTimeout) }
 
 // path returns the path of a file in the job.
 func (s *state) path(name ...string) string { return filepath.Join(s.Env.Dir, filepath.Join(name...)) }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"skill-publish-verify/internal/agent"
+	agentcli "skill-publish-verify/internal/agent/cli"
 )
 
 // The scripts ask the program itself, so they stay right from one release to the next. Where it offers nothing, they complete file names.
@@ -89,7 +89,7 @@ func offers(node *kong.Node, before []string, current string) (all []string) {
 		takesValue := len(before) > 0 && before[len(before)-1] == "--"+flag.Name && !flag.IsBool()
 		switch {
 		case takesValue && flag.Name == "agent":
-			return agent.Names()
+			return agentcli.Names()
 		case takesValue:
 			return slices.DeleteFunc(flag.EnumSlice(), func(value string) bool { return value == "" })
 		case strings.HasPrefix(current, "-"):

@@ -3,13 +3,13 @@ package main
 import (
 	"context"
 	"maps"
-	"math"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/fidelity/study"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/disk"
@@ -68,23 +68,22 @@ type agentFlags struct {
 }
 
 func (f agentFlags) options() (contract.AgentOptions, error) {
-	invalid := func(usd *float64) bool { return usd != nil && (*usd < 0 || math.IsNaN(*usd) || math.IsInf(*usd, 0)) }
-	var err error
-	switch {
-	case invalid(f.Budget), invalid(f.MaxCost):
-		err = contract.Errorf(contract.CodeUsage, "--budget and --max-cost take an amount in US dollars, such as 0.50")
-	case f.TimeoutRetries != nil && *f.TimeoutRetries < 0:
-		err = contract.Errorf(contract.CodeUsage, "--timeout-retries must be 0 or more")
-	case f.Concurrency != nil && *f.Concurrency < 1:
-		err = contract.Errorf(contract.CodeUsage, "--concurrency must be 1 or more")
+	limits := contract.AgentLimits{
+		Budget:         f.Budget,
+		MaxCost:        f.MaxCost,
+		Timeout:        (*time.Duration)(f.Timeout),
+		TimeoutRetries: f.TimeoutRetries,
+		RateLimitWait:  (*time.Duration)(f.RateLimitWait),
+		Concurrency:    f.Concurrency,
 	}
 	return contract.AgentOptions{
-		Agent: f.Agent, Command: f.AgentCmd, Model: f.Model, JudgeModel: f.JudgeModel, ReasoningEffort: f.ReasoningEffort,
-		AgentLimits: contract.AgentLimits{
-			Budget: f.Budget, MaxCost: f.MaxCost, Timeout: (*time.Duration)(f.Timeout), TimeoutRetries: f.TimeoutRetries,
-			RateLimitWait: (*time.Duration)(f.RateLimitWait), Concurrency: f.Concurrency,
-		},
-	}, err
+		Agent:           f.Agent,
+		Command:         f.AgentCmd,
+		Model:           f.Model,
+		JudgeModel:      f.JudgeModel,
+		ReasoningEffort: f.ReasoningEffort,
+		AgentLimits:     limits,
+	}, agent.CheckLimits(limits)
 }
 
 // trialFlags are those of the commands that run tasks with known answers.

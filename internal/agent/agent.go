@@ -1,16 +1,16 @@
-// Package agent gets tasks done, by whoever the user chose: the caller, a
-// program, or a coding agent's CLI. Workflows use a Session, which adds retries
-// and limits, and do not know which of them it is.
+// Package agent is the seam between workflows and whoever does their tasks: the
+// caller, a program, or a coding agent's CLI (see package cli). Workflows use a
+// Session, which adds retries and limits, and do not know which of them it is.
 package agent
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"strings"
+	"os"
+	"path/filepath"
 	"time"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/sys/secret"
 )
@@ -19,42 +19,49 @@ import (
 type Agent interface {
 	// Do makes one attempt. Its Reply has the usage even when there is an error.
 	Do(ctx context.Context, task Task) (Reply, error)
-	Identity(ctx context.Context) (Identity, error)
-	Traits() Traits
+	// Identity may have to read the user's login, and adds the keys in it to keys.
+	Identity(ctx context.Context, keys *secret.Keyring) (Identity, error)
+	Info() Info
 }
 
-// Identity tells an agent from another of the same name, whose results would not be its own.
+// Identity tells an agent from another of the same name, whose results must not be reused for it.
 type Identity struct {
 	Version string `json:"agent_version,omitempty"`
 	// Service is a digest of the user's settings that choose a model or its server, if there are any.
 	Service string `json:"agent_service,omitempty"`
 }
 
-// Traits are what a workflow may have to know of an agent.
-type Traits struct {
+// Identify returns an agent's Identity. It fails if the agent is not installed.
+func Identify(ctx context.Context, a Agent, keys *secret.Keyring) (Identity, error) {
+	id, err := a.Identity(ctx, keys)
+	return id, forUser(err)
+}
+
+// Info is what a workflow may have to know about an agent.
+type Info struct {
 	Name string
 	// SkillsDir is where in a workspace it looks for skills.
 	SkillsDir string
-	// Traced is set if its replies list tool calls and activated skills.
-	Traced bool
-	// Priced is set if it reports its cost, without which no cap can be enforced.
-	Priced bool
+	// ReportsTools is set if its replies list tool calls and loaded skills, as a CLI's do.
+	ReportsTools bool
+	// ReportsCost is set if its replies have a cost, without which no cap can be enforced.
+	ReportsCost bool
 }
 
-// defaultSkillsDir is where the Agent Skills convention puts a project's skills.
-const defaultSkillsDir = ".agents/skills"
+// DefaultSkillsDir is where the Agent Skills convention puts a project's skills.
+const DefaultSkillsDir = ".agents/skills"
 
 // Task is a contract.Task with what only the runner needs to know.
 type Task struct {
 	contract.Task
 	// Dir holds the task's file and transcript. It is outside the workspace, or hidden in it.
 	Dir string
-	// Delivers is set if the agent writes OutputFile itself, and its reply is only a remark.
-	Delivers bool
+	// WritesOutput is set if the agent writes OutputFile itself, and its reply is only a remark.
+	WritesOutput bool
 	// ReadOnly takes away the shell, writing and the web, as far as the agent allows.
 	ReadOnly bool
-	// Reads is set if a read-only agent needs the files in its workspace.
-	Reads bool
+	// ReadsFiles is set if a read-only agent needs the files in its workspace.
+	ReadsFiles bool
 	// Skill names a skill that is installed in the workspace, and Invoke forces its use.
 	Skill  string
 	Invoke bool
@@ -63,24 +70,52 @@ type Task struct {
 	// Path is a directory to put first on a CLI's PATH, and Pass names more variables for it.
 	Path string
 	Pass []string
-	// Secrets, if set, returns what removes those variables' values, and the user's keys, from what is stored.
-	Secrets func() secret.Redactor
+	// Secrets are redacted from what is stored, as the keys in Keys are.
+	Secrets []secret.Secret
 	// Sandbox confines a CLI, whose own home and programs are added to it.
 	Sandbox proc.Sandbox
 	Ledger  proc.Ledger
-
-	// Timeout, if set, stands in for the session's default. The session fills in the rest.
+	// Timeout, if set, replaces the session's default.
 	Timeout time.Duration
-	model   string
-	effort  string
-	budget  float64
+
+	// The session fills in the rest.
+	Model  string
+	Effort string
+	// Budget is in US dollars; 0 is no cap.
+	Budget float64
+	// Keys takes in the keys that the agent finds in the user's login.
+	Keys *secret.Keyring
 }
 
-func (t Task) redactor() secret.Redactor {
-	if t.Secrets != nil {
-		return t.Secrets()
+// Redactor returns one for the task's secrets and the keys that are known so far.
+func (t Task) Redactor() secret.Redactor { return t.Keys.Redactor(t.Secrets...) }
+
+// File returns the path of the task's JSON file.
+func (t Task) File() string { return filepath.Join(t.Dir, "task.json") }
+
+// Transcript returns the file that has a CLI's events, of every attempt.
+func (t Task) Transcript() string { return filepath.Join(t.Dir, "transcript.jsonl") }
+
+// Save writes the task's file.
+func (t Task) Save() error {
+	if err := os.MkdirAll(t.Dir, 0o700); err != nil {
+		return err
 	}
-	return secret.NewRedactor()
+	return disk.WriteJSON(t.File(), t.Task)
+}
+
+// WithSkillInPrompt returns the task for an agent that has no means of its own to find or load a skill.
+func (t Task) WithSkillInPrompt() Task {
+	switch {
+	case t.Invoke:
+		file := filepath.Join(DefaultSkillsDir, t.Skill, "SKILL.md")
+		t.Prompt = `Use the skill "` + t.Skill + `": first read ` + file + " in the workspace, and follow it.\n\n" +
+			t.Prompt
+	case t.Skill != "":
+		t.Prompt = "The workspace has skills in " + DefaultSkillsDir + "/. " +
+			"The description at the top of each SKILL.md says when to use it.\n\n" + t.Prompt
+	}
+	return t
 }
 
 // Reply is what came of a task.
@@ -101,70 +136,4 @@ type ToolCall struct {
 	// Output has the two ends of what a command printed, and ExitCode its status, if the CLI tells.
 	Output   string `json:"output,omitempty"`
 	ExitCode *int   `json:"exit_code,omitempty"`
-
-	id string
-}
-
-// ErrWaiting means that the task is with the caller, who has not replied yet.
-var ErrWaiting = errors.New("waiting for an agent")
-
-// trouble says how an attempt failed, and so what to do next.
-type trouble int
-
-const (
-	failed   trouble = iota // this task only; another may go well
-	timedOut                // worth a fresh attempt
-	busy                    // a rate limit or an outage: worth waiting out
-	refused                 // no task will go well until the user acts
-)
-
-// failure is an error of the agent's. It says nothing about the skill.
-type failure struct {
-	trouble trouble
-	message string
-}
-
-func fail(t trouble, format string, args ...any) error {
-	return &failure{t, fmt.Sprintf(format, args...)}
-}
-
-func (f *failure) Error() string { return f.message }
-
-// Halt returns the agent's failure in err if every further task would meet it
-// as well, as with a refused key, a lasting rate limit or a spent budget.
-func Halt(err error) error {
-	if f, ok := errors.AsType[*failure](err); ok && (f.trouble == refused || f.trouble == busy) {
-		return word(f)
-	}
-	return nil
-}
-
-func presets() []*preset {
-	return []*preset{claude(), codex(), copilot(), gemini(), opencode(), cursor()}
-}
-
-// Names returns those of the CLIs that can be driven.
-func Names() (names []string) {
-	for _, p := range presets() {
-		names = append(names, p.name)
-	}
-	return names
-}
-
-// New returns the agent that options name.
-func New(options contract.AgentOptions) (Agent, error) {
-	switch {
-	case options.Agent != "" && options.Command != "":
-		return nil, contract.Errorf(contract.CodeUsage, "give either --agent or --agent-cmd, not both")
-	case options.Command != "":
-		return command(options.Command), nil
-	case options.Agent == "":
-		return handOff{}, nil
-	}
-	for _, p := range presets() {
-		if p.name == options.Agent {
-			return p, nil
-		}
-	}
-	return nil, contract.Errorf(contract.CodeUsage, "there is no agent called %q; choose one of %s, or use --agent-cmd", options.Agent, strings.Join(Names(), ", "))
 }

@@ -8,68 +8,84 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/sys/digest"
-	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/sys/secret"
 )
 
 // exitTempFail is EX_TEMPFAIL of sysexits.h, by which a command reports a rate limit.
 const exitTempFail = 75
 
-// command is the shell line of --agent-cmd.
-type command string
+// Command is the Agent that runs a shell line, that of --agent-cmd, for each task.
+type Command string
 
-func (command) Traits() Traits { return Traits{Name: "command", SkillsDir: defaultSkillsDir} }
+// Info implements Agent.
+func (Command) Info() Info { return Info{Name: "command", SkillsDir: DefaultSkillsDir} }
 
 // Identity is a digest, since the line itself may hold a key.
-func (c command) Identity(context.Context) (Identity, error) {
+func (c Command) Identity(context.Context, *secret.Keyring) (Identity, error) {
 	return Identity{Version: digest.Of(c)[:12]}, nil
 }
 
-func (c command) Do(ctx context.Context, task Task) (Reply, error) {
-	task = task.spelledOut()
-	if err := task.save(); err != nil {
+// Do runs the line in the task's workspace, with the prompt on stdin.
+func (c Command) Do(ctx context.Context, task Task) (Reply, error) {
+	task = task.WithSkillInPrompt()
+	if err := task.Save(); err != nil {
 		return Reply{}, err
 	}
-	if !task.Delivers {
+	if !task.WritesOutput {
 		_ = os.Remove(task.OutputFile) // an earlier attempt's, if any
 	}
 	var stdout boundedText
 	result, err := proc.Run(ctx, proc.Command{
-		Argv: []string{"/bin/sh", "-c", string(c)}, Dir: task.Workspace, Stdin: task.Prompt, Stdout: &stdout, Timeout: task.Timeout, Ledger: task.Ledger, Tethered: true,
-		Env: append(os.Environ(), "PWD="+task.Workspace, "SKILL_VERIFY_TASK="+task.File(), "SKILL_VERIFY_MODEL="+task.model, "SKILL_VERIFY_REASONING_EFFORT="+task.effort),
+		Argv: []string{"/bin/sh", "-c", string(c)},
+		Dir:  task.Workspace,
+		Env: append(os.Environ(),
+			"PWD="+task.Workspace,
+			"SKILL_VERIFY_TASK="+task.File(),
+			"SKILL_VERIFY_MODEL="+task.Model,
+			"SKILL_VERIFY_REASONING_EFFORT="+task.Effort),
+		Stdin:    task.Prompt,
+		Stdout:   &stdout,
+		Timeout:  task.Timeout,
+		Ledger:   task.Ledger,
+		Tethered: true,
 	})
 	if err != nil {
 		return Reply{}, err
 	}
-	secrets := task.redactor()
+	secrets := task.Redactor()
 	reply := Reply{Usage: contract.Usage{Calls: 1, DurationMS: result.Duration.Milliseconds()}}
-	said := lastWords(secrets.Output(result.Stderr))
-	switch code := result.ExitCode; {
+	switch {
 	case result.TimedOut:
-		return reply, fail(timedOut, "--agent-cmd did not finish within %s", task.Timeout)
+		return reply, Failf(TimedOut, "--agent-cmd did not finish within %s", task.Timeout)
 	case stdout.overflowed:
-		return reply, fail(failed, "--agent-cmd printed more than %d MiB; it should print only its reply", contract.MaxDeliveryBytes>>20)
-	case code == exitTempFail:
-		return reply, fail(busy, "--agent-cmd asked to be tried later (exit %d)%s", code, said)
-	case code != 0 && (code == proc.ExitNotFound || strings.Contains(said, "can't open") || strings.Contains(said, "cannot open") || strings.Contains(said, "Cannot find module")):
-		return reply, fail(failed, "--agent-cmd exited with %d%s; it runs in the task's workspace, so its paths must be absolute. A job keeps its line, so to correct that, give the whole command again", code, said)
-	case code != 0:
-		return reply, fail(failed, "--agent-cmd exited with %d%s", code, said)
+		return reply, Failf(TaskFailed, "--agent-cmd printed more than %d MiB; it should print only its reply",
+			contract.MaxDeliveryBytes>>20)
+	case result.ExitCode != 0:
+		return reply, exitFailure(result.ExitCode, OutputSuffix(secrets.Output(result.Stderr)))
 	}
-	reply.Text = strings.ToValidUTF8(stdout.text.String(), "\ufffd")
-	if !task.Delivers && strings.TrimSpace(reply.Text) == "" {
-		reply.Text, _ = contract.ReadText(task.OutputFile, contract.MaxDeliveryBytes) // as in a hand-off
+	text := strings.ToValidUTF8(stdout.text.String(), "\ufffd")
+	if !task.WritesOutput && strings.TrimSpace(text) == "" {
+		text, _ = contract.ReadText(task.OutputFile, contract.MaxDeliveryBytes) // as in a hand-off
 	}
-	reply.Text = secrets.Replace(reply.Text)
+	reply.Text = secrets.Replace(text)
 	return reply, nil
 }
 
-// lastWords returns the end of a program's output, to be put after a message.
-func lastWords(output string) string {
-	if strings.TrimSpace(output) == "" {
-		return ""
+// scriptNotFound matches what Python, sh and Node say about a script that is not there.
+var scriptNotFound = lazy.Regexp(`can't open|cannot open|Cannot find module`)
+
+func exitFailure(code int, stderr string) error {
+	switch {
+	case code == exitTempFail:
+		return Failf(Busy, "--agent-cmd asked to be tried later (exit %d)%s", code, stderr)
+	case code == proc.ExitNotFound || scriptNotFound().MatchString(stderr):
+		return Failf(TaskFailed, "--agent-cmd exited with %d%s; "+
+			"it runs in the task's workspace, so its paths must be absolute. "+
+			"A job keeps its line, so to correct that, give the whole command again", code, stderr)
 	}
-	return ": " + excerpt.Clip(strings.Join(strings.Fields(excerpt.LastLines(output, 4)), " "), 500)
+	return Failf(TaskFailed, "--agent-cmd exited with %d%s", code, stderr)
 }
 
 // boundedText collects a reply, and refuses one that is too long.
@@ -79,7 +95,8 @@ type boundedText struct {
 }
 
 func (b *boundedText) Write(p []byte) (int, error) {
-	if b.overflowed = b.text.Len()+len(p) > contract.MaxDeliveryBytes; b.overflowed {
+	b.overflowed = b.text.Len()+len(p) > contract.MaxDeliveryBytes
+	if b.overflowed {
 		return 0, errors.New("the reply is too long")
 	}
 	return b.text.Write(p)

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/rs/zerolog"
@@ -11,8 +10,11 @@ import (
 )
 
 // StartOrContinue returns the unfinished job below root that has the same work to do, or else a new one.
-// adopt gives an earlier state what may differ, which should include the limits: raising one is how a job that it stopped gets on.
-func StartOrContinue[S any](ctx context.Context, f flow.Flow[S], root string, state S, same func(earlier *S) bool, adopt func(earlier *S)) (*flow.Job, error) {
+// adopt updates an earlier state with what may differ. That should include the limits,
+// since raising one is how the user continues a job that it stopped.
+func StartOrContinue[S any](
+	ctx context.Context, f flow.Flow[S], root string, state S, same func(earlier *S) bool, adopt func(earlier *S),
+) (*flow.Job, error) {
 	job, err := f.Continue(ctx, root, same)
 	if err != nil {
 		return nil, err
@@ -22,7 +24,10 @@ func StartOrContinue[S any](ctx context.Context, f flow.Flow[S], root string, st
 	}
 	zerolog.Ctx(ctx).Info().Msg("the same command was left unfinished; carrying it on")
 	err = f.Update(job, adopt)
-	if err = cmp.Or(err, job.Remember(limitsKey, contract.AgentLimits{})); err != nil {
+	if err == nil {
+		err = job.Remember(limitsKey, contract.AgentLimits{}) // earlier amendments would hide the new limits
+	}
+	if err != nil {
 		_ = job.Close()
 		return nil, err
 	}

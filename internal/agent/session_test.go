@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -11,15 +10,25 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/sys/secret"
 )
 
 // scripted is an agent that does what a test says.
 type scripted struct {
-	command
+	Command
 	do func(Task) (Reply, error)
 }
 
 func (s scripted) Do(_ context.Context, task Task) (Reply, error) { return s.do(task) }
+
+func (scripted) Info() Info { return Info{Name: "scripted", ReportsCost: true} }
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
 
 func newJob(t *testing.T) *flow.Job {
 	t.Helper()
@@ -31,9 +40,9 @@ func newJob(t *testing.T) *flow.Job {
 
 func openScripted(t *testing.T, job *flow.Job, limits contract.AgentLimits, do func(Task) (Reply, error)) *Session {
 	t.Helper()
-	s, err := Open(t.Context(), job, contract.AgentOptions{Agent: "claude", AgentLimits: limits})
+	options := contract.AgentOptions{Agent: "scripted", AgentLimits: limits}
+	s, err := NewSession(job, scripted{do: do}, options, new(secret.Keyring))
 	must(t, err)
-	s.agent = scripted{do: do}
 	return s
 }
 
@@ -56,7 +65,8 @@ func many(t *testing.T, s *Session, n int) (last error) {
 }
 
 func TestMaxCostHoldsUnderConcurrencyAndAcrossResumes(t *testing.T) {
-	job, limits := newJob(t), contract.AgentLimits{MaxCost: new(2.5), Concurrency: new(10)}
+	job := newJob(t)
+	limits := contract.AgentLimits{MaxCost: new(2.5), Concurrency: new(10)}
 	costly := func(Task) (Reply, error) {
 		time.Sleep(time.Millisecond)
 		return Reply{Usage: contract.Usage{Calls: 1, CostUSD: 1}}, nil
@@ -68,7 +78,7 @@ func TestMaxCostHoldsUnderConcurrencyAndAcrossResumes(t *testing.T) {
 		must(t, Amend(job, contract.AgentLimits{MaxCost: step.raise}))
 		s := openScripted(t, job, limits, costly)
 		err := many(t, s, 20)
-		if Halt(err) == nil || !strings.Contains(err.Error(), "higher --max-cost") || s.Use().Usage.Calls != step.calls {
+		if Fatal(err) == nil || !strings.Contains(err.Error(), "higher --max-cost") || s.Use().Usage.Calls != step.calls {
 			t.Fatalf("%+v, %v; want %d calls", s.Use(), err, step.calls)
 		}
 	}
@@ -78,22 +88,31 @@ func TestARefusedKeyIsNotTriedAgain(t *testing.T) {
 	var calls atomic.Int32
 	s := openScripted(t, newJob(t), contract.AgentLimits{Concurrency: new(2)}, func(Task) (Reply, error) {
 		calls.Add(1)
-		return Reply{}, fail(refused, "no")
+		return Reply{}, Failf(Refused, "no")
 	})
 	if err := many(t, s, 20); contract.AsError(err).Code != contract.CodeAgent || calls.Load() > 2 {
 		t.Errorf("%d calls, %v", calls.Load(), err)
 	}
 }
 
-func TestARefreshedLoginGoesBackToTheUser(t *testing.T) {
-	original := t.TempDir() + "/auth.json"
-	must(t, os.WriteFile(original, []byte(`"old"`), 0o600))
-	l := &launch{home: t.TempDir()}
-	must(t, l.link("auth.json", original))
-	must(t, l.write("next", []byte(`"new"`)))
-	must(t, os.Rename(l.path("next"), l.path("auth.json")))
-	l.returnLogins(t.Context())
-	if got, _ := os.ReadFile(original); string(got) != `"new"` {
-		t.Errorf("the user has %s", got)
+func TestAFaultyReplyGoesBackTwiceWithoutANewWorkspace(t *testing.T) {
+	var prompts []string
+	s := openScripted(t, newJob(t), contract.AgentLimits{}, func(task Task) (Reply, error) {
+		prompts = append(prompts, task.Prompt)
+		return Reply{Text: "wrong"}, nil
+	})
+	prepared := 0
+	_, err := s.Do(t.Context(), Request{
+		Prepare: func() error {
+			prepared++
+			return nil
+		},
+		Accept: func(Reply) error { return Reject("it is too short") },
+	})
+	if len(prompts) != 3 || prepared != 1 || !strings.Contains(prompts[2], "it is too short") {
+		t.Errorf("prepared %d times, for %q", prepared, prompts)
+	}
+	if contract.AsError(err).Code != contract.CodeAgent || Fatal(err) != nil {
+		t.Errorf("got %v", err)
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/sys/secret"
 	"skill-publish-verify/internal/sys/self"
 )
 
@@ -75,6 +76,8 @@ type Env struct {
 	SandboxNote string `json:"sandbox_note,omitempty"`
 	// Executable is set only if it is not the running program.
 	Executable string `json:"executable,omitempty"`
+	// Keys are those of the agent that this process drives, if it drives one. They are never stored.
+	Keys *secret.Keyring `json:"-"`
 }
 
 // Tool returns the path of the command that the job's agent calls.

@@ -16,23 +16,25 @@ const minSecret = 4
 // Redacted returns what stands in for the value of a passed-through variable.
 func Redacted(name string) string { return "[redacted:" + name + "]" }
 
-// Redactor returns one for what must not be stored in facts, reports or
-// recordings: the values of the passed-through variables, the credentials for
-// package indexes and proxies, and the user's keys.
-func (e *Env) Redactor() secret.Redactor {
+// Redactor returns one for what must not be stored in facts, reports or recordings: Secrets, and the keys in e.Keys.
+func (e *Env) Redactor() secret.Redactor { return e.Keys.Redactor(e.Secrets()...) }
+
+// Secrets returns the values of the passed-through variables, and the credentials for package indexes and proxies.
+func (e *Env) Secrets() []secret.Secret {
 	var secrets []secret.Secret
-	add := func(value, replacement string) {
-		if len(value) >= minSecret && !strings.Contains(e.Public, value) && !slices.Contains([]string{"true", "false"}, strings.ToLower(value)) {
-			secrets = append(secrets, secret.Secret{Value: value, Replacement: replacement})
-		}
-	}
 	for _, name := range e.Pass {
-		add(os.Getenv(name), Redacted(name))
+		secrets = append(secrets, secret.Secret{Value: os.Getenv(name), Replacement: Redacted(name)})
 	}
 	for _, value := range e.Credentials {
-		add(value, secret.Hidden)
+		secrets = append(secrets, secret.Secret{Value: value, Replacement: secret.Hidden})
 	}
-	return secret.NewRedactor(secrets...)
+	return slices.DeleteFunc(secrets, func(s secret.Secret) bool { return e.isPlain(s.Value) })
+}
+
+// isPlain reports whether redacting a value would garble text and hide nothing.
+func (e *Env) isPlain(value string) bool {
+	lower := strings.ToLower(value)
+	return len(value) < minSecret || lower == "true" || lower == "false" || strings.Contains(e.Public, value)
 }
 
 // credentialsIn finds the passwords and tokens in KEY=VALUE settings.

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/batch"
 	"skill-publish-verify/internal/agent/prompt"
 	"skill-publish-verify/internal/stats"
 )
@@ -44,17 +44,26 @@ func (in Input) Worked() bool { return in.Changed != nil }
 // Request is a call of the judge.
 type Request struct {
 	Input
-	// Key, About and Furnish are those of an agent.Call.
-	Key     any
-	About   string
-	Furnish func(workspace string) error
+	// Key, About and Populate are those of a batch.Call.
+	Key      any
+	About    string
+	Populate func(workspace string) error
 }
 
 // Grade returns the judge's grade, with its criteria in the order of the rubric.
-func Grade(ctx context.Context, d *agent.Desk, r Request) (contract.Grade, error) {
-	answer, err := agent.Ask(ctx, d, agent.InJSON(agent.Call[contract.Grade]{
-		Role: "judge", Prompt: prompt.Render("judge", r.Input), Input: r.Input, Key: r.Key, About: "judging " + r.About, Judge: true, Furnish: r.Furnish, Reads: r.Furnish != nil,
-	}, func(g *contract.Grade) []string { return check(g, len(r.Rubric)) }))
+func Grade(ctx context.Context, u *batch.Unit, r Request) (contract.Grade, error) {
+	call := batch.Call[contract.Grade]{
+		Role:       "judge",
+		Prompt:     prompt.Render("judge", r.Input),
+		Input:      r.Input,
+		Key:        r.Key,
+		About:      "judging " + r.About,
+		Judge:      true,
+		Populate:   r.Populate,
+		ReadsFiles: r.Populate != nil,
+	}
+	call = batch.WithJSONReply(call, func(g *contract.Grade) []string { return check(g, len(r.Rubric)) })
+	answer, err := batch.Do(ctx, u, call)
 	return answer.Value, err
 }
 
@@ -63,7 +72,8 @@ func check(g *contract.Grade, criteria int) (problems []string) {
 	for i, c := range g.Criteria {
 		switch {
 		case c.Index < 0 || c.Index >= criteria:
-			problems = append(problems, fmt.Sprintf("criteria[%d].index is %d, and must be from 0 to %d", i, c.Index, criteria-1))
+			problems = append(problems,
+				fmt.Sprintf("criteria[%d].index is %d, and must be from 0 to %d", i, c.Index, criteria-1))
 		case seen[c.Index]:
 			problems = append(problems, fmt.Sprintf("the index %d is given twice", c.Index))
 		default:
@@ -89,7 +99,8 @@ func Fits(g contract.Grade, criteria int) bool { return len(check(&g, criteria))
 func Score(g contract.Grade, rubric []Criterion) float64 {
 	var sum, weights float64
 	for i, c := range rubric {
-		sum, weights = sum+c.Weight*g.Criteria[i].Score, weights+c.Weight
+		sum += c.Weight * g.Criteria[i].Score
+		weights += c.Weight
 	}
 	return stats.Round(sum / weights)
 }

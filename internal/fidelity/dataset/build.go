@@ -11,11 +11,10 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/batch"
 	"skill-publish-verify/internal/fidelity/corpus"
 	"skill-publish-verify/internal/fidelity/study"
 	"skill-publish-verify/internal/sys/disk"
-	"skill-publish-verify/internal/sys/secret"
 )
 
 // BuildFlow is what flow.Job.Flow returns for the build of a dataset.
@@ -113,7 +112,6 @@ func (s *buildState) parts(ctx context.Context, job *flow.Job, node string) ([]c
 	}
 	var sections []corpus.Section
 	for _, d := range documents {
-		secret.Publish(d.Text)
 		sections = append(sections, d.Sections()...)
 	}
 	parts := make([]part, len(sections))
@@ -127,16 +125,16 @@ func (s *buildState) parts(ctx context.Context, job *flow.Job, node string) ([]c
 }
 
 // eachPart does a node's work on each part, and stores what that made of them.
-func (s *buildState) eachPart(ctx context.Context, job *flow.Job, previous string, work func(context.Context, *agent.Desk, *part) error) (*flow.Suspension, error) {
-	_, parts, err := s.parts(ctx, job, previous)
+func (s *buildState) eachPart(ctx context.Context, job *flow.Job, previous string, work func(context.Context, *batch.Unit, *part) error) (*flow.Suspension, error) {
+	documents, parts, err := s.parts(ctx, job, previous)
 	if err != nil {
 		return nil, err
 	}
-	return s.AtDesk(ctx, job, func(d *agent.Desk) error {
+	return s.RunBatch(ctx, job, documents, func(b *batch.Batch) error {
 		if previous == "" {
-			d.Announce(ctx, fmt.Sprintf("about %d calls for %d sections, and then %d for each question,", 3*len(parts), len(parts), 1+firstPanel))
+			b.Announce(ctx, fmt.Sprintf("about %d calls for %d sections, and then %d for each question,", 3*len(parts), len(parts), 1+firstPanel))
 		}
-		if err := d.Each(ctx, len(parts), func(ctx context.Context, i int) error { return work(ctx, d, &parts[i]) }); err != nil {
+		if err := b.Each(len(parts), func(u *batch.Unit, i int) error { return work(ctx, u, &parts[i]) }); err != nil {
 			return err
 		}
 		return job.Remember("parts after "+job.Node(), parts)
@@ -144,17 +142,17 @@ func (s *buildState) eachPart(ctx context.Context, job *flow.Job, previous strin
 }
 
 func takeInventory(ctx context.Context, job *flow.Job, s *buildState) (*flow.Suspension, error) {
-	return s.eachPart(ctx, job, "", func(ctx context.Context, d *agent.Desk, p *part) error { return p.inventory(ctx, d, s.Build.MaxPasses) })
+	return s.eachPart(ctx, job, "", func(ctx context.Context, u *batch.Unit, p *part) error { return p.inventory(ctx, u, s.Build.MaxPasses) })
 }
 
 func draftQuestions(ctx context.Context, job *flow.Job, s *buildState) (*flow.Suspension, error) {
 	return s.eachPart(ctx, job, "inventory",
-		func(ctx context.Context, d *agent.Desk, p *part) (err error) {
+		func(ctx context.Context, u *batch.Unit, p *part) (err error) {
 			if len(p.Unsettled) > 0 {
 				return nil
 			}
 			var left []Item
-			if p.Questions, left, err = writeQuestions(ctx, d, p.Section, p.Items, p.Items, nil, nil); len(left) > 0 {
+			if p.Questions, left, err = writeQuestions(ctx, u, p.Section, p.Items, p.Items, nil, nil); len(left) > 0 {
 				p.unsettle("", uncovered(left))
 			}
 			return err
@@ -171,11 +169,11 @@ func calibrateAndPublish(ctx context.Context, job *flow.Job, s *buildState) (*fl
 	for i, p := range parts {
 		owners, drafts = append(owners, slices.Repeat([]*part{&parts[i]}, len(p.Questions))...), append(drafts, p.Questions...)
 	}
-	return s.AtDesk(ctx, job, func(d *agent.Desk) error {
-		d.Announce(ctx, fmt.Sprintf("at least %d calls for %d questions", (1+firstPanel)*len(drafts), len(drafts)))
+	return s.RunBatch(ctx, job, documents, func(b *batch.Batch) error {
+		b.Announce(ctx, fmt.Sprintf("at least %d calls for %d questions", (1+firstPanel)*len(drafts), len(drafts)))
 		results := make([]settled, len(drafts))
-		if err := d.Each(ctx, len(drafts), func(ctx context.Context, i int) (err error) {
-			results[i], err = s.settle(ctx, d, owners[i], drafts[i], 0)
+		if err := b.Each(len(drafts), func(u *batch.Unit, i int) (err error) {
+			results[i], err = s.settle(ctx, u, owners[i], drafts[i], 0)
 			return err
 		}); err != nil {
 			return err
@@ -189,7 +187,7 @@ func calibrateAndPublish(ctx context.Context, job *flow.Job, s *buildState) (*fl
 		if len(set.Questions)+len(unsettled) == 0 {
 			return contract.Errorf(contract.CodeInput, "no knowledge to ask about was found in %s; name documents that state facts, rules or steps, or if the agent was at fault, give --fresh", s.Build.Corpus)
 		}
-		s.Result, err = conclude(set, unsettled, s.Settings, s.OutputDir(job), d)
+		s.Result, err = conclude(set, unsettled, s.Settings, s.OutputDir(job), b)
 		if now, err := s.reread(ctx); err == nil && !slices.Equal(now, documents) {
 			s.Result.Notes = append(s.Result.Notes, study.Outdated(s.Build.Corpus))
 		}
@@ -217,12 +215,12 @@ func assemble(documents []corpus.Document, parts []part, results []settled) (set
 }
 
 // conclude publishes a dataset, unless something is unsettled, and describes it.
-func conclude(set *Dataset, unsettled []contract.Unsettled, settings study.Settings, dir string, d *agent.Desk) (result contract.Dataset, err error) {
+func conclude(set *Dataset, unsettled []contract.Unsettled, settings study.Settings, dir string, b *batch.Batch) (result contract.Dataset, err error) {
 	if set.Manifest.Settings = settings; len(unsettled) == 0 {
 		err = set.publish(dir)
 	}
 	result = set.Summary()
-	result.Unsettled, result.Notes, result.Agent = unsettled, repeats(set), new(d.Use())
+	result.Unsettled, result.Notes, result.Agent = unsettled, repeats(set), new(b.Use())
 	return result, err
 }
 

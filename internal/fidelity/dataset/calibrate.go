@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/batch"
 	"skill-publish-verify/internal/agent/judge"
 	"skill-publish-verify/internal/agent/prompt"
 	"skill-publish-verify/internal/fidelity/corpus"
@@ -63,11 +63,11 @@ type oracleInput struct {
 }
 
 // calibrate has the oracle answer once, and a panel judge that answer. source is the dataset of a recalibration.
-func calibrate(ctx context.Context, d *agent.Desk, s corpus.Section, q Question, rewrites int, source string) (Calibration, error) {
+func calibrate(ctx context.Context, u *batch.Unit, s corpus.Section, q Question, rewrites int, source string) (Calibration, error) {
 	about := fmt.Sprintf("question %s on %s", q.ID, place(s))
 	in := oracleInput{q.Question, s.Heading, s.Text}
-	answer, err := agent.Ask(ctx, d, agent.Call[string]{
-		Role: "oracle", Prompt: prompt.Render("oracle", in), Input: in, Key: []any{q.ID, rewrites, source}, About: "answering " + about, Accept: agent.Words,
+	answer, err := batch.Do(ctx, u, batch.Call[string]{
+		Role: "oracle", Prompt: prompt.Render("oracle", in), Input: in, Key: []any{q.ID, rewrites, source}, About: "answering " + about, Accept: batch.AcceptText,
 	})
 	c := Calibration{QuestionID: q.ID, Answer: answer.Value, Rewrites: rewrites, Consensus: split}
 	for _, size := range []int{firstPanel, fullPanel} {
@@ -76,8 +76,8 @@ func calibrate(ctx context.Context, d *agent.Desk, s corpus.Section, q Question,
 		}
 		seated := len(c.Judgments)
 		c.Judgments = append(c.Judgments, make([]contract.Grade, size-seated)...)
-		err = d.Each(ctx, size-seated, func(ctx context.Context, i int) (err error) {
-			c.Judgments[seated+i], err = judge.Grade(ctx, d, judge.Request{Input: JudgeInput(q, s, c.Answer), Key: []any{answer.ID, seated + i}, About: about})
+		err = u.Parallel(size-seated, func(i int) (err error) {
+			c.Judgments[seated+i], err = judge.Grade(ctx, u, judge.Request{Input: JudgeInput(q, s, c.Answer), Key: []any{answer.ID, seated + i}, About: about})
 			return err
 		})
 		c.Consensus = consensusOf(c.Judgments)

@@ -14,7 +14,6 @@ import (
 	"skill-publish-verify/internal/fidelity/corpus"
 	"skill-publish-verify/internal/fidelity/study"
 	"skill-publish-verify/internal/sys/disk"
-	"skill-publish-verify/internal/sys/secret"
 )
 
 const kind = "dataset"
@@ -197,9 +196,6 @@ func Reload(dir, id string) (*Dataset, error) {
 	}
 	if err != nil {
 		return nil, contract.Errorf(contract.CodeInput, "the job needs %s back where it was: %w", id, err).Retry()
-	}
-	for _, document := range d.Documents {
-		secret.Publish(document.Text)
 	}
 	return d, nil
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/batch"
 	"skill-publish-verify/internal/agent/prompt"
 	"skill-publish-verify/internal/fidelity/corpus"
 	"skill-publish-verify/internal/sys/digest"
@@ -47,12 +47,12 @@ type foundItem struct {
 }
 
 // inventory lists a section's knowledge, pass after pass, until one adds nothing.
-func (p *part) inventory(ctx context.Context, d *agent.Desk, maxPasses int) error {
+func (p *part) inventory(ctx context.Context, u *batch.Unit, maxPasses int) error {
 	for p.Passes < maxPasses {
 		p.Passes++
 		in := inventoryInput{p.Document, p.Heading, p.Text, statements(p.Items)}
-		reply, err := agent.Ask(ctx, d, agent.InJSON(
-			agent.Call[inventoryReply]{Role: "inventory", Prompt: prompt.Render("inventory", in), Input: in, About: "listing the knowledge of " + place(p.Section)},
+		reply, err := batch.Do(ctx, u, batch.WithJSONReply(
+			batch.Call[inventoryReply]{Role: "inventory", Prompt: prompt.Render("inventory", in), Input: in, About: "listing the knowledge of " + place(p.Section)},
 			func(r *inventoryReply) []string { return r.check(p.Section) }))
 		if err != nil {
 			return err

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/batch"
 	"skill-publish-verify/internal/agent/prompt"
 	"skill-publish-verify/internal/fidelity/corpus"
 	"skill-publish-verify/internal/sys/digest"
@@ -37,12 +37,12 @@ type questionsReply struct {
 
 // writeQuestions has questions written until each of items is needed by one. It also returns the items that it had to give up on.
 // known are all the section's items, and key sets a rewrite apart from an earlier one that went alike.
-func writeQuestions(ctx context.Context, d *agent.Desk, s corpus.Section, known, items []Item, rejected *critique, key any) (questions []Question, left []Item, err error) {
+func writeQuestions(ctx context.Context, u *batch.Unit, s corpus.Section, known, items []Item, rejected *critique, key any) (questions []Question, left []Item, err error) {
 	left = slices.Clone(items)
 	for fruitless := 0; len(left) > 0 && fruitless < maxFruitless; {
 		in := questionsInput{s.Heading, s.Text, statements(left), rejected}
-		reply, err := agent.Ask(ctx, d, agent.InJSON(
-			agent.Call[questionsReply]{Role: "questions", Prompt: prompt.Render("questions", in), Input: in, Key: []any{key, fruitless}, About: "writing questions on " + place(s)},
+		reply, err := batch.Do(ctx, u, batch.WithJSONReply(
+			batch.Call[questionsReply]{Role: "questions", Prompt: prompt.Render("questions", in), Input: in, Key: []any{key, fruitless}, About: "writing questions on " + place(s)},
 			func(r *questionsReply) []string { return r.check(known) }))
 		if err != nil {
 			return nil, nil, err

@@ -6,7 +6,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/batch"
 	"skill-publish-verify/internal/fidelity/study"
 )
 
@@ -55,11 +55,11 @@ func recalibrate(ctx context.Context, job *flow.Job, s *recalibrateState) (*flow
 	}
 	set.Manifest, set.Dir, set.Calibrations = Manifest{SourceID: s.SourceID}, "", make([]Calibration, len(set.Questions))
 	sections := set.Sections()
-	return s.AtDesk(ctx, job, func(d *agent.Desk) error {
-		d.Announce(ctx, fmt.Sprintf("at least %d calls for %d questions", (1+firstPanel)*len(set.Questions), len(set.Questions)))
-		if err := d.Each(ctx, len(set.Questions), func(ctx context.Context, i int) (err error) {
+	return s.RunBatch(ctx, job, set.Documents, func(b *batch.Batch) error {
+		b.Announce(ctx, fmt.Sprintf("at least %d calls for %d questions", (1+firstPanel)*len(set.Questions), len(set.Questions)))
+		if err := b.Each(len(set.Questions), func(u *batch.Unit, i int) (err error) {
 			q := set.Questions[i]
-			set.Calibrations[i], err = calibrate(ctx, d, sections[q.SectionID], q, 0, s.SourceID)
+			set.Calibrations[i], err = calibrate(ctx, u, sections[q.SectionID], q, 0, s.SourceID)
 			return err
 		}); err != nil {
 			return err
@@ -70,7 +70,7 @@ func recalibrate(ctx context.Context, job *flow.Job, s *recalibrateState) (*flow
 				unsettled = append(unsettled, contract.Unsettled{File: section.Document, Heading: section.Heading, Line: section.Line, Question: q.Question, Reason: c.failure(q)})
 			}
 		}
-		s.Result, err = conclude(set, unsettled, s.Settings, s.OutputDir(job), d)
+		s.Result, err = conclude(set, unsettled, s.Settings, s.OutputDir(job), b)
 		return err
 	})
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/batch"
 )
 
 // settled is what became of one drafted question.
@@ -18,8 +18,8 @@ type settled struct {
 }
 
 // settle calibrates a question, and has it rewritten if it does not stand.
-func (s *buildState) settle(ctx context.Context, d *agent.Desk, p *part, q Question, rewrites int) (out settled, err error) {
-	c, err := calibrate(ctx, d, p.Section, q, rewrites, "")
+func (s *buildState) settle(ctx context.Context, u *batch.Unit, p *part, q Question, rewrites int) (out settled, err error) {
+	c, err := calibrate(ctx, u, p.Section, q, rewrites, "")
 	switch {
 	case err != nil:
 		return out, err
@@ -29,7 +29,7 @@ func (s *buildState) settle(ctx context.Context, d *agent.Desk, p *part, q Quest
 		return settled{unsettled: [][2]string{{q.Question, fmt.Sprintf("after %d rewrites, %s", rewrites, c.failure(q))}}}, nil
 	}
 	items := slices.DeleteFunc(slices.Clone(p.Items), func(item Item) bool { return !slices.Contains(q.ItemIDs(), item.ID) })
-	successors, left, err := writeQuestions(ctx, d, p.Section, p.Items, items, &critique{q.Wording, c.Answer, c.reasons(q)}, rewrites)
+	successors, left, err := writeQuestions(ctx, u, p.Section, p.Items, items, &critique{q.Wording, c.Answer, c.reasons(q)}, rewrites)
 	if err != nil {
 		return out, err
 	}
@@ -37,8 +37,8 @@ func (s *buildState) settle(ctx context.Context, d *agent.Desk, p *part, q Quest
 		out.unsettled = [][2]string{{q.Question, uncovered(left)}}
 	}
 	results := make([]settled, len(successors))
-	err = d.Each(ctx, len(successors), func(ctx context.Context, i int) (err error) {
-		results[i], err = s.settle(ctx, d, p, successors[i], rewrites+1)
+	err = u.Parallel(len(successors), func(i int) (err error) {
+		results[i], err = s.settle(ctx, u, p, successors[i], rewrites+1)
 		return err
 	})
 	for _, r := range results {

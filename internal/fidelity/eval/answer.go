@@ -8,6 +8,7 @@ import (
 
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/batch"
 	"skill-publish-verify/internal/agent/judge"
 	"skill-publish-verify/internal/agent/prompt"
 	"skill-publish-verify/internal/fidelity/dataset"
@@ -28,30 +29,30 @@ func answerAll(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 	sections, trials := set.Sections(), s.Manifest.Trials
 	n := len(set.Questions) * trials
 	all := answered{Answers: make([]answer, n), Judgments: make([]judgment, n)}
-	return s.AtDesk(ctx, job, func(d *agent.Desk) error {
+	return s.RunBatch(ctx, job, set.Documents, func(b *batch.Batch) error {
 		calls := fmt.Sprintf("up to %d calls for %d questions", 2*n, len(set.Questions))
 		if s.Manifest.Skill != nil {
 			calls += ", and one for each that falls short,"
 		}
-		d.Announce(ctx, calls)
-		err := d.Each(ctx, n, func(ctx context.Context, i int) error {
+		b.Announce(ctx, calls)
+		err := b.Each(n, func(u *batch.Unit, i int) error {
 			q := set.Questions[i/trials]
 			at := attempt{q.ID, closedBook, i%trials + 1}
 			if s.Manifest.Skill != nil {
 				at.Condition = withSkill
 			}
 			about := fmt.Sprintf("question %s, trial %d", q.ID, at.Trial)
-			given, err := agent.Ask(ctx, d, s.answerCall(job, d, q, at, about))
+			given, err := batch.Do(ctx, u, s.answerCall(job, b, q, at, about))
 			if err != nil {
 				return err
 			}
-			grade, err := judge.Grade(ctx, d, judge.Request{Input: dataset.JudgeInput(q, sections[q.SectionID], given.Value.Answer), Key: given.ID, About: about})
+			grade, err := judge.Grade(ctx, u, judge.Request{Input: dataset.JudgeInput(q, sections[q.SectionID], given.Value.Answer), Key: given.ID, About: about})
 			if err == nil {
 				all.Answers[i], all.Judgments[i] = answer{at, given.Value}, judgment{at, judge.Score(grade, q.ForJudge()), grade}
 			}
 			return err
 		})
-		if all.Caveats = d.Caveats(); err != nil {
+		if all.Caveats = b.Caveats(); err != nil {
 			return err
 		}
 		return job.Remember(answeredKey, all)
@@ -59,19 +60,19 @@ func answerAll(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 }
 
 // answerCall has the same prompt under both conditions.
-func (s *state) answerCall(job *flow.Job, d *agent.Desk, q dataset.Question, at attempt, about string) agent.Call[said] {
+func (s *state) answerCall(job *flow.Job, b *batch.Batch, q dataset.Question, at attempt, about string) batch.Call[said] {
 	in := answerInput{q.Question}
-	call := agent.Call[said]{Role: "answer", Prompt: prompt.Render("answer", in), Input: in, Key: []any{at, s.Manifest.Skill}, About: "answering " + about}
+	call := batch.Call[said]{Role: "answer", Prompt: prompt.Render("answer", in), Input: in, Key: []any{at, s.Manifest.Skill}, About: "answering " + about}
 	if s.Manifest.Skill != nil {
 		call.Skill, call.Invoke = s.Manifest.Skill.Name, s.Manifest.Invocation == Explicit
-		call.Furnish = func(workspace string) error {
-			return skill.CopyAll(stagedSkill(job), filepath.Join(workspace, d.SkillsDir, call.Skill))
+		call.Populate = func(workspace string) error {
+			return skill.CopyAll(stagedSkill(job), filepath.Join(workspace, b.Info().SkillsDir, call.Skill))
 		}
 	}
 	call.Accept = func(reply agent.Reply, workspace string) (said, error) {
-		text, err := agent.Words(reply, workspace)
-		a := said{Answer: text, Outside: reply.Outside(workspace), Usage: reply.Usage}
-		if d.Traced && call.Skill != "" && !call.Invoke {
+		text, err := batch.AcceptText(reply, workspace)
+		a := said{Answer: text, Outside: batch.PathsOutside(reply, workspace), Usage: reply.Usage}
+		if b.Info().ReportsTools && call.Skill != "" && !call.Invoke {
 			a.SkillLoaded = new(slices.Contains(reply.Skills, call.Skill))
 		}
 		return a, err

@@ -63,7 +63,7 @@ func (s *state) baselineCommand() string {
 	args, a := []string{"eval", "baseline"}, s.Options.Agent
 	for _, flag := range [][2]string{
 		{"--dataset", s.Eval.Dataset}, {"--output-dir", s.Eval.BaselineDir}, {"--work-dir", s.Options.WorkDir}, {"--trials", fmt.Sprint(s.Eval.Trials)},
-		{"--agent", a.Agent}, {"--agent-cmd", secret.NewRedactor().Replace(a.Command)}, {"--model", a.Model}, {"--judge-model", a.JudgeModel}, {"--reasoning-effort", a.ReasoningEffort},
+		{"--agent", a.Agent}, {"--agent-cmd", secret.EnvRedactor().Replace(a.Command)}, {"--model", a.Model}, {"--judge-model", a.JudgeModel}, {"--reasoning-effort", a.ReasoningEffort},
 	} {
 		if flag[1] != "" {
 			args = append(args, flag[:]...)

@@ -9,7 +9,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/batch"
 	"skill-publish-verify/internal/agent/prompt"
 	"skill-publish-verify/internal/fidelity/dataset"
 	"skill-publish-verify/internal/skill"
@@ -62,12 +62,12 @@ func diagnoseAndPublish(ctx context.Context, job *flow.Job, s *state) (*flow.Sus
 			r.diagnoses = append(r.diagnoses, contract.LostQuestion{QuestionID: q.ID, Question: q.Question, Score: *r.summary.Questions[i].Skill})
 		}
 	}
-	return s.AtDesk(ctx, job, func(d *agent.Desk) error {
-		if err := d.Each(ctx, len(inputs), func(ctx context.Context, i int) error {
-			answer, err := agent.Ask(ctx, d, agent.InJSON(agent.Call[contract.Diagnosis]{
-				Role: "diagnose", Prompt: prompt.Render("diagnose", inputs[i]), Input: inputs[i], Key: s.Manifest.Skill, Judge: true, Reads: true,
+	return s.RunBatch(ctx, job, set.Documents, func(b *batch.Batch) error {
+		if err := b.Each(len(inputs), func(u *batch.Unit, i int) error {
+			answer, err := batch.Do(ctx, u, batch.WithJSONReply(batch.Call[contract.Diagnosis]{
+				Role: "diagnose", Prompt: prompt.Render("diagnose", inputs[i]), Input: inputs[i], Key: s.Manifest.Skill, Judge: true, ReadsFiles: true,
 				About: "diagnosing question " + r.diagnoses[i].QuestionID,
-				Furnish: func(workspace string) error {
+				Populate: func(workspace string) error {
 					return skill.CopyAll(stagedSkill(job), filepath.Join(workspace, shownAt))
 				},
 			}, func(diagnosis *contract.Diagnosis) []string { return checkDiagnosis(diagnosis, stagedSkill(job)) }))

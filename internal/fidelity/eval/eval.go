@@ -142,7 +142,7 @@ func publishBaseline(ctx context.Context, job *flow.Job, s *state) (*flow.Suspen
 }
 
 func (s *state) publish(ctx context.Context, job *flow.Job, r *results, kind string) error {
-	use, err := s.Use(ctx, job)
+	use, err := s.Use(job)
 	if err = cmp.Or(err, r.publish(s.OutputDir(job), kind)); err != nil {
 		return err
 	}

@@ -14,10 +14,14 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/batch"
+	"skill-publish-verify/internal/agent/choose"
 	"skill-publish-verify/internal/agent/prompt"
+	"skill-publish-verify/internal/fidelity/corpus"
 	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/generated"
+	"skill-publish-verify/internal/sys/secret"
 )
 
 const defaultConcurrency = 10
@@ -71,6 +75,16 @@ type Job struct {
 	Hidden []string `json:"hidden"`
 	// Work is a digest of what is to be done, by which the same command finds its job again.
 	Work string `json:"work"`
+
+	keys *secret.Keyring
+}
+
+// keyring returns the one that the nodes share while this process runs the job.
+func (j *Job) keyring() *secret.Keyring {
+	if j.keys == nil {
+		j.keys = new(secret.Keyring)
+	}
+	return j.keys
 }
 
 // Study returns j, so that a pointer to a state that embeds a Job is a State.
@@ -85,11 +99,11 @@ type State[S any] interface {
 // New settles who does a job. Models and effort that are not given are those of
 // inherited, if that is from the same agent: another would not know their names.
 func New(ctx context.Context, o Options, inherited Settings, hidden ...string) (Job, error) {
-	who, err := agent.New(o.Agent)
+	who, err := choose.Agent(o.Agent)
 	if err != nil {
 		return Job{}, err
 	}
-	a, s := &o.Agent, Settings{Agent: who.Traits().Name, Evaluator: prompt.Version}
+	a, s := &o.Agent, Settings{Agent: who.Info().Name, Evaluator: prompt.Version}
 	if inherited.Agent == s.Agent {
 		a.Model, a.JudgeModel, a.ReasoningEffort = cmp.Or(a.Model, inherited.Model), cmp.Or(a.JudgeModel, inherited.JudgeModel), cmp.Or(a.ReasoningEffort, inherited.ReasoningEffort)
 	}
@@ -98,8 +112,8 @@ func New(ctx context.Context, o Options, inherited Settings, hidden ...string) (
 	if s.JudgeModel != s.Model {
 		zerolog.Ctx(ctx).Info().Msgf("the model is %s, and the judge %s", cmp.Or(s.Model, "the agent's default"), s.JudgeModel)
 	}
-	s.Identity, err = agent.Identify(ctx, who)
-	return Job{Options: o, Settings: s, Hidden: agent.HiddenWith(append(hidden, o.WorkDir, o.OutputDir)...)}, err
+	s.Identity, err = agent.Identify(ctx, who, new(secret.Keyring)) // each call reads the login again
+	return Job{Options: o, Settings: s, Hidden: batch.DirsToHide(append(hidden, o.WorkDir, o.OutputDir)...)}, err
 }
 
 // Start returns the locked job for a state: the unfinished one that has the same work to do, or under Fresh always a new one.
@@ -153,25 +167,36 @@ func (j *Job) workspaces(job *flow.Job) string {
 	return filepath.Join(j.Options.WorkRoot, "workspaces-"+filepath.Base(job.Dir()))
 }
 
-// AtDesk is agent.AtDesk for such a job.
-func (j *Job) AtDesk(ctx context.Context, job *flow.Job, work func(*agent.Desk) error) (*flow.Suspension, error) {
-	site := agent.Site{Workspaces: j.workspaces(job), Sandbox: j.Options.Sandbox, Hidden: j.Hidden, Reuse: !j.Options.Fresh}
+// RunBatch is batch.Run for such a job. documents are those that the questions are about:
+// a value that occurs in them is no secret, and an answer may have to quote it.
+func (j *Job) RunBatch(
+	ctx context.Context, job *flow.Job, documents []corpus.Document, work func(*batch.Batch) error,
+) (*flow.Suspension, error) {
+	for _, document := range documents {
+		j.keyring().Exempt(document.Text)
+	}
+	config := batch.Config{
+		Workspaces: j.workspaces(job),
+		Sandbox:    j.Options.Sandbox,
+		Hidden:     j.Hidden,
+		Reuse:      !j.Options.Fresh,
+	}
 	// The judge's model is part of a judge's key alone, so that another judge reuses the answers.
-	site.Setup = digest.Of(j.Settings.Agent, j.Settings.Identity, j.Settings.ReasoningEffort)
-	defer func() { _ = os.Remove(site.Workspaces) }() // unless a hand-off has workspaces in it
-	return agent.AtDesk(ctx, job, j.Options.Agent, site, work)
+	config.Setup = digest.Of(j.Settings.Agent, j.Settings.Identity, j.Settings.ReasoningEffort)
+	defer func() { _ = os.Remove(config.Workspaces) }() // unless a hand-off has workspaces in it
+	return batch.Run(ctx, job, j.Options.Agent, j.keyring(), config, work)
 }
 
 // Release is the flow.Flow.Release of such a job.
 func Release[S any, P State[S]](job *flow.Job, state *S) []string {
-	keep := agent.Release(job, state)
+	keep := batch.Release(job, state)
 	_ = disk.RemoveAll(P(state).Study().workspaces(job)) // they are in a temporary directory
 	return keep
 }
 
 // Use returns who did the job, and what its own calls took.
-func (j *Job) Use(ctx context.Context, job *flow.Job) (contract.AgentUse, error) {
-	session, err := agent.Open(ctx, job, j.Options.Agent)
+func (j *Job) Use(job *flow.Job) (contract.AgentUse, error) {
+	session, err := choose.Session(job, j.Options.Agent, j.keyring())
 	if err != nil {
 		return contract.AgentUse{}, err
 	}

@@ -24,39 +24,49 @@ type Redactor struct {
 	longest int
 }
 
-// NewRedactor returns a Redactor for the given secrets and for the user's keys; see Keys.
-func NewRedactor(secrets ...Secret) Redactor {
-	for _, key := range Keys() {
+// EnvRedactor returns a Redactor for the keys among this process's variables.
+// It is for text that no agent has had a hand in; for any other, use the agent's Keyring.
+func EnvRedactor() Redactor { return new(Keyring).Redactor() }
+
+// Redactor returns one for the keys that k has so far, and for more secrets.
+func (k *Keyring) Redactor(more ...Secret) Redactor {
+	secrets := slices.Clone(more)
+	for _, key := range k.keys() {
 		secrets = append(secrets, Secret{key, Hidden})
 	}
 	var all []Secret
 	for _, s := range secrets {
-		inJSON, _ := json.Marshal(s.Value)
-		all = append(all, s, Secret{string(inJSON[1 : len(inJSON)-1]), s.Replacement})
+		quoted, _ := json.Marshal(s.Value) // a string always encodes
+		all = append(all, s, Secret{string(quoted[1 : len(quoted)-1]), s.Replacement})
 	}
 	// The longest goes first, as one secret may hold another.
 	slices.SortStableFunc(all, func(a, b Secret) int { return cmp.Compare(len(b.Value), len(a.Value)) })
-	var r Redactor
-	var flat []string
+	var pairs []string
+	longest := 0
 	for _, s := range all {
-		flat, r.longest = append(flat, s.Value, s.Replacement), max(r.longest, len(s.Value))
+		pairs = append(pairs, s.Value, s.Replacement)
+		longest = max(longest, len(s.Value))
 	}
-	r.Replacer = strings.NewReplacer(flat...)
-	return r
+	return Redactor{strings.NewReplacer(pairs...), longest}
 }
 
-// Output redacts what a command printed. A cut may have split a secret, so a secret's length on each side of it goes too.
+// Output redacts what a command printed.
+// A cut may have split a secret, so a secret's length on each side of it goes too.
 func (r Redactor) Output(o proc.Output) string { return o.Filtered(r.Replace, r.longest) }
 
-// Scrub removes the user's keys from text files that another process wrote. One that cannot be read is passed over.
-func Scrub(paths ...string) error {
-	r := NewRedactor()
+// Scrub redacts text files that another process wrote. One that cannot be read is skipped.
+func (r Redactor) Scrub(paths ...string) error {
 	for _, path := range paths {
 		text, err := contract.ReadText(path, contract.MaxDeliveryBytes)
-		if clean := r.Replace(text); err == nil && clean != text {
-			if err := disk.WriteFile(path, []byte(clean), 0o600); err != nil {
-				return err
-			}
+		if err != nil {
+			continue
+		}
+		clean := r.Replace(text)
+		if clean == text {
+			continue
+		}
+		if err := disk.WriteFile(path, []byte(clean), 0o600); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -103,7 +103,7 @@ func (s *Set) Diff(candidate *Set) (changes []contract.FileChange) {
 		old, errOld := contract.DecodeText(before.Data)
 		now, errNow := contract.DecodeText(after.Data)
 		if errOld == nil && errNow == nil {
-			change.Diff += excerpt.Clip(secret.NewRedactor().Replace(excerpt.Diff(old, now)), maxDiff)
+			change.Diff += excerpt.Clip(secret.EnvRedactor().Replace(excerpt.Diff(old, now)), maxDiff)
 		}
 		changes = append(changes, change)
 	}

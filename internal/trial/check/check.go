@@ -10,10 +10,12 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/batch"
+	"skill-publish-verify/internal/agent/choose"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/secret"
 	"skill-publish-verify/internal/trial/agentconfig"
 	"skill-publish-verify/internal/trial/task"
 )
@@ -43,12 +45,22 @@ type state struct {
 	Queries  []query   `json:"queries,omitempty"`
 	// Answers are those of all tasks that were read, chosen or not.
 	Answers []string `json:"answers"`
-	// Shelf has the directories of all skills that were found.
-	Shelf []string `json:"shelf"`
+	// SkillDirs has the directories of all skills that were found.
+	SkillDirs []string `json:"shelf"`
 	// Staged has the copy of each skill, by its directory.
 	Staged map[string]staged `json:"staged"`
-	Site   agent.Site        `json:"site"`
+	Batch  batch.Config      `json:"site"`
 	Result contract.Check    `json:"result"`
+
+	keys *secret.Keyring
+}
+
+// keyring returns the one that the nodes share while this process runs the job.
+func (s *state) keyring() *secret.Keyring {
+	if s.keys == nil {
+		s.keys = new(secret.Keyring)
+	}
+	return s.keys
 }
 
 var graph = flow.Flow[state]{
@@ -56,16 +68,16 @@ var graph = flow.Flow[state]{
 	Nodes: []flow.Node[state]{
 		{Name: "copy_inputs", Run: copyInputs}, {Name: "run_trials", Run: runTrials}, {Name: "run_triggers", Run: runTriggers}, {Name: "write_reports", Run: writeReports},
 	},
-	Release: agent.Release[state],
+	Release: batch.Release[state],
 }
 
 // Start creates a job below root, and returns it locked.
 func Start(ctx context.Context, root string, o Options) (*flow.Job, error) {
-	who, err := agent.New(o.Agent)
+	who, err := choose.Agent(o.Agent)
 	if err != nil {
 		return nil, err
 	}
-	if o.Triggers != "" && !who.Traits().Traced {
+	if o.Triggers != "" && !who.Info().ReportsTools {
 		return nil, contract.Errorf(contract.CodeUsage, "--triggers needs --agent NAME, since only a CLI's events show whether it turned to the skill")
 	}
 	s := state{Options: o, Result: contract.Check{Trials: o.Trials}}
@@ -76,7 +88,7 @@ func Start(ctx context.Context, root string, o Options) (*flow.Job, error) {
 	for _, t := range s.all() {
 		skills = append(skills, t.SkillDir)
 	}
-	s.Site = agent.Site{Sandbox: o.Sandbox, Hidden: task.Hidden(s.all(), skills...)}
+	s.Batch = batch.Config{Sandbox: o.Sandbox, Hidden: task.Hidden(s.all(), skills...)}
 	if err := o.Files.Check(); err != nil {
 		return nil, err
 	}
@@ -136,7 +148,7 @@ func copyInputs(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 		s.Staged[t.SkillDir], dirs = copied, append(dirs, t.SkillDir)
 	}
 	// The skill under test is to be the agent's only guidance, also in a fixture that is a whole project.
-	dirs = append(dirs, s.Shelf...)
+	dirs = append(dirs, s.SkillDirs...)
 	own := false
 	for _, t := range s.all() {
 		if t.Fixture == t.SkillDir {
@@ -155,19 +167,19 @@ func copyInputs(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 }
 
 // withSkill returns the arm that has the skill in dir.
-func (s *state) withSkill(job *flow.Job, d *agent.Desk, dir string) task.Arm {
+func (s *state) withSkill(job *flow.Job, b *batch.Batch, dir string) task.Arm {
 	name := s.Staged[dir].Name
 	return task.Arm{
 		Name: "skill", Skill: name,
-		Furnish: func(workspace string) error {
-			return skill.CopyAll(s.Staged[dir].dir(job), filepath.Join(workspace, d.SkillsDir, name))
+		Populate: func(workspace string) error {
+			return skill.CopyAll(s.Staged[dir].dir(job), filepath.Join(workspace, b.Info().SkillsDir, name))
 		},
 	}
 }
 
 // announce says what the whole check will take.
-func (s *state) announce(ctx context.Context, d *agent.Desk) {
-	d.Announce(ctx, fmt.Sprintf("%d calls", s.Options.Trials*(task.Calls(s.Tasks)*s.arms()+len(s.Queries))))
+func (s *state) announce(ctx context.Context, b *batch.Batch) {
+	b.Announce(ctx, fmt.Sprintf("%d calls", s.Options.Trials*(task.Calls(s.Tasks)*s.arms()+len(s.Queries))))
 }
 
 func (s *state) arms() int {

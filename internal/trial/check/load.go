@@ -30,14 +30,14 @@ func (s *state) load(ctx context.Context) (err error) {
 			return contract.Errorf(contract.CodeInput, "--fixture %s is not a directory; name the one that each task starts with", o.Fixture)
 		}
 	}
-	shelf := shelfOf(o.SkillsDir)
-	s.Shelf = slices.Compact(slices.Sorted(maps.Values(shelf.dirs)))
+	skills := findSkills(o.SkillsDir)
+	s.SkillDirs = slices.Compact(slices.Sorted(maps.Values(skills.dirs)))
 	if o.Triggers != "" {
 		if err := s.loadQueries(ctx); err != nil {
 			return err
 		}
 		s.Triggers.ID, s.Triggers.Fixture = "triggers", fixture
-		if err := shelf.assign(&s.Triggers, o.Skills); err != nil || o.Tasks == "" {
+		if err := skills.assign(&s.Triggers, o.Skills); err != nil || o.Tasks == "" {
 			return err
 		}
 	}
@@ -56,7 +56,7 @@ func (s *state) load(ctx context.Context) (err error) {
 		if len(t.Expect)+len(t.Checks)+len(t.Rubric) == 0 {
 			return contract.Errorf(contract.CodeInput, "%s: task %s has no expect, checks or judgeRubric, so it could not fail; add one", t.File, t.ID)
 		}
-		if err := shelf.assign(&t, o.Skills); err != nil {
+		if err := skills.assign(&t, o.Skills); err != nil {
 			return err
 		}
 		t.Fixture = cmp.Or(t.Fixture, fixture)
@@ -70,8 +70,8 @@ func (s *state) load(ctx context.Context) (err error) {
 	return nil
 }
 
-// shelf is the skills that a task can name.
-type shelf struct {
+// skillSet is the skills that a task can name.
+type skillSet struct {
 	places []string
 	// dirs are their directories, by the name of the folder and by that in the frontmatter.
 	dirs  map[string]string
@@ -79,8 +79,8 @@ type shelf struct {
 	given bool
 }
 
-func shelfOf(skillsDir string) shelf {
-	s := shelf{places: defaultSkillsDirs, dirs: map[string]string{}, given: skillsDir != ""}
+func findSkills(skillsDir string) skillSet {
+	s := skillSet{places: defaultSkillsDirs, dirs: map[string]string{}, given: skillsDir != ""}
 	if s.given {
 		s.places = []string{disk.ExpandHome(skillsDir)}
 	}
@@ -111,7 +111,7 @@ func shelfOf(skillsDir string) shelf {
 }
 
 // assign gives a task its skill: the one that it names or lies in, the one of --skill, or the only one there is.
-func (s shelf) assign(t *task.Task, chosen []string) error {
+func (s skillSet) assign(t *task.Task, chosen []string) error {
 	switch {
 	case t.Skill != "":
 	case len(chosen) == 1:
@@ -130,6 +130,6 @@ func (s shelf) assign(t *task.Task, chosen []string) error {
 	return nil
 }
 
-func (s shelf) offer() string {
+func (s skillSet) offer() string {
 	return "found in " + strings.Join(s.places, ", ") + ": " + cmp.Or(strings.Join(s.names[:min(len(s.names), 20)], ", "), "none")
 }

@@ -6,7 +6,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/batch"
 	"skill-publish-verify/internal/stats"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/trial/task"
@@ -17,33 +17,34 @@ func runTrials(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 	if len(s.Tasks) == 0 {
 		return nil, nil
 	}
-	return agent.AtDesk(ctx, job, s.Options.Agent, s.Site, func(d *agent.Desk) error {
-		s.announce(ctx, d)
-		runner := task.NewRunner(job, d, stage(job), s.Options.CheckTimeout)
+	return batch.Run(ctx, job, s.Options.Agent, s.keyring(), s.Batch, func(b *batch.Batch) error {
+		s.announce(ctx, b)
+		runner := task.NewRunner(job, b, stage(job), s.Options.CheckTimeout)
 		perTask := s.Options.Trials * s.arms()
-		trials := make([]contract.Trial, len(s.Tasks)*perTask)
-		err := d.Each(ctx, len(trials), func(ctx context.Context, i int) (err error) {
+		trials := make([]task.Trial, len(s.Tasks)*perTask)
+		err := b.Each(len(trials), func(u *batch.Unit, i int) (err error) {
 			t, n := s.Tasks[i/perTask], i%perTask
-			arm := s.withSkill(job, d, t.SkillDir)
+			arm := s.withSkill(job, b, t.SkillDir)
 			if n >= s.Options.Trials {
 				arm = task.Arm{Name: "none"}
 			}
-			trials[i], err = runner.Run(ctx, t, arm, n%s.Options.Trials+1)
+			trials[i], err = runner.Run(ctx, u, t, arm, n%s.Options.Trials+1)
 			return err
 		})
 		if err == nil {
 			s.sumUp(slices.Collect(slices.Chunk(trials, perTask)))
-			s.Result.Agent, s.Result.Notes = d.Use(), append(s.Result.Notes, d.Caveats()...)
+			s.Result.Agent, s.Result.Notes = b.Use(), append(s.Result.Notes, b.Caveats()...)
 		}
 		return err
 	})
 }
 
 // sumUp fills in the result from each task's trials, of which those with the skill come first.
-func (s *state) sumUp(byTask [][]contract.Trial) {
+func (s *state) sumUp(byTask [][]task.Trial) {
 	k, r := s.Options.Trials, &s.Result
 	var passes, passesWithout, once, always int
-	for i, trials := range byTask {
+	for i := range byTask {
+		trials := task.Reported(byTask[i])
 		t := s.Tasks[i]
 		checked := contract.CheckedTask{ID: t.ID, Skill: t.Skill, Prompt: excerpt.Clip(t.Prompt, 2000), Passes: countPasses(trials[:k]), Runs: trials}
 		for _, trial := range trials[:k] {
@@ -61,7 +62,7 @@ func (s *state) sumUp(byTask [][]contract.Trial) {
 			passesWithout += *checked.PassesWithout
 		}
 		passes, once = passes+checked.Passes, once+min(checked.Passes, 1)
-		r.Tasks, r.Notes = append(r.Tasks, checked), append(r.Notes, task.Notes(t, trials)...)
+		r.Tasks, r.Notes = append(r.Tasks, checked), append(r.Notes, task.Notes(t, byTask[i])...)
 	}
 	n := len(byTask)
 	r.PassRate, r.PassAtK, r.PassHatK = *share(passes, n*k), *share(once, n), *share(always, n)

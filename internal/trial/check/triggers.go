@@ -11,6 +11,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/batch"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/trial/task"
 )
@@ -49,23 +50,23 @@ func runTriggers(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension
 	if len(s.Queries) == 0 {
 		return nil, nil
 	}
-	return agent.AtDesk(ctx, job, s.Options.Agent, s.Site, func(d *agent.Desk) error {
+	return batch.Run(ctx, job, s.Options.Agent, s.keyring(), s.Batch, func(b *batch.Batch) error {
 		if len(s.Tasks) == 0 {
-			s.announce(ctx, d)
+			s.announce(ctx, b)
 		}
-		k, arm := s.Options.Trials, s.withSkill(job, d, s.Triggers.SkillDir)
+		k, arm := s.Options.Trials, s.withSkill(job, b, s.Triggers.SkillDir)
 		loaded := make([]bool, len(s.Queries)*k)
-		err := d.Each(ctx, len(loaded), func(ctx context.Context, i int) error {
+		err := b.Each(len(loaded), func(u *batch.Unit, i int) error {
 			id := fmt.Sprint("query-", i/k+1)
-			answer, err := agent.Ask(ctx, d, agent.Call[bool]{
+			answer, err := batch.Do(ctx, u, batch.Call[bool]{
 				Role: "task", Prompt: s.Queries[i/k].Query, Input: task.Input{TaskID: id, Trial: i%k + 1, Arm: arm.Name}, About: id, Skill: arm.Skill,
-				Furnish: func(workspace string) error { return stage(job).Furnish(ctx, s.Triggers, arm, workspace) },
-				Accept:  func(reply agent.Reply, _ string) (bool, error) { return slices.Contains(reply.Skills, arm.Skill), nil },
+				Populate: func(workspace string) error { return stage(job).Populate(ctx, s.Triggers, arm, workspace) },
+				Accept:   func(reply agent.Reply, _ string) (bool, error) { return slices.Contains(reply.Skills, arm.Skill), nil },
 			})
 			loaded[i] = answer.Value
 			return err
 		})
-		s.Result.Triggers, s.Result.Agent = s.triggersFrom(loaded), d.Use()
+		s.Result.Triggers, s.Result.Agent = s.triggersFrom(loaded), b.Use()
 		return err
 	})
 }

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/git"
 	"skill-publish-verify/internal/trial/agentconfig"
@@ -102,10 +101,10 @@ func (s *state) ignored(ctx context.Context, changed []string) []string {
 }
 
 // neverMet returns a note if a task has checks that failed in all its trials, and so told the sides nothing apart.
-func neverMet(t task.Task, trials []contract.Trial) []string {
+func neverMet(t task.Task, trials []task.Trial) []string {
 	for i, c := range trials[0].Checks {
-		met := slices.ContainsFunc(trials, func(other contract.Trial) bool { return i >= len(other.Checks) || other.Checks[i].Passed })
-		if !met && !task.LacksProgram(c) { // which has a note of its own
+		met := slices.ContainsFunc(trials, func(other task.Trial) bool { return i >= len(other.Checks) || other.Checks[i].Passed })
+		if !met && !slices.Contains(trials[0].LackedProgram, c.Name) { // which has a note of its own
 			return []string{fmt.Sprintf("in task %s neither side ever met %s (%s); if the fault is the task's own, it can show no regression",
 				t.ID, c.Name, excerpt.Clip(strings.Join(strings.Fields(c.Detail), " "), 200))}
 		}

@@ -17,7 +17,8 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/batch"
+	"skill-publish-verify/internal/agent/choose"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/trial/agentconfig"
@@ -59,7 +60,7 @@ type state struct {
 	Target target            `json:"target"`
 	// Ignored are the changed files that git ignores.
 	Ignored []string      `json:"ignored,omitempty"`
-	Site    agent.Site    `json:"site"`
+	Batch   batch.Config  `json:"site"`
 	Result  contract.Gate `json:"result"`
 }
 
@@ -68,12 +69,12 @@ var graph = flow.Flow[state]{
 	Nodes: []flow.Node[state]{
 		{Name: "copy_inputs", Run: copyInputs}, {Name: "run_trials", Run: runTrials}, {Name: "write_reports", Run: writeReports}, {Name: "open_pr", Run: openPR},
 	},
-	Release: agent.Release[state],
+	Release: batch.Release[state],
 }
 
 // Start creates a job below root, and returns it locked.
 func Start(ctx context.Context, root string, o Options) (*flow.Job, error) {
-	_, err := agent.New(o.Agent)
+	_, err := choose.Agent(o.Agent)
 	if err = cmp.Or(err, o.Rules.check()); err != nil {
 		return nil, err
 	}
@@ -91,7 +92,7 @@ func Start(ctx context.Context, root string, o Options) (*flow.Job, error) {
 			dirs = append(dirs, s.Sides[name])
 		}
 	}
-	s.Site = agent.Site{Sandbox: o.Sandbox, Hidden: task.Hidden(s.Tasks, dirs...)}
+	s.Batch = batch.Config{Sandbox: o.Sandbox, Hidden: task.Hidden(s.Tasks, dirs...)}
 	if s.Target, err = s.findTarget(ctx); err != nil && o.OpenPR {
 		return nil, contract.Errorf(contract.CodeInput, "--open-pr could not be done: %w", err)
 	}

@@ -27,8 +27,9 @@ const (
 )
 
 // changes compares a workspace with how it began.
-func changes(start, workspace string) []judge.File {
-	changed, room, secrets := []judge.File{}, maxAllText, secret.NewRedactor()
+func changes(start, workspace string, secrets secret.Redactor) []judge.File {
+	changed := []judge.File{}
+	room := maxAllText
 	names := slices.Concat(filesIn(start), filesIn(workspace))
 	slices.Sort(names)
 	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool {

@@ -16,7 +16,6 @@ import (
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/proc"
-	"skill-publish-verify/internal/sys/secret"
 )
 
 // Name words a check.
@@ -102,8 +101,24 @@ func contains(workspace, name, text string) error {
 	}
 }
 
+// checkResult is the outcome of a check, as the job stores it.
+type checkResult struct {
+	contract.Scored
+	// ExitCode is set for a command that ended in time.
+	ExitCode *int `json:"exit_code,omitempty"`
+}
+
+// lacksProgram reports whether the check failed because the shell did not find its program.
+func (c checkResult) lacksProgram() bool {
+	if c.ExitCode != nil {
+		return *c.ExitCode == proc.ExitNotFound
+	}
+	// Jobs that were paused by a release without ExitCode have the status only at the start of the detail.
+	return strings.HasPrefix(c.Detail, "exit 127")
+}
+
 // runChecks runs a task's checks in order. What a command leaves running lasts until the last has ended.
-func (r *Runner) runChecks(ctx context.Context, t Task, workspace string) (results []contract.Scored, err error) {
+func (r *Runner) runChecks(ctx context.Context, t Task, workspace string) (results []checkResult, err error) {
 	scratch := workspace + ".checks"
 	ledger := proc.Ledger(filepath.Join(scratch, "groups"))
 	ledger.Reap() // those of a run that was killed
@@ -131,19 +146,24 @@ func (r *Runner) runChecks(ctx context.Context, t Task, workspace string) (resul
 			results = append(results, result)
 			continue
 		}
-		results = append(results, scored(c.Name(), fault == nil, fmt.Sprint(fault)))
+		results = append(results, checkResult{Scored: scored(c.Name(), fault == nil, fmt.Sprint(fault))})
 	}
 	return results, nil
 }
 
 // runCommand runs code that an agent may have written, so it is confined, and has none of the user's keys.
-func (r *Runner) runCommand(ctx context.Context, t Task, c Check, workspace, tmp string, ledger proc.Ledger) (contract.Scored, error) {
-	if err := errors.Join(os.MkdirAll(tmp, 0o700), r.commands.Acquire(ctx, 1)); err != nil {
-		return contract.Scored{}, err
+func (r *Runner) runCommand(
+	ctx context.Context, t Task, c Check, workspace, tmp string, ledger proc.Ledger,
+) (checkResult, error) {
+	if err := os.MkdirAll(tmp, 0o700); err != nil {
+		return checkResult{}, err
+	}
+	if err := r.commands.Acquire(ctx, 1); err != nil {
+		return checkResult{}, err
 	}
 	defer r.commands.Release(1)
 	taskDir := filepath.Dir(t.File)
-	sandbox := r.desk.Confinement(workspace, tmp)
+	sandbox := r.batch.Sandbox(workspace, tmp)
 	sandbox.Hidden = slices.DeleteFunc(slices.Clone(sandbox.Hidden), func(dir string) bool { return dir == taskDir })
 	sandbox.Readable = append(slices.Clone(sandbox.Readable), taskDir, r.stage.testsOf(t))
 	result, err := proc.Run(ctx, proc.Command{
@@ -151,12 +171,14 @@ func (r *Runner) runCommand(ctx context.Context, t Task, c Check, workspace, tmp
 		Env: append(jobenv.HostVars(), "PATH="+os.Getenv("PATH"), "HOME="+tmp, "TMPDIR="+tmp, "TERM=dumb", "CI=1", taskDirVariable+"="+r.stage.testsOf(t)),
 	})
 	if result.TimedOut {
-		return scored(c.Name(), false, fmt.Sprintf("it was ended after %s; --check-timeout allows more", r.checkTimeout)), err
+		detail := fmt.Sprintf("it was ended after %s; --check-timeout allows more", r.checkTimeout)
+		return checkResult{Scored: scored(c.Name(), false, detail)}, err
 	}
-	secrets := secret.NewRedactor()
+	secrets := r.batch.Keys().Redactor()
 	output := strings.ReplaceAll(secrets.Output(result.Stdout)+secrets.Output(result.Stderr), workspace+"/", "")
 	detail := strings.TrimSpace(fmt.Sprintf("exit %d\n%s", result.ExitCode, excerpt.Ends(excerpt.LastLines(output, 15), 1500)))
 	// A program that could not be started has not failed in the way that a check wants.
 	ran := result.ExitCode != proc.ExitNotFound && result.ExitCode != proc.ExitCannotRun
-	return scored(c.Name(), ran && (result.ExitCode == 0) == c.wantsZero(), detail), err
+	passed := ran && (result.ExitCode == 0) == c.wantsZero()
+	return checkResult{Scored: scored(c.Name(), passed, detail), ExitCode: &result.ExitCode}, err
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/batch"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/internal/sys/disk"
@@ -126,11 +126,11 @@ func copyFixture(ctx context.Context, src, dst string, left []string) error {
 	})
 }
 
-// Furnish fills a workspace for a trial.
-func (s Stage) Furnish(ctx context.Context, t Task, arm Arm, workspace string) error {
+// Populate fills a workspace for a trial.
+func (s Stage) Populate(ctx context.Context, t Task, arm Arm, workspace string) error {
 	err := skill.CopyAll(s.dir(t), workspace)
-	if err == nil && arm.Furnish != nil {
-		err = arm.Furnish(workspace)
+	if err == nil && arm.Populate != nil {
+		err = arm.Populate(workspace)
 	}
 	if err == nil && disk.Exists(filepath.Join(workspace, ".git")) {
 		commitConfiguration(ctx, workspace)
@@ -157,5 +157,5 @@ func Hidden(tasks []Task, more ...string) []string {
 	for _, file := range Files(tasks) {
 		dirs = append(dirs, filepath.Dir(file))
 	}
-	return agent.HiddenWith(dirs...)
+	return batch.DirsToHide(dirs...)
 }

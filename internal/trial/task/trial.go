@@ -16,11 +16,11 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/batch"
 	"skill-publish-verify/internal/agent/judge"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/lazy"
-	"skill-publish-verify/internal/sys/secret"
 )
 
 const (
@@ -33,16 +33,16 @@ const (
 // Arm is one of the conditions under which a task is tried.
 type Arm struct {
 	Name string
-	// Skill names the one that Furnish installs, which the agent is then told to use.
+	// Skill names the one that Populate installs, which the agent is then told to use.
 	Skill string
-	// Furnish, if set, adds the arm's files to a workspace.
-	Furnish func(workspace string) error
+	// Populate, if set, adds the arm's files to a workspace.
+	Populate func(workspace string) error
 }
 
 // Runner runs trials. It is safe for concurrent use.
 type Runner struct {
 	job          *flow.Job
-	desk         *agent.Desk
+	batch        *batch.Batch
 	stage        Stage
 	checkTimeout time.Duration
 	// commands bounds the checks that run at once, lest they miss their deadline for want of a processor.
@@ -50,8 +50,8 @@ type Runner struct {
 }
 
 // NewRunner returns a Runner for tasks that have been set on stage.
-func NewRunner(job *flow.Job, desk *agent.Desk, stage Stage, checkTimeout time.Duration) *Runner {
-	return &Runner{job, desk, stage, checkTimeout, semaphore.NewWeighted(int64(runtime.NumCPU()))}
+func NewRunner(job *flow.Job, b *batch.Batch, stage Stage, checkTimeout time.Duration) *Runner {
+	return &Runner{job, b, stage, checkTimeout, semaphore.NewWeighted(int64(runtime.NumCPU()))}
 }
 
 // work is what an agent left, taken before any check can change it.
@@ -71,39 +71,63 @@ type Input struct {
 	Arm    string `json:"arm"`
 }
 
+// Trial is a contract.Trial with what only the notes on it need.
+type Trial struct {
+	contract.Trial
+	// LackedProgram names the checks that failed because the shell did not find their program.
+	LackedProgram []string
+}
+
+// Reported returns trials as a result lists them.
+func Reported(trials []Trial) []contract.Trial {
+	reported := make([]contract.Trial, len(trials))
+	for i, trial := range trials {
+		reported[i] = trial.Trial
+	}
+	return reported
+}
+
 // Run returns the n-th trial of a task in an arm. The agent's work, the checks and the judgment are each done once.
-func (r *Runner) Run(ctx context.Context, t Task, arm Arm, n int) (contract.Trial, error) {
+func (r *Runner) Run(ctx context.Context, u *batch.Unit, t Task, arm Arm, n int) (Trial, error) {
 	about := fmt.Sprintf("task %s (%s, trial %d)", t.ID, arm.Name, n)
-	done, err := agent.Ask(ctx, r.desk, agent.Call[work]{
+	done, err := batch.Do(ctx, u, batch.Call[work]{
 		Role: "task", Prompt: t.promptText(), Input: Input{t.ID, n, arm.Name}, About: about,
 		Writes: true, Skill: arm.Skill, Invoke: arm.Skill != "", Timeout: t.Timeout,
-		Furnish: func(workspace string) error { return r.stage.Furnish(ctx, t, arm, workspace) },
+		Populate: func(workspace string) error { return r.stage.Populate(ctx, t, arm, workspace) },
 		Accept: func(reply agent.Reply, workspace string) (work, error) {
 			return r.inspect(ctx, t, arm, reply, workspace)
 		},
 	})
 	if err != nil {
-		return contract.Trial{}, err
+		return Trial{}, err
 	}
 	w := done.Value
 	trial := contract.Trial{Arm: arm.Name, Trial: n, Checks: w.Expected, Answer: excerpt.Clip(cmp.Or(w.Answer, w.Reply), maxAnswerShown), Outside: w.Outside, Usage: w.Usage}
 	if r.job.Kept() {
 		trial.Workspace, trial.Transcript = done.Workspace, done.Transcript
 	}
+	var lackedProgram []string
 	if len(t.Checks) > 0 {
-		checks, err := flow.Once(r.job, "checks of "+done.ID, func() ([]contract.Scored, error) { return r.runChecks(ctx, t, done.Workspace) })
+		checks, err := flow.Once(r.job, "checks of "+done.ID, func() ([]checkResult, error) {
+			return r.runChecks(ctx, t, done.Workspace)
+		})
 		if err != nil {
-			return trial, err
+			return Trial{}, err
 		}
-		trial.Checks = slices.Concat(trial.Checks, checks)
+		for _, c := range checks {
+			trial.Checks = append(trial.Checks, c.Scored)
+			if c.lacksProgram() {
+				lackedProgram = append(lackedProgram, c.Name)
+			}
+		}
 	}
 	if len(t.Rubric) > 0 {
-		if err := r.judge(ctx, t, done, about, &trial); err != nil {
-			return trial, err
+		if err := r.judge(ctx, u, t, done, about, &trial); err != nil {
+			return Trial{}, err
 		}
 	}
 	trial.Passed = len(Missing(trial)) == 0
-	return trial, errors.Join(disk.RemoveAll(asLeft(done.Workspace)), r.desk.Discard(done.Workspace))
+	return Trial{trial, lackedProgram}, errors.Join(disk.RemoveAll(asLeft(done.Workspace)), r.batch.Discard(done.Workspace))
 }
 
 func (t Task) promptText() string {
@@ -121,10 +145,10 @@ func (t Task) promptText() string {
 }
 
 func (r *Runner) inspect(ctx context.Context, t Task, arm Arm, reply agent.Reply, workspace string) (work, error) {
-	w := work{Reply: excerpt.Clip(strings.ReplaceAll(reply.Text, workspace+"/", ""), maxAnswerJudged), Outside: reply.Outside(workspace), Usage: reply.Usage}
+	w := work{Reply: excerpt.Clip(strings.ReplaceAll(reply.Text, workspace+"/", ""), maxAnswerJudged), Outside: batch.PathsOutside(reply, workspace), Usage: reply.Usage}
 	if len(t.Expect) > 0 {
 		w.Expected, w.Answer = expected(workspace, t.Expect)
-		w.Answer = excerpt.Clip(secret.NewRedactor().Replace(w.Answer), maxAnswerShown)
+		w.Answer = excerpt.Clip(r.batch.Keys().Redactor().Replace(w.Answer), maxAnswerShown)
 	}
 	if at := slices.IndexFunc(w.Outside, func(path string) bool {
 		return path == filepath.Dir(t.File) || disk.Within(cmp.Or(t.ownDir(), t.File), path)
@@ -134,20 +158,20 @@ func (r *Runner) inspect(ctx context.Context, t Task, arm Arm, reply agent.Reply
 	if len(t.Rubric) == 0 {
 		return w, nil
 	}
-	// Against a workspace that is furnished alike, the arm's own files do not show, unless the agent changed them.
+	// Against a workspace that is populated alike, the arm's own files do not show, unless the agent changed them.
 	start := workspace + ".start"
-	err := cmp.Or(disk.RemoveAll(start), r.stage.Furnish(ctx, t, arm, start))
-	w.Changed = changes(start, workspace)
+	err := cmp.Or(disk.RemoveAll(start), r.stage.Populate(ctx, t, arm, start))
+	w.Changed = changes(start, workspace, r.batch.Keys().Redactor())
 	return w, errors.Join(err, disk.RemoveAll(start))
 }
 
 var skillPath = lazy.Regexp(`\.(?:agents|claude)/skills/[^/\s]+/`)
 
-func (r *Runner) judge(ctx context.Context, t Task, done agent.Answer[work], about string, trial *contract.Trial) error {
-	grade, err := judge.Grade(ctx, r.desk, judge.Request{
+func (r *Runner) judge(ctx context.Context, u *batch.Unit, t Task, done batch.Result[work], about string, trial *contract.Trial) error {
+	grade, err := judge.Grade(ctx, u, judge.Request{
 		Input: judge.Input{Question: t.Prompt, Answer: skillPath().ReplaceAllString(done.Value.Reply, ""), Rubric: t.Rubric, Source: t.Reference, Changed: done.Value.Changed},
 		Key:   done.ID, About: about,
-		Furnish: func(workspace string) error { return showTo(workspace, done.Workspace, done.Value.Changed) },
+		Populate: func(workspace string) error { return showTo(workspace, done.Workspace, done.Value.Changed) },
 	})
 	if err != nil {
 		return err
@@ -179,19 +203,14 @@ func Calls(tasks []Task) (n int) {
 	return n
 }
 
-// LacksProgram reports whether a check failed because the shell did not find its program.
-func LacksProgram(c contract.Scored) bool { return strings.HasPrefix(c.Detail, "exit 127") }
-
 // Notes returns what a reader should know of a task's trials beyond their scores.
-func Notes(t Task, trials []contract.Trial) (notes []string) {
+func Notes(t Task, trials []Trial) (notes []string) {
 	var outside []string
 	notFound := map[string]int{}
 	for _, trial := range trials {
 		outside = append(outside, trial.Outside...)
-		for _, c := range trial.Checks {
-			if LacksProgram(c) {
-				notFound[c.Name]++
-			}
+		for _, name := range trial.LackedProgram {
+			notFound[name]++
 		}
 	}
 	if slices.Sort(outside); len(outside) > 0 {

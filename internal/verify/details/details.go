@@ -30,8 +30,13 @@ var File = filepath.Join(flow.PrivateDir(""), "dossier.json")
 func Save(dir string, facts *contract.Facts, secrets secret.Redactor) error {
 	local := func(text string) string { return strings.ReplaceAll(text, dir+"/", "") }
 	d := report.Details{
-		Skill: facts.Skill, Demand: excerpt.Clip(facts.Demand, maxText), Answer: excerpt.Clip(local(facts.RunRecord.Answer), maxText),
-		Replay: facts.Replay, Evidence: facts.Evidence, Sandbox: facts.Sandbox, Findings: facts.Findings,
+		Skill:    facts.Skill,
+		Demand:   excerpt.Clip(facts.Demand, maxText),
+		Answer:   excerpt.Clip(local(facts.RunRecord.Answer), maxText),
+		Replay:   facts.Replay,
+		Evidence: facts.Evidence,
+		Sandbox:  facts.Sandbox,
+		Findings: facts.Findings,
 		Previews: previews(dir, facts.Artifacts, secrets),
 	}
 	for i, step := range facts.ObservedSteps {
@@ -41,7 +46,8 @@ func Save(dir string, facts *contract.Facts, secrets secret.Redactor) error {
 			continue
 		}
 		step.Command = excerpt.Clip(local(step.Command), maxOutput)
-		step.Stdout, step.Stderr = excerpt.Ends(local(step.Stdout), maxOutput), excerpt.Ends(local(step.Stderr), maxOutput)
+		step.Stdout = excerpt.Ends(local(step.Stdout), maxOutput)
+		step.Stderr = excerpt.Ends(local(step.Stderr), maxOutput)
 		d.Steps = append(d.Steps, report.Step{Number: i + 1, ObservedStep: step})
 	}
 	for _, line := range facts.Unobserved[:min(len(facts.Unobserved), maxSteps)] {
@@ -67,8 +73,16 @@ func Load(result *contract.Result) (*report.Details, error) {
 // Summary returns a verification as a case of a suite.
 func Summary(name string, d *report.Details, result *contract.Result) contract.CaseResult {
 	return contract.CaseResult{
-		Case: name, Skill: d.Skill, Verdict: result.Verdict, Reason: result.Reason, Evidence: result.Evidence, Findings: result.Findings, Omitted: result.Omitted,
-		ReportPath: result.ReportPath, WorkDir: result.WorkDir, Agent: result.Agent,
+		Case:       name,
+		Skill:      d.Skill,
+		Verdict:    result.Verdict,
+		Reason:     result.Reason,
+		Evidence:   result.Evidence,
+		Findings:   result.Findings,
+		Omitted:    result.Omitted,
+		ReportPath: result.ReportPath,
+		WorkDir:    result.WorkDir,
+		Agent:      result.Agent,
 	}
 }
 

@@ -23,48 +23,71 @@ const (
 	maxPerCase  = 4 << 20
 )
 
-var imageTypes = []string{"image/png", "image/vnd.mozilla.apng", "image/jpeg", "image/gif", "image/webp", "image/avif", "image/bmp", "image/svg+xml"}
+var imageTypes = []string{
+	"image/png", "image/vnd.mozilla.apng", "image/jpeg", "image/gif",
+	"image/webp", "image/avif", "image/bmp", "image/svg+xml",
+}
 
 // previews describes the artifacts, and the first files in those that are directories.
-func previews(dir string, artifacts []contract.Artifact, secrets secret.Redactor) (all []report.Preview) {
-	room := int64(maxPerCase)
-	add := func(a contract.Artifact) {
-		p := report.Preview{Name: strings.TrimPrefix(a.Path, dir+"/"), Size: a.Size}
-		p.Type, _, _ = strings.Cut(a.Type, ";")
-		isPage := p.Type == "text/html" || a.TextHead != "" && slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(a.Path)))
-		switch isImage := slices.Contains(imageTypes, p.Type); {
-		case !isImage && !isPage:
-			p.Text = excerpt.Clip(secrets.Replace(a.TextHead), maxOutput)
-		case a.Size > min(maxEmbedded, room):
-			p.TooLarge = true
-		case isPage:
-			p.Page, room = strings.ToValidUTF8(secrets.Replace(string(head(a.Path))), "\ufffd"), room-a.Size
-		case p.Type == "image/svg+xml":
-			p.Image, room = []byte(secrets.Replace(string(head(a.Path)))), room-a.Size
-		default:
-			p.Image, room = head(a.Path), room-a.Size
-		}
-		all = append(all, p)
-	}
+func previews(dir string, artifacts []contract.Artifact, secrets secret.Redactor) []report.Preview {
+	p := previewer{dir: dir, secrets: secrets, room: maxPerCase}
 	artifacts = artifacts[:min(len(artifacts), maxPreviews)]
 	for _, a := range artifacts {
-		add(a)
+		p.add(a)
 	}
 	for _, a := range artifacts {
-		_ = filepath.WalkDir(a.Path, func(path string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil || path == a.Path:
-			case len(all) >= maxPreviews:
-				return fs.SkipAll
-			case entry.IsDir() && generated.IsTooling(entry.Name()):
-				return fs.SkipDir
-			case entry.Type().IsRegular(): // a link could lead out of the job
-				add(filetype.Describe(path))
-			}
-			return nil
-		})
+		p.addFilesBelow(a.Path)
 	}
-	return all
+	return p.all
+}
+
+type previewer struct {
+	dir     string
+	secrets secret.Redactor
+	// room is how many more bytes may be embedded.
+	room int64
+	all  []report.Preview
+}
+
+func (p *previewer) add(a contract.Artifact) {
+	preview := report.Preview{Name: strings.TrimPrefix(a.Path, p.dir+"/"), Size: a.Size}
+	preview.Type, _, _ = strings.Cut(a.Type, ";")
+	extension := strings.ToLower(filepath.Ext(a.Path))
+	isPage := preview.Type == "text/html" || a.TextHead != "" && (extension == ".html" || extension == ".htm")
+	switch {
+	case !isPage && !slices.Contains(imageTypes, preview.Type):
+		preview.Text = excerpt.Clip(p.secrets.Replace(a.TextHead), maxOutput)
+	case a.Size > min(maxEmbedded, p.room):
+		preview.TooLarge = true
+	case isPage:
+		preview.Page = strings.ToValidUTF8(p.secrets.Replace(string(p.embed(a))), "\ufffd")
+	case preview.Type == "image/svg+xml":
+		preview.Image = []byte(p.secrets.Replace(string(p.embed(a))))
+	default:
+		preview.Image = p.embed(a)
+	}
+	p.all = append(p.all, preview)
+}
+
+// embed returns an artifact's content, and takes its size from the room that is left.
+func (p *previewer) embed(a contract.Artifact) []byte {
+	p.room -= a.Size
+	return head(a.Path)
+}
+
+func (p *previewer) addFilesBelow(root string) {
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || path == root:
+		case len(p.all) >= maxPreviews:
+			return fs.SkipAll
+		case entry.IsDir() && generated.IsTooling(entry.Name()):
+			return fs.SkipDir
+		case entry.Type().IsRegular(): // a link could lead out of the job
+			p.add(filetype.Describe(path))
+		}
+		return nil
+	})
 }
 
 // head reads as much of a file as can be embedded, in case it has grown.

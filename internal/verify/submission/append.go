@@ -25,9 +25,10 @@ func WithoutFacts(report string) string {
 			return report
 		}
 		_, after, ended := strings.Cut(rest, factsEnd)
-		if report = before + after; !ended {
-			report = before + rest
+		if !ended {
+			after = rest
 		}
+		report = before + after
 	}
 }
 
@@ -35,7 +36,8 @@ func WithoutFacts(report string) string {
 // comment that the report leaves open is closed first, or it would swallow them.
 func WithFacts(report, facts string) string {
 	report = strings.TrimRight(report, "\n") + "\n"
-	for _, closer := range []string{"", "```\n", "~~~\n", "``````````\n", "-->\n", "</pre></script></style></textarea>\n"} {
+	closers := []string{"", "```\n", "~~~\n", "``````````\n", "-->\n", "</pre></script></style></textarea>\n"}
+	for _, closer := range closers {
 		source := []byte(report + closer + "\n# probe\n")
 		if _, visible := goldmark.DefaultParser().Parse(text.NewReader(source)).LastChild().(*ast.Heading); visible {
 			report += closer

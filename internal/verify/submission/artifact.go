@@ -33,7 +33,8 @@ func locate(job, listed string, reserved []string) (name string, keep []string, 
 	inPrivateTmp := filepath.Join(job, jobenv.SlashTmpDir, strings.TrimPrefix(target, "/tmp"))
 	switch {
 	case !disk.Within(job, target) && disk.Within("/tmp", target) && target != "/tmp" && disk.Exists(inPrivateTmp):
-		return "", nil, fmt.Errorf("is in the job's own /tmp, which from outside is %s; list that path, or a copy of it", inPrivateTmp)
+		return "", nil, fmt.Errorf(
+			"is in the job's own /tmp, which from outside is %s; list that path, or a copy of it", inPrivateTmp)
 	case !disk.Within(job, target):
 		return "", nil, fmt.Errorf("leads to %s, outside the work directory; copy it into %s and list the copy", target, job)
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
@@ -72,7 +73,9 @@ func withLinked(job, path string) []string {
 			target, links, err := resolve(link)
 			known := slices.ContainsFunc(paths, func(p string) bool { return disk.Within(p, target) })
 			if err == nil && !known && target != job && disk.Within(job, target) {
-				paths, next = append(append(paths, links...), target), append(next, target)
+				paths = append(paths, links...)
+				paths = append(paths, target)
+				next = append(next, target)
 			}
 			return nil
 		})
@@ -95,8 +98,9 @@ func resolve(path string) (target string, links []string, err error) {
 			target = next
 			continue
 		}
+		links = append(links, next)
 		to, err := os.Readlink(next)
-		if links = append(links, next); err == nil && len(links) > maxLinks {
+		if err == nil && len(links) > maxLinks {
 			err = syscall.ELOOP
 		}
 		if err != nil {

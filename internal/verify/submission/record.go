@@ -4,22 +4,14 @@ package submission
 
 import (
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
-	"io/fs"
 	"path/filepath"
-	"strings"
 
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
 )
-
-// ErrAbsent means that the agent has not delivered yet.
-var ErrAbsent = errors.New("nothing has been delivered")
-
-// maxProblems bounds a message; a record can have any number of faults.
-const maxProblems = 50
 
 // Run is a valid run record.
 type Run struct {
@@ -43,19 +35,22 @@ func ReadRun(ctx context.Context, path string, reserved []string) (Run, error) {
 		zerolog.Ctx(ctx).Warn().Msgf("%s: %s", filepath.Base(path), warning)
 	}
 	if envelope := run.Record.Envelope; len(envelope) > 0 && envelope[0] != '{' {
-		problems = append(problems, "envelope must be the JSON object that the skill printed, not text about it; leave it out if there was none")
+		problems = append(problems, "envelope must be the JSON object that the skill printed, not text about it; "+
+			"leave it out if there was none")
 	}
+	nonStrings := nonStringArtifacts(text)
 	seen := map[string]bool{}
 	for i, listed := range run.Record.Artifacts {
-		if listed == "" && strings.Contains(strings.Join(problems, "\n"), fmt.Sprintf("artifacts[%d] ", i)) {
-			continue // not text at all, which has been said
+		if listed == "" && nonStrings[i] {
+			continue // Decode has reported it
 		}
 		name, keep, err := locate(filepath.Dir(path), listed, reserved)
 		if err != nil {
 			problems = append(problems, fmt.Sprintf("artifact %q %v", listed, err))
 		} else if !seen[name] {
 			seen[name] = true
-			run.Artifacts, run.Keep = append(run.Artifacts, name), append(run.Keep, keep...)
+			run.Artifacts = append(run.Artifacts, name)
+			run.Keep = append(run.Keep, keep...)
 		}
 		if len(problems) > 2*maxProblems {
 			break
@@ -64,26 +59,17 @@ func ReadRun(ctx context.Context, path string, reserved []string) (Run, error) {
 	return run, reject(path, problems)
 }
 
-func read(path string) (string, error) {
-	text, err := contract.ReadText(path, contract.MaxDeliveryBytes)
-	if known, ok := errors.AsType[*contract.Error](err); ok {
-		return "", known.Retry()
+// nonStringArtifacts returns the positions at which a record lists something other than a string.
+func nonStringArtifacts(record string) map[int]bool {
+	var raw struct {
+		Artifacts []json.RawMessage `json:"artifacts"`
 	}
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return "", ErrAbsent
-	case err != nil:
-		return "", contract.Errorf(contract.CodeDeliver, "%w; then resume again", err).Retry()
+	_ = json.Unmarshal([]byte(record), &raw) // Decode has reported any fault
+	positions := map[int]bool{}
+	for i, entry := range raw.Artifacts {
+		if entry[0] != '"' {
+			positions[i] = true
+		}
 	}
-	return text, nil
-}
-
-func reject(path string, problems []string) error {
-	if len(problems) == 0 {
-		return nil
-	}
-	if len(problems) > maxProblems {
-		problems = append(problems[:maxProblems], "and more")
-	}
-	return contract.Errorf(contract.CodeDeliver, "%s was not accepted; correct it and resume again:\n- %s", path, strings.Join(problems, "\n- ")).Retry()
+	return positions
 }

@@ -41,14 +41,21 @@ func ReadReport(path string) (string, error) {
 }
 
 func checkReport(report string) (problems []string) {
-	o := outline{source: []byte(report), current: -1, seen: make([]bool, len(sections)), filled: make([]bool, len(sections))}
+	o := outline{
+		source:  []byte(report),
+		current: -1,
+		seen:    make([]bool, len(sections)),
+		filled:  make([]bool, len(sections)),
+	}
 	_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(o.source)), o.visit)
 	for i, names := range sections {
 		switch {
 		case !o.seen[i]:
-			problems = append(problems, fmt.Sprintf(`the section %q (%s) is missing; add the heading "## %[1]s", outside any code block, with text under it`, names[0], names[1]))
+			problems = append(problems, fmt.Sprintf(`the section %q (%s) is missing; `+
+				`add the heading "## %[1]s", outside any code block, with text under it`, names[0], names[1]))
 		case !o.filled[i]:
-			problems = append(problems, fmt.Sprintf(`the section %q (%s) is empty; write under it, even if only "None"`, names[0], names[1]))
+			problems = append(problems, fmt.Sprintf(`the section %q (%s) is empty; `+
+				`write under it, even if only "None"`, names[0], names[1]))
 		}
 	}
 	return problems
@@ -68,7 +75,8 @@ const boldLevel = 2
 var (
 	boldLine = lazy.Regexp(`^(?:[^\pL*_]|ℹ)*(?:\*\*(.+?)\*\*|__(.+?)__)(.*)$`)
 	// numbering matches what may come before a title: "2.", "IV)", "Part 3:", "一、", emoji.
-	numbering       = lazy.Regexp(`^[^\pL]*(?:(?:section|part|step)\s+\d+|[ivx]+[.):]|[a-e][.)]|第?[一二三四五六七八九十]+(?:部分|节|章)?)?[^\pL]*`)
+	numbering = lazy.Regexp(`^[^\pL]*(?:(?:section|part|step)\s+\d+|[ivx]+[.):]|[a-e][.)]|` +
+		`第?[一二三四五六七八九十]+(?:部分|节|章)?)?[^\pL]*`)
 	letterLikeEmoji = lazy.Regexp(`ℹ|:[a-z0-9_+-]+:`)
 	comment         = lazy.Regexp(`(?s)<!--.*?-->`)
 )
@@ -102,10 +110,12 @@ func (o *outline) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
 
 func (o *outline) line(line string) {
 	if m := boldLine().FindStringSubmatch(line); m != nil {
-		title, after := strings.TrimSpace(m[1]+m[2]), strings.TrimSpace(m[3])
-		labels := !hasWords(after) || strings.HasSuffix(title, ":") || strings.HasSuffix(title, "：") || strings.IndexAny(after, ":：-–—(（/") == 0
+		title := strings.TrimSpace(m[1] + m[2])
+		after := strings.TrimSpace(m[3])
+		endsInColon := strings.HasSuffix(title, ":") || strings.HasSuffix(title, "：")
+		isLabel := endsInColon || !hasWords(after) || strings.IndexAny(after, ":：-–—(（/") == 0
 		// A later bold mention of a finished section is just text.
-		if i, rest := sectionOf(title + " " + after); i >= 0 && labels && !o.filled[i] {
+		if i, rest := sectionOf(title + " " + after); i >= 0 && isLabel && !o.filled[i] {
 			o.open(i, boldLevel, rest)
 			return
 		}
@@ -114,7 +124,9 @@ func (o *outline) line(line string) {
 }
 
 func (o *outline) open(section, level int, rest string) {
-	o.current, o.level, o.seen[section] = section, level, true
+	o.current = section
+	o.level = level
+	o.seen[section] = true
 	// "Usability score: 7/10" has its text in the heading; "Usability score (1-10)" does not.
 	if at := strings.IndexAny(rest, ":：–—"); at >= 0 && !strings.ContainsAny(rest[:at], "(（") && hasWords(rest[at:]) {
 		o.filled[section] = true

@@ -12,14 +12,17 @@ import (
 
 func TestReportHeadingsAsPeopleWriteThem(t *testing.T) {
 	forms := []string{
-		"# %s\ntext", "###### 2. %s ##\n- text", "## 🎯 %s\n\n### Detail\ntext", "%s\n---\ntext", "**%s**\ntext", "**3) %s:**\n\n```\ncode\n```",
-		"1. **%s**: text", "## IV. %s (1-10)\n| a |\n|---|", "## 一、%s\n无", "## **%s**\n> text", "## %s: 8/10", "## Section 2: %s\ntext", "__%s__ \ntext",
+		"# %s\ntext", "###### 2. %s ##\n- text", "## 🎯 %s\n\n### Detail\ntext", "%s\n---\ntext",
+		"**%s**\ntext", "**3) %s:**\n\n```\ncode\n```",
+		"1. **%s**: text", "## IV. %s (1-10)\n| a |\n|---|", "## 一、%s\n无",
+		"## **%s**\n> text", "## %s: 8/10", "## Section 2: %s\ntext", "__%s__ \ntext",
 		"## ℹ️ %s\ntext", "## :star: %s\ntext", "**%s**\n### Detail\ntext",
 	}
 	seeded.Check(t, func(t *rapid.T) {
 		parts := []string{"# Report on the skill"}
 		for _, names := range rapid.Permutation(sections).Draw(t, "order") {
-			title := rapid.SampledFrom([]string{names[0], names[1], strings.ToUpper(names[0]), names[0] + " / " + names[1]}).Draw(t, "title")
+			titles := []string{names[0], names[1], strings.ToUpper(names[0]), names[0] + " / " + names[1]}
+			title := rapid.SampledFrom(titles).Draw(t, "title")
 			parts = append(parts, fmt.Sprintf(rapid.SampledFrom(forms).Draw(t, "form"), title))
 		}
 		if problems := checkReport(strings.Join(parts, "\n\n")); problems != nil {

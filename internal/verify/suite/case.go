@@ -3,9 +3,9 @@ package suite
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -31,10 +31,11 @@ func (r *runner) run(ctx context.Context, p planned) (contract.Verdict, error) {
 	var d *report.Details
 	if err == nil {
 		defer job.Close()
-		res.Skill, res.WorkDir = filepath.Base(p.loaded.SkillDir), job.Dir()
+		res.Skill = filepath.Base(p.loaded.SkillDir)
+		res.WorkDir = job.Dir()
 		d, err = r.verify(ctx, job, p, &res)
 	}
-	if stop := cmp.Or(ctx.Err(), agent.Halt(err)); err != nil && stop != nil {
+	if stop := cmp.Or(ctx.Err(), agent.Fatal(err)); err != nil && stop != nil {
 		return "", stop
 	}
 	if disk.Full(err) {
@@ -45,8 +46,7 @@ func (r *runner) run(ctx context.Context, p planned) (contract.Verdict, error) {
 	}
 	res.DurationMS = time.Since(began).Milliseconds()
 	saved := result{Key: p.listed.Key, Suite: r.id(), Result: res}
-	if d != nil && (slices.ContainsFunc(d.Steps, func(s report.Step) bool { return s.ExitCode == proc.ExitTimeout }) ||
-		slices.ContainsFunc(d.Findings, func(f contract.Finding) bool { return f.Kind == contract.KindInstallFailed })) {
+	if d != nil && dependsOnConditions(d) {
 		saved.Conditions = r.conditions
 	}
 	if err := p.folder.save(saved, d); err != nil || job == nil {
@@ -55,15 +55,25 @@ func (r *runner) run(ctx context.Context, p planned) (contract.Verdict, error) {
 	return res.Verdict, job.Finish()
 }
 
+// dependsOnConditions reports whether more time, or another package index, could change a result.
+func dependsOnConditions(d *report.Details) bool {
+	timedOut := func(s report.Step) bool { return s.ExitCode == proc.ExitTimeout }
+	installFailed := func(f contract.Finding) bool { return f.Kind == contract.KindInstallFailed }
+	return slices.ContainsFunc(d.Steps, timedOut) || slices.ContainsFunc(d.Findings, installFailed)
+}
+
 // explain makes the result of a case that could not be run to its end.
 func (r *runner) explain(res *contract.CaseResult, err error) {
-	// The store would not learn of a job that was resumed by itself.
-	if contract.AsError(err).Code == contract.CodeAgent && r.Out != "" {
-		cause, _, _ := strings.Cut(err.Error(), ". Nothing is lost")
-		err = contract.Errorf(contract.CodeAgent, "%s. Running the suite again carries this case on", cause).Retry()
-	}
 	res.Error = contract.AsError(err)
-	if res.Verdict, res.Reason = contract.VerdictInconclusive, res.Error.Message; res.WorkDir != "" {
+	// The runner wraps an agent's failure in the advice to resume the case's job, of which the store would not learn.
+	cause, wrapped := errors.AsType[*contract.Error](res.Error.Unwrap())
+	if wrapped && cause.Code == contract.CodeAgent && r.Out != "" {
+		res.Error = contract.Errorf(contract.CodeAgent,
+			"%w. Running the suite again carries this case on", cause).Retry()
+	}
+	res.Verdict = contract.VerdictInconclusive
+	res.Reason = res.Error.Message
+	if res.WorkDir != "" {
 		res.Findings = details.Findings(res.WorkDir)
 	}
 }
@@ -83,7 +93,8 @@ func (r *runner) open(ctx context.Context, p planned) (*flow.Job, error) {
 			return job, nil
 		}
 	}
-	p.listed.Content, p.listed.Key = content, key(p.loaded, content, r.settings)
+	p.listed.Content = content
+	p.listed.Key = key(p.loaded, content, r.settings)
 	options := r.Verify
 	options.Ignore = slices.DeleteFunc(slices.Clone(options.Ignore), func(pattern string) bool {
 		return len(finding.CheckIgnore([]string{pattern})) > 0 // which has been warned of once
@@ -91,35 +102,49 @@ func (r *runner) open(ctx context.Context, p planned) (*flow.Job, error) {
 	return nodes.Start(ctx, filepath.Dir(r.job.Dir()), p.Path, options)
 }
 
-func (r *runner) verify(ctx context.Context, job *flow.Job, p planned, res *contract.CaseResult) (*report.Details, error) {
-	note := func() error { return p.folder.begin(begun{Key: p.listed.Key, Suite: r.id(), WorkDir: job.Dir()}) }
-	err := note()
-	if err == nil && r.job.Kept() {
-		err = job.Keep()
-	}
-	if err != nil {
+// verify runs a case's job, and fills in res if it reaches a verdict.
+func (r *runner) verify(
+	ctx context.Context, job *flow.Job, p planned, res *contract.CaseResult,
+) (*report.Details, error) {
+	if err := r.noteJob(job, p); err != nil {
 		return nil, err
 	}
-	outcome, _, err := nodes.Run(ctx, job)
-	// The run may have made a recording, which is part of the key. And if the case was
-	// edited meanwhile, there is no telling which version was copied, so no later run may reuse this one.
+	if r.job.Kept() {
+		if err := job.Keep(); err != nil {
+			return nil, err
+		}
+	}
+	outcome, _, err := (*nodes.Session)(r.session).Run(ctx, job)
 	if !r.Verify.Replay {
-		before := p.listed.Key
-		content, _ := r.contents.of(context.WithoutCancel(ctx), p.loaded, true)
-		if p.listed.Key = key(p.loaded, p.listed.Content, r.settings); content != p.listed.Content {
-			p.listed.Key = "edited during " + filepath.Base(job.Dir())
-		}
-		if p.listed.Key != before {
-			err = cmp.Or(err, note())
-		}
+		err = cmp.Or(err, r.renewKey(ctx, job, p))
 	}
 	if outcome == nil {
 		return nil, err
 	}
 	d, err := details.Load(outcome)
-	if err == nil {
-		*res = details.Summary(p.Name, d, outcome)
-		return d, nil
+	if err != nil {
+		return nil, err
 	}
-	return nil, err
+	*res = details.Summary(p.Name, d, outcome)
+	return d, nil
+}
+
+// noteJob lets a later run of the suite find the case's job.
+func (r *runner) noteJob(job *flow.Job, p planned) error {
+	return p.folder.begin(begun{Key: p.listed.Key, Suite: r.id(), WorkDir: job.Dir()})
+}
+
+// renewKey updates a case's key after its run, which may have made a recording. If the case was
+// edited meanwhile, there is no telling which version was copied, so it gets a key that no later run has.
+func (r *runner) renewKey(ctx context.Context, job *flow.Job, p planned) error {
+	renewed := key(p.loaded, p.listed.Content, r.settings)
+	content, _ := r.contents.of(context.WithoutCancel(ctx), p.loaded, true)
+	if content != p.listed.Content {
+		renewed = "edited during " + filepath.Base(job.Dir())
+	}
+	if renewed == p.listed.Key {
+		return nil
+	}
+	p.listed.Key = renewed
+	return r.noteJob(job, p)
 }

@@ -49,17 +49,20 @@ func discover(ctx context.Context, paths []string) ([]entry, error) {
 		}
 	}
 	if len(entries) == 0 {
-		return nil, contract.Errorf(contract.CodeInput, "no case found in %s; a case is a .json file there (not in a subdirectory) like %s%s",
+		return nil, contract.Errorf(contract.CodeInput,
+			"no case found in %s; a case is a .json file there (not in a subdirectory) like %s%s",
 			strings.Join(paths, ", "), casefile.Example, hint(paths[0]))
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.Path, b.Path) })
 	entries = slices.CompactFunc(entries, func(a, b entry) bool { return a.Path == b.Path })
 	taken := map[string]bool{}
 	for i, e := range entries {
-		if entries[i].ID = identify(e.Path); taken[entries[i].ID] { // two repositories with one layout
-			entries[i].ID = e.Name
+		id := identify(e.Path)
+		if taken[id] { // two repositories with one layout
+			id = e.Name
 		}
-		taken[entries[i].ID] = true
+		entries[i].ID = id
+		taken[id] = true
 	}
 	return entries, nil
 }
@@ -78,7 +81,8 @@ func filesAt(path string) ([]string, error) {
 	file, _ := casefile.SplitID(path)
 	info, err := os.Stat(disk.ExpandHome(file))
 	if err != nil {
-		return nil, contract.Errorf(contract.CodeInput, "cannot find the cases: %w; name case files, directories of them, or an evals/evals.json%s", err, hint("."))
+		return nil, contract.Errorf(contract.CodeInput,
+			"cannot find the cases: %w; name case files, directories of them, or an evals/evals.json%s", err, hint("."))
 	}
 	if !info.IsDir() {
 		return []string{path}, nil
@@ -89,7 +93,9 @@ func filesAt(path string) ([]string, error) {
 	}
 	var names []string
 	for _, item := range listing {
-		if name := item.Name(); !item.IsDir() && strings.EqualFold(filepath.Ext(name), ".json") && !strings.HasPrefix(name, ".") && !manifestName().MatchString(name) {
+		name := item.Name()
+		isJSON := !item.IsDir() && strings.EqualFold(filepath.Ext(name), ".json")
+		if isJSON && !strings.HasPrefix(name, ".") && !manifestName().MatchString(name) {
 			names = append(names, filepath.Join(path, name))
 		}
 	}

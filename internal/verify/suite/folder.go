@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -29,7 +28,8 @@ type result struct {
 	Key string `json:"key"`
 	// Suite is the job of the suite that ran the case.
 	Suite string `json:"suite_job"`
-	// Conditions is set if a step timed out or an install failed. It is a digest of the time limit and the indexes, with which that may change.
+	// Conditions is set if a step timed out or an install failed.
+	// It is a digest of the time limit and the indexes, either of which could change that.
 	Conditions string              `json:"conditions,omitempty"`
 	Result     contract.CaseResult `json:"result"`
 }
@@ -56,7 +56,10 @@ type begun struct {
 
 func (f folder) begin(b begun) error {
 	b.Format = formatVersion
-	return cmp.Or(os.MkdirAll(string(f), 0o755), disk.WriteJSON(f.path(begunFile), b))
+	if err := os.MkdirAll(string(f), 0o755); err != nil {
+		return err
+	}
+	return disk.WriteJSON(f.path(begunFile), b)
 }
 
 func (f folder) begun() (b begun) {
@@ -65,16 +68,23 @@ func (f folder) begun() (b begun) {
 }
 
 func (f folder) load() (r result, err error) {
-	if err = disk.ReadVersioned(f.path(resultFile), formatVersion, &r); r.Result.ReportPath != "" {
+	err = disk.ReadVersioned(f.path(resultFile), formatVersion, &r)
+	if r.Result.ReportPath != "" {
 		r.Result.ReportPath = f.path(reportFile)
 	}
 	return r, err
 }
 
-// save stores a result, with its report and details if it has them. The result
-// goes last, and an earlier one first, so that none is ever beside another's report.
+// save stores a result, with its report and details if it has them. An earlier result is removed
+// first and the new one written last, so that neither is ever beside the other's report.
 func (f folder) save(r result, d *report.Details) error {
-	if err := cmp.Or(os.MkdirAll(string(f), 0o755), disk.RemoveAll(f.path(resultFile)), disk.Prune(string(f), []string{begunFile})); err != nil {
+	if err := os.MkdirAll(string(f), 0o755); err != nil {
+		return err
+	}
+	if err := disk.RemoveAll(f.path(resultFile)); err != nil {
+		return err
+	}
+	if err := disk.Prune(string(f), []string{begunFile}); err != nil {
 		return err
 	}
 	if d != nil {
@@ -82,7 +92,10 @@ func (f folder) save(r result, d *report.Details) error {
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(disk.WriteFile(f.path(reportFile), text, 0o644), disk.WriteJSON(f.path(detailsFile), d)); err != nil {
+		if err := disk.WriteFile(f.path(reportFile), text, 0o644); err != nil {
+			return err
+		}
+		if err := disk.WriteJSON(f.path(detailsFile), d); err != nil {
 			return err
 		}
 		r.Result.ReportPath = reportFile
@@ -102,7 +115,8 @@ func (f folder) details() (*report.Details, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
 	case err != nil:
-		return nil, contract.Errorf(contract.CodeInput, "a stored result is damaged (%w); delete that folder, and run the suite again", err).Retry()
+		return nil, contract.Errorf(contract.CodeInput,
+			"a stored result is damaged (%w); delete that folder, and run the suite again", err).Retry()
 	}
 	return d, nil
 }

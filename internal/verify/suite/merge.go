@@ -18,14 +18,14 @@ import (
 	"skill-publish-verify/internal/sys/disk"
 )
 
-// shareOf is a shard's manifest, with the store that it is in.
-type shareOf struct {
+// shardRun is a shard's manifest, with the store that it is in.
+type shardRun struct {
 	manifest
 	store store
 }
 
-func readShare(s store, path string) (shareOf, error) {
-	share := shareOf{store: s}
+func readShardRun(s store, path string) (shardRun, error) {
+	share := shardRun{store: s}
 	err := disk.ReadVersioned(path, formatVersion, &share.manifest)
 	if err != nil && !errors.Is(err, disk.ErrNewer) {
 		err = contract.Errorf(contract.CodeInput, "%w; run that shard again", err)
@@ -39,7 +39,7 @@ func Merge(ctx context.Context, dirs []string, files report.Files) (*report.Case
 	if err := files.Check(); err != nil {
 		return nil, err
 	}
-	shares, err := findShares(ctx, dirs)
+	shares, err := findShardRuns(ctx, dirs)
 	if err != nil {
 		return nil, err
 	}
@@ -56,8 +56,9 @@ func Merge(ctx context.Context, dirs []string, files report.Files) (*report.Case
 	return cases, judge(cases.Suite)
 }
 
-// findShares reads the manifests in each directory, or in those directly below it, where CI puts downloaded artifacts.
-func findShares(ctx context.Context, dirs []string) (shares []shareOf, err error) {
+// findShardRuns reads the manifests in each directory,
+// or in those directly below it, where CI puts downloaded artifacts.
+func findShardRuns(ctx context.Context, dirs []string) (shares []shardRun, err error) {
 	for _, dir := range dirs {
 		dir, err := filepath.Abs(disk.ExpandHome(dir))
 		if err != nil {
@@ -76,7 +77,7 @@ func findShares(ctx context.Context, dirs []string) (shares []shareOf, err error
 		}
 		for _, s := range stores {
 			for _, path := range slices.Sorted(maps.Keys(s.manifests())) {
-				share, err := readShare(s, path)
+				share, err := readShardRun(s, path)
 				if err != nil {
 					return nil, err
 				}
@@ -85,16 +86,18 @@ func findShares(ctx context.Context, dirs []string) (shares []shareOf, err error
 		}
 	}
 	if len(shares) == 0 {
-		return nil, contract.Errorf(contract.CodeInput, "no finished shard in %s; give merge the --out directories of suites that ran to their end", strings.Join(dirs, ", "))
+		return nil, contract.Errorf(contract.CodeInput,
+			"no finished shard in %s; give merge the --out directories of suites that ran to their end",
+			strings.Join(dirs, ", "))
 	}
 	return shares, nil
 }
 
 // oneSuite returns the latest run of each shard, if together they are one whole suite as the last of them saw it.
-func oneSuite(shares []shareOf) ([]shareOf, error) {
-	slices.SortStableFunc(shares, func(a, b shareOf) int { return cmp.Compare(b.Finished, a.Finished) })
+func oneSuite(shares []shardRun) ([]shardRun, error) {
+	slices.SortStableFunc(shares, func(a, b shardRun) int { return cmp.Compare(b.Finished, a.Finished) })
 	last := shares[0]
-	byIndex := map[int]shareOf{}
+	byIndex := map[int]shardRun{}
 	for _, s := range shares {
 		if s.Shard.total() != last.Shard.total() {
 			return nil, mismatch(s, last, "numbers of shards")
@@ -103,7 +106,7 @@ func oneSuite(shares []shareOf) ([]shareOf, error) {
 			byIndex[s.Shard.Index] = s
 		}
 	}
-	var whole []shareOf
+	var whole []shardRun
 	var missing []string
 	for i := range last.Shard.total() {
 		if s, ok := byIndex[i]; ok {
@@ -113,7 +116,9 @@ func oneSuite(shares []shareOf) ([]shareOf, error) {
 		}
 	}
 	if len(missing) > 0 {
-		return nil, contract.Errorf(contract.CodeInput, "missing shard %s: it has not run to its end, or its --out directory was not given; run suite with --shard %s, then merge again",
+		return nil, contract.Errorf(contract.CodeInput,
+			"missing shard %s: it has not run to its end, or its --out directory was not given; "+
+				"run suite with --shard %s, then merge again",
 			strings.Join(missing[:min(len(missing), 20)], ", "), missing[0])
 	}
 	for _, s := range whole {
@@ -125,7 +130,7 @@ func oneSuite(shares []shareOf) ([]shareOf, error) {
 }
 
 // outdated says how the shard's own cases differ from what another shard took them to be.
-func (s shareOf) outdated(other shareOf) string {
+func (s shardRun) outdated(other shardRun) string {
 	own := map[string]string{}
 	for _, c := range s.Cases {
 		if c.Key != "" {
@@ -149,15 +154,19 @@ func (s shareOf) outdated(other shareOf) string {
 	return ""
 }
 
-func mismatch(s, last shareOf, what string) error {
-	name := func(s shareOf) string {
+func mismatch(s, last shardRun, what string) error {
+	name := func(s shardRun) string {
 		return fmt.Sprintf("shard %d/%d in %s", s.Shard.Index, s.Shard.total(), s.store)
 	}
-	return contract.Errorf(contract.CodeInput, "%s and the later %s ran with different %s; run the first again as the second was run, or leave it out", name(s), name(last), what)
+	return contract.Errorf(contract.CodeInput,
+		"%s and the later %s ran with different %s; run the first again as the second was run, or leave it out",
+		name(s), name(last), what)
 }
 
+var verdicts = []contract.Verdict{contract.VerdictPass, contract.VerdictFail, contract.VerdictInconclusive}
+
 // collect reads the results that the manifests list.
-func collect(shares []shareOf) (*report.Cases, error) {
+func collect(shares []shardRun) (*report.Cases, error) {
 	type located struct {
 		listed
 		folder folder
@@ -182,13 +191,15 @@ func collect(shares []shareOf) (*report.Cases, error) {
 		if errors.Is(err, disk.ErrNewer) {
 			return nil, err
 		}
-		if err == nil && (r.Key != c.Key || !slices.Contains([]contract.Verdict{contract.VerdictPass, contract.VerdictFail, contract.VerdictInconclusive}, r.Result.Verdict)) {
+		if err == nil && (r.Key != c.Key || !slices.Contains(verdicts, r.Result.Verdict)) {
 			err = errors.New("another run has replaced it")
 		}
 		if err != nil {
-			return nil, contract.Errorf(contract.CodeInput, "%s has lost the result of %s (%w); run its suite or shard again", c.folder, c.Name, err)
+			return nil, contract.Errorf(contract.CodeInput,
+				"%s has lost the result of %s (%w); run its suite or shard again", c.folder, c.Name, err)
 		}
-		r.Result.Case, r.Result.Cached = c.Name, c.Cached
+		r.Result.Case = c.Name
+		r.Result.Cached = c.Cached
 		cases.Cases = append(cases.Cases, r.Result)
 	}
 	cases.Details = func(i int) (*report.Details, error) { return all[i].folder.details() }

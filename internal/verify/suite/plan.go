@@ -35,19 +35,25 @@ func (r *runner) plan(ctx context.Context, entries []entry, list []listed) (todo
 	all := make([]planned, len(entries))
 	var skills []string
 	outputs := append(r.Files.Paths(), string(r.store), filepath.Dir(r.job.Dir()))
+	silent := zerolog.Ctx(ctx).Level(zerolog.Disabled).WithContext(ctx) // a case's warnings are given when it runs
 	for i, e := range entries {
-		all[i] = planned{entry: e, listed: &list[i]}
-		// A case's warnings are given when it runs.
-		if all[i].loaded, all[i].err = casefile.Load(zerolog.Ctx(ctx).Level(zerolog.Disabled).WithContext(ctx), e.Path); all[i].err == nil {
-			skills, outputs = append(skills, all[i].loaded.SkillDir), append(outputs, filepath.Dir(recording.PathFor(e.Path)))
+		loaded, err := casefile.Load(silent, e.Path)
+		all[i] = planned{entry: e, listed: &list[i], loaded: loaded, err: err}
+		if err == nil {
+			skills = append(skills, loaded.SkillDir)
+			outputs = append(outputs, filepath.Dir(recording.PathFor(e.Path)))
 		}
 	}
 	slices.Sort(outputs)
-	r.contents = &contents{git: skill.NewIgnored(disk.Common(skills)), outputs: disk.Resolved(slices.Compact(outputs)), replay: r.Verify.Replay}
+	r.contents = &contents{
+		git:     skill.NewIgnored(disk.Common(skills)),
+		outputs: disk.Resolved(slices.Compact(outputs)),
+		replay:  r.Verify.Replay,
+	}
 	var group errgroup.Group
 	group.SetLimit(runtime.NumCPU())
 	for i := range all {
-		group.Go(func() error { return r.look(ctx, &all[i]) })
+		group.Go(func() error { return r.lookUp(ctx, &all[i]) })
 	}
 	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
 		return nil, 0, err
@@ -62,8 +68,8 @@ func (r *runner) plan(ctx context.Context, entries []entry, list []listed) (todo
 	return todo, reused, nil
 }
 
-// look digests a case, and if it is the shard's, sees what the store has for it.
-func (r *runner) look(ctx context.Context, p *planned) error {
+// lookUp digests a case, and if it is the shard's, sees what the store has for it.
+func (r *runner) lookUp(ctx context.Context, p *planned) error {
 	*p.listed = listed{ID: p.ID, Name: p.Name}
 	if p.err == nil {
 		p.listed.Content, p.err = r.contents.of(ctx, p.loaded, false)
@@ -80,13 +86,24 @@ func (r *runner) look(ctx context.Context, p *planned) error {
 	usable := func(key, suite string) bool {
 		return p.err == nil && key == p.listed.Key && (!r.Fresh || suite == r.id())
 	}
-	// Any other case is tried again by the next suite, but not by a resume of this one.
-	stands := old.Result.Verdict == contract.VerdictPass || old.Result.Verdict == contract.VerdictFail && cmp.Or(old.Conditions, r.conditions) == r.conditions
-	if err == nil && usable(old.Key, old.Suite) && old.Result.Error == nil && (stands || old.Suite == r.id()) {
+	if err == nil && usable(old.Key, old.Suite) && r.isFinal(old) {
 		p.listed.Cached = p.folder.whole()
 	}
 	if b := p.folder.begun(); usable(b.Key, b.Suite) {
 		p.earlier = b.WorkDir
 	}
 	return nil
+}
+
+// isFinal reports whether a stored result of an unchanged case makes running it again pointless.
+func (r *runner) isFinal(old result) bool {
+	switch {
+	case old.Result.Error != nil:
+		return false
+	case old.Suite == r.id(): // the next suite may try the case again, but a resume of this one does not
+		return true
+	case old.Result.Verdict == contract.VerdictFail:
+		return old.Conditions == "" || old.Conditions == r.conditions
+	}
+	return old.Result.Verdict == contract.VerdictPass
 }

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -9,20 +8,23 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/rs/zerolog"
 	"golang.org/x/sync/errgroup"
 
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/choose"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/secret"
 )
 
 // runner takes a shard's cases to their results.
 type runner struct {
 	Options
-	job      *flow.Job
+	job *flow.Job
+	// session is shared by all cases, so that one set of limits covers them.
+	session  *agent.Session
 	store    store
 	settings settings
 	contents *contents
@@ -36,19 +38,23 @@ func (r *runner) id() string { return filepath.Base(r.job.Dir()) }
 // verifyCases runs those of the shard's cases that have no result, and then writes its manifest.
 func verifyCases(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
 	o := s.Options
-	session, err := agent.Open(ctx, job, o.Verify.Agent)
+	session, err := choose.Session(job, o.Verify.Agent, new(secret.Keyring))
 	if err != nil {
 		return nil, err
 	}
 	m := manifest{Header: disk.Header{Format: formatVersion}, Shard: o.Shard, Cases: make([]listed, len(s.Cases))}
-	r := &runner{Options: o, job: job, store: s.store(job)}
-	if err := cmp.Or(r.store.create(), r.store.reopen(o.Shard)); err != nil {
+	r := &runner{Options: o, job: job, session: session, store: s.store(job)}
+	if err := r.store.create(); err != nil {
+		return nil, err
+	}
+	if err := r.store.reopen(o.Shard); err != nil {
 		return nil, err
 	}
 	if m.Settings, err = settingsOf(ctx, o.Verify, session); err != nil {
 		return nil, err
 	}
-	r.settings, r.conditions = m.Settings, digest.Of(session.Timeout(), jobenv.Indexes())
+	r.settings = m.Settings
+	r.conditions = digest.Of(session.Timeout(), jobenv.Indexes())
 	todo, reused, err := r.plan(ctx, s.Cases, m.Cases)
 	if err != nil {
 		return nil, err
@@ -57,7 +63,7 @@ func verifyCases(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension
 	if runnable > 0 {
 		session.Announce(ctx, fmt.Sprintf("%d to verify, %d cached: up to %d calls", runnable, reused, 2*runnable))
 	}
-	if err := r.runAll(agent.Share(ctx, session), todo, reused, session.Concurrency()); err != nil {
+	if err := r.runAll(ctx, todo, reused); err != nil {
 		return nil, err
 	}
 	if use := session.Use(); session.Driven() {
@@ -68,11 +74,11 @@ func verifyCases(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension
 }
 
 // runAll runs cases side by side. After an error that all would meet it starts no more, but lets the running ones end.
-func (r *runner) runAll(ctx context.Context, todo []planned, reused, concurrency int) error {
-	progress := &tracker{log: zerolog.Ctx(ctx), reused: reused, total: reused + len(todo)}
+func (r *runner) runAll(ctx context.Context, todo []planned, reused int) error {
+	progress := &tracker{progress: r.job.Progress(), reused: reused, total: reused + len(todo)}
 	var halted atomic.Bool
 	var group errgroup.Group
-	group.SetLimit(concurrency)
+	group.SetLimit(r.session.Concurrency())
 	for _, p := range todo {
 		group.Go(func() error {
 			if halted.Load() || ctx.Err() != nil {
@@ -80,7 +86,8 @@ func (r *runner) runAll(ctx context.Context, todo []planned, reused, concurrency
 			}
 			progress.begin(p.Name)
 			v, err := r.run(ctx, p)
-			if progress.end(p.Name, v); err != nil {
+			progress.end(p.Name, v)
+			if err != nil {
 				halted.Store(true)
 			}
 			return err

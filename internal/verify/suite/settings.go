@@ -34,7 +34,7 @@ func settingsOf(ctx context.Context, o nodes.Options, session *agent.Session) (s
 		Options: digest.Of(o.Installer, o.NoInstall, o.Sandbox, strings.Join(o.Ignore, "\n"), o.Record)[:12],
 	}
 	if !o.Replay {
-		s.Agent = session.Name
+		s.Agent = session.Info().Name
 		s.Identity, err = session.Identity(ctx)
 	}
 	return s, err

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -47,8 +46,12 @@ func (s store) create() error {
 	if err == nil && !generated.ByUs(string(s), fs.ModeDir) { // it has files of the user's
 		err = generated.MakeDir(cases)
 	}
-	if err = cmp.Or(err, os.MkdirAll(cases, 0o755)); err != nil {
-		return contract.Errorf(contract.CodeInput, "cannot keep results in %s: %w; give --out a directory that can be written", s, err).Retry()
+	if err == nil {
+		err = os.MkdirAll(cases, 0o755)
+	}
+	if err != nil {
+		return contract.Errorf(contract.CodeInput,
+			"cannot keep results in %s: %w; give --out a directory that can be written", s, err).Retry()
 	}
 	return nil
 }

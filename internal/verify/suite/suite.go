@@ -54,7 +54,8 @@ var graph = flow.Flow[state]{
 // Start returns a locked job for the cases that paths name. If the same suite was interrupted, it is that job.
 func Start(ctx context.Context, root string, paths []string, o Options) (*flow.Job, error) {
 	if !o.Verify.Replay && !o.Verify.Agent.Driven() {
-		return nil, contract.Errorf(contract.CodeUsage, "a suite runs unattended, so it needs --agent NAME, --agent-cmd LINE or --replay")
+		return nil, contract.Errorf(contract.CodeUsage,
+			"a suite runs unattended, so it needs --agent NAME, --agent-cmd LINE or --replay")
 	}
 	if err := o.Verify.Check(); err != nil {
 		return nil, err
@@ -76,10 +77,16 @@ func Start(ctx context.Context, root string, paths []string, o Options) (*flow.J
 	}
 	s := state{o, cases}
 	adopt := func(earlier *state) {
-		earlier.Options.Verify.Agent.AgentLimits, earlier.Options.Files = o.Verify.Agent.AgentLimits, o.Files
+		earlier.Options.Verify.Agent.AgentLimits = o.Verify.Agent.AgentLimits
+		earlier.Options.Files = o.Files
 	}
-	job, err := agent.StartOrContinue(ctx, graph, root, s, func(earlier *state) bool { adopt(earlier); return digest.Of(earlier) == digest.Of(s) }, adopt)
-	if err != nil && contract.AsError(err).Code == contract.CodeLocked && o.Verify.Replay { // twice costs nothing
+	same := func(earlier *state) bool {
+		adopt(earlier)
+		return digest.Of(earlier) == digest.Of(s)
+	}
+	job, err := agent.StartOrContinue(ctx, graph, root, s, same, adopt)
+	if err != nil && contract.AsError(err).Code == contract.CodeLocked && o.Verify.Replay {
+		// A replay is free, so two may run at once.
 		return graph.Start(root, s)
 	}
 	return job, err
@@ -111,26 +118,32 @@ func writeReports(_ context.Context, job *flow.Job, s *state) (*flow.Suspension,
 
 func (s *state) results(job *flow.Job) (*report.Cases, error) {
 	out := s.store(job)
-	share, err := readShare(out, out.manifestPath(s.Options.Shard))
+	share, err := readShardRun(out, out.manifestPath(s.Options.Shard))
 	if err != nil {
 		return nil, err
 	}
-	cases, err := collect([]shareOf{share})
-	if err == nil {
-		cases.Shard, cases.Out = s.Options.Shard.String(), string(out)
+	cases, err := collect([]shardRun{share})
+	if err != nil {
+		return nil, err
 	}
-	return cases, err
+	cases.Shard = s.Options.Shard.String()
+	cases.Out = string(out)
+	return cases, nil
 }
 
 // judge returns the error for a suite that did not pass. A shard passes once
 // each case has a verdict on the skill, so that a scheduler retries only what a retry can mend.
 func judge(s contract.Suite) error {
-	failed, open := s.Count(contract.VerdictFail), s.Count(contract.VerdictInconclusive)
+	failed := s.Count(contract.VerdictFail)
+	open := s.Count(contract.VerdictInconclusive)
 	switch {
 	case s.Shard != "" && open > 0:
-		return contract.Errorf(contract.CodeNotPassed, "%d of the shard's %d cases are inconclusive; data.cases says why; running it again repeats only those", open, len(s.Cases))
+		return contract.Errorf(contract.CodeNotPassed,
+			"%d of the shard's %d cases are inconclusive; data.cases says why; running it again repeats only those",
+			open, len(s.Cases))
 	case s.Shard == "" && failed+open > 0:
-		return contract.Errorf(contract.CodeNotPassed, "%d of %d cases did not pass; data.cases has the findings of each, with their fixes", failed+open, len(s.Cases))
+		return contract.Errorf(contract.CodeNotPassed,
+			"%d of %d cases did not pass; data.cases has the findings of each, with their fixes", failed+open, len(s.Cases))
 	}
 	return nil
 }

@@ -7,14 +7,13 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rs/zerolog"
-
 	"skill-publish-verify/contract"
+	"skill-publish-verify/flow"
 )
 
-// tracker logs how far a suite has got. It is safe for concurrent use.
+// tracker reports how far a suite has got. It is safe for concurrent use.
 type tracker struct {
-	log           *zerolog.Logger
+	progress      flow.Progress
 	reused, total int
 
 	mu              sync.Mutex
@@ -34,7 +33,8 @@ func (t *tracker) end(name string, v contract.Verdict) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	at := slices.Index(t.running, filepath.Base(name))
-	if t.running = slices.Delete(t.running, at, at+1); v != "" {
+	t.running = slices.Delete(t.running, at, at+1)
+	if v != "" {
 		t.done++
 	}
 	if v != "" && v != contract.VerdictPass {
@@ -48,5 +48,6 @@ func (t *tracker) show() {
 	if t.notPassed > 0 {
 		status = fmt.Sprintf("(%d not passed)  %s", t.notPassed, status)
 	}
-	t.log.Debug().Int("done", t.reused+t.done).Int("reused", t.reused).Int("total", t.total).Msg(status)
+	t.progress.Status(status)
+	t.progress.Count(t.reused+t.done, t.reused, t.total)
 }

@@ -1,25 +1,24 @@
-package agent
+package cli
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"skill-publish-verify/internal/sys/secret"
+	"skill-publish-verify/internal/agent"
 )
 
-func gemini() *preset {
-	p := &preset{
-		name: "gemini", program: "gemini", skillsDir: defaultSkillsDir,
-		install: "npm install -g @google/gemini-cli",
-		login:   "log in with `gemini`, or set GEMINI_API_KEY",
-		vars:    []string{"GEMINI_API_KEY", "GEMINI_MODEL", "GOOGLE_*", "DBUS_SESSION_BUS_ADDRESS"},
-		read:    readGemini, conclude: readGeminiStatus,
-	}
-	p.configure = func(l *launch) error { return configureGemini(p, l) }
-	return p
+var gemini = &preset{
+	name:      "gemini",
+	program:   "gemini",
+	skillsDir: agent.DefaultSkillsDir,
+	install:   "npm install -g @google/gemini-cli",
+	login:     "log in with `gemini`, or set GEMINI_API_KEY",
+	vars:      []string{"GEMINI_API_KEY", "GEMINI_MODEL", "GOOGLE_*", "DBUS_SESSION_BUS_ADDRESS"},
+	configure: configureGemini,
+	readEvent: readGemini,
+	afterExit: readGeminiStatus,
 }
 
 // geminiAuth is the part of Gemini's settings that says how it logs in.
@@ -31,7 +30,7 @@ type geminiAuth struct {
 	} `json:"security"`
 }
 
-// geminiSettings' switches are all to be off.
+// geminiSettings is the launch's settings.json. Most of its switches are written out in order to turn them off.
 type geminiSettings struct {
 	geminiAuth
 	Privacy struct {
@@ -65,67 +64,93 @@ type geminiOverride struct {
 	} `json:"modelConfig"`
 }
 
-func configureGemini(p *preset, l *launch) error {
+func configureGemini(l *launch) error {
 	var settings geminiSettings
 	settings.General.MaxAttempts = 2 // by default it retries a 429 for minutes, in silence
 	settings.Advanced.IgnoreLocalEnv = true
-	err := geminiLogin(p, l, &settings.geminiAuth)
-	if l.effort != "" {
-		override, effortErr := geminiEffort(l.model, l.effort)
-		settings.Models.Overrides, err = []geminiOverride{override}, errors.Join(err, effortErr)
+	if err := geminiLogin(l, &settings.geminiAuth); err != nil {
+		return err
+	}
+	if l.Effort != "" {
+		override, err := geminiEffort(l.Model, l.Effort)
+		if err != nil {
+			return err
+		}
+		settings.Models.Overrides = []geminiOverride{override}
 	}
 	l.set("GEMINI_CLI_HOME", l.home)
 	l.add("--output-format", "stream-json", "--skip-trust")
-	l.option("--model", l.model)
-	if l.ReadOnly { // The default mode has no shell and cannot write, but has the web and no skills.
-		const rule = "[[rule]]\ntoolName = %q\ndecision = %q\npriority = 900\n"
-		policy := fmt.Appendf(nil, rule, "activate_skill", "allow")
-		for _, tool := range []string{"google_web_search", "web_fetch", "invoke_agent", "enter_plan_mode"} {
-			policy = fmt.Appendf(policy, rule, tool, "deny")
-		}
+	l.option("--model", l.Model)
+	if l.ReadOnly {
 		l.add("--policy", l.path("policy.toml"))
-		err = errors.Join(err, l.write("policy.toml", policy))
+		if err := l.write("policy.toml", geminiReadOnlyPolicy()); err != nil {
+			return err
+		}
 	} else {
 		l.add("--approval-mode", "yolo")
 	}
 	if l.Invoke { // it does not expand /name
-		l.Prompt = invocation(l.Skill) + l.Prompt
+		l.Task = l.WithSkillInPrompt()
 	}
-	return errors.Join(err, l.writeJSON(".gemini/settings.json", settings))
+	return l.writeJSON(".gemini/settings.json", settings)
 }
 
-func geminiLogin(p *preset, l *launch, auth *geminiAuth) error {
-	dir := userPath("GEMINI_CLI_HOME", "~", ".gemini")
-	errs := []error{readSettings(filepath.Join(dir, "settings.json"), auth), l.linkKeychain()}
-	for _, name := range []string{"oauth_creds.json", "google_accounts.json", "gemini-credentials.json"} {
-		errs = append(errs, l.link(".gemini/"+name, filepath.Join(dir, name)))
+// geminiReadOnlyPolicy corrects the default mode, which has no shell and cannot write, but has the web and no skills.
+func geminiReadOnlyPolicy() []byte {
+	const rule = "[[rule]]\ntoolName = %q\ndecision = %q\npriority = 900\n"
+	policy := fmt.Appendf(nil, rule, "activate_skill", "allow")
+	for _, tool := range []string{"google_web_search", "web_fetch", "invoke_agent", "enter_plan_mode"} {
+		policy = fmt.Appendf(policy, rule, tool, "deny")
 	}
-	dotenv, _ := os.ReadFile(filepath.Join(dir, ".env"))
-	for line := range strings.Lines(string(dotenv)) {
-		name, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
-		if value = strings.Trim(value, `"'`); p.takes(name) && l.get(name) == "" {
-			if l.set(name, value); strings.HasSuffix(name, "_KEY") {
-				secret.Learn(value)
-			}
+	return policy
+}
+
+func geminiLogin(l *launch, auth *geminiAuth) error {
+	dir := userPath("GEMINI_CLI_HOME", "~", ".gemini")
+	if err := l.readSettings(filepath.Join(dir, "settings.json"), auth); err != nil {
+		return err
+	}
+	for _, name := range []string{"oauth_creds.json", "google_accounts.json", "gemini-credentials.json"} {
+		if err := l.link(".gemini/"+name, filepath.Join(dir, name)); err != nil {
+			return err
 		}
 	}
-	switch chosen := &auth.Security.Auth.Type; {
-	case *chosen != "" && l.get("GOOGLE_GEMINI_BASE_URL") == "":
+	passGeminiDotenv(l, filepath.Join(dir, ".env"))
+	switch method := &auth.Security.Auth.Type; {
+	case *method != "" && l.get("GOOGLE_GEMINI_BASE_URL") == "": // the user's choice stands
 	case l.get("GOOGLE_GENAI_USE_VERTEXAI") == "true":
-		*chosen = "vertex-ai"
+		*method = "vertex-ai"
 	case l.get("GEMINI_API_KEY") != "":
-		*chosen = "gemini-api-key"
+		*method = "gemini-api-key"
 	}
-	return errors.Join(errs...)
+	return l.linkKeychain()
+}
+
+// passGeminiDotenv sets the CLI's variables that only the user's .env has.
+func passGeminiDotenv(l *launch, path string) {
+	dotenv, _ := os.ReadFile(path) // most users have none
+	for line := range strings.Lines(string(dotenv)) {
+		name, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
+		if !l.preset.takes(name) || l.get(name) != "" {
+			continue
+		}
+		value = strings.Trim(value, `"'`)
+		l.set(name, value)
+		if strings.HasSuffix(name, "_KEY") {
+			l.Keys.Learn(value)
+		}
+	}
 }
 
 // geminiEffort turns an effort, for which there is no flag, into a model's thinking settings.
 func geminiEffort(model, effort string) (o geminiOverride, err error) {
 	budget, known := map[string]int{"low": 1024, "medium": 8192, "high": 24576}[effort]
 	if !known || model == "" {
-		return o, fail(refused, "for gemini, --reasoning-effort is low, medium or high, and needs --model; start again with those")
+		return o, agent.Failf(agent.Refused,
+			"for gemini, --reasoning-effort is low, medium or high, and needs --model; start again with those")
 	}
-	if o.Match.Model = model; strings.HasPrefix(model, "gemini-2") {
+	o.Match.Model = model
+	if strings.HasPrefix(model, "gemini-2") {
 		o.Config.Generate.Thinking.Budget = budget
 	} else {
 		o.Config.Generate.Thinking.Level = strings.ToUpper(effort)
@@ -145,7 +170,7 @@ func readGemini(t *trace, line []byte) {
 			Output int64 `json:"output_tokens"`
 		}
 	}
-	if !decodeEvent(line, &e) {
+	if decodeLoosely(line, &e) != nil {
 		return
 	}
 	switch e.Type {
@@ -154,12 +179,17 @@ func readGemini(t *trace, line []byte) {
 			t.Text += e.Content
 		}
 	case "tool_use": // the answer is what comes after the last one
-		t.call(e.ID, e.Tool, e.Parameters, e.Tool == "activate_skill")
+		if e.Tool == "activate_skill" {
+			t.addSkill(e.Parameters.skill())
+		}
+		t.addCall(e.ID, e.Tool, e.Parameters)
 		t.Text = ""
 	case "tool_result": // which has no exit code
-		t.result(e.ID, e.Output, nil)
+		t.setResult(e.ID, e.Output, nil)
 	case "result":
-		t.Usage.InputTokens, t.Usage.OutputTokens, t.finished = e.Stats.Input, e.Stats.Output, true
+		t.Usage.InputTokens = e.Stats.Input
+		t.Usage.OutputTokens = e.Stats.Output
+		t.finished = true
 		if e.Status != "success" {
 			t.problem = &problem{message: e.Error.Message}
 		}

@@ -1,6 +1,6 @@
 //go:build live
 
-package agent
+package cli
 
 import (
 	"fmt"
@@ -14,8 +14,10 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/secret"
 	"skill-publish-verify/internal/testutil/modeltest"
 )
 
@@ -23,30 +25,34 @@ import (
 type trial struct {
 	*testing.T
 	cli    string
-	agent  Agent
+	agent  agent.Agent
 	server *modeltest.Server
-	task   Task
+	task   agent.Task
 }
 
 func newTrial(t *testing.T, cli string, turns ...modeltest.Turn) *trial {
 	t.Helper()
-	server := modeltest.Serve(t, func(r modeltest.Request) modeltest.Turn { return turns[min(r.Turn, len(turns)-1)] })
+	server := modeltest.Serve(t, func(r modeltest.Request) modeltest.Turn {
+		return turns[min(r.Turn, len(turns)-1)]
+	})
 	env, model := server.Setup(cli)
 	for _, variable := range env {
 		name, value, _ := strings.Cut(variable, "=")
 		t.Setenv(name, value)
 	}
-	agent, err := New(contract.AgentOptions{Agent: cli})
-	must(t, err)
+	driven, ok := Lookup(cli)
+	if !ok {
+		t.Fatalf("there is no preset for %s", cli)
+	}
 	// The workspace is below the home and below a project, the worst place for it.
 	parent, err := os.MkdirTemp(os.Getenv("HOME"), "project-")
 	must(t, err)
-	task := Task{
+	task := agent.Task{
 		Task: contract.Task{ID: "t", Role: "task", Prompt: "Greet me.", Workspace: parent + "/work"},
-		Dir:  t.TempDir(), Skill: "demo", Timeout: 2 * time.Minute, model: model,
+		Dir:  t.TempDir(), Skill: "demo", Timeout: 2 * time.Minute, Model: model, Keys: new(secret.Keyring),
 	}
-	putSkill(t, filepath.Join(task.Workspace, agent.Traits().SkillsDir), "demo", "DEMO")
-	return &trial{t, cli, agent, server, task}
+	putSkill(t, filepath.Join(task.Workspace, driven.Info().SkillsDir), "demo", "DEMO")
+	return &trial{t, cli, driven, server, task}
 }
 
 func put(t *testing.T, path, text string) {
@@ -57,11 +63,12 @@ func put(t *testing.T, path, text string) {
 
 func putSkill(t *testing.T, dir, name, mark string) {
 	t.Helper()
-	put(t, filepath.Join(dir, name, "SKILL.md"), fmt.Sprintf("---\nname: %s\ndescription: %s_DESCRIPTION. Use to greet.\n---\n%[2]s_BODY: say hello.\n", name, mark))
+	const format = "---\nname: %s\ndescription: %s_DESCRIPTION. Use to greet.\n---\n%[2]s_BODY: say hello.\n"
+	put(t, filepath.Join(dir, name, "SKILL.md"), fmt.Sprintf(format, name, mark))
 }
 
 // do runs the task. With CAPTURE_STREAMS set, its events become a fixture of the parsers' tests.
-func (r *trial) do(fixture string) (Reply, error) {
+func (r *trial) do(fixture string) (agent.Reply, error) {
 	r.Helper()
 	reply, err := r.agent.Do(r.Context(), r.task)
 	events, _ := os.ReadFile(r.task.Transcript())
@@ -71,7 +78,12 @@ func (r *trial) do(fixture string) (Reply, error) {
 	if os.Getenv("CAPTURE_STREAMS") != "" && fixture != "" {
 		program, _ := exec.LookPath(r.cli)
 		installed := jobenv.ProgramFiles(program)[1]
-		text := strings.NewReplacer(r.task.Workspace, "/workspace", r.task.Dir, "/task", os.Getenv("HOME"), "/home", filepath.Dir(installed), "/cli").Replace(string(events))
+		text := strings.NewReplacer(
+			r.task.Workspace, "/workspace",
+			r.task.Dir, "/task",
+			os.Getenv("HOME"), "/home",
+			filepath.Dir(installed), "/cli",
+		).Replace(string(events))
 		put(r.T, "testdata/"+r.cli+"-"+fixture+".jsonl", text)
 	}
 	return reply, err
@@ -91,7 +103,8 @@ func TestLiveCLIs(t *testing.T) {
 				return
 			}
 			for name, test := range map[string]func(*testing.T, string){
-				"work": testWork, "read_only": testReadOnly, "stored_login": testStoredLogin, "no_login": testNoLogin, "errors": testErrors, "budget": testBudget,
+				"work": testWork, "read_only": testReadOnly, "stored_login": testStoredLogin,
+				"no_login": testNoLogin, "errors": testErrors, "budget": testBudget,
 			} {
 				t.Run(name, func(t *testing.T) { test(t, cli) })
 			}
@@ -100,12 +113,19 @@ func TestLiveCLIs(t *testing.T) {
 }
 
 func testWork(t *testing.T, cli string) {
-	r := newTrial(t, cli, modeltest.Turn{Skill: "demo"}, modeltest.Turn{Shell: "echo hello > out.txt; echo hello; env | grep -e API_KEY -e UNRELATED; exit 3"}, modeltest.Turn{Text: "Hello."})
+	r := newTrial(t, cli,
+		modeltest.Turn{Skill: "demo"},
+		modeltest.Turn{Shell: "echo hello > out.txt; echo hello; env | grep -e API_KEY -e UNRELATED; exit 3"},
+		modeltest.Turn{Text: "Hello."})
 	t.Setenv("UNRELATED", "LEAKED_VARIABLE")
 	for _, dir := range []string{os.Getenv("HOME"), filepath.Dir(r.task.Workspace)} {
-		for _, own := range []string{".agents", ".claude", ".codex", ".copilot", ".github", ".gemini", ".opencode", ".config/opencode", "."} {
+		for _, own := range []string{
+			".agents", ".claude", ".codex", ".copilot", ".github", ".gemini", ".opencode", ".config/opencode", ".",
+		} {
 			putSkill(t, filepath.Join(dir, own, "skills"), "private", "LEAKED")
-			for _, name := range []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md", "copilot-instructions.md", "rules/r.md"} {
+			for _, name := range []string{
+				"AGENTS.md", "CLAUDE.md", "GEMINI.md", "copilot-instructions.md", "rules/r.md",
+			} {
 				put(t, filepath.Join(dir, own, name), "LEAKED from "+filepath.Join(dir, own, name))
 			}
 		}
@@ -113,7 +133,7 @@ func testWork(t *testing.T, cli string) {
 	for _, name := range []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md"} {
 		put(t, filepath.Join(r.task.Workspace, name), "PROJECT_INSTRUCTIONS")
 	}
-	r.task.effort = "high"
+	r.task.Effort = "high"
 	reply, err := r.do("work")
 	must(t, err)
 	checkWork(t, cli, reply)
@@ -124,7 +144,8 @@ func testWork(t *testing.T, cli string) {
 		t.Error("the workspace should have out.txt, and no .git")
 	}
 	first := r.server.Requests()[0].Body
-	if !strings.Contains(first, "DEMO_DESCRIPTION") || strings.Contains(first, "DEMO_BODY") || !strings.Contains(r.sent(), "DEMO_BODY") {
+	onlyDescribed := strings.Contains(first, "DEMO_DESCRIPTION") && !strings.Contains(first, "DEMO_BODY")
+	if !onlyDescribed || !strings.Contains(r.sent(), "DEMO_BODY") {
 		t.Error("the model should see the skill's description at first, and its body once it is loaded")
 	}
 	if !strings.Contains(first, "PROJECT_INSTRUCTIONS") {
@@ -139,22 +160,27 @@ func testWork(t *testing.T, cli string) {
 }
 
 func testReadOnly(t *testing.T, cli string) {
-	r := newTrial(t, cli, modeltest.Turn{Shell: "echo hello > out.txt"}, modeltest.Turn{Skill: "demo"}, modeltest.Turn{Text: "Hello."})
-	r.task.ReadOnly, r.task.Invoke = true, true
+	r := newTrial(t, cli,
+		modeltest.Turn{Shell: "echo hello > out.txt"}, modeltest.Turn{Skill: "demo"}, modeltest.Turn{Text: "Hello."})
+	r.task.ReadOnly = true
+	r.task.Invoke = true
 	reply, err := r.do("")
 	must(t, err)
 	if reply.Text != "Hello." || disk.Exists(r.task.Workspace+"/out.txt") {
 		t.Errorf("a read-only agent wrote a file, or gave no answer: %+v", reply)
 	}
 	requests := r.server.Requests()
-	if first := requests[0].Body; !strings.Contains(first, "Greet me.") || !strings.Contains(first, "DEMO_BODY") && !strings.Contains(first, "first read .agents/skills/demo/SKILL.md") {
+	first := requests[0].Body
+	invoked := strings.Contains(first, "DEMO_BODY") ||
+		strings.Contains(first, "first read .agents/skills/demo/SKILL.md")
+	if !invoked || !strings.Contains(first, "Greet me.") {
 		t.Error("the skill was not invoked with the prompt")
 	}
 	if !strings.Contains(r.sent(), "DEMO_BODY") || !slices.Contains(reply.Skills, "demo") {
 		t.Error("a read-only agent could not load the skill")
 	}
 	for _, web := range []string{"WebFetch", "WebSearch", "web_fetch", "web_search", "google_web_search", "webfetch"} {
-		if strings.Contains(requests[0].Body, `"name":"`+web+`"`) || strings.Contains(requests[0].Body, `"type":"`+web+`"`) {
+		if strings.Contains(first, `"name":"`+web+`"`) || strings.Contains(first, `"type":"`+web+`"`) {
 			t.Errorf("it was offered %s", web)
 		}
 	}
@@ -163,21 +189,25 @@ func testReadOnly(t *testing.T, cli string) {
 // testStoredLogin has the key in the user's files only. Copilot's login works only with GitHub's own service.
 func testStoredLogin(t *testing.T, cli string) {
 	r := newTrial(t, cli, modeltest.Turn{Text: "Your key is " + modeltest.Key})
-	home, key := t.TempDir(), modeltest.Key
+	const key = modeltest.Key
+	home := t.TempDir()
 	t.Setenv("HOME", home)
 	switch cli {
 	case "claude":
 		t.Setenv("ANTHROPIC_API_KEY", "")
-		put(t, home+"/.claude/.credentials.json", `{"claudeAiOauth": {"accessToken": "`+key+`", "expiresAt": 99999999999999, "scopes": ["user:inference"]}}`)
+		put(t, home+"/.claude/.credentials.json",
+			`{"claudeAiOauth": {"accessToken": "`+key+`", "expiresAt": 99999999999999, "scopes": ["user:inference"]}}`)
 	case "codex":
 		t.Setenv("CODEX_API_KEY", "")
 		t.Setenv("OPENAI_BASE_URL", "")
 		put(t, home+"/.codex/auth.json", `{"OPENAI_API_KEY": "`+key+`"}`)
-		put(t, home+"/.codex/config.toml", "model_provider = 'mine'\n[model_providers.mine]\nbase_url = '"+r.server.URL+"/v1'\nrequires_openai_auth = true\n")
+		put(t, home+"/.codex/config.toml", "model_provider = 'mine'\n[model_providers.mine]\n"+
+			"base_url = '"+r.server.URL+"/v1'\nrequires_openai_auth = true\n")
 	case "gemini":
 		t.Setenv("GEMINI_API_KEY", "")
 		put(t, home+"/.gemini/.env", "GEMINI_API_KEY='"+key+"'\n")
-		put(t, home+"/.gemini/settings.json", "// mine\n"+`{"security": {"auth": {"selectedType": "gemini-api-key"}}}`)
+		put(t, home+"/.gemini/settings.json",
+			"// mine\n"+`{"security": {"auth": {"selectedType": "gemini-api-key"}}}`)
 	case "opencode":
 		config := strings.Replace(os.Getenv("OPENCODE_CONFIG_CONTENT"), `"apiKey": "{env:LOCAL_API_KEY}"`, "", 1)
 		t.Setenv("LOCAL_API_KEY", "")
@@ -195,29 +225,34 @@ func testStoredLogin(t *testing.T, cli string) {
 func testNoLogin(t *testing.T, cli string) {
 	r := newTrial(t, cli, modeltest.Turn{Text: "Hello."})
 	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); strings.HasSuffix(name, "_API_KEY") || strings.HasPrefix(name, "COPILOT_") {
+		name, _, _ := strings.Cut(variable, "=")
+		if strings.HasSuffix(name, "_API_KEY") || strings.HasPrefix(name, "COPILOT_") {
 			must(t, os.Unsetenv(name))
 		}
 	}
-	if _, err := r.do(""); troubleOf(err) != refused {
+	if _, err := r.do(""); kindOf(err) != agent.Refused {
 		t.Errorf("got %v", err)
 	}
 }
 
 func testErrors(t *testing.T, cli string) {
-	for status, want := range map[int]trouble{http.StatusUnauthorized: refused, http.StatusTooManyRequests: busy} {
-		if _, err := newTrial(t, cli, modeltest.Turn{Status: status}).do(fmt.Sprint(status)); troubleOf(err) != want {
-			t.Errorf("%d gave trouble %d: %v", status, troubleOf(err), err)
+	kinds := map[int]agent.FailureKind{http.StatusUnauthorized: agent.Refused, http.StatusTooManyRequests: agent.Busy}
+	for status, want := range kinds {
+		if _, err := newTrial(t, cli, modeltest.Turn{Status: status}).do(fmt.Sprint(status)); kindOf(err) != want {
+			t.Errorf("%d gave kind %d: %v", status, kindOf(err), err)
 		}
 	}
 }
 
 func testBudget(t *testing.T, cli string) {
 	r := newTrial(t, cli, modeltest.Turn{Shell: "true"})
-	if r.task.budget = 0.005; !r.agent.Traits().Priced {
+	r.task.Budget = 0.005
+	if !r.agent.Info().ReportsCost {
 		t.Skip()
 	}
-	if reply, err := r.do(""); troubleOf(err) != failed || !strings.Contains(err.Error(), "--budget") || reply.Usage.CostUSD < 0.005 || reply.Usage.CostUSD > 0.02 {
+	reply, err := r.do("")
+	stopped := kindOf(err) == agent.TaskFailed && strings.Contains(err.Error(), "--budget")
+	if !stopped || reply.Usage.CostUSD < 0.005 || reply.Usage.CostUSD > 0.02 {
 		t.Errorf("%+v, %v", reply.Usage, err)
 	}
 }

@@ -1,21 +1,24 @@
-package agent
+package cli
 
 import (
 	"encoding/json"
-	"errors"
 	"os"
+	"path/filepath"
 
+	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/sys/lazy"
 )
 
-func opencode() *preset {
-	return &preset{
-		name: "opencode", program: "opencode", skillsDir: defaultSkillsDir, priced: true,
-		install:   "npm install -g opencode-ai",
-		login:     "run `opencode auth login`, or set your provider's key variable",
-		vars:      []string{"*_API_KEY", "AWS_*", "AZURE_*", "GOOGLE_*", "VERTEX_*"},
-		configure: configureOpenCode, read: readOpenCode,
-	}
+var opencode = &preset{
+	name:        "opencode",
+	program:     "opencode",
+	skillsDir:   agent.DefaultSkillsDir,
+	reportsCost: true,
+	install:     "npm install -g opencode-ai",
+	login:       "run `opencode auth login`, or set your provider's key variable",
+	vars:        []string{"*_API_KEY", "AWS_*", "AZURE_*", "GOOGLE_*", "VERTEX_*"},
+	configure:   configureOpenCode,
+	readEvent:   readOpenCode,
 }
 
 // openCodeService is the part of OpenCode's configuration that says which model it talks to.
@@ -33,26 +36,44 @@ type openCodeConfig struct {
 
 var openCodeVariable = lazy.Regexp(`\{env:(\w+)\}`)
 
+// readOpenCodeService reads the user's configuration, in which later sources override earlier ones.
+func readOpenCodeService(l *launch, service *openCodeService) error {
+	dir := userPath("XDG_CONFIG_HOME", "~/.config", "opencode")
+	for _, name := range []string{"config.json", "opencode.json", "opencode.jsonc"} {
+		if err := l.readSettings(filepath.Join(dir, name), service); err != nil {
+			return err
+		}
+	}
+	if err := l.readSettings(os.Getenv("OPENCODE_CONFIG"), service); err != nil {
+		return err
+	}
+	if err := l.decodeSettings([]byte(os.Getenv("OPENCODE_CONFIG_CONTENT")), service); err != nil {
+		return agent.Failf(agent.Refused, "OPENCODE_CONFIG_CONTENT is not JSON (%v); correct it", err)
+	}
+	return nil
+}
+
+// openCodeReadOnly is a string because its order counts: the last rule that matches decides.
+const openCodeReadOnly = `{"*": "deny", "read": "allow", "glob": "allow", "grep": "allow", "skill": "allow"}`
+
 func configureOpenCode(l *launch) error {
 	config := openCodeConfig{Share: "disabled"}
-	var errs []error
-	for _, name := range []string{"config.json", "opencode.json", "opencode.jsonc"} {
-		errs = append(errs, readSettings(userPath("XDG_CONFIG_HOME", "~/.config", "opencode", name), &config.openCodeService))
+	if err := readOpenCodeService(l, &config.openCodeService); err != nil {
+		return err
 	}
-	errs = append(errs, readSettings(os.Getenv("OPENCODE_CONFIG"), &config.openCodeService))
-	if err := decodeSettings([]byte(os.Getenv("OPENCODE_CONFIG_CONTENT")), &config.openCodeService); err != nil {
-		errs = append(errs, fail(refused, "OPENCODE_CONFIG_CONTENT is not JSON (%v); correct it", err))
-	}
-	if l.ReadOnly { // The last rule that matches decides.
-		config.Permission = json.RawMessage(`{"*": "deny", "read": "allow", "glob": "allow", "grep": "allow", "skill": "allow"}`)
+	if l.ReadOnly {
+		config.Permission = json.RawMessage(openCodeReadOnly)
 	}
 	l.service = []string{config.Model}
 	for _, provider := range config.Providers {
 		var settings struct{ Options struct{ BaseURL string } }
-		decodeEvent(provider, &settings)
+		_ = decodeLoosely(provider, &settings)
 		l.service = append(l.service, settings.Options.BaseURL)
 	}
 	content, err := json.Marshal(config)
+	if err != nil {
+		return err
+	}
 	for _, m := range openCodeVariable().FindAllSubmatch(content, -1) {
 		l.pass(string(m[1]))
 	}
@@ -65,11 +86,13 @@ func configureOpenCode(l *launch) error {
 
 	// Without --title it asks the model for one. Without --auto, a refused read ends the run with no answer.
 	l.add("run", "--format", "json", "--title", l.Role, "--auto")
-	l.option("--model", l.model)
-	if l.option("--variant", l.effort); l.Invoke {
+	l.option("--model", l.Model)
+	l.option("--variant", l.Effort)
+	if l.Invoke {
 		l.add("--command", l.Skill)
 	}
-	return errors.Join(append(errs, err, l.link(".local/share/opencode/auth.json", userPath("XDG_DATA_HOME", "~/.local/share", "opencode", "auth.json")))...)
+	stored := userPath("XDG_DATA_HOME", "~/.local/share", "opencode", "auth.json")
+	return l.link(".local/share/opencode/auth.json", stored)
 }
 
 func readOpenCode(t *trace, line []byte) {
@@ -96,17 +119,21 @@ func readOpenCode(t *trace, line []byte) {
 			}
 		}
 	}
-	if !decodeEvent(line, &e) {
+	if decodeLoosely(line, &e) != nil {
 		return
 	}
 	switch part := e.Part; e.Type {
 	case "step_start":
-		t.Text, t.finished = "", false
+		t.Text = ""
+		t.finished = false
 	case "text":
 		t.Text += part.Text
 	case "tool_use":
-		t.call("", part.Tool, part.State.Input, part.Tool == "skill")
-		t.result("", part.State.Output, part.State.Metadata.Exit)
+		if part.Tool == "skill" {
+			t.addSkill(part.State.Input.skill())
+		}
+		t.addCall("", part.Tool, part.State.Input)
+		t.setResult("", part.State.Output, part.State.Metadata.Exit)
 	case "step_finish":
 		t.Usage.InputTokens += part.Tokens.Input + part.Tokens.Cache.Read + part.Tokens.Cache.Write
 		t.Usage.OutputTokens += part.Tokens.Output + part.Tokens.Reasoning

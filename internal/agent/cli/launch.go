@@ -1,28 +1,24 @@
-package agent
+package cli
 
 import (
-	"bytes"
-	"context"
 	"encoding/json"
-	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/rs/zerolog"
-
+	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/proc"
-	"skill-publish-verify/internal/sys/secret"
 	"skill-publish-verify/internal/sys/self"
 )
 
 // launch is one start of a CLI. It has a home of its own, so that none of the
 // user's skills, memory or instructions apply; only the login is let in.
 type launch struct {
-	Task
+	agent.Task
+	preset      *preset
 	program     string
 	args, env   []string
 	home, cache string
@@ -31,10 +27,30 @@ type launch struct {
 	service []string
 }
 
-// login is a file of the user's that is linked into the home.
-type login struct {
-	link, original string
-	content        []byte
+// newLaunch returns a configured launch. It has none of the user's variables but those that the CLI needs.
+func newLaunch(p *preset, task agent.Task, home string) (*launch, error) {
+	program, err := exec.LookPath(p.program)
+	if err != nil {
+		return nil, agent.Failf(agent.Refused, "%s is not on PATH; install it (%s)", p.program, p.install)
+	}
+	l := &launch{Task: task, preset: p, program: program, home: home, env: jobenv.HostVars()}
+	l.cache = sharedCache(p.name, home)
+	for _, variable := range os.Environ() {
+		name, _, _ := strings.Cut(variable, "=")
+		if slices.Contains(task.Pass, name) || p.takes(name) {
+			l.env = append(l.env, variable)
+		}
+	}
+	l.set("PATH", strings.TrimPrefix(task.Path+":"+os.Getenv("PATH"), ":"))
+	l.set("HOME", home)
+	l.set("PWD", task.Workspace)
+	l.set("XDG_CACHE_HOME", l.cache)
+	l.set("TERM", "dumb")
+	l.set("NO_COLOR", "1")
+	if err := p.configure(l); err != nil {
+		return nil, err
+	}
+	return l, nil
 }
 
 // sharedCache spares a CLI that unpacks itself on first use from doing so for each task.
@@ -70,7 +86,7 @@ func (l *launch) get(name string) string {
 // pass gives the CLI one more of the user's variables, which its settings name.
 func (l *launch) pass(name string) {
 	if value := os.Getenv(name); value != "" {
-		secret.Learn(value)
+		l.Keys.Learn(value)
 		l.set(name, value)
 	}
 }
@@ -79,7 +95,10 @@ func (l *launch) path(name string) string { return filepath.Join(l.home, name) }
 
 // write puts a file in the home.
 func (l *launch) write(name string, data []byte) error {
-	return errors.Join(os.MkdirAll(filepath.Dir(l.path(name)), 0o700), os.WriteFile(l.path(name), data, 0o600))
+	if err := os.MkdirAll(filepath.Dir(l.path(name)), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(l.path(name), data, 0o600)
 }
 
 func (l *launch) writeJSON(name string, v any) error {
@@ -88,40 +107,6 @@ func (l *launch) writeJSON(name string, v any) error {
 		return err
 	}
 	return l.write(name, data)
-}
-
-// link makes a stored login of the user's, if there is one, appear in the home.
-// A copy would not do: refreshing a token there would void the user's own.
-func (l *launch) link(name, original string) error {
-	original, err := disk.Real(original)
-	if err != nil {
-		return nil // the user has no such login
-	}
-	content, _ := os.ReadFile(original) // it may be a directory
-	secret.LearnFrom(content)
-	l.logins = append(l.logins, login{l.path(name), original, content})
-	return errors.Join(os.MkdirAll(filepath.Dir(l.path(name)), 0o700), os.Symlink(original, l.path(name)))
-}
-
-// linkKeychain lets in the logins that macOS keeps.
-func (l *launch) linkKeychain() error {
-	return l.link("Library/Keychains", disk.ExpandHome("~/Library/Keychains"))
-}
-
-// returnLogins gives the user a refreshed login that the CLI saved over the link, not through it.
-func (l *launch) returnLogins(ctx context.Context) {
-	for _, in := range l.logins {
-		refreshed, _ := os.ReadFile(in.link)
-		secret.LearnFrom(refreshed)
-		if info, err := os.Lstat(in.link); err != nil || !info.Mode().IsRegular() || !json.Valid(refreshed) {
-			continue
-		}
-		if current, _ := os.ReadFile(in.original); bytes.Equal(current, in.content) && !bytes.Equal(current, refreshed) {
-			if err := disk.WriteFile(in.original, refreshed, 0o600); err != nil {
-				zerolog.Ctx(ctx).Warn().Msgf("cannot save the refreshed login, so you may have to log in again: %v", err)
-			}
-		}
-	}
 }
 
 // sandbox returns the task's, opened up for what the CLI itself needs.
@@ -134,7 +119,8 @@ func (l *launch) sandbox() proc.Sandbox {
 	for _, in := range l.logins {
 		s.Writable = append(s.Writable, in.original)
 	}
-	s.Readable = slices.Concat(s.Readable, jobenv.ProgramFiles(l.program), []string{l.get("GOOGLE_APPLICATION_CREDENTIALS"), l.get("GH_CONFIG_DIR")})
+	credentials := []string{l.get("GOOGLE_APPLICATION_CREDENTIALS"), l.get("GH_CONFIG_DIR")}
+	s.Readable = slices.Concat(s.Readable, jobenv.ProgramFiles(l.program), credentials)
 	s.Readable = slices.DeleteFunc(s.Readable, func(path string) bool { return path == "" })
 	return s
 }

@@ -1,4 +1,4 @@
-package agent
+package cli
 
 import (
 	"errors"
@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/testutil/seeded"
 )
 
@@ -19,11 +20,11 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func troubleOf(err error) trouble {
-	if f, ok := errors.AsType[*failure](err); ok {
-		return f.trouble
+func kindOf(err error) agent.FailureKind {
+	if f, ok := errors.AsType[*agent.Failure](err); ok {
+		return f.Kind
 	}
-	return -1
+	return 0
 }
 
 // replay feeds a preset the events in testdata, which the live tests capture from the real CLIs.
@@ -32,19 +33,22 @@ func replay(t *testing.T, p *preset, fixture string) *trace {
 	events, err := os.ReadFile("testdata/" + p.name + "-" + fixture + ".jsonl")
 	must(t, err)
 	tr := new(trace)
-	w := &lineWriter{each: func(line []byte) { p.read(tr, line) }}
+	w := &lineWriter{each: func(line []byte) { p.readEvent(tr, line) }}
 	_, _ = w.Write(append([]byte("not JSON\n{\"type\": \"new\", \"usage\": 3}\n"), events...))
 	w.flush()
 	return tr
 }
 
 // checkWork checks the reply of a run that loaded the skill "demo", ran one command and answered.
-func checkWork(t *testing.T, cli string, reply Reply) {
+func checkWork(t *testing.T, cli string, reply agent.Reply) {
 	t.Helper()
-	if reply.Text != "Hello." || !slices.Equal(reply.Skills, []string{"demo"}) || len(reply.Tools) != 2 || !strings.Contains(reply.Tools[1].Command, "echo hello > out.txt") {
-		t.Errorf("reply: %+v", reply)
+	if reply.Text != "Hello." || !slices.Equal(reply.Skills, []string{"demo"}) || len(reply.Tools) != 2 {
+		t.Fatalf("reply: %+v", reply)
 	}
-	if ran := reply.Tools[len(reply.Tools)-1]; cli != "cursor" && (ran.Output == "" || cli != "gemini" && (ran.ExitCode == nil || *ran.ExitCode != 3)) {
+	ran := reply.Tools[1]
+	hasOutput := ran.Output != "" || cli == "cursor"
+	hasStatus := ran.ExitCode != nil && *ran.ExitCode == 3 || cli == "cursor" || cli == "gemini"
+	if !strings.Contains(ran.Command, "echo hello > out.txt") || !hasOutput || !hasStatus {
 		t.Errorf("the command: %+v", ran)
 	}
 	if priced := cli == "claude" || cli == "opencode"; priced != (reply.Usage.CostUSD > 0) {
@@ -53,10 +57,11 @@ func checkWork(t *testing.T, cli string, reply Reply) {
 }
 
 func TestCapturedStreams(t *testing.T) {
-	for _, p := range presets() {
+	for _, p := range presets {
 		t.Run(p.name, func(t *testing.T) {
 			tr := replay(t, p, "work")
-			if checkWork(t, p.name, tr.Reply); !tr.finished || tr.problem != nil {
+			checkWork(t, p.name, tr.Reply)
+			if !tr.finished || tr.problem != nil {
 				t.Errorf("finished: %t, problem: %v", tr.finished, tr.problem)
 			}
 			if p.name == "cursor" { // whose stream is written from its documentation
@@ -68,12 +73,13 @@ func TestCapturedStreams(t *testing.T) {
 			for _, c := range []struct {
 				fixture    string
 				geminiExit int
-				want       trouble
-			}{{"401", 145, refused}, {"429", 173, busy}} {
-				if tr = replay(t, p, c.fixture); p.name == "gemini" {
-					p.conclude(tr, nil, c.geminiExit)
+				want       agent.FailureKind
+			}{{"401", 145, agent.Refused}, {"429", 173, agent.Busy}} {
+				tr = replay(t, p, c.fixture)
+				if p.name == "gemini" {
+					p.afterExit(tr, nil, c.geminiExit)
 				}
-				if err := p.explain(tr.problem, 1, ""); troubleOf(err) != c.want {
+				if err := p.classify(tr.problem, 1, ""); kindOf(err) != c.want {
 					t.Errorf("%s: %v", c.fixture, err)
 				}
 			}
@@ -82,12 +88,14 @@ func TestCapturedStreams(t *testing.T) {
 }
 
 func TestNoStreamEndsARunByAccident(t *testing.T) {
-	pieces := strings.Fields(`{ } [ ] , : null 1e999 -1 true "type" "assistant" "tool_use" "message" "content" "item" "part" "data" "error" "input" "x"`)
+	pieces := strings.Fields(`{ } [ ] , : null 1e999 -1 true
+		"type" "assistant" "tool_use" "message" "content" "item" "part" "data" "error" "input" "x"`)
 	seeded.Check(t, func(t *rapid.T) {
 		line := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 20).Draw(t, "line"), "")
-		for _, p := range presets() {
+		for _, p := range presets {
 			var tr trace
-			if p.read(&tr, []byte(line)); tr.finished {
+			p.readEvent(&tr, []byte(line))
+			if tr.finished {
 				t.Fatalf("%s finished", p.name)
 			}
 		}
@@ -102,7 +110,8 @@ func TestLinesDoNotDependOnHowTheyArrive(t *testing.T) {
 		for _, chunk := range chunks {
 			_, _ = w.Write([]byte(chunk))
 		}
-		if w.flush(); !slices.Equal(got, strings.Fields(strings.Join(chunks, ""))) {
+		w.flush()
+		if !slices.Equal(got, strings.Fields(strings.Join(chunks, ""))) {
 			t.Fatalf("got %q", got)
 		}
 	})

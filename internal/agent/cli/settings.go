@@ -1,9 +1,8 @@
-package agent
+package cli
 
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -11,8 +10,8 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/sys/disk"
-	"skill-publish-verify/internal/sys/secret"
 )
 
 // userPath returns a path below the directory that a variable names, or else below a default one.
@@ -20,23 +19,24 @@ func userPath(variable, otherwise string, name ...string) string {
 	return filepath.Join(cmp.Or(os.Getenv(variable), disk.ExpandHome(otherwise)), filepath.Join(name...))
 }
 
-// readSettings reads what v has room for from one of the user's settings files,
+// readSettings fills v from one of the user's settings files,
 // which is JSON that may have comments. It is no error if there is none.
-func readSettings(path string, v any) error {
+func (l *launch) readSettings(path string, v any) error {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if err == nil {
-		err = decodeSettings(data, v)
+		err = l.decodeSettings(data, v)
 	}
 	if err != nil {
-		return fail(refused, "cannot take the login from %s: %v; repair that file", path, err)
+		return agent.Failf(agent.Refused, "cannot take the login from %s: %v; repair that file", path, err)
 	}
 	return nil
 }
 
-func decodeSettings(data []byte, v any) error {
+// decodeSettings also learns the keys in data.
+func (l *launch) decodeSettings(data []byte, v any) error {
 	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
 	if len(data) == 0 {
 		return nil
@@ -45,12 +45,6 @@ func decodeSettings(data []byte, v any) error {
 	if err != nil {
 		return err
 	}
-	secret.LearnFrom(data)
-	// A setting of another type than expected is one to do without.
-	if err := json.Unmarshal(data, v); err != nil {
-		if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); !mismatch {
-			return err
-		}
-	}
-	return nil
+	l.Keys.LearnFrom(data)
+	return decodeLoosely(data, v)
 }

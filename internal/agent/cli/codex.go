@@ -1,4 +1,4 @@
-package agent
+package cli
 
 import (
 	"cmp"
@@ -7,18 +7,19 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/sys/proc"
-	"skill-publish-verify/internal/sys/secret"
 )
 
-func codex() *preset {
-	return &preset{
-		name: "codex", program: "codex", skillsDir: defaultSkillsDir,
-		install:   "npm install -g @openai/codex",
-		login:     "set CODEX_API_KEY, or run `codex login` with cli_auth_credentials_store = \"file\" in its config.toml",
-		vars:      []string{"CODEX_API_KEY", "CODEX_CA_CERTIFICATE", "OPENAI_ORGANIZATION", "OPENAI_PROJECT"},
-		configure: configureCodex, read: readCodex,
-	}
+var codex = &preset{
+	name:      "codex",
+	program:   "codex",
+	skillsDir: agent.DefaultSkillsDir,
+	install:   "npm install -g @openai/codex",
+	login:     "set CODEX_API_KEY, or run `codex login` with cli_auth_credentials_store = \"file\" in its config.toml",
+	vars:      []string{"CODEX_API_KEY", "CODEX_CA_CERTIFICATE", "OPENAI_ORGANIZATION", "OPENAI_PROJECT"},
+	configure: configureCodex,
+	readEvent: readCodex,
 }
 
 // codexService is the part of Codex's configuration that says which model it talks to.
@@ -51,7 +52,7 @@ type codexProject struct {
 	Trust string `toml:"trust_level"`
 }
 
-// codexConfig's switches are all to be off.
+// codexConfig is the launch's config.toml. Its switches are written out in order to turn them off.
 type codexConfig struct {
 	codexService
 	Effort      string `toml:"model_reasoning_effort,omitempty"`
@@ -60,9 +61,10 @@ type codexConfig struct {
 	LoginShell  bool   `toml:"allow_login_shell"` // whose profile would reset PATH
 	CheckUpdate bool   `toml:"check_for_update_on_startup"`
 	Features    struct {
-		Plugins           bool `toml:"plugins"`
-		EndlessRetries    bool `toml:"unbounded_connection_retries"`
-		HidesDescriptions bool `toml:"omit_skill_descriptions"` // on by default, so that no skill triggers by its description
+		Plugins        bool `toml:"plugins"`
+		EndlessRetries bool `toml:"unbounded_connection_retries"`
+		// With this on, as it is by default, no skill triggers by its description.
+		HidesDescriptions bool `toml:"omit_skill_descriptions"`
 	} `toml:"features"`
 	// Projects are trusted, or their own .codex/config.toml would not be read.
 	Projects  map[string]codexProject `toml:"projects"`
@@ -78,7 +80,11 @@ func configureCodex(l *launch) error {
 		return err
 	}
 	config, err := toml.Marshal(codexConfig{
-		codexService: service, Effort: l.effort, Approval: "never", WebSearch: "disabled", Projects: map[string]codexProject{l.Workspace: {"trusted"}},
+		codexService: service,
+		Effort:       l.Effort,
+		Approval:     "never",
+		WebSearch:    "disabled",
+		Projects:     map[string]codexProject{l.Workspace: {"trusted"}},
 	})
 	if err != nil {
 		return err
@@ -86,25 +92,32 @@ func configureCodex(l *launch) error {
 	l.service = []string{service.Model, service.BaseURL, service.Providers[service.Provider].BaseURL}
 	l.set("CODEX_HOME", l.path(".codex"))
 	l.add("exec", "--json", "--ephemeral", "--skip-git-repo-check")
-	l.option("--model", l.model)
+	l.option("--model", l.Model)
+	chooseCodexSandbox(l)
+	l.add("-")
+	if l.Invoke {
+		l.Prompt = "$" + l.Skill + " " + l.Prompt
+	}
+	return l.write(".codex/config.toml", config)
+}
+
+func chooseCodexSandbox(l *launch) {
 	switch {
 	case !l.ReadOnly: // Its own sandbox would cut off the network, and hide the commands that it refuses.
 		l.add("--sandbox", "danger-full-access")
-	case l.Skill == "" && !l.Reads:
+	case l.Skill == "" && !l.ReadsFiles:
 		l.add("--sandbox", "read-only", "--disable", "shell_tool")
 	// The shell is its only way to read. Its sandbox cannot start inside ours, and no event would
 	// say so; ours then stands in, though it leaves the network open.
 	case l.Sandbox.Kind == proc.SandboxBwrap || l.Sandbox.Kind == proc.SandboxLandlock:
 		l.add("--sandbox", "danger-full-access")
 		l.Sandbox.Readable = append(slices.Clone(l.Sandbox.Readable), l.Workspace)
-		l.Sandbox.Writable = slices.DeleteFunc(slices.Clone(l.Sandbox.Writable), func(dir string) bool { return dir == l.Workspace })
+		l.Sandbox.Writable = slices.DeleteFunc(slices.Clone(l.Sandbox.Writable), func(dir string) bool {
+			return dir == l.Workspace
+		})
 	default:
 		l.add("--sandbox", "read-only")
 	}
-	if l.add("-"); l.Invoke {
-		l.Prompt = "$" + l.Skill + " " + l.Prompt
-	}
-	return l.write(".codex/config.toml", config)
 }
 
 func codexLogin(l *launch) (codexService, error) {
@@ -112,7 +125,8 @@ func codexLogin(l *launch) (codexService, error) {
 	path := userPath("CODEX_HOME", "~/.codex", "config.toml")
 	if data, err := os.ReadFile(path); err == nil {
 		if err := toml.Unmarshal(data, &service); err != nil {
-			return service, fail(refused, "cannot take the model provider from %s: %v; repair that file", path, err)
+			return service, agent.Failf(agent.Refused,
+				"cannot take the model provider from %s: %v; repair that file", path, err)
 		}
 	}
 	if err := l.link(".codex/auth.json", userPath("CODEX_HOME", "~/.codex", "auth.json")); err != nil {
@@ -120,25 +134,31 @@ func codexLogin(l *launch) (codexService, error) {
 	}
 	server := os.Getenv("OPENAI_BASE_URL")
 	// Codex itself does not send OPENAI_API_KEY.
-	if key := os.Getenv("OPENAI_API_KEY"); key != "" && l.get("CODEX_API_KEY") == "" && (len(l.logins) == 0 || server != "") {
+	key := os.Getenv("OPENAI_API_KEY")
+	usesStoredLogin := len(l.logins) > 0 && server == ""
+	if key != "" && l.get("CODEX_API_KEY") == "" && !usesStoredLogin {
 		l.set("CODEX_API_KEY", key)
 	}
 	provider, custom := service.Providers[service.Provider]
-	if server != "" {
-		service.Provider, custom = "server", true
-		if provider = (codexProvider{BaseURL: server, WireAPI: "responses"}); l.get("CODEX_API_KEY") != "" {
+	service.Providers = nil
+	switch {
+	case server != "":
+		service.Provider = "server"
+		provider = codexProvider{BaseURL: server, WireAPI: "responses"}
+		if l.get("CODEX_API_KEY") != "" {
 			provider.EnvKey = "CODEX_API_KEY"
 		}
-	}
-	if service.Providers = nil; !custom {
+	case !custom:
 		return service, nil
 	}
-	provider.Name, provider.Retries, provider.StreamRetries = cmp.Or(provider.Name, service.Provider), 1, 1
+	provider.Name = cmp.Or(provider.Name, service.Provider)
+	provider.Retries = 1
+	provider.StreamRetries = 1
 	l.pass(provider.EnvKey)
 	for _, name := range provider.HeaderVars {
 		l.pass(name)
 	}
-	secret.Learn(provider.Token)
+	l.Keys.Learn(provider.Token)
 	service.Providers = map[string]codexProvider{service.Provider: provider}
 	return service, nil
 }
@@ -158,28 +178,30 @@ func readCodex(t *trace, line []byte) {
 			Output int64 `json:"output_tokens"`
 		}
 	}
-	if !decodeEvent(line, &e) {
+	if decodeLoosely(line, &e) != nil {
 		return
 	}
 	// Events and items of the type "error" also occur in runs that end well.
 	switch e.Type + " " + e.Item.Type {
 	case "item.started command_execution": // one that is left running never completes
-		t.call(e.Item.ID, e.Item.Type, toolInput{Command: e.Item.Command}, false)
+		t.addCall(e.Item.ID, e.Item.Type, toolInput{Command: e.Item.Command})
 	case "item.completed command_execution":
-		if !slices.ContainsFunc(t.Tools, func(c ToolCall) bool { return c.id == e.Item.ID }) {
-			t.call(e.Item.ID, e.Item.Type, toolInput{Command: e.Item.Command}, false)
+		if !slices.Contains(t.callIDs, e.Item.ID) {
+			t.addCall(e.Item.ID, e.Item.Type, toolInput{Command: e.Item.Command})
 		}
-		t.result(e.Item.ID, e.Item.Output, e.Item.ExitCode)
+		t.setResult(e.Item.ID, e.Item.Output, e.Item.ExitCode)
 	case "item.completed file_change":
 		for _, change := range e.Item.Changes {
-			t.call(e.Item.ID, e.Item.Type, toolInput{Path: change.Path}, false)
+			t.addCall(e.Item.ID, e.Item.Type, toolInput{Path: change.Path})
 		}
 	case "item.completed mcp_tool_call", "item.completed web_search":
-		t.call(e.Item.ID, e.Item.Type, toolInput{}, false)
+		t.addCall(e.Item.ID, e.Item.Type, toolInput{})
 	case "item.completed agent_message":
 		t.Text = e.Item.Text
 	case "turn.completed ":
-		t.Usage.InputTokens, t.Usage.OutputTokens, t.finished = e.Usage.Input, e.Usage.Output, true
+		t.Usage.InputTokens = e.Usage.Input
+		t.Usage.OutputTokens = e.Usage.Output
+		t.finished = true
 	case "turn.failed ":
 		t.problem = &problem{message: e.Error.Message}
 	}

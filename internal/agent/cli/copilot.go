@@ -1,27 +1,31 @@
-package agent
+package cli
 
 import (
 	"encoding/json"
-	"errors"
 	"maps"
 	"os"
 	"strings"
 
+	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/sys/disk"
-	"skill-publish-verify/internal/sys/secret"
 )
 
 const copilotUsageFile = "usage.json"
 
-func copilot() *preset {
-	return &preset{
-		name: "copilot", program: "copilot", skillsDir: defaultSkillsDir,
-		install: "npm install -g @github/copilot",
-		login:   "run `copilot login`, or set COPILOT_GITHUB_TOKEN",
-		// The session bus leads to the keyring, where it keeps its login if it can.
-		vars:      []string{"COPILOT_GITHUB_TOKEN", "COPILOT_PROVIDER_*", "COPILOT_MODEL", "COPILOT_OFFLINE", "GH_TOKEN", "GITHUB_TOKEN", "GH_HOST", "COPILOT_GH_HOST", "DBUS_SESSION_BUS_ADDRESS"},
-		configure: configureCopilot, read: readCopilot, conclude: readCopilotUsage,
-	}
+var copilot = &preset{
+	name:      "copilot",
+	program:   "copilot",
+	skillsDir: agent.DefaultSkillsDir,
+	install:   "npm install -g @github/copilot",
+	login:     "run `copilot login`, or set COPILOT_GITHUB_TOKEN",
+	vars: []string{
+		"COPILOT_GITHUB_TOKEN", "COPILOT_PROVIDER_*", "COPILOT_MODEL", "COPILOT_OFFLINE",
+		"GH_TOKEN", "GITHUB_TOKEN", "GH_HOST", "COPILOT_GH_HOST",
+		"DBUS_SESSION_BUS_ADDRESS", // leads to the system's keyring, where it keeps its login if it can
+	},
+	configure: configureCopilot,
+	readEvent: readCopilot,
+	afterExit: readCopilotUsage,
 }
 
 func configureCopilot(l *launch) error {
@@ -29,16 +33,17 @@ func configureCopilot(l *launch) error {
 	if l.get("COPILOT_PROVIDER_BASE_URL") != "" && l.get("COPILOT_OFFLINE") == "" {
 		l.set("COPILOT_OFFLINE", "true")
 	}
-	l.add("--output-format", "json", "--no-ask-user", "--no-auto-update", "--disable-builtin-mcps", "--allow-all-tools", "--usage-output-file", l.path(copilotUsageFile))
+	l.add("--output-format", "json", "--no-ask-user", "--no-auto-update", "--disable-builtin-mcps")
+	l.add("--allow-all-tools", "--usage-output-file", l.path(copilotUsageFile))
 	if l.ReadOnly {
 		l.add("--available-tools=view,grep,glob,skill")
 	} else {
 		l.add("--allow-all-paths", "--allow-all-urls")
 	}
-	l.option("--model", l.model)
-	l.option("--reasoning-effort", l.effort)
+	l.option("--model", l.Model)
+	l.option("--reasoning-effort", l.Effort)
 	if l.Invoke { // it does not expand /name
-		l.Prompt = invocation(l.Skill) + l.Prompt
+		l.Task = l.WithSkillInPrompt()
 	}
 	return copilotLogin(l)
 }
@@ -46,7 +51,7 @@ func configureCopilot(l *launch) error {
 // copilotLogin copies the login out of a file that also lists the user's plugins.
 func copilotLogin(l *launch) error {
 	login := map[string]json.RawMessage{}
-	if err := readSettings(userPath("COPILOT_HOME", "~/.copilot", "config.json"), &login); err != nil {
+	if err := l.readSettings(userPath("COPILOT_HOME", "~/.copilot", "config.json"), &login); err != nil {
 		return err
 	}
 	// Its releases have spelt these keys in several ways.
@@ -56,17 +61,20 @@ func copilotLogin(l *launch) error {
 	})
 	for _, value := range login {
 		var tokens map[string]string
-		decodeEvent(value, &tokens)
+		_ = decodeLoosely(value, &tokens)
 		for _, token := range tokens {
 			if strings.HasPrefix(token, "gh") || strings.HasPrefix(token, "github_pat_") {
-				secret.Learn(token)
+				l.Keys.Learn(token)
 			}
 		}
 	}
 	if gh := userPath("GH_CONFIG_DIR", userPath("XDG_CONFIG_HOME", "~/.config", "gh")); disk.Exists(gh) {
 		l.set("GH_CONFIG_DIR", gh)
 	}
-	return errors.Join(l.writeJSON(".copilot/config.json", login), l.linkKeychain())
+	if err := l.writeJSON(".copilot/config.json", login); err != nil {
+		return err
+	}
+	return l.linkKeychain()
 }
 
 func readCopilot(t *trace, line []byte) {
@@ -81,16 +89,20 @@ func readCopilot(t *trace, line []byte) {
 		}
 		ExitCode int
 	}
-	if !decodeEvent(line, &e) {
+	if decodeLoosely(line, &e) != nil {
 		return
 	}
 	switch e.Type {
 	case "tool.execution_start":
-		t.call(e.Data.ToolCallID, e.Data.ToolName, e.Data.Arguments, e.Data.ToolName == "skill")
+		if e.Data.ToolName == "skill" {
+			t.addSkill(e.Data.Arguments.skill())
+		}
+		t.addCall(e.Data.ToolCallID, e.Data.ToolName, e.Data.Arguments)
 	case "tool.execution_complete":
-		t.result(e.Data.ToolCallID, e.Data.Result.Content, e.Data.ShellExecution.ExitCode)
+		t.setResult(e.Data.ToolCallID, e.Data.Result.Content, e.Data.ShellExecution.ExitCode)
 	case "assistant.message":
-		t.Text, t.problem = e.Data.Content, nil
+		t.Text = e.Data.Content
+		t.problem = nil
 	case "session.error":
 		t.problem = &problem{e.Data.StatusCode, e.Data.ErrorType + ": " + e.Data.Message}
 	case "result":
@@ -106,7 +118,7 @@ func readCopilotUsage(t *trace, l *launch, _ int) {
 		}
 	}
 	data, _ := os.ReadFile(l.path(copilotUsageFile))
-	decodeEvent(data, &usage)
+	_ = decodeLoosely(data, &usage)
 	for _, model := range usage.ModelMetrics {
 		t.Usage.InputTokens += model.Usage.InputTokens
 		t.Usage.OutputTokens += model.Usage.OutputTokens
