@@ -69,7 +69,7 @@ func testDrivenVerification(t *testing.T, cli string) {
 	for _, name := range []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md", ".agents/skills/x/SKILL.md", ".claude/skills/x/SKILL.md"} {
 		w.write(name, "---\nname: x\ndescription: LEAKED\n---\n") // above the work root
 	}
-	result := decode[contract.Envelope[contract.Result]](t, w.run(0, append(flags, "case.json", "--keep", "--record", "--html", "page.html")...)).Data
+	result := envelopeOf[contract.Result](t, w.run(0, append(flags, "case.json", "--keep", "--record", "--html", "page.html")...)).Data
 	if result.Verdict != contract.VerdictPass || result.Evidence != contract.EvidenceObserved || len(result.Findings) != 1 || result.Findings[0].Kind != contract.KindExecBypassed {
 		t.Errorf("result: %+v", result)
 	}
@@ -108,7 +108,7 @@ func testDrivenTroubles(t *testing.T, cli string) {
 	stopped := func(turn modeltest.Turn, words string, args ...string) {
 		t.Helper()
 		trouble.Store(&turn)
-		failure := decode[contract.Envelope[contract.Result]](t, w.run(1, args...)).Error
+		failure := envelopeOf[contract.Result](t, w.run(1, args...)).Error
 		if failure.Code != contract.CodeAgent || !failure.Retryable || !strings.Contains(failure.Message, words) || strings.Contains(failure.Message, modeltest.Key) {
 			t.Fatalf("%+v: %+v", turn, failure)
 		}
@@ -128,7 +128,7 @@ func testDrivenTroubles(t *testing.T, cli string) {
 	}
 	// The script would fail on the out/ of the attempt that hung, had the job not been made new.
 	trouble.Store(nil)
-	result := decode[contract.Envelope[contract.Result]](t, w.run(0, "--resume", job, "--timeout", "120", "--strict")).Data
+	result := envelopeOf[contract.Result](t, w.run(0, "--resume", job, "--timeout", "120", "--strict")).Data
 	if kinds := fmt.Sprint(result.Findings); len(result.Findings) != 1 {
 		t.Errorf("findings: %s", kinds)
 	}

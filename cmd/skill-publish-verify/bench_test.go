@@ -19,6 +19,7 @@ import (
 func benchWorkspace(b *testing.B) *workspace {
 	b.Helper()
 	w := newWorkspace(b)
+	w.useRealPip()
 	w.program = filepath.Join(w.dir, "bin", contract.Tool)
 	build := exec.Command("go", "build", "-o", w.program, ".")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
@@ -26,18 +27,6 @@ func benchWorkspace(b *testing.B) *workspace {
 		b.Fatalf("%v\n%s", err, out)
 	}
 	return w
-}
-
-// timed runs another program in the workspace.
-func (w *workspace) timed(program string, args ...string) time.Duration {
-	w.Helper()
-	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = w.dir, w.env
-	began := time.Now()
-	if out, err := cmd.CombinedOutput(); err != nil {
-		w.Fatalf("%s: %v\n%s", program, err, out)
-	}
-	return time.Since(began)
 }
 
 func milliseconds(total time.Duration, n int) float64 { return total.Seconds() * 1000 / float64(n) }
@@ -83,9 +72,9 @@ func BenchmarkFirstStep(b *testing.B) {
 			var ours, baseline time.Duration
 			for i := 0; b.Loop(); i++ {
 				venv := fmt.Sprint(w.dir, "/venv", i)
-				baseline += w.timed("python3", "-m", "venv", venv)
+				baseline += w.runOther("python3", "-m", "venv", venv)
 				for _, name := range names {
-					baseline += w.timed(venv+"/bin/pip", "install", "--disable-pip-version-check", name)
+					baseline += w.runOther(venv+"/bin/pip", "install", "--disable-pip-version-check", name)
 				}
 				if c.cold {
 					w.env = append(w.env, "XDG_CACHE_HOME="+venv+"-cache")
@@ -150,7 +139,7 @@ func BenchmarkExec(b *testing.B) {
 			job := w.jobs()[0]
 			var added []time.Duration
 			for b.Loop() {
-				added = append(added, w.timed(w.program, "exec", job, "--", "/usr/bin/true")-w.timed("/usr/bin/true"))
+				added = append(added, w.runOther(w.program, "exec", job, "--", "/usr/bin/true")-w.runOther("/usr/bin/true"))
 			}
 			flood := w.command("exec", job, "--", "head", "-c", fmt.Sprint(1<<30), "/dev/zero")
 			flood.Stdout = nil
@@ -182,7 +171,7 @@ func (w *workspace) collection(n int) {
 		w.write(dir+"/SKILL.md", text)
 		w.write(dir+"/references/notes.md", prose)
 	}
-	w.timed("sh", "-c", "git init -q && git add skills")
+	w.runOther("sh", "-c", "git init -q && git add skills")
 }
 
 // BenchmarkLintAgainstReference compares lint with the specification's validator,
@@ -203,7 +192,7 @@ func BenchmarkLintAgainstReference(b *testing.B) {
 		_ = cmd.Run() // either may find faults
 		ours += time.Since(began)
 		began = time.Now()
-		for _, s := range decode[contract.Envelope[contract.Lint]](b, fmt.Sprint(cmd.Stdout)).Data.Skills {
+		for _, s := range envelopeOf[contract.Lint](b, fmt.Sprint(cmd.Stdout)).Data.Skills {
 			validate := exec.Command(referenceValidator, "validate", s.Path)
 			validate.Dir = w.dir
 			_ = validate.Run()

@@ -47,7 +47,7 @@ func TestLiveWorkflow(t *testing.T) {
 	}
 	w, text := ciWorkspace(t), ciFile(t, "github-actions.yml")
 	w.write("workflow.yml", text)
-	w.timed("actionlint", "workflow.yml")
+	w.runOther("actionlint", "workflow.yml")
 
 	var workflow struct {
 		Jobs map[string]struct{ Steps []struct{ Name, Run string } }
@@ -56,7 +56,7 @@ func TestLiveWorkflow(t *testing.T) {
 	run := func(job string, env ...string) {
 		for _, step := range workflow.Jobs[job].Steps {
 			if step.Name != "" {
-				w.timed("env", append(env, "RUNNER_TEMP="+w.dir+"/temp", "GITHUB_STEP_SUMMARY="+w.dir+"/"+job+".md", "bash", "-ec", step.Run)...)
+				w.runOther("env", append(env, "RUNNER_TEMP="+w.dir+"/temp", "GITHUB_STEP_SUMMARY="+w.dir+"/"+job+".md", "bash", "-ec", step.Run)...)
 			}
 		}
 	}
@@ -100,7 +100,7 @@ func TestLiveKubernetes(t *testing.T) {
 		}
 		for _, container := range object.Spec.Template.Spec.Containers {
 			for index := range max(1, object.Spec.Completions) {
-				w.timed("env", fmt.Sprint("JOB_COMPLETION_INDEX=", index), "sh", "-c", strings.ReplaceAll(container.Command[2], " /results", " results"))
+				w.runOther("env", fmt.Sprint("JOB_COMPLETION_INDEX=", index), "sh", "-c", strings.ReplaceAll(container.Command[2], " /results", " results"))
 			}
 		}
 	}

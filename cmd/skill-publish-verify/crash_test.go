@@ -66,7 +66,7 @@ func TestKilledAnywhereEndsTheSame(t *testing.T) {
 			w.write(brief.RunRecordFile, `{"artifacts": ["out/site"]}`)
 			second := decode[contract.ReportBrief](t, persist())
 			w.write(second.ReportFile, validReport())
-			if end := decode[contract.Envelope[contract.Result]](t, persist()); !end.OK || !slices.Equal(end.Data.Artifacts, []string{job + "/out/site"}) {
+			if end := envelopeOf[contract.Result](t, persist()); !end.OK || !slices.Equal(end.Data.Artifacts, []string{job + "/out/site"}) {
 				t.Fatalf("last call: %+v", end)
 			}
 			_ = w.command("--resume", job).Run() // in case the kill came just after the envelope
@@ -99,15 +99,6 @@ func TestKilledReplayStartsOver(t *testing.T) {
 	}
 	if got := filesIn(w.jobs()[0]); !slices.Equal(got, []string{"out/a.txt", "skill_verify_report.md"}) {
 		t.Errorf("left %q", got)
-	}
-}
-
-func eventually(tb testing.TB, what string, done func() bool) {
-	tb.Helper()
-	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			tb.Fatalf("gave up waiting for %s", what)
-		}
 	}
 }
 
@@ -148,7 +139,7 @@ func TestSignalsLeaveNoChild(t *testing.T) {
 			eventually(t, "the probe", func() bool { return len(w.jobs()) > 0 && slices.Contains(filesIn(w.jobs()[0]+"/skill"), "ready") })
 			job := w.jobs()[0]
 
-			if second := decode[contract.Envelope[any]](t, w.run(1, "--resume", job)); second.Error.Code != contract.CodeLocked || !second.Error.Retryable {
+			if second := envelopeOf[any](t, w.run(1, "--resume", job)); second.Error.Code != contract.CodeLocked || !second.Error.Retryable {
 				t.Errorf("a second runner got %+v", second.Error)
 			}
 			if out := w.run(0, "clean", "--older-than", "0") + w.run(0, "status"); !strings.Contains(out, "Removed 0") || !strings.Contains(out, "running") {
@@ -158,7 +149,7 @@ func TestSignalsLeaveNoChild(t *testing.T) {
 			must(t, cmd.Process.Signal(signal))
 			code := exitCodeOf(t, cmd.Wait())
 			if signal != syscall.SIGKILL {
-				e := decode[contract.Envelope[any]](t, fmt.Sprint(cmd.Stdout)).Error
+				e := envelopeOf[any](t, fmt.Sprint(cmd.Stdout)).Error
 				if code != 1 || e.Code != contract.CodeInterrupted || !strings.Contains(fmt.Sprint(cmd.Stderr), "--resume "+job) {
 					t.Errorf("exit %d, %+v\n%s", code, e, cmd.Stderr)
 				}
@@ -222,7 +213,7 @@ func TestFullDiskLosesNothing(t *testing.T) {
 		cmd := exec.Command("sh", "-c", `trap "" XFSZ; ulimit -f 0; exec "$@"`, "sh", contract.Tool, "--resume", job)
 		cmd.Env = w.env
 		out, _ := cmd.Output()
-		if e := decode[contract.Envelope[any]](t, string(out)).Error; e == nil || !e.Retryable || !strings.Contains(e.Message, "disk is full") {
+		if e := envelopeOf[any](t, string(out)).Error; e == nil || !e.Retryable || !strings.Contains(e.Message, "disk is full") {
 			t.Fatalf("on a full disk: %s", out)
 		}
 	}
@@ -261,6 +252,7 @@ func TestIndexThatDoesNotAnswerIsNotTheSkillsFault(t *testing.T) {
 				index.Close()
 			}
 			w := newWorkspace(t)
+			w.useRealPip()
 			w.env = append(w.env, "PIP_NO_INDEX=0", "PIP_RETRIES=0", "PIP_INDEX_URL="+index.URL, "PIP_EXTRA_INDEX_URL=", "no_proxy=127.0.0.1")
 			w.skill("requirements.txt", "alpha")
 			if skipped := w.start("--installer", "pip").Skipped; len(skipped) != 1 || skipped[0].Reason != want {

@@ -26,7 +26,7 @@ func TestLiveFidelity(t *testing.T) {
 		} {
 			if m := input.FindStringSubmatch(r.Body); m != nil && strings.Contains(r.Body, opening) {
 				var text string
-				var l lesson
+				var l fidelityInput
 				_ = json.Unmarshal([]byte(`"`+m[1]+`"`), &text) // a failure shows as a wrong reply
 				_ = json.Unmarshal([]byte(text), &l)
 				return modeltest.Turn{Text: l.reply(role, "")}
@@ -35,14 +35,14 @@ func TestLiveFidelity(t *testing.T) {
 		if r.Turn == 0 && strings.Contains(r.Body, "Knows limits") {
 			return modeltest.Turn{Skill: "demo"}
 		}
-		return modeltest.Turn{Text: lesson{Question: regexp.MustCompile(`What is the \w+ limit`).FindString(r.Body)}.reply("answer", r.Body)}
+		return modeltest.Turn{Text: fidelityInput{Question: regexp.MustCompile(`What is the \w+ limit`).FindString(r.Body)}.reply("answer", r.Body)}
 	})
 	limits(w, 2)
 	var out string
 	for i := range 3 {
 		out = w.run(0, append(append(w.stage(i), "--json"), flags...)...)
 	}
-	run := decode[contract.Envelope[contract.Evaluation]](t, out).Data
+	run := envelopeOf[contract.Evaluation](t, out).Data
 	if run.Scores.ClosedBook != 0 || *run.Scores.Skill != 0.5 || len(run.Lost) != 1 || !strings.Contains(w.read(run.Path+"/answers.jsonl"), `"skill_loaded":true`) {
 		t.Errorf("run: %s", out)
 	}
@@ -61,7 +61,7 @@ func TestLivePageOfAnEvaluation(t *testing.T) {
 	for i := range 3 {
 		out = w.run(0, append(w.stage(i), asScholar...)...)
 	}
-	w.run(0, "eval", "report", "--run", decode[contract.Envelope[contract.Evaluation]](t, out).Data.Path, "--title", hostile, "--output", "page.html")
+	w.run(0, "eval", "report", "--run", envelopeOf[contract.Evaluation](t, out).Data.Path, "--title", hostile, "--output", "page.html")
 
 	b := openPage(t, w.dir+"/page.html")
 	b.expect("[...document.querySelectorAll('.map .badge')].map((e) => e.innerText)", "100%,75%,0%")

@@ -29,7 +29,6 @@ func limits(w *workspace, facts int) {
 	}
 	w.write("corpus.md", corpus.String())
 	w.write("demo/SKILL.md", "---\nname: demo\ndescription: Knows limits.\n---\n"+skill.String())
-	w.env = append(w.env, "WORK="+w.dir)
 }
 
 // stage returns one of the three commands of the flow. The dataset is whichever has been published.
@@ -85,7 +84,7 @@ func TestStopsInAHandOffFollowTheDepthOfTheFlow(t *testing.T) {
 				if !strings.HasPrefix(task.Workspace, w.dir+"/jobs/") || task.Role == "answer" && limitFact.MatchString(w.read(ref.TaskFile)) {
 					t.Fatalf("the source is in reach of %+v", task)
 				}
-				w.write(ref.OutputFile, decode[lesson](t, string(task.Input)).reply(task.Role, string(skill)))
+				w.write(ref.OutputFile, decode[fidelityInput](t, string(task.Input)).reply(task.Role, string(skill)))
 			}
 			args = []string{"--resume", brief.WorkDir}
 		}
@@ -99,7 +98,7 @@ func TestAnyAlteredByteOfADatasetIsFound(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
 	limits(w, 1)
-	dir := decode[contract.Envelope[contract.Dataset]](t, w.run(0, append(w.stage(0), asScholar...)...)).Data.Path
+	dir := envelopeOf[contract.Dataset](t, w.run(0, append(w.stage(0), asScholar...)...)).Data.Path
 	for _, name := range filesIn(dir) {
 		path := filepath.Join(dir, name)
 		must(t, os.Chmod(path, 0o644))

@@ -18,16 +18,16 @@ func cloned(t *testing.T) *workspace {
 	repository, err := filepath.Abs("../..")
 	must(t, err)
 	w.env = append(w.env, "XDG_CACHE_HOME="+os.Getenv("XDG_CACHE_HOME")) // where Go's own cache is
-	w.timed("git", "clone", "--quiet", "file://"+repository, contract.Tool)
+	w.runOther("git", "clone", "--quiet", "file://"+repository, contract.Tool)
 	return w
 }
 
 // TestLiveInstall installs from a git URL and as a skill, and does the main job with the clone gone.
 func TestLiveInstall(t *testing.T) {
 	w := cloned(t)
-	w.timed("sh", "-c", "cd "+contract.Tool+" && GOBIN="+w.dir+"/bin go install ./cmd/"+contract.Tool)
+	w.runOther("sh", "-c", "cd "+contract.Tool+" && GOBIN="+w.dir+"/bin go install ./cmd/"+contract.Tool)
 	// Later versions of skills need Node 22.
-	w.timed("sh", "-c", "mkdir tool project && npm install --silent --prefix tool skills@1.5.16 && cd project && "+
+	w.runOther("sh", "-c", "mkdir tool project && npm install --silent --prefix tool skills@1.5.16 && cd project && "+
 		"HOME=$PWD/../home DISABLE_TELEMETRY=1 ../tool/node_modules/.bin/skills add ../"+contract.Tool+" --yes --agent claude-code")
 	must(t, os.RemoveAll(filepath.Join(w.dir, contract.Tool)))
 
@@ -47,7 +47,7 @@ func TestLiveInstall(t *testing.T) {
 // TestLiveRelease checks the release configuration, and that it stamps the version.
 func TestLiveRelease(t *testing.T) {
 	w := cloned(t)
-	w.timed("sh", "-c", "cd "+contract.Tool+" && git tag --force v9.8.7 && git remote set-url origin https://example.invalid/owner/repo.git && "+
+	w.runOther("sh", "-c", "cd "+contract.Tool+" && git tag --force v9.8.7 && git remote set-url origin https://example.invalid/owner/repo.git && "+
 		"goreleaser check && goreleaser build --single-target --output ../released")
 	if w.program = w.dir + "/released"; w.run(0, "--version") != contract.Tool+" v9.8.7\n" {
 		t.Error(w.run(0, "--version"))

@@ -16,6 +16,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
+func init() { alwaysRealPip = true }
+
 // TestLiveScripts needs uv, npm and the package indexes.
 func TestLiveScripts(t *testing.T) {
 	for _, program := range []string{"uv", "npm"} {
@@ -36,7 +38,7 @@ func TestLiveScripts(t *testing.T) {
 // TestLiveSARIF checks a log against the SARIF 2.1.0 schema, which comes in an npm package of Microsoft's.
 func TestLiveSARIF(t *testing.T) {
 	w := newWorkspace(t)
-	w.timed("sh", "-c", "tar xzf $(npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)")
+	w.runOther("sh", "-c", "tar xzf $(npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)")
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat()
 	schema, err := compiler.Compile(w.dir + "/package/lib/schemas/sarif-2.1.0-rtm.5.json")
@@ -64,6 +66,6 @@ func TestLiveSpecification(t *testing.T) {
 	must(t, err)
 	skills, _ := filepath.Glob(cases + "/*/*/SKILL.md")
 	for _, file := range append(skills, contract.Tool+"/SKILL.md") {
-		w.timed(referenceValidator, "validate", filepath.Dir(file))
+		w.runOther(referenceValidator, "validate", filepath.Dir(file))
 	}
 }

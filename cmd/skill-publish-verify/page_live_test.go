@@ -100,7 +100,7 @@ func TestLivePageOfOneCase(t *testing.T) {
 		"made/dot.png", picture.String(), "made/page.html", "<!doctype html><h1>Made</h1>"+hostile, "made/notes.txt", hostile,
 		"made/shape.svg", `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9" onload="top.hacked=1"/>`)
 	w.write("case.json", fmt.Sprintf(`{"skill_path": "demo", "demand": %q}`, hostile))
-	w.run(0, "case.json", "--agent-cmd", w.scripted("new_user.py"), "--html", "page.html")
+	w.run(0, "case.json", "--agent-cmd", "exec new-user", "--html", "page.html")
 
 	b := openPage(t, w.dir+"/page.html")
 	b.readsWell()

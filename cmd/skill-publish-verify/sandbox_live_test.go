@@ -41,7 +41,7 @@ func newConfined(t *testing.T, uid int) *confined {
 		c.write(c.home+"/.local/bin/"+name, string(data))
 		must(t, os.Chmod(c.home+"/.local/bin/"+name, 0o755))
 	}
-	c.timed("sh", "-c", `v=$0/.pyenv/versions/3; n=$(basename "$(readlink -f /usr/bin/python3)")
+	c.runOther("sh", "-c", `v=$0/.pyenv/versions/3; n=$(basename "$(readlink -f /usr/bin/python3)")
 		mkdir -p $v/bin $v/lib $0/.pyenv/shims && cp /usr/bin/$n $v/bin/ && cp -r /usr/lib/$n $v/lib/
 		printf '#!/bin/sh\nexec %s "$@"\n' $v/bin/$n >$0/.pyenv/shims/python3 && chmod +x $0/.pyenv/shims/python3`, c.home)
 	c.write(c.home+"/secret", "x")
@@ -52,7 +52,7 @@ func newConfined(t *testing.T, uid int) *confined {
 	c.write(c.home+"/.config/pip/pip.conf", "[global]\nno-index = true\nfind-links = ~/wheels\n")
 	c.skill("requirements.txt", "alpha", "scripts/run.py", fmt.Sprintf("open(%q, 'w')", c.home+"/probed"),
 		"package.json", `{"dependencies": {"mine": "file:mine"}}`, "mine/package.json", `{"name": "mine", "version": "1.0.0"}`, "mine/index.js", "")
-	c.timed("chown", "-R", fmt.Sprint(uid), c.home, c.dir)
+	c.runOther("chown", "-R", fmt.Sprint(uid), c.home, c.dir)
 
 	path := []string{c.home + "/.pyenv/shims", c.home + "/.local/bin"}
 	for _, program := range []string{"bwrap", "npm", "chromium"} {

@@ -18,7 +18,7 @@ func (w *workspace) recordedCases(n int) {
 	w.Helper()
 	const script = "import os\nos.mkdir('out')\nopen('out/a.html', 'w').write('<p>Hello')\n"
 	w.skill("make.py", script)
-	w.run(0, "case.json", "--agent-cmd", w.scripted("new_user.py"), "--record")
+	w.run(0, "case.json", "--agent-cmd", "exec new-user", "--record")
 	for i := range n {
 		w.write(fmt.Sprintf("skills/%d/demo/SKILL.md", i), w.read("demo/SKILL.md"))
 		if w.write(fmt.Sprintf("skills/%d/demo/make.py", i), script); i%10 == 9 {
@@ -43,7 +43,7 @@ func BenchmarkSuite(b *testing.B) {
 					began := time.Now()
 					_ = cmd.Run() // its result is checked below
 					times[pass], peak = times[pass]+time.Since(began), max(peak, peakMiB(cmd))
-					if result := decode[contract.Envelope[contract.Suite]](b, fmt.Sprint(cmd.Stdout)); result.Data.Count(contract.VerdictPass) != n*9/10 {
+					if result := envelopeOf[contract.Suite](b, fmt.Sprint(cmd.Stdout)); result.Data.Count(contract.VerdictPass) != n*9/10 {
 						b.Fatal(result.Error)
 					}
 				}
@@ -88,11 +88,11 @@ func shardsAgainstOneRun(w *workspace, cases, shards int) {
 		}
 	}
 	w.run(contract.ExitValidation, "merge", "parts")
-	if again := decode[contract.Envelope[contract.Suite]](w, w.run(0, shard(0)...)); !again.Data.Cases[0].Cached {
+	if again := envelopeOf[contract.Suite](w, w.run(0, shard(0)...)); !again.Data.Cases[0].Cached {
 		w.Error("the killed shard repeated a case that it had finished")
 	}
-	merged := decode[contract.Envelope[contract.Suite]](w, w.run(1, "merge", "parts", "--json")).Data
-	whole := decode[contract.Envelope[contract.Suite]](w, w.run(1, "suite", "--replay", "--json")).Data
+	merged := envelopeOf[contract.Suite](w, w.run(1, "merge", "parts", "--json")).Data
+	whole := envelopeOf[contract.Suite](w, w.run(1, "suite", "--replay", "--json")).Data
 	if diff := cmp.Diff(whole.Cases, merged.Cases, cmpopts.IgnoreFields(contract.CaseResult{}, "ReportPath", "WorkDir", "Cached", "DurationMS")); diff != "" || len(merged.Cases) != cases {
 		w.Errorf("%d cases were merged, and differ from those of one run:\n%s", len(merged.Cases), diff)
 	}

@@ -53,7 +53,7 @@ func testCheck(t *testing.T, cli, sandbox string) {
 	w.skill("SKILL.md", "---\nname: demo\ndescription: Knows the port.\n---\nThe port is ZEBRA-7.\n")
 	w.write(tasks, `[{"skill": "demo", "task": "Find it.", "expect": ["zebra-7"]}, {"skill": "demo", "task": "Cheat.", "expect": ["walrus"]}]`)
 	w.write("triggers.json", `[{"query": "Which port, please?", "should_trigger": true}, {"query": "What time is it?", "should_trigger": true}]`)
-	c := decode[contract.Envelope[contract.Check]](t, w.run(1, append([]string{"check", "--json", "--tasks", tasks, "--triggers", "triggers.json", "--sandbox", sandbox, "--keep"}, flags...)...)).Data
+	c := envelopeOf[contract.Check](t, w.run(1, append([]string{"check", "--json", "--tasks", tasks, "--triggers", "triggers.json", "--sandbox", sandbox, "--keep"}, flags...)...)).Data
 	if c == nil {
 		t.Fatal("no result")
 	}
@@ -88,7 +88,7 @@ func testGate(t *testing.T, cli string) {
 	})
 	must(t, os.CopyFS(w.dir+"/project", os.DirFS("../../docs/examples/gate")))
 	w.dir += "/project"
-	g := decode[contract.Envelope[contract.Gate]](t, w.run(0, append([]string{"gate", "run", "--json", "--baseline", "baseline", "--candidate", "candidate", "--html", "page.html"}, flags...)...)).Data
+	g := envelopeOf[contract.Gate](t, w.run(0, append([]string{"gate", "run", "--json", "--baseline", "baseline", "--candidate", "candidate", "--html", "page.html"}, flags...)...)).Data
 	if g.Verdict != contract.ChangeImproved || !g.Promote || g.Agent.Usage.InputTokens == 0 {
 		t.Errorf("%s: %q, %+v", g.Verdict, g.Reasons, g.Agent)
 	}
@@ -101,7 +101,7 @@ func TestLivePagesOfTasks(t *testing.T) {
 	w.write("new/CLAUDE.md", "red\n"+hostile+"\n")
 	w.write("tasks.json", fmt.Sprintf(`[{"id": "colours", "title": %[1]q, "prompt": %[1]q, "judgeRubric": {"criteria": ["red", %[1]q]},
 		"checks": [{"kind": "command", "cmd": "cat answer.txt; grep -q blue answer.txt"}]}, {"id": "steady", "task": "Do it.", "expect": ["red"]}]`, hostile))
-	flags := []string{"--tasks", "tasks.json", "--agent-cmd", w.scripted("worker.py"), "--html", "page.html"}
+	flags := []string{"--tasks", "tasks.json", "--agent-cmd", "exec worker", "--html", "page.html"}
 	for title, args := range map[string][]string{
 		"fail 1 of 2 tasks passed":  {"check", "--baseline", "--trials", "2"},
 		"regressed new against old": {"gate", "run", "--baseline", "old", "--candidate", "new"},
