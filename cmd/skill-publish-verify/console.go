@@ -14,7 +14,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/progress"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/tty"
 )
@@ -23,14 +23,14 @@ import (
 // become envelopes and exit codes.
 type console struct {
 	stdout, stderr io.Writer
-	progress       *report.Progress
+	progress       *progress.Display
 	log            zerolog.Logger
 	began          time.Time
 	// json says whether stdout gets an envelope, or text for people.
 	json bool
 	// echo sends the text for people to stderr when stdout gets an envelope.
 	echo bool
-	mode string
+	mode progress.Mode
 	root string
 }
 
@@ -39,9 +39,9 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-func (c *console) setProgress(mode string) {
+func (c *console) setProgress(mode progress.Mode) {
 	c.mode = mode
-	c.progress = report.NewProgress(c.stderr, mode)
+	c.progress = progress.New(c.stderr, mode)
 	c.log = c.progress.Logger()
 }
 
@@ -54,7 +54,7 @@ func (c *console) workRoot() (string, error) {
 }
 
 // textOnStderr reports whether the progress mode allows plain text on stderr.
-func (c *console) textOnStderr() bool { return c.mode != report.ModeQuiet && c.mode != report.ModeJSON }
+func (c *console) textOnStderr() bool { return c.mode != progress.Quiet && c.mode != progress.JSON }
 
 // line prints v as one line of JSON.
 func (c *console) line(v any) error {
@@ -127,7 +127,7 @@ func (c *console) print(envelope contract.Envelope[any], text func(io.Writer) er
 
 // printError says why a command failed. Even a quiet one does, unless its envelope has the reason.
 func (c *console) printError(message string) {
-	if c.mode == report.ModeQuiet && !c.json {
+	if c.mode == progress.Quiet && !c.json {
 		fmt.Fprintln(c.stderr, "error:", tty.Plain(message))
 		return
 	}

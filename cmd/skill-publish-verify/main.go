@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/progress"
 )
 
 func main() {
@@ -35,7 +35,7 @@ func main() {
 // run runs one command and returns its exit code.
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int) {
 	out := &console{stdout: stdout, stderr: stderr, began: time.Now(), json: true}
-	out.setProgress(report.ModeAuto)
+	out.setProgress(progress.Auto)
 	defer func() {
 		if r := recover(); r != nil {
 			code = out.exit(fmt.Errorf("this is a bug; please report it: %v\n%s", r, debug.Stack()))

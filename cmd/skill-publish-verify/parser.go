@@ -7,12 +7,13 @@ import (
 	"github.com/alecthomas/kong"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/progress"
 	"skill-publish-verify/internal/sys/self"
 	"skill-publish-verify/internal/verify/evidence"
 )
 
 type cli struct {
-	Progress string           `enum:"auto,human,agent,json,quiet" default:"auto" placeholder:"MODE" help:"What goes to stderr: auto, human, agent, json or quiet."`
+	Progress progress.Mode    `enum:"auto,human,agent,json,quiet" default:"auto" placeholder:"MODE" help:"What goes to stderr: auto, human, agent, json or quiet."`
 	WorkRoot string           `env:"SKILL_VERIFY_WORK_ROOT" placeholder:"DIR" help:"Where jobs live; by default /tmp/skill-publish-verify"`
 	Version  kong.VersionFlag `help:"Print the version."`
 
