@@ -11,7 +11,7 @@ import (
 )
 
 // installDeps installs what the skill declares, and nothing else.
-func installDeps(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, error) {
+func installDeps(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
 	sk, err := s.skill()
 	if err != nil {
 		return nil, err
@@ -21,11 +21,15 @@ func installDeps(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, 
 		return nil, err
 	}
 	defer log.Close()
-	s.Install, err = s.Env.Install(ctx, sk, sk.Declared(), jobenv.InstallOptions{
-		Disabled: s.Options.NoInstall, Timeout: s.Options.InstallTimeout, Log: log,
+	s.Install, err = s.Env.Install(ctx, sk, jobenv.InstallOptions{
+		Disabled: s.Options.NoInstall,
+		Timeout:  s.Options.InstallTimeout,
+		Log:      log,
+		Status:   job.Progress().Status,
 	})
 	if failures := s.Install.Failures; len(failures) > 0 && !s.Options.NoInstall {
-		zerolog.Ctx(ctx).Warn().Msgf("%d not installed, first %s (%s); see %s", len(failures), failures[0].Dep, failures[0].Reason, log.Name())
+		zerolog.Ctx(ctx).Warn().Msgf("%d not installed, first %s (%s); see %s",
+			len(failures), failures[0].Dep, failures[0].Reason, log.Name())
 	}
 	return nil, err
 }

@@ -2,14 +2,12 @@ package nodes
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"time"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/lang/python/pysrc"
 	"skill-publish-verify/internal/lint"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/disk"
@@ -29,38 +27,54 @@ const (
 func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, error) {
 	sk, err := s.skill()
 	if err != nil {
-		log, _ := os.ReadFile(s.path(installLogFile)) // which cleanup is about to remove
-		return nil, contract.Errorf(contract.CodePreflight, "cannot read the job's copy of the skill: %w; check that installing does not remove SKILL.md. The log ends:\n%s",
-			err, s.Env.Redactor().Replace(excerpt.LastLines(string(log), 10)))
+		return nil, unreadableCopy(s, err)
 	}
 	s.Preflight = contract.Preflight{SkillMDExists: true, HasRunPy: sk.Has(runScript)}
-	sources, err := pysrc.Read(ctx, s.Env.Python.Executable, lint.PythonPaths(sk))
+	sources, err := s.Env.Parse(ctx, sk)
 	if err != nil {
 		return nil, err
 	}
-	findings := lint.Check(lint.Input{Skill: sk, Folder: filepath.Base(s.Case.SkillDir), Python: &s.Env.Python, Sources: sources, Env: s.Env})
+	findings := lint.Check(lint.Input{Sources: sources, Folder: filepath.Base(s.Case.SkillDir), Installed: true})
 	if s.Preflight.HasRunPy {
 		if err := probeSchema(ctx, s, sk); err != nil {
 			return nil, err
 		}
 	}
-	baseline, err := evidence.TakeBaseline(ctx, s.Env, sk, sources)
+	baseline, err := evidence.TakeBaseline(ctx, s.Env, sources)
 	if err != nil {
 		return nil, err
 	}
 	baseline.Findings = findings
-	err = errors.Join(disk.WriteJSON(s.private(baselineFile), baseline), os.MkdirAll(string(s.log()), 0o700))
-	if s.Options.Record {
-		err = errors.Join(err, s.tape().Start())
+	return nil, startObserving(s, baseline)
+}
+
+// unreadableCopy quotes the install's log, which cleanup is about to remove.
+func unreadableCopy(s *state, err error) error {
+	log, _ := os.ReadFile(s.path(installLogFile))
+	return contract.Errorf(contract.CodePreflight, "cannot read the job's copy of the skill: %w; "+
+		"check that installing does not remove SKILL.md. The log ends:\n%s",
+		err, s.Env.Redactor().Replace(excerpt.LastLines(string(log), 10)))
+}
+
+func startObserving(s *state, baseline *evidence.Baseline) error {
+	if err := disk.WriteJSON(s.private(baselineFile), baseline); err != nil {
+		return err
 	}
-	return nil, err
+	if err := os.MkdirAll(string(s.log()), 0o700); err != nil {
+		return err
+	}
+	if s.Options.Record {
+		return s.tape().Start()
+	}
+	return nil
 }
 
 // probeSchema asks scripts/run.py for its schema. How that goes is a fact, never a failure.
 func probeSchema(ctx context.Context, s *state, sk *skill.Skill) error {
 	s.Env.Ledger.Reap() // the probe of a run that was killed
 	c := s.Env.Command(s.Env.Interpreter(), "-B", runScript, "--schema")
-	c.Dir, c.Timeout = sk.Dir, probeTimeout
+	c.Dir = sk.Dir
+	c.Timeout = probeTimeout
 	result, err := proc.Run(ctx, c)
 	if err != nil {
 		return err

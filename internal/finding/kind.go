@@ -69,3 +69,11 @@ func kindOf(f contract.Finding) *Kind {
 	kind, _ := Lookup(f.Kind)
 	return kind
 }
+
+// SeverityWhen returns the severity of one finding. certain says whether ErrorWhen holds for it.
+func (k *Kind) SeverityWhen(certain bool) contract.Severity {
+	if k.ErrorWhen != "" && !certain {
+		return contract.SeverityWarning
+	}
+	return k.Severity
+}

@@ -1,12 +1,10 @@
-// Package jobenv builds the environment that a new user would have, inside a
-// job's directory: a fresh venv, an empty home, few variables, and the
-// dependencies that the skill declares.
+// Package jobenv builds the environment that a new user would have, inside a job's directory: a fresh venv,
+// an empty home, few variables and a sandbox. It has each language install the skill's dependencies there.
 package jobenv
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +12,12 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/jobenv/index"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/lang/python"
+	"skill-publish-verify/internal/lang/python/venv"
+	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/sys/secret"
@@ -54,11 +58,16 @@ type Options struct {
 	Executable string
 }
 
+// Interpreter returns the program that the user named for a language, or "".
+func (o Options) Interpreter(l *lang.Language) string {
+	return map[*lang.Language]string{python.Language: o.Python}[l]
+}
+
 // Env is a job's environment. It is stored with the job, so that every later
 // command gets the same one.
 type Env struct {
-	Dir    string `json:"dir"`
-	Python Python `json:"python"`
+	Dir    string           `json:"dir"`
+	Python venv.Interpreter `json:"python"`
 	// UV is the path of uv, if it is to be the installer.
 	UV   string   `json:"uv,omitempty"`
 	Vars []string `json:"vars"`
@@ -89,68 +98,103 @@ func LedgerIn(private string) proc.Ledger { return proc.Ledger(filepath.Join(pri
 // Create builds an environment in the job directory dir, replacing any earlier one.
 func Create(ctx context.Context, dir string, o Options) (*Env, error) {
 	if strings.ContainsAny(dir, ":\n") {
-		return nil, contract.Errorf(contract.CodeIsolate, "%q has a colon or a line break in it, so its venv cannot be put on PATH; choose another --work-root", dir)
+		return nil, contract.Errorf(contract.CodeIsolate,
+			"%q has a colon or a line break in it, so its venv cannot be put on PATH; choose another --work-root", dir)
 	}
-	cache := self.CacheDir()
-	python, err := FindPython(ctx, o.Python, cache)
+	interpreter, err := venv.Find(ctx, o.Python)
 	if err != nil {
 		return nil, err
 	}
-	if cache == "" {
-		cache = filepath.Join(dir, ".cache")
-	}
-	e := &Env{Dir: dir, Python: python, Pass: o.Pass, Downloads: filepath.Join(cache, "downloads"), Ledger: LedgerIn(o.Private), Executable: o.Executable}
 	uv, _ := exec.LookPath("uv")
 	if uv == "" && o.Installer == InstallerUV {
-		return nil, contract.Errorf(contract.CodeIsolate, "--installer uv was given, but uv is not on PATH; install it (pip install uv), or use --installer pip")
+		return nil, contract.Errorf(contract.CodeIsolate,
+			"--installer uv was given, but uv is not on PATH; install it (pip install uv), or use --installer pip")
+	}
+	cache := cmp.Or(self.CacheDir(), filepath.Join(dir, ".cache"))
+	indexes := index.Read()
+	e := &Env{
+		Dir:        dir,
+		Python:     interpreter,
+		Pass:       o.Pass,
+		Downloads:  filepath.Join(cache, "downloads"),
+		Ledger:     LedgerIn(o.Private),
+		Executable: o.Executable,
 	}
 	if o.Installer != InstallerPip {
 		e.UV = uv
 	}
-	index := readIndexSettings()
-	e.Vars = e.variables(index)
-	e.Credentials = credentialsIn(slices.Concat(e.Vars, index.npm))
+	e.Vars = e.variables(indexes)
+	e.Credentials = credentialsIn(slices.Concat(e.Vars, indexes.Npmrc()))
+
 	// Checking the shared pip and trying the sandbox are the slow parts, and neither needs the other.
 	built := make(chan error, 1)
-	go func() { built <- e.build(ctx, cache, uv, index) }()
-	err = e.confine(ctx, o, append(index.paths(), cache, uv, e.Tool()), python.Executable)
+	go func() { built <- e.build(ctx, cache, uv, indexes) }()
+	err = e.confine(ctx, o, append(indexes.Paths(), cache, uv, e.Tool()), interpreter.Executable)
 	return e, cmp.Or(<-built, err)
 }
 
 // build writes the venv and the job's directories. It changes nothing in e.
-func (e *Env) build(ctx context.Context, cache, uv string, index indexSettings) error {
-	pip, err := sharedPip(ctx, e.Python, cache)
-	if err != nil {
+func (e *Env) build(ctx context.Context, cache, uv string, indexes index.Settings) error {
+	if err := venv.Create(ctx, e.Venv(), e.Python, cache); err != nil {
 		return err
 	}
-	if err := writeVenv(e.Venv(), e.Python, pip); err != nil {
+	if err := indexes.Write(e.Venv()); err != nil {
 		return err
 	}
-	errs := []error{index.write(e.Venv()), os.MkdirAll(e.Downloads, 0o700), e.EmptyHome()}
 	// These two may come from a place that the job's PATH leaves out.
 	for name, target := range map[string]string{"uv": uv, contract.Tool: e.Tool()} {
-		if target != "" {
-			errs = append(errs, os.Symlink(target, filepath.Join(e.Venv(), "bin", name)))
+		if target == "" {
+			continue
+		}
+		if err := os.Symlink(target, filepath.Join(e.Venv(), "bin", name)); err != nil {
+			return err
 		}
 	}
-	return errors.Join(errs...)
+	if err := os.MkdirAll(e.Downloads, 0o700); err != nil {
+		return err
+	}
+	return e.EmptyHome()
 }
 
 // EmptyHome leaves the job a home and a temporary directory with nothing in them.
 func (e *Env) EmptyHome() error {
-	var errs []error
-	for _, name := range []string{HomeDir, TmpDir} {
-		dir := filepath.Join(e.Dir, name)
-		errs = append(errs, disk.RemoveAll(dir), os.Mkdir(dir, 0o700))
+	for _, dir := range []string{filepath.Join(e.Dir, HomeDir), e.Scratch()} {
+		if err := disk.RemoveAll(dir); err != nil {
+			return err
+		}
+		if err := os.Mkdir(dir, 0o700); err != nil {
+			return err
+		}
 	}
-	return errors.Join(errs...)
+	return nil
+}
+
+// Scratch returns the job's temporary directory.
+func (e *Env) Scratch() string { return filepath.Join(e.Dir, TmpDir) }
+
+// Toolchains says where the job keeps each language that it sets up. The others use what is on PATH.
+func (e *Env) Toolchains() lang.Toolchains {
+	toolchain := python.Toolchain(e.Python)
+	toolchain.Prefix = e.Venv()
+	toolchain.Packages = filepath.Join(e.Venv(), e.Python.SitePackages)
+	toolchain.Installer = e.UV
+	return lang.Toolchains{python.Language: toolchain}
+}
+
+// Parse reads the code of the job's copy of a skill, with the job's interpreters.
+func (e *Env) Parse(ctx context.Context, s *skill.Skill) (*lang.Sources, error) {
+	all, err := languages.All.Parse(ctx, e.Toolchains(), s)
+	if err != nil {
+		return nil, err
+	}
+	return all[0], nil
 }
 
 // Venv returns the directory of the virtual environment.
 func (e *Env) Venv() string { return filepath.Join(e.Dir, VenvDir) }
 
 // Interpreter returns the path of the venv's python.
-func (e *Env) Interpreter() string { return filepath.Join(e.Venv(), "bin", "python") }
+func (e *Env) Interpreter() string { return venv.Python(e.Venv()) }
 
 // Command returns a command that runs argv as the new user, in the job's
 // directory. Its program is looked up as a shell would, on the job's PATH.
@@ -173,7 +217,7 @@ func (e *Env) Unset() []string {
 
 // LookPath returns where the job's PATH has a program, or "".
 func (e *Env) LookPath(program string) string {
-	for _, dir := range filepath.SplitList(lookup(e.Vars, "PATH")) {
+	for _, dir := range filepath.SplitList(proc.Getenv(e.Vars, "PATH")) {
 		if found, err := exec.LookPath(filepath.Join(dir, program)); err == nil {
 			return found
 		}

@@ -1,11 +1,13 @@
 package jobenv
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"skill-publish-verify/internal/jobenv/index"
 	"skill-publish-verify/internal/sys/disk"
 )
 
@@ -16,24 +18,24 @@ var (
 		http_proxy https_proxy all_proxy no_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY
 		PYENV_VERSION ASDF_NODEJS_VERSION RUSTUP_TOOLCHAIN GOPROXY GOSUMDB GOTOOLCHAIN DEVELOPER_DIR SDKROOT`)
 	// pathVars name files or directories that commands have to be able to read.
-	pathVars = strings.Fields(`SSL_CERT_FILE SSL_CERT_DIR REQUESTS_CA_BUNDLE CURL_CA_BUNDLE NODE_EXTRA_CA_CERTS GIT_SSL_CAINFO
-		JAVA_HOME GOROOT PLAYWRIGHT_BROWSERS_PATH`)
+	pathVars = strings.Fields(`SSL_CERT_FILE SSL_CERT_DIR REQUESTS_CA_BUNDLE CURL_CA_BUNDLE
+		NODE_EXTRA_CA_CERTS GIT_SSL_CAINFO JAVA_HOME GOROOT PLAYWRIGHT_BROWSERS_PATH`)
 	// toolchainHomes are where version managers look, by default in the home that a job does not have.
-	toolchainHomes = [][2]string{
+	toolchainHomes = []struct{ variable, usual string }{
 		{"PYENV_ROOT", "~/.pyenv"}, {"RUSTUP_HOME", "~/.rustup"}, {"VOLTA_HOME", "~/.volta"},
 		{"ASDF_DATA_DIR", "~/.asdf"}, {"MISE_DATA_DIR", "~/.local/share/mise"},
 	}
 )
 
-func (e *Env) variables(index indexSettings) []string {
+func (e *Env) variables(indexes index.Settings) []string {
 	vars := []string{
 		"PATH=" + strings.Join(append([]string{filepath.Join(e.Venv(), "bin")}, hostPath()...), ":"),
 		"HOME=" + filepath.Join(e.Dir, HomeDir),
-		"TMPDIR=" + filepath.Join(e.Dir, TmpDir),
+		"TMPDIR=" + e.Scratch(),
 		"VIRTUAL_ENV=" + e.Venv(),
 		"TERM=dumb",
 		// A skill may itself run this tool, as our own does. Its jobs then go with this one.
-		"SKILL_VERIFY_WORK_ROOT=" + filepath.Join(e.Dir, TmpDir, "jobs"),
+		"SKILL_VERIFY_WORK_ROOT=" + filepath.Join(e.Scratch(), "jobs"),
 		"PIP_DISABLE_PIP_VERSION_CHECK=1",
 		"PIP_NO_INPUT=1",
 		"NPM_CONFIG_UPDATE_NOTIFIER=false",
@@ -44,7 +46,7 @@ func (e *Env) variables(index indexSettings) []string {
 		// Root's tar restores owners, which the sandbox refuses and a user's tar does not try.
 		vars = append(vars, "TAR_OPTIONS=--no-same-owner")
 	}
-	return slices.Concat(vars, HostVars(), index.variables(e.Venv()))
+	return slices.Concat(vars, HostVars(), indexes.Variables(e.Venv()))
 }
 
 // HostVars returns the user's settings that any program needs when it has
@@ -56,12 +58,9 @@ func HostVars() (vars []string) {
 		}
 	}
 	for _, home := range toolchainHomes {
-		dir := os.Getenv(home[0])
-		if dir == "" {
-			dir = disk.ExpandHome(home[1])
-		}
+		dir := cmp.Or(os.Getenv(home.variable), disk.ExpandHome(home.usual))
 		if disk.Exists(dir) {
-			vars = append(vars, home[0]+"="+dir)
+			vars = append(vars, home.variable+"="+dir)
 		}
 	}
 	return vars
@@ -69,21 +68,13 @@ func HostVars() (vars []string) {
 
 // hostPath is the user's PATH without an activated venv, whose scripts a new user would not have.
 func hostPath() []string {
+	activated := filepath.Join(os.Getenv("VIRTUAL_ENV"), "bin")
 	var dirs []string
 	for _, dir := range append(filepath.SplitList(os.Getenv("PATH")), "/usr/bin", "/bin") {
 		dir = filepath.Clean(dir)
-		if filepath.IsAbs(dir) && dir != filepath.Join(os.Getenv("VIRTUAL_ENV"), "bin") && !slices.Contains(dirs, dir) {
+		if filepath.IsAbs(dir) && dir != activated && !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
 		}
 	}
 	return dirs
-}
-
-func lookup(vars []string, name string) string {
-	for _, v := range slices.Backward(vars) {
-		if value, ok := strings.CutPrefix(v, name+"="); ok {
-			return value
-		}
-	}
-	return ""
 }

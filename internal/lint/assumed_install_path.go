@@ -1,18 +1,27 @@
 package lint
 
 import (
-	"fmt"
 	"strings"
 
-	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/skill/usage"
 )
 
-func assumedInstallPath(c *checker) {
-	for _, r := range c.references {
-		if r.file == c.Main && r.anchor == installed && r.form != inLink && c.Has(r.name) && !c.Entries[r.name].IsDir() && !r.foreign && homeIn(r.text) == nil {
-			folder := strings.TrimSuffix(r.text, r.name)
-			c.report(contract.KindAssumedInstallPath, false, r.place, folder, fmt.Sprintf("the skill is taken to be in %s, and each agent installs it somewhere else", folder),
-				fmt.Sprintf("Write `%s`, and say that paths are relative to the folder that holds SKILL.md.", r.name))
+var assumedInstallPath = rule{name: "assumed_install_path", check: func(f *facts, r *reporter) {
+	for _, ref := range f.References {
+		if ref.File != f.Main || ref.Anchor != usage.Installed || ref.Form == usage.InLink || ref.Foreign {
+			continue
 		}
+		if !f.HasFile(ref.Name) || homeIn(ref.Text) != nil { // other rules report those
+			continue
+		}
+		folder := strings.TrimSuffix(ref.Text, ref.Name)
+		r.report(problem{
+			kind:    finding.AssumedInstallPath,
+			at:      ref.Place,
+			subject: folder,
+			message: "the skill is taken to be in " + folder + ", and each agent installs it somewhere else",
+			fix:     "Write `" + ref.Name + "`, and say that paths are relative to the folder that holds SKILL.md.",
+		})
 	}
-}
+}}

@@ -2,21 +2,24 @@ package lint
 
 import (
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/skill"
 )
 
-func badSymlink(c *checker) {
-	for _, out := range c.LeftOut {
-		if (out.Reason == skill.OutEscaping || out.Reason == skill.OutDangling) && !inNestedSkill(c.Tree, out.Path) {
-			c.findings = append(c.findings, brokenLink(out.Path, out.Reason))
+var badSymlink = rule{name: "bad_symlink", check: func(f *facts, r *reporter) {
+	for _, out := range f.LeftOut {
+		if skill.IsBadLink(out.Reason) && !f.InNestedSkill(out.Path) {
+			r.report(brokenLink(out))
 		}
 	}
-}
+}}
 
-func brokenLink(name, reason string) contract.Finding {
-	return contract.Finding{
-		Kind: contract.KindBadSymlink, Severity: contract.SeverityError, Subject: name, File: name, Line: 1,
-		Message: name + " is " + reason + ", so a user's copy will not have it",
-		Fix:     "Put the file itself in its place, or make it a relative link to a file that the skill ships.",
+func brokenLink(link contract.LeftOut) problem {
+	return problem{
+		kind:    finding.BadSymlink,
+		at:      lineIn(link.Path, 1),
+		subject: link.Path,
+		message: link.Path + " is " + link.Reason + ", so a user's copy will not have it",
+		fix:     "Put the file itself in its place, or make it a relative link to a file that the skill ships.",
 	}
 }

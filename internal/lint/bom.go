@@ -3,17 +3,26 @@ package lint
 import (
 	"strings"
 
-	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
 )
 
-func byteOrderMark(c *checker) {
-	const fix = "Save it as UTF-8 without a byte order mark."
-	if head := c.Head(c.Main, 3); head == "\ufeff" || strings.HasPrefix(head, "\xff\xfe") || strings.HasPrefix(head, "\xfe\xff") {
-		c.report(contract.KindBOM, false, place{c.Main, 1}, c.Main, c.Main+" starts with a byte order mark, behind which some agents do not see the frontmatter", fix)
+var byteOrderMark = rule{name: "bom", check: func(f *facts, r *reporter) {
+	report := func(name, consequence string) {
+		r.report(problem{
+			kind:    finding.BOM,
+			at:      lineIn(name, 1),
+			subject: name,
+			message: name + " starts with a byte order mark, " + consequence,
+			fix:     "Save it as UTF-8 without a byte order mark.",
+		})
 	}
-	for _, name := range c.scripts {
-		if c.Head(name, 5) == "\ufeff#!" {
-			c.report(contract.KindBOM, false, place{name, 1}, name, name+" starts with a byte order mark, which hides its #! line", fix)
+	head := f.Head(f.Main, 3)
+	if head == "\ufeff" || strings.HasPrefix(head, "\xff\xfe") || strings.HasPrefix(head, "\xfe\xff") {
+		report(f.Main, "behind which some agents do not see the frontmatter")
+	}
+	for _, script := range f.scripts {
+		if f.Head(script.Name, 5) == "\ufeff#!" {
+			report(script.Name, "which hides its #! line")
 		}
 	}
-}
+}}

@@ -12,151 +12,200 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/rs/zerolog"
 	"golang.org/x/sync/errgroup"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/lang/python/pysrc"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
-	"skill-publish-verify/internal/sys/self"
 )
 
-// batchSize is how many skills share one start of Python, and are in memory at once for each worker.
+// batchSize is how many skills share one start of an interpreter, and are in memory at once for each worker.
 const batchSize = 24
 
 // Options say how to lint.
 type Options struct {
 	// Ignore lists findings to drop, each KIND or KIND:SUBJECT.
 	Ignore []string
-	// Env names the interpreter, and with Install the installer and the sandbox too.
+	// Env names the interpreters, and with Install the installer and the sandbox too.
 	Env jobenv.Options
 	// Install builds each skill's environment below WorkRoot, to see what really imports.
 	Install        bool
 	InstallTimeout time.Duration
 	WorkRoot       string
+	// Progress may be nil.
+	Progress flow.Progress
 }
 
 // Run checks every skill in or below the paths. One that cannot be read is
 // part of the result, and stops no other.
 func Run(ctx context.Context, paths []string, o Options) (contract.Lint, error) {
-	var result contract.Lint
-	log := zerolog.Ctx(ctx)
-	log.Info().Str("stage", "lint").Int("step", 1).Int("steps", 1).Send()
+	if o.Progress != nil {
+		o.Progress.Stage("lint", 1, 1)
+	}
 	found, err := discover(ctx, paths)
 	if err != nil {
-		return result, err
+		return contract.Lint{}, err
 	}
-	targets := found.found
+	c := collection{Options: o, toolchains: lang.Toolchains{}}
 	if n := len(found.strays); n > 0 {
-		result.Skipped = append(result.Skipped, fmt.Sprintf("folders that hold only a SKILL.md link which leads to no skill were passed over: %d, the first being %s", n, found.strays[0]))
+		c.skip("folders that hold only a SKILL.md link which leads to no skill were passed over: "+
+			"%d, the first being %s", n, found.strays[0])
 	}
-	r := runner{Options: o}
-	switch python, err := jobenv.FindPython(ctx, o.Env.Python, self.CacheDir()); {
-	case err == nil:
-		r.python = &python
-	case o.Install || o.Env.Python != "":
-		return result, err
-	default:
-		result.Skipped = append(result.Skipped, "the rules on Python source were skipped: "+err.Error())
+	if err := c.locateToolchains(ctx); err != nil {
+		return c.result, err
 	}
+	if err := c.checkAll(ctx, found.skills); err != nil {
+		return c.result, err
+	}
+	skills := c.result.Skills
+	if len(skills) == 1 && skills[0].Error != nil {
+		return c.result, skills[0].Error
+	}
+	slices.SortFunc(skills, func(a, b contract.LintedSkill) int { return cmp.Compare(a.Path, b.Path) })
+	return c.result, nil
+}
 
-	result.Skills = make([]contract.LintedSkill, len(targets))
+// collection is one call of Run.
+type collection struct {
+	Options
+	toolchains lang.Toolchains
+	result     contract.Lint
+}
+
+// skip notes something that is not checked.
+func (c *collection) skip(format string, args ...any) {
+	c.result.Skipped = append(c.result.Skipped, fmt.Sprintf(format, args...))
+}
+
+// locateToolchains finds the interpreters that parse. One that is absent is an error only if the user counts on it.
+func (c *collection) locateToolchains(ctx context.Context) error {
+	for _, l := range languages.All {
+		if l.Locate == nil {
+			continue
+		}
+		named := c.Env.Interpreter(l)
+		toolchain, err := l.Locate(ctx, named)
+		switch {
+		case err == nil:
+			c.toolchains[l] = toolchain
+		case c.Install || named != "":
+			return err
+		default:
+			c.skip("the rules on %s source were skipped: %v", l.Name, err)
+		}
+	}
+	return nil
+}
+
+func (c *collection) checkAll(ctx context.Context, targets []target) error {
+	c.result.Skills = make([]contract.LintedSkill, len(targets))
+	workers := runtime.GOMAXPROCS(0)
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	size := min(batchSize, 1+len(targets)/runtime.GOMAXPROCS(0))
+	group.SetLimit(workers)
+	size := min(batchSize, 1+len(targets)/workers)
 	var done atomic.Int64
 	for first := 0; first < len(targets); first += size {
 		last := min(first+size, len(targets))
 		group.Go(func() error {
-			defer func() { log.Debug().Msgf("%d of %d skills", done.Add(int64(last-first)), len(targets)) }()
-			return r.batch(ctx, targets[first:last], result.Skills[first:last])
+			err := c.checkBatch(ctx, targets[first:last], c.result.Skills[first:last])
+			c.status(fmt.Sprintf("%d of %d skills", done.Add(int64(last-first)), len(targets)))
+			return err
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return result, err
-	}
-	if only := result.Skills[0].Error; len(targets) == 1 && only != nil {
-		return result, only
-	}
-	slices.SortFunc(result.Skills, func(a, b contract.LintedSkill) int { return cmp.Compare(a.Path, b.Path) })
-	return result, nil
+	return group.Wait()
 }
 
-type runner struct {
-	Options
-	python *jobenv.Python
+func (c *collection) status(text string) {
+	if c.Progress != nil {
+		c.Progress.Status(text)
+	}
 }
 
-// batch fills in a result for each target.
-func (r *runner) batch(ctx context.Context, targets []target, results []contract.LintedSkill) error {
-	skills := make([]*skill.Skill, len(targets))
-	var paths []string
+// checkBatch fills in a result for each target.
+func (c *collection) checkBatch(ctx context.Context, targets []target, results []contract.LintedSkill) error {
+	var skills []*skill.Skill
+	var loaded []*contract.LintedSkill
 	for i, t := range targets {
 		results[i] = contract.LintedSkill{Path: t.path, Name: filepath.Base(t.dir)}
-		r.guard(&results[i], func() (findings []contract.Finding, err error) {
-			if skills[i], findings, err = load(ctx, t); skills[i] != nil {
-				paths = append(paths, PythonPaths(skills[i])...)
+		c.record(&results[i], func() ([]contract.Finding, error) {
+			s, findings, err := load(ctx, t)
+			if s != nil {
+				skills = append(skills, s)
+				loaded = append(loaded, &results[i])
 			}
 			return findings, err
 		})
 	}
-	var sources map[string]*pysrc.File
-	if r.python != nil {
-		var err error
-		if sources, err = pysrc.Read(ctx, r.python.Executable, paths); err != nil {
-			return err
-		}
+	all, err := languages.All.Parse(ctx, c.toolchains, skills...)
+	if err != nil {
+		return err
 	}
-	for i, s := range skills {
-		if s == nil || ctx.Err() != nil {
-			continue
+	for i, sources := range all {
+		if ctx.Err() != nil {
+			break
 		}
-		in := Input{Skill: s, Folder: results[i].Name, Python: r.python, Sources: sources}
-		if field, ok := s.Front.Get("name"); ok {
-			results[i].Name = cmp.Or(strings.TrimSpace(field.Value.Value), in.Folder)
-		}
-		r.guard(&results[i], func() ([]contract.Finding, error) {
-			if r.Install {
-				return r.checkInstalled(ctx, in)
-			}
-			return Check(in), nil
-		})
+		c.checkOne(ctx, sources, loaded[i])
 	}
 	return ctx.Err()
 }
 
-// guard stores what work comes to, be it findings, an error or a panic.
-func (r *runner) guard(result *contract.LintedSkill, work func() ([]contract.Finding, error)) {
-	findings, err := func() (findings []contract.Finding, err error) {
-		defer func() {
-			if p := recover(); p != nil {
-				err = fmt.Errorf("this is a bug; please report it: %v", p)
-			}
-		}()
-		return work()
-	}()
-	result.Findings = finding.Settle(findings, r.Ignore)
-	if result.Verdict, _ = finding.Verdict(result.Findings, contract.OutcomeDone, err == nil); err != nil {
+func (c *collection) checkOne(ctx context.Context, sources *lang.Sources, result *contract.LintedSkill) {
+	folder := filepath.Base(sources.Skill.Dir)
+	if field, ok := sources.Skill.Front.Get("name"); ok {
+		result.Name = cmp.Or(strings.TrimSpace(field.Value.Value), folder)
+	}
+	c.record(result, func() ([]contract.Finding, error) {
+		if c.Install {
+			return c.checkInstalled(ctx, sources.Skill)
+		}
+		return Check(Input{Sources: sources, Folder: folder}), nil
+	})
+}
+
+// record stores what work comes to, be it findings, an error or a panic.
+func (c *collection) record(result *contract.LintedSkill, work func() ([]contract.Finding, error)) {
+	findings, err := withoutPanic(work)
+	result.Findings = finding.Settle(findings, c.Ignore)
+	result.Verdict, _ = finding.Verdict(result.Findings, contract.OutcomeDone, err == nil)
+	if err != nil {
 		result.Error = contract.AsError(err)
 	}
+}
+
+func withoutPanic(work func() ([]contract.Finding, error)) (findings []contract.Finding, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("this is a bug; please report it: %v", p)
+		}
+	}()
+	return work()
 }
 
 // load reads a skill. If its SKILL.md is a broken link, there is only a finding.
 func load(ctx context.Context, t target) (*skill.Skill, []contract.Finding, error) {
 	tree, err := skill.List(ctx, t.dir, t.git)
-	var s *skill.Skill
-	if err == nil {
-		for _, out := range tree.LeftOut {
-			if strings.EqualFold(out.Path, skill.FileName) && (out.Reason == skill.OutEscaping || out.Reason == skill.OutDangling) {
-				return nil, []contract.Finding{brokenLink(out.Path, out.Reason)}, nil
-			}
+	if err != nil {
+		return nil, nil, unreadable(err)
+	}
+	for _, out := range tree.LeftOut {
+		if strings.EqualFold(out.Path, skill.FileName) && skill.IsBadLink(out.Reason) {
+			return nil, []contract.Finding{brokenLink(out).finding()}, nil
 		}
-		s, err = skill.Load(t.dir, tree)
 	}
-	if _, explained := errors.AsType[*contract.Error](err); err != nil && !explained {
-		err = contract.Errorf(contract.CodeInput, "cannot read the skill: %w; make its SKILL.md a readable file", err)
+	s, err := skill.Load(t.dir, tree)
+	if err != nil {
+		return nil, nil, unreadable(err)
 	}
-	return s, nil, err
+	return s, nil, nil
+}
+
+func unreadable(err error) error {
+	if _, explained := errors.AsType[*contract.Error](err); explained {
+		return err
+	}
+	return contract.Errorf(contract.CodeInput, "cannot read the skill: %w; make its SKILL.md a readable file", err)
 }

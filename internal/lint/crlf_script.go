@@ -1,31 +1,32 @@
 package lint
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
-	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/sys/excerpt"
 )
 
-func crlfScript(c *checker) {
-	for _, name := range c.scripts {
+var crlfScript = rule{name: "crlf_script", check: func(f *facts, r *reporter) {
+	for _, script := range f.scripts {
 		// Other languages read CRLF well enough; only their #! line breaks.
-		text := c.Shebang(name)
-		if c.isShell(name) {
-			text = c.Head(name, 1<<20)
-		} else if !strings.HasSuffix(text, "\r") || !slices.ContainsFunc(c.references, func(r reference) bool { return c.calledDirectly(r) == name }) {
+		var text string
+		switch {
+		case script.IsShell():
+			text = f.Head(script.Name, 1<<20)
+		case script.Direct:
+			text = f.Shebang(script.Name)
+		}
+		at := strings.Index(text+"\n", "\r\n")
+		if at < 0 {
 			continue
 		}
-		if at := strings.Index(text+"\n", "\r\n"); at >= 0 {
-			c.report(contract.KindCRLFScript, true, place{name, excerpt.LineAt(text, at)}, name, name+" has Windows line ends, which break it on Linux and macOS",
-				fmt.Sprintf("Convert it to LF, and add `%s text eol=lf` to .gitattributes.", name))
-		}
+		r.report(problem{
+			kind:    finding.CRLFScript,
+			at:      lineIn(script.Name, excerpt.LineAt(text, at)),
+			subject: script.Name,
+			message: script.Name + " has Windows line ends, which break it on Linux and macOS",
+			fix:     "Convert it to LF, and add `" + script.Name + " text eol=lf` to .gitattributes.",
+		})
 	}
-}
-
-func (c *checker) isShell(name string) bool {
-	return skill.IsShell(name) || !skill.IsCode(name) && slices.ContainsFunc(strings.Fields(c.Shebang(name)), func(word string) bool { return strings.HasSuffix(word, "sh") })
-}
+}}

@@ -17,47 +17,64 @@ import (
 	"skill-publish-verify/internal/sys/generated"
 )
 
-// target is a skill that was found.
+// target is a folder to check or to search.
 type target struct {
 	// path is as the user would write it, and dir is absolute with links resolved.
-	path, dir string
-	git       *skill.Ignored
+	path string
+	dir  string
+	git  *skill.Ignored
 }
+
+// discovery is a search for skills.
+type discovery struct {
+	skills []target
+	// strays are the folders whose SKILL.md is a link that leads to no skill.
+	strays []string
+
+	given   []string
+	visited map[string]bool
+	// linked are the folders that links lead to, which are still to be searched.
+	linked []target
+}
+
+const giveASkill = "give the folder of a skill, or one with skills below it"
 
 // discover finds each skill below the paths once, however many links lead to it.
 func discover(ctx context.Context, paths []string) (*discovery, error) {
 	d := &discovery{visited: map[string]bool{}}
 	for _, given := range paths {
-		given = disk.ExpandHome(given)
-		if strings.EqualFold(filepath.Base(given), skill.FileName) {
-			given = filepath.Dir(given)
-		}
-		dir, err := disk.Real(given)
-		if err == nil {
-			_, err = os.ReadDir(dir)
-		}
+		root, err := rootOf(given)
 		if err != nil {
-			return nil, contract.Errorf(contract.CodeInput, "cannot read %s (%w); give the folder of a skill, or one with skills below it", given, errors.Unwrap(err))
+			return nil, err
 		}
-		d.given = append(d.given, dir)
-		d.walk(ctx, target{filepath.Clean(given), dir, skill.NewIgnored(dir)}, false)
+		d.given = append(d.given, root.dir)
+		d.walk(ctx, root, false)
 	}
 	// Links come last, so that a skill is known by its real path where it has one.
 	for ; len(d.linked) > 0; d.linked = d.linked[1:] {
 		d.walk(ctx, d.linked[0], false)
 	}
-	if len(d.found) == 0 && ctx.Err() == nil {
-		return nil, contract.Errorf(contract.CodeInput, "there is no SKILL.md in or below %s; give the folder of a skill, or one with skills below it", strings.Join(paths, ", "))
+	if len(d.skills) == 0 && ctx.Err() == nil {
+		return nil, contract.Errorf(contract.CodeInput, "there is no SKILL.md in or below %s; %s",
+			strings.Join(paths, ", "), giveASkill)
 	}
 	return d, ctx.Err()
 }
 
-type discovery struct {
-	visited       map[string]bool
-	given         []string
-	found, linked []target
-	// strays are the aliases that lead to no skill.
-	strays []string
+func rootOf(given string) (target, error) {
+	given = disk.ExpandHome(given)
+	if strings.EqualFold(filepath.Base(given), skill.FileName) {
+		given = filepath.Dir(given)
+	}
+	dir, err := disk.Real(given)
+	if err == nil {
+		_, err = os.ReadDir(dir)
+	}
+	if err != nil {
+		return target{}, contract.Errorf(contract.CodeInput, "cannot read %s (%w); %s",
+			given, errors.Unwrap(err), giveASkill)
+	}
+	return target{path: filepath.Clean(given), dir: dir, git: skill.NewIgnored(dir)}, nil
 }
 
 func (d *discovery) walk(ctx context.Context, t target, inSkill bool) {
@@ -72,32 +89,56 @@ func (d *discovery) walk(ctx context.Context, t target, inSkill bool) {
 	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "pyvenv.cfg" }) {
 		return
 	}
-	if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return !e.IsDir() && strings.EqualFold(e.Name(), skill.FileName) }); i >= 0 {
-		// A SKILL.md that is a link to another skill's makes this folder an alias of that one.
-		file, err := filepath.EvalSymlinks(filepath.Join(t.dir, entries[i].Name()))
-		switch {
-		case err == nil && strings.EqualFold(filepath.Base(file), skill.FileName) && !disk.Within(t.dir, file):
-			d.linked = append(d.linked, target{relative(filepath.Dir(file)), filepath.Dir(file), t.git})
-		case entries[i].Type()&fs.ModeSymlink != 0 && len(entries) == 1 && !slices.Contains(d.given, t.dir):
-			d.strays = append(d.strays, t.path)
-		default:
-			d.found, inSkill = append(d.found, t), true
-		}
+	if d.addIfSkill(t, entries) {
+		inSkill = true
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		below := target{filepath.Join(t.path, name), filepath.Join(t.dir, name), t.git}
+		below := target{path: filepath.Join(t.path, name), dir: filepath.Join(t.dir, name), git: t.git}
 		switch {
 		case generated.IsTooling(name):
-		case inSkill && (name == "verify.cases" || name == "evals"): // a skill's own fixtures may be faulty on purpose
+		case inSkill && skill.IsTests(name): // a skill's own fixtures may be faulty on purpose
 		case entry.IsDir():
 			d.walk(ctx, below, inSkill)
 		case entry.Type()&fs.ModeSymlink != 0 && !inSkill:
-			// Any other link could lead to the whole disk.
-			if below.dir, err = filepath.EvalSymlinks(below.dir); err == nil && (name == "skills" || disk.Exists(filepath.Join(below.dir, skill.FileName))) {
-				d.linked = append(d.linked, below)
-			}
+			d.follow(below)
 		}
+	}
+}
+
+// addIfSkill reports whether a folder with these entries is a skill in its own right.
+func (d *discovery) addIfSkill(t target, entries []fs.DirEntry) bool {
+	at := slices.IndexFunc(entries, func(e fs.DirEntry) bool {
+		return !e.IsDir() && strings.EqualFold(e.Name(), skill.FileName)
+	})
+	if at < 0 {
+		return false
+	}
+	main := entries[at]
+	// A SKILL.md that is a link to another skill's makes this folder an alias of that one.
+	file, err := filepath.EvalSymlinks(filepath.Join(t.dir, main.Name()))
+	if err == nil && strings.EqualFold(filepath.Base(file), skill.FileName) && !disk.Within(t.dir, file) {
+		dir := filepath.Dir(file)
+		d.linked = append(d.linked, target{path: relative(dir), dir: dir, git: t.git})
+		return false
+	}
+	if main.Type()&fs.ModeSymlink != 0 && len(entries) == 1 && !slices.Contains(d.given, t.dir) {
+		d.strays = append(d.strays, t.path)
+		return false
+	}
+	d.skills = append(d.skills, t)
+	return true
+}
+
+// follow queues a link to a skill, or to a folder of skills. Any other link could lead to the whole disk.
+func (d *discovery) follow(link target) {
+	dir, err := filepath.EvalSymlinks(link.dir)
+	if err != nil {
+		return
+	}
+	if filepath.Base(link.dir) == "skills" || disk.Exists(filepath.Join(dir, skill.FileName)) {
+		link.dir = dir
+		d.linked = append(d.linked, link)
 	}
 }
 

@@ -26,7 +26,7 @@ func FuzzSkill(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for _, finding := range Check(Input{Skill: s, Folder: "a"}) {
+		for _, finding := range checkWithoutInterpreters(t, s) {
 			if finding.Message == "" || finding.Fix == "" {
 				t.Errorf("%+v", finding)
 			}

@@ -5,20 +5,43 @@ import (
 	"slices"
 	"strings"
 
-	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/usage"
 	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/shell"
 )
 
 var (
-	homePath = lazy.Regexp(`(?:^|[\s"'\x60=:(,!]|file://)((?:/mnt/[a-z]/Users|/Users|/home|[A-Z]:[\\/]+Users)[\\/]+([\w.-]+)[\\/]+)([^\s"'\x60),;]*)`)
-	// anyUser are the names that stand for whoever reads them, or that are the same on every machine.
-	anyUser = lazy.Regexp(`(?i)^(?:user\w*|you\w*|your.*|me|my.*|name|someone|example\w*|foo|bar|test|x+|\.+|linuxbrew|shared|public|default|all)$`)
-	// sharedUsers are those of containers and remote hosts, so a document may well mean them.
-	sharedUsers = strings.Fields("ubuntu node agent runner vscode jovyan admin app appuser ec2-user pi claude deploy dev circleci git www root sandbox oai")
+	// The groups of homePath are the home directory, its user, and the rest of the path.
+	homePath = lazy.Regexp(`(?:^|[\s"'\x60=:(,!]|file://)` +
+		`((?:/mnt/[a-z]/Users|/Users|/home|[A-Z]:[\\/]+Users)[\\/]+([\w.-]+)[\\/]+)([^\s"'\x60),;]*)`)
+	// anyUser matches the names that stand for whoever reads them, or that are the same on every machine.
+	anyUser = lazy.Regexp(`(?i)^(?:user\w*|you\w*|your.*|me|my.*|name|someone|example\w*|foo|bar|test|x+|\.+|` +
+		`linuxbrew|shared|public|default|all)$`)
+	// isSharedUser is for the users of containers and remote hosts, whom a document may well mean.
+	isSharedUser = lang.OneOf("ubuntu", "node", "agent", "runner", "vscode", "jovyan", "admin", "app", "appuser",
+		"ec2-user", "pi", "claude", "deploy", "dev", "circleci", "git", "www", "root", "sandbox", "oai")
 	lineComment = lazy.Regexp(`^\s*(?:#[^!]|//|/?\*)`)
 )
+
+var hardcodedPath = rule{name: "hardcoded_path", check: func(f *facts, r *reporter) {
+	for _, b := range f.Document(f.Main).Blocks {
+		checkBlockForHomes(f, r, b)
+	}
+	for _, script := range f.scripts {
+		switch {
+		case script.Source != nil && script.Source.Literals != nil:
+			checkLiteralsForHomes(f, r, script)
+		case script.Source == nil && script.Language != nil && script.Language.Parser != nil:
+			// It was not parsed, and a search of its lines would find its documentation too.
+		default:
+			checkLinesForHomes(f, r, script)
+		}
+	}
+}}
 
 // home is a path in someone's home directory.
 type home struct{ dir, user, rest string }
@@ -27,75 +50,97 @@ func homeIn(text string) *home {
 	if !strings.Contains(text, "/home/") && !strings.Contains(text, "Users") {
 		return nil
 	}
-	for _, m := range homePath().FindAllStringSubmatch(text, -1) {
-		if !anyUser().MatchString(m[2]) {
-			return &home{m[1], m[2], path.Clean("/" + strings.ReplaceAll(m[3], `\`, "/"))[1:]}
+	for _, match := range homePath().FindAllStringSubmatch(text, -1) {
+		if !anyUser().MatchString(match[2]) {
+			rest := path.Clean("/" + strings.ReplaceAll(match[3], `\`, "/"))[1:]
+			return &home{dir: match[1], user: match[2], rest: rest}
 		}
 	}
 	return nil
 }
 
-func hardcodedPath(c *checker) {
-	for _, b := range c.Document().Blocks {
-		if homeIn(b.Text) == nil || slices.ContainsFunc(b.Headings, badExample().MatchString) {
+// checkBlockForHomes searches the text, not the parsed commands: a shell takes the backslashes out of a Windows path.
+func checkBlockForHomes(f *facts, r *reporter, b *skill.Block) {
+	if homeIn(b.Text) == nil || slices.ContainsFunc(b.Headings, usage.IsCounterexample) {
+		return
+	}
+	for i, line := range strings.Split(b.Text, "\n") {
+		h := homeIn(line)
+		if h == nil || isSharedUser(h.user) && h.publishedFile(f) == "" {
 			continue
 		}
-		// The text is searched, not the parsed commands: a shell takes the backslashes out of a Windows path.
-		for i, line := range strings.Split(b.Text, "\n") {
-			if h := homeIn(line); h != nil {
-				c.reportHome(h, place{c.Main, b.Line + i}, runsIn(b, line, h), !slices.Contains(sharedUsers, h.user))
-			}
+		r.report(h.problem(f, lineIn(f.Main, b.Line+i), h.isInCommand(b, line)))
+	}
+}
+
+func checkLiteralsForHomes(f *facts, r *reporter, script *lang.Script) {
+	for _, literal := range script.Source.Literals.Paths {
+		if h := homeIn(literal.Text); h != nil {
+			used := script.Documented && !strings.Contains(literal.Text, " ")
+			r.report(h.problem(f, lineIn(script.Name, literal.Line), used))
 		}
 	}
-	for _, name := range c.scripts {
-		if source := c.source(name); source != nil {
-			for _, literal := range source.Paths {
-				c.reportHome(homeIn(literal.Text), place{name, literal.Line}, c.documented[name] && !strings.Contains(literal.Text, " "), true)
-			}
-			if h := homeIn(c.Shebang(name)); h != nil {
-				direct := slices.ContainsFunc(c.references, func(r reference) bool { return c.calledDirectly(r) == name })
-				c.report(contract.KindHardcodedPath, direct, place{name, 1}, h.dir, "the #! line names a program in one person's home directory", "Write `#!/usr/bin/env python3`.")
-			}
-		} else if !skill.IsPython(name) {
-			text, _ := c.Read(name)
-			for i, line := range strings.Split(text, "\n") {
-				if h := homeIn(line); h != nil && !lineComment().MatchString(line) {
-					c.reportHome(h, place{name, i + 1}, c.documented[name], true)
-				}
-			}
+	if h := homeIn(f.Shebang(script.Name)); h != nil {
+		r.report(problem{
+			kind:    finding.HardcodedPath,
+			at:      lineIn(script.Name, 1),
+			subject: h.dir,
+			message: "the #! line names a program in one person's home directory",
+			fix:     "Write `#!/usr/bin/env " + script.Language.Interpreter + "`.",
+			certain: script.Direct,
+		})
+	}
+}
+
+func checkLinesForHomes(f *facts, r *reporter, script *lang.Script) {
+	text, _ := f.Read(script.Name)
+	for i, line := range strings.Split(text, "\n") {
+		if h := homeIn(line); h != nil && !lineComment().MatchString(line) {
+			r.report(h.problem(f, lineIn(script.Name, i+1), script.Documented))
 		}
 	}
 }
 
-// runsIn reports whether a line of a document gives a home path in a command, and not in sample output or a comment.
-func runsIn(b skill.Block, line string, h *home) bool {
+// isInCommand reports whether a line of a block has the path in a command, and not in sample output or a comment.
+func (h *home) isInCommand(b *skill.Block, line string) bool {
 	if b.IsScript() {
 		before, _, _ := strings.Cut(line, h.dir)
 		return !lineComment().MatchString(line) && !strings.Contains(before, " #")
 	}
+	dir := strings.NewReplacer("/", "", `\`, "").Replace(h.dir)
 	return slices.ContainsFunc(b.Commands(), func(c shell.Command) bool {
-		call, ok := c.Invocation()
-		return ok && call.Launcher != "" && strings.Contains(strings.ReplaceAll(call.Script, "/", ""), strings.NewReplacer("/", "", `\`, "").Replace(h.dir))
+		call, ok := languages.All.Invocation(c)
+		return ok && call.Launcher != "" && strings.Contains(strings.ReplaceAll(call.Script, "/", ""), dir)
 	})
 }
 
-// reportHome is certain of a path that is used and that ends in one of the
-// skill's own files. Any other is reported only if it is suspect.
-func (c *checker) reportHome(h *home, at place, used, suspect bool) {
-	if h == nil {
-		return
-	}
-	i := slices.IndexFunc(c.Files, func(name string) bool {
+// publishedFile returns the file of the skill that the path ends in, or "".
+func (h *home) publishedFile(f *facts) string {
+	for _, name := range f.Files {
+		ending := "/" + name
 		if !strings.Contains(name, "/") {
-			name = c.Folder + "/" + name // a base name alone proves little
+			ending = "/" + f.folder + ending // a base name alone proves little
 		}
-		return strings.HasSuffix("/"+h.rest, "/"+name)
-	})
-	fix := "Take the path from an argument or a variable, or build it from the user's own home."
-	if i >= 0 {
-		fix = "Refer to `" + c.Files[i] + "` relative to the skill's folder, or to the script's own location."
+		if strings.HasSuffix("/"+h.rest, ending) {
+			return name
+		}
 	}
-	if i >= 0 || suspect {
-		c.report(contract.KindHardcodedPath, i >= 0 && used, at, h.dir, h.dir+h.rest+" is in one person's home directory", fix)
+	return ""
+}
+
+// problem is certain if the path is used, and ends in one of the skill's own files.
+func (h *home) problem(f *facts, at skill.Place, used bool) problem {
+	file := h.publishedFile(f)
+	fix := "Take the path from an argument or a variable, or build it from the user's own home."
+	if file != "" {
+		fix = "Refer to `" + file + "` relative to the skill's folder, or to the script's own location."
+	}
+	return problem{
+		kind:    finding.HardcodedPath,
+		at:      at,
+		subject: h.dir,
+		message: h.dir + h.rest + " is in one person's home directory",
+		fix:     fix,
+		certain: used && file != "",
 	}
 }

@@ -1,32 +1,47 @@
 package lint
 
 import (
-	"fmt"
+	"slices"
 
-	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/usage"
 )
 
 // ignoredFile finds what works for the author only because of a file that git will not publish.
-func ignoredFile(c *checker) {
-	report := func(at place, name string) {
-		c.report(contract.KindIgnoredFile, true, at, name, name+" is needed, but git ignores it, so users will not get it",
-			fmt.Sprintf("Run `git add -f %s`, or narrow the pattern that `git check-ignore -v` shows.", name))
+var ignoredFile = rule{name: "ignored_file", check: func(f *facts, r *reporter) {
+	report := func(at skill.Place, name string) {
+		r.report(problem{
+			kind:    finding.IgnoredFile,
+			at:      at,
+			subject: name,
+			message: name + " is needed, but git ignores it, so users will not get it",
+			fix:     "Run `git add -f " + name + "`, or narrow the pattern that `git check-ignore -v` shows.",
+		})
 	}
-	if c.MainIgnored {
-		report(place{c.Main, 1}, c.Main)
+	isIgnored := func(name string) bool { return f.WhyLeftOut(name) == skill.OutIgnored }
+
+	if f.MainIgnored {
+		report(lineIn(f.Main, 1), f.Main)
 	}
-	for _, r := range c.references {
+	for _, ref := range f.References {
+		if !isIgnored(ref.Name) {
+			continue
+		}
 		// Local settings and outputs are ignored on purpose, and the documents then say how they come to be.
-		needed, _ := c.expects(r)
-		needed = needed || r.file == c.Main && r.form == asCommand && r.inSkill() && !r.foreign && skill.IsCode(r.name)
-		if needed && c.leftOut(r.name) == skill.OutIgnored && !c.isBuilt(r.name) && !c.Document().AsksEdit(r.name) {
-			report(r.place, r.name)
+		needed := f.expects(ref) != unexpected || ref.File == f.Main && runsOwnCode(ref)
+		if needed && f.shouldShip(ref.Name) {
+			report(ref.Place, ref.Name)
 		}
 	}
-	for _, l := range c.loads {
-		if c.leftOut(l.name) == skill.OutIgnored || c.leftOut(l.name+".js") == skill.OutIgnored {
-			report(l.place, l.name)
+	for _, file := range f.absent {
+		if slices.ContainsFunc(file.names, isIgnored) {
+			report(file.at, file.names[0])
 		}
 	}
+}}
+
+func runsOwnCode(ref usage.Reference) bool {
+	return ref.Form == usage.AsCommand && ref.InSkill() && !ref.Foreign && languages.All.IsCode(ref.Name)
 }

@@ -2,16 +2,15 @@ package lint
 
 import (
 	"context"
-	"errors"
 	"io"
 	"path/filepath"
-	"slices"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/lang/python/pysrc"
+	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/needs"
 	"skill-publish-verify/internal/sys/disk"
 )
 
@@ -21,47 +20,48 @@ var scratch = flow.Flow[struct{}]{Name: "lint", Nodes: []flow.Node[struct{}]{{Na
 
 // checkInstalled is Check on a copy of the skill in a fresh environment, with
 // all that the skill declares or documents installed.
-func (r *runner) checkInstalled(ctx context.Context, in Input) ([]contract.Finding, error) {
-	job, err := scratch.Start(r.WorkRoot, struct{}{})
+func (c *collection) checkInstalled(ctx context.Context, original *skill.Skill) ([]contract.Finding, error) {
+	job, err := scratch.Start(c.WorkRoot, struct{}{})
 	if err != nil {
 		return nil, err
 	}
-	dir := job.Dir()
-	defer func() { _ = errors.Join(disk.RemoveAll(dir), job.Close()) }() // or else clean will
-	options := r.Env
-	options.Private = flow.PrivateDir(dir)
-	if in.Env, err = jobenv.Create(ctx, dir, options); err != nil {
-		return nil, err
-	}
-	defer in.Env.Ledger.Reap()
+	defer job.Close()
+	defer func() { _ = disk.RemoveAll(job.Dir()) }() // or else clean will
 
-	copied, sources := filepath.Join(dir, jobenv.SkillDir), map[string]*pysrc.File{}
-	for _, name := range in.Files {
-		sources[filepath.Join(copied, name)] = in.Sources[filepath.Join(in.Dir, name)]
-	}
-	if err := in.Copy(ctx, in.Dir, copied); err != nil {
-		return nil, err
-	}
-	if in.Skill, err = skill.Load(copied, in.Tree); err != nil {
-		return nil, err
-	}
-	in.Sources = sources
-
-	manifest := in.Declared()
-	declared := slices.Clone(manifest.Requirements)
-	// Without Python of its own, a skill's install lines are about the user's project.
-	if len(PythonPaths(in.Skill)) > 0 {
-		manifest.AddDocumented(in.Promised())
-	}
-	installation, err := in.Env.Install(ctx, in.Skill, manifest, jobenv.InstallOptions{Timeout: r.InstallTimeout, Log: io.Discard})
+	options := c.Env
+	options.Private = flow.PrivateDir(job.Dir())
+	env, err := jobenv.Create(ctx, job.Dir(), options)
 	if err != nil {
 		return nil, err
 	}
-	findings := Check(in)
+	defer env.Ledger.Reap()
+
+	dir := filepath.Join(job.Dir(), jobenv.SkillDir)
+	if err := original.Copy(ctx, original.Dir, dir); err != nil {
+		return nil, err
+	}
+	s, err := skill.Load(dir, original.Tree)
+	if err != nil {
+		return nil, err
+	}
+	sources, err := env.Parse(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	installation, err := env.Install(ctx, s, jobenv.InstallOptions{
+		Documented: needs.Read(s),
+		Timeout:    c.InstallTimeout,
+		Log:        io.Discard,
+		Status:     c.status,
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	findings := Check(Input{Sources: sources, Folder: filepath.Base(original.Dir), Installed: true})
 	for _, failure := range installation.Failures {
-		// A documented package may be an alternative, or for another platform.
-		isDeclared := failure.Node || failure.Name == "" || slices.ContainsFunc(declared, func(req skill.Requirement) bool { return req.Text == failure.Dep })
-		findings = append(findings, failure.Finding(isDeclared && in.Ships(failure.Node)))
+		matters := !failure.Undeclared && languages.All.Named(failure.Language).ShippedIn(s.Tree)
+		findings = append(findings, failure.Finding(matters))
 	}
 	return findings, nil
 }

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/testutil/seeded"
 )
@@ -18,10 +21,36 @@ func TestAnyDocumentCanBeChecked(t *testing.T) {
 		text := seeded.Soup("---\n", "\n", "```sh\n", "`", "[a](", ")", "python ", "scripts/", "a.py", "../", "{baseDir}/", " --x", "cd ", "pip install ", "-r ",
 			"/Users/studio/", "<", ">", "\\\n", "# ", "- ", "skills/", "demo/", "sudo ", "uv run ", "'", " #", "env ").Draw(rt, "text")
 		tree := &skill.Tree{Entries: map[string]os.FileMode{skill.FileName: 0}, Files: []string{skill.FileName}}
-		for _, f := range Check(Input{Skill: &skill.Skill{Tree: tree, Main: skill.FileName, Text: text}, Folder: "demo"}) {
+		for _, f := range checkWithoutInterpreters(t, &skill.Skill{Tree: tree, Main: skill.FileName, Text: text}) {
 			if f.Line < 1 || f.Line > strings.Count(text, "\n")+1 || !slices.Contains(contract.Kinds(), f.Kind) {
 				rt.Fatalf("%+v", f)
 			}
 		}
 	})
+}
+
+func checkWithoutInterpreters(t *testing.T, s *skill.Skill) []contract.Finding {
+	t.Helper()
+	sources, err := languages.All.Parse(t.Context(), nil, s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Check(Input{Sources: sources[0], Folder: "demo"})
+}
+
+func TestEveryRuleHasTestsAndEveryKindIsReported(t *testing.T) {
+	var all strings.Builder
+	for _, rule := range rules {
+		text, err := os.ReadFile("testdata/" + rule.name + ".txtar")
+		if err != nil {
+			t.Error(err)
+		}
+		all.Write(text)
+	}
+	for _, kind := range finding.Kinds() {
+		wanted := regexp.MustCompile(`<- want \w+ ` + string(kind.Name) + `\b`)
+		if kind.From&finding.FromLint != 0 && !wanted.MatchString(all.String()) {
+			t.Errorf("no rule's tests want %s", kind.Name)
+		}
+	}
 }

@@ -8,26 +8,38 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
 )
 
 const maxName = 64
 
-func nameRules(c *checker) {
-	name, at := c.text("name")
-	if c.Front.Err != nil && name == "" {
+var skillName = rule{name: "name", check: func(f *facts, r *reporter) {
+	written, at := f.fieldText("name")
+	if f.Front.Err != nil && written == "" {
 		return // it may be in the part that cannot be read
 	}
-	name, folder := norm.NFKC.String(strings.TrimSpace(name)), norm.NFKC.String(c.Folder)
-	if problem := nameProblem(name); problem != "" {
-		c.report(contract.KindNameInvalid, false, at, "name", "the name "+problem, "Give `name:` lower-case letters, digits and single hyphens, and name the folder the same.")
+	name := norm.NFKC.String(strings.TrimSpace(written))
+	if reason := whyInvalid(name); reason != "" {
+		r.report(problem{
+			kind:    finding.NameInvalid,
+			at:      at,
+			subject: "name",
+			message: "the name " + reason,
+			fix:     "Give `name:` lower-case letters, digits and single hyphens, and name the folder the same.",
+		})
 	}
-	if name != "" && name != folder {
-		c.report(contract.KindNameMismatch, false, at, "name", fmt.Sprintf("the name is %q but the folder is %q, and some agents refuse that", name, folder), "Rename one to match the other.")
+	if folder := norm.NFKC.String(f.folder); name != "" && name != folder {
+		r.report(problem{
+			kind:    finding.NameMismatch,
+			at:      at,
+			subject: "name",
+			message: fmt.Sprintf("the name is %q but the folder is %q, and some agents refuse that", name, folder),
+			fix:     "Rename one to match the other.",
+		})
 	}
-}
+}}
 
-func nameProblem(name string) string {
+func whyInvalid(name string) string {
 	switch {
 	case name == "":
 		return "is missing"
@@ -39,8 +51,10 @@ func nameProblem(name string) string {
 		return "starts or ends with a hyphen"
 	case strings.Contains(name, "--"):
 		return "has two hyphens in a row"
-	case strings.ContainsFunc(name, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsNumber(r) }):
+	case strings.ContainsFunc(name, isForbiddenInName):
 		return "has characters other than letters, digits and hyphens"
 	}
 	return ""
 }
+
+func isForbiddenInName(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsNumber(r) }

@@ -1,37 +1,26 @@
 package lint
 
 import (
-	"fmt"
-	"os"
-	"path/filepath"
-
-	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
 )
 
-func notExecutable(c *checker) {
-	for _, r := range c.references {
-		name := c.calledDirectly(r)
-		if name == "" {
+var notExecutable = rule{name: "not_executable", check: func(f *facts, r *reporter) {
+	for _, c := range f.Commands {
+		if !c.Direct {
 			continue
 		}
-		info, err := os.Stat(filepath.Join(c.Dir, name))
+		p := problem{kind: finding.NotExecutable, at: c.Place, subject: c.Script}
 		switch {
-		case err != nil:
-		case info.Mode()&0o100 == 0 && !skill.AsksChmod(c.allDocuments(), name):
-			c.report(contract.KindNotExecutable, true, r.place, name, name+" is called directly but is not executable",
-				fmt.Sprintf("Run `chmod +x %s` and commit that, or call it through its interpreter.", name))
-		case c.Shebang(name) == "" && !skill.IsShell(name): // a shell runs a file with no #! line itself
-			c.report(contract.KindNotExecutable, true, r.place, name, name+" is called directly but has no #! line",
-				"Begin it with a line such as `#!/usr/bin/env python3`, or call it through its interpreter.")
+		case !f.IsExecutable(c.Script) && !skill.AsksChmod(f.documents(), c.Script):
+			p.message = c.Script + " is called directly but is not executable"
+			p.fix = "Run `chmod +x " + c.Script + "` and commit that, or call it through its interpreter."
+			r.report(p)
+		case f.Shebang(c.Script) == "" && !languages.All.IsShell(c.Script): // a shell runs such a file itself
+			p.message = c.Script + " is called directly but has no #! line"
+			p.fix = "Begin it with a line such as `#!/usr/bin/env python3`, or call it through its interpreter."
+			r.report(p)
 		}
 	}
-}
-
-// calledDirectly returns the published script that a command runs with no interpreter before it, or "".
-func (c *checker) calledDirectly(r reference) string {
-	if name := c.script(r); name != "" && r.call.Launcher == "" && r.text != filepath.Base(r.text) && (skill.IsCode(name) || c.Shebang(name) != "") {
-		return name
-	}
-	return ""
-}
+}}

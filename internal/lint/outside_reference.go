@@ -3,24 +3,47 @@ package lint
 import (
 	"strings"
 
-	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/skill/usage"
 )
 
-func outsideReference(c *checker) {
-	for _, r := range c.references {
-		if r.file != c.Main || r.foreign || r.made || !r.concrete() || !fileExtension().MatchString(r.name) && r.form != inLink {
+var outsideReference = rule{name: "outside_reference", check: func(f *facts, r *reporter) {
+	for _, ref := range f.References {
+		if ref.File != f.Main || ref.Foreign || ref.Made {
 			continue
 		}
-		runs := r.form == asCommand && skill.IsCode(r.name)
+		runs := ref.Form == usage.AsCommand && languages.All.IsCode(ref.Name)
 		switch {
-		case r.escapes() && (r.form != asArgument || r.anchor == skillDir) && !strings.HasPrefix(r.name, "../"+c.Folder+"/"):
-			// A link is more often a "see also" than something that the work needs.
-			c.report(contract.KindOutsideReference, runs, r.place, r.name, r.name+" is outside the skill, which is installed on its own",
-				"Move or copy the file into the skill; for further reading, link to a URL.")
-		case r.anchor == otherSkill && runs:
-			c.report(contract.KindOutsideReference, false, r.place, r.text, r.text+" belongs to another skill, which a user may not have, or not in that place",
-				"Copy the script into this skill, or say in SKILL.md which skill to install first.")
+		case leavesSkill(ref, f.folder) && namesOneFile(ref):
+			r.report(problem{
+				kind:    finding.OutsideReference,
+				at:      ref.Place,
+				subject: ref.Name,
+				message: ref.Name + " is outside the skill, which is installed on its own",
+				fix:     "Move or copy the file into the skill; for further reading, link to a URL.",
+				// A link is more often a "see also" than something that the work needs.
+				certain: runs,
+			})
+		case ref.Anchor == usage.OtherSkill && runs && namesOneFile(ref):
+			r.report(problem{
+				kind:    finding.OutsideReference,
+				at:      ref.Place,
+				subject: ref.Text,
+				message: ref.Text + " belongs to another skill, which a user may not have, or not in that place",
+				fix:     "Copy the script into this skill, or say in SKILL.md which skill to install first.",
+			})
 		}
 	}
+}}
+
+func leavesSkill(ref usage.Reference, folder string) bool {
+	// A command's other arguments are the user's own files, unless they start from the skill's folder.
+	isUsers := ref.Form == usage.AsArgument && ref.Anchor != usage.SkillDir
+	comesBack := strings.HasPrefix(ref.Name, "../"+folder+"/")
+	return ref.Escapes() && !isUsers && !comesBack
+}
+
+func namesOneFile(ref usage.Reference) bool {
+	return ref.Concrete() && (ref.Form == usage.InLink || hasExtension(ref.Name))
 }

@@ -1,15 +1,19 @@
 package lint
 
 import (
-	"fmt"
-
-	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/skill"
 )
 
-func skillMDCase(c *checker) {
-	if c.Main != skill.FileName {
-		c.report(contract.KindSkillMDCase, true, place{c.Main, 1}, c.Main, "the file is named "+c.Main+", which agents on Linux do not find",
-			fmt.Sprintf("Run `git mv %s SKILL.md`.", c.Main))
+var skillMDCase = rule{name: "skill_md_case", check: func(f *facts, r *reporter) {
+	if f.Main == skill.FileName {
+		return
 	}
-}
+	r.report(problem{
+		kind:    finding.SkillMDCase,
+		at:      lineIn(f.Main, 1),
+		subject: f.Main,
+		message: "the file is named " + f.Main + ", which agents on Linux do not find",
+		fix:     "Run `git mv " + f.Main + " SKILL.md`.",
+	})
+}}

@@ -1,82 +1,88 @@
 package lint
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/lang/python/pysrc"
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/sys/lazy"
 )
 
-var longFlag = lazy.Regexp(`^(--[A-Za-z][\w-]*)(?:=|$)`)
+var (
+	longFlag = lazy.Regexp(`^(--[A-Za-z][\w-]*)(?:=|$)`)
+	// standsForAnyFlag is for the words of a usage line.
+	standsForAnyFlag = lang.OneOf("--flag", "--flags", "--option", "--options", "--args")
+)
 
-// unknownFlag compares a command's long flags with the whole string literals of
-// its script. A search for the text would not do: a stale flag often lives on in the script's own help.
-func unknownFlag(c *checker) {
-	parsers := map[string][]string{}
-	for _, r := range c.references {
-		name := c.script(r)
-		if c.source(name) == nil {
+// maxFlagsShown bounds the flags that a fix lists.
+const maxFlagsShown = 12
+
+// unknownFlag compares a command's long flags with those that its script names. A search
+// of the script's text would not do: a stale flag often lives on in the script's own help.
+var unknownFlag = rule{name: "unknown_flag", check: func(f *facts, r *reporter) {
+	lines := map[string][]string{} // of each document that has such a flag
+	for _, c := range f.Commands {
+		named, strict := f.flags[c.Script]
+		if !strict {
 			continue
 		}
-		known, seen := parsers[name]
-		if !seen {
-			known = c.flagsOf(name)
-			parsers[name] = known
-		}
-		for _, arg := range r.call.Args {
-			if arg == "--" || known == nil {
-				break
-			}
-			m := longFlag().FindStringSubmatch(strings.Trim(arg, "[]")) // as a usage line has it
-			// argparse takes any prefix of a flag.
-			if m == nil || slices.ContainsFunc(known, func(flag string) bool { return strings.HasPrefix(flag, m[1]) }) || slices.Contains([]string{"--flag", "--flags", "--option", "--options", "--args"}, m[1]) {
+		known := acceptedFlags(named)
+		for _, flag := range givenFlags(c.Call.Args) {
+			// A parser takes any prefix of a flag.
+			if slices.ContainsFunc(known, func(other string) bool { return strings.HasPrefix(other, flag) }) {
 				continue
 			}
-			fix := fmt.Sprintf("Add it to the script, or correct the command: the script takes %s.", strings.Join(known[:min(len(known), 12)], ", "))
-			if i := slices.IndexFunc(known, func(flag string) bool { return strings.HasSuffix(flag, m[1][1:]) || strings.HasPrefix(m[1], flag+"-") }); i >= 0 {
-				fix = fmt.Sprintf("Write `%s`, if that is what is meant; otherwise add the flag to the script.", known[i])
+			if lines[c.File] == nil {
+				text, _ := f.Read(c.File)
+				lines[c.File] = strings.Split(text, "\n")
 			}
-			c.report(contract.KindUnknownFlag, true, place{r.file, c.lineOfFlag(r, m[1])}, m[1], fmt.Sprintf("%s has no flag %s", name, m[1]), fix)
+			r.report(problem{
+				kind:    finding.UnknownFlag,
+				at:      lineIn(c.File, lineOfFlag(lines[c.File], c.Line, flag)),
+				subject: flag,
+				message: c.Script + " has no flag " + flag,
+				fix:     flagFix(flag, known),
+			})
 		}
 	}
+}}
+
+// acceptedFlags returns the well-formed ones of a script's flags, and --help last.
+func acceptedFlags(named []string) []string {
+	flags := slices.DeleteFunc(slices.Clone(named), func(flag string) bool {
+		return flag == "--help" || !longFlag().MatchString(flag)
+	})
+	return append(flags, "--help")
 }
 
-// flagsOf returns every long flag that a script may take, or nil if there is no telling.
-func (c *checker) flagsOf(name string) []string {
-	flags, strict := map[string]bool{}, false
-	for file := range c.reach([]string{name}, true) {
-		source := c.source(file)
-		if source == nil || source.SyntaxError != nil || source.Has(pysrc.TakesAnyFlag) {
-			return nil
+func givenFlags(args []string) []string {
+	var flags []string
+	for _, arg := range args {
+		if arg == "--" {
+			break
 		}
-		strict = strict || source.Has(pysrc.ParsesArgs) && slices.ContainsFunc(source.Imports, func(i pysrc.Import) bool { return i.Module == "argparse" })
-		for _, flag := range source.Flags {
-			if flags[flag] = true; source.Has(pysrc.NegatesFlags) {
-				flags["--no-"+strings.TrimPrefix(flag, "--")] = true
-			}
+		match := longFlag().FindStringSubmatch(strings.Trim(arg, "[]")) // as a usage line has it
+		if match != nil && !standsForAnyFlag(match[1]) {
+			flags = append(flags, match[1])
 		}
 	}
-	// A script that reads sys.argv itself is not bound by the parser of a module that it imports.
-	if main := c.source(name); !strict || !main.Has(pysrc.ParsesArgs) && main.Has(pysrc.ReadsArgv) {
-		return nil
-	}
-	delete(flags, "--help")
-	return append(slices.DeleteFunc(slices.Sorted(maps.Keys(flags)), func(flag string) bool { return !longFlag().MatchString(flag) }), "--help")
+	return flags
 }
 
-// lineOfFlag follows a command over its continued lines.
-func (c *checker) lineOfFlag(r reference, flag string) int {
-	lines := c.lines[r.file]
-	if lines == nil {
-		text, _ := c.Read(r.file)
-		lines = strings.Split(text, "\n")
-		c.lines[r.file] = lines
+func flagFix(flag string, known []string) string {
+	for _, other := range known {
+		if strings.HasSuffix(other, flag[1:]) || strings.HasPrefix(flag, other+"-") {
+			return "Write `" + other + "`, if that is what is meant; otherwise add the flag to the script."
+		}
 	}
-	for i := r.line - 1; i >= 0 && i < len(lines); i++ {
+	shown := strings.Join(known[:min(len(known), maxFlagsShown)], ", ")
+	return "Add it to the script, or correct the command: the script takes " + shown + "."
+}
+
+// lineOfFlag follows the command that starts on a line over its continued lines.
+func lineOfFlag(lines []string, start int, flag string) int {
+	for i := start - 1; i >= 0 && i < len(lines); i++ {
 		if strings.Contains(lines[i], flag) {
 			return i + 1
 		}
@@ -84,5 +90,5 @@ func (c *checker) lineOfFlag(r reference, flag string) int {
 			break
 		}
 	}
-	return r.line
+	return start
 }

@@ -15,9 +15,13 @@ import (
 // and the like, and what git ignores though SKILL.md names it.
 func (t *Tree) Missed(dir string) []contract.LeftOut {
 	names := namer(dir)
-	return slices.DeleteFunc(append([]contract.LeftOut{}, t.LeftOut...), func(out contract.LeftOut) bool {
-		return Routine(out.Reason) && (out.Reason != OutIgnored || !names(out.Path))
-	})
+	missed := []contract.LeftOut{} // never nil, which would change the digest
+	for _, out := range t.LeftOut {
+		if !Routine(out.Reason) || out.Reason == OutIgnored && names(out.Path) {
+			missed = append(missed, out)
+		}
+	}
+	return missed
 }
 
 // namer returns a function that reports whether the SKILL.md in dir names a file, or something in a directory.

@@ -9,13 +9,14 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
+	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/shell"
 )
 
 // Document is a Markdown file, cut into blocks.
 type Document struct {
 	Path   string
-	Blocks []Block
+	Blocks []*Block
 }
 
 // Block is a paragraph, a list item's text, a heading or a block of code.
@@ -30,6 +31,9 @@ type Block struct {
 	Language string
 	// Links and Spans are the link targets and the code spans of prose.
 	Links, Spans []Inline
+
+	commands []shell.Command
+	parsed   bool
 }
 
 // Inline is a piece of a block of prose.
@@ -38,38 +42,47 @@ type Inline struct {
 	Line int
 }
 
-var shellLanguages = setOf("sh bash shell zsh console terminal shell-session sh-session shellscript cmd powershell text txt plaintext")
+var (
+	// scriptFences hold commands alone, and sessionFences may have output or drawings among them.
+	scriptFences  = []string{"sh", "bash", "shell", "zsh", "shellscript"}
+	sessionFences = []string{
+		"", "console", "terminal", "shell-session", "sh-session", "cmd", "powershell", "text", "txt", "plaintext",
+	}
+)
 
 // IsShell reports whether the block is code that may hold commands.
-func (b Block) IsShell() bool { return b.Code && (b.Language == "" || shellLanguages[b.Language]) }
-
-// IsScript reports whether the block is marked as commands alone, with no output or drawing among them.
-func (b Block) IsScript() bool {
-	return b.Code && slices.Contains([]string{"sh", "bash", "shell", "zsh", "shellscript"}, b.Language)
+func (b *Block) IsShell() bool {
+	return b.IsScript() || b.Code && slices.Contains(sessionFences, b.Language)
 }
 
+// IsScript reports whether the block is marked as commands alone, with no output or drawing among them.
+func (b *Block) IsScript() bool { return b.Code && slices.Contains(scriptFences, b.Language) }
+
 // Commands returns the commands in a block of shell code, or in the code spans
-// of prose. Their lines are the document's.
-func (b Block) Commands() []shell.Command {
+// of prose. Their lines are the document's. They are parsed only once.
+func (b *Block) Commands() []shell.Command {
+	if b.parsed {
+		return b.commands
+	}
+	b.parsed = true
 	sources := b.Spans
 	if b.IsShell() {
 		sources = []Inline{{b.Text, b.Line}}
 	}
-	var commands []shell.Command
 	for _, source := range sources {
 		for _, c := range shell.ParseExample(source.Text) {
 			c.Line += source.Line - 1
-			commands = append(commands, c)
+			b.commands = append(b.commands, c)
 		}
 	}
-	return commands
+	return b.commands
 }
 
 const maxLine = 8 << 10
 
 // ParseDocument reads Markdown, passing over its frontmatter.
 func ParseDocument(path, content string) *Document {
-	if lines := parseFrontmatter(content).Lines; lines > 0 {
+	if lines := ParseFrontmatter(content).Lines; lines > 0 {
 		parts := strings.SplitN(content+"\n", "\n", lines+1)
 		content = strings.Repeat("\n", lines) + parts[lines]
 	}
@@ -79,12 +92,7 @@ func ParseDocument(path, content string) *Document {
 		lines[i] = line[:min(len(line), maxLine)]
 	}
 	content = strings.Join(lines, "\n")
-	r := documentReader{Document: &Document{Path: path}, source: []byte(content)}
-	for i, c := range r.source {
-		if c == '\n' {
-			r.lineEnds = append(r.lineEnds, i)
-		}
-	}
+	r := documentReader{Document: &Document{Path: path}, source: []byte(content), lines: excerpt.NewLines(content)}
 	_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(r.source)), r.visit)
 	return r.Document
 }
@@ -92,12 +100,10 @@ func ParseDocument(path, content string) *Document {
 type documentReader struct {
 	*Document
 	source   []byte
-	lineEnds []int
+	lines    excerpt.Lines
 	levels   []int
 	headings []string
 }
-
-func (r *documentReader) line(offset int) int { return sort.SearchInts(r.lineEnds, offset) + 1 }
 
 func (r *documentReader) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
 	if !entering {
@@ -112,8 +118,8 @@ func (r *documentReader) visit(node ast.Node, entering bool) (ast.WalkStatus, er
 	if len(r.Blocks) == 0 {
 		return ast.WalkContinue, nil
 	}
-	block := &r.Blocks[len(r.Blocks)-1]
-	line := max(block.Line, r.line(node.Pos()))
+	block := r.Blocks[len(r.Blocks)-1]
+	line := max(block.Line, r.lines.At(node.Pos()))
 	switch node := node.(type) {
 	case *ast.Link:
 		block.Links = append(block.Links, Inline{string(node.Destination), line})
@@ -132,14 +138,15 @@ func (r *documentReader) visit(node ast.Node, entering bool) (ast.WalkStatus, er
 }
 
 func (r *documentReader) addBlock(node ast.Node) {
-	block := Block{Text: string(node.Lines().Value(r.source)), Line: r.line(node.Lines().At(0).Start)}
+	block := &Block{Text: string(node.Lines().Value(r.source)), Line: r.lines.At(node.Lines().At(0).Start)}
 	switch node := node.(type) {
 	case *ast.Heading:
 		depth := sort.SearchInts(r.levels, node.Level)
 		r.levels = append(r.levels[:depth], node.Level)
 		r.headings = append(r.headings[:depth:depth], block.Text)
 	case *ast.FencedCodeBlock:
-		block.Code, block.Language = true, strings.ToLower(string(node.Language(r.source)))
+		block.Code = true
+		block.Language = strings.ToLower(string(node.Language(r.source)))
 	case *ast.CodeBlock:
 		block.Code = true
 	}

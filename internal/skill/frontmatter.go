@@ -1,9 +1,10 @@
 package skill
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"skill-publish-verify/internal/sys/lazy"
@@ -15,8 +16,7 @@ import (
 type Frontmatter struct {
 	// Fields holds what could be read, even if Err is set.
 	Fields []Field
-	// Err says why a strict parser rejects the frontmatter.
-	Err error
+	Err    *FrontmatterError
 	// Lines is how many lines of SKILL.md it takes up, with both of its --- lines.
 	Lines int
 }
@@ -31,73 +31,95 @@ type Field struct {
 }
 
 // Get returns the field with a key, in any letter case; an exact match comes first.
-func (f Frontmatter) Get(key string) (found Field, ok bool) {
-	for _, field := range f.Fields {
-		if field.Key == key {
-			return field, true
-		}
-		if !ok && strings.EqualFold(field.Key, key) {
-			found, ok = field, true
-		}
+func (f Frontmatter) Get(key string) (Field, bool) {
+	at := slices.IndexFunc(f.Fields, func(field Field) bool { return field.Key == key })
+	if at < 0 {
+		at = slices.IndexFunc(f.Fields, func(field Field) bool { return strings.EqualFold(field.Key, key) })
 	}
-	return found, ok
+	if at < 0 {
+		return Field{}, false
+	}
+	return f.Fields[at], true
 }
 
-var topLevelKey = lazy.Regexp(`^([\w-]+):(?:\s|$)`)
+// FrontmatterError says why a strict parser rejects a frontmatter.
+type FrontmatterError struct {
+	// Line is 0 if it is not known.
+	Line    int
+	Problem string
+}
 
-func parseFrontmatter(text string) Frontmatter {
+func (e *FrontmatterError) Error() string { return e.Problem }
+
+var (
+	topLevelKey = lazy.Regexp(`^([\w-]+):(?:\s|$)`)
+	// The YAML library gives a line only in the text of its errors.
+	lineInError = lazy.Regexp(`line (\d+): `)
+)
+
+// ParseFrontmatter reads the frontmatter of a Markdown file, as far as it can be read.
+func ParseFrontmatter(text string) Frontmatter {
 	lines := strings.Split(text, "\n")
 	isRule := func(line string) bool { return strings.TrimRight(line, " \t") == "---" }
 	if !isRule(lines[0]) {
-		return Frontmatter{Err: errors.New("the file does not start with a --- line")}
+		return Frontmatter{Err: &FrontmatterError{Problem: "the file does not start with a --- line"}}
 	}
-	end := 1
-	for end < len(lines) && !isRule(lines[end]) {
-		end++
-	}
-	if end == len(lines) {
-		return Frontmatter{Err: errors.New("no second --- line closes it")}
+	end := 1 + slices.IndexFunc(lines[1:], isRule)
+	if end == 0 {
+		return Frontmatter{Err: &FrontmatterError{Problem: "no second --- line closes it"}}
 	}
 	// The opening --- stays in, so that the parser's line numbers are the file's.
-	front := Frontmatter{Lines: end + 1}
-	if front.Fields, front.Err = parseFields(lines[:end], 0); front.Err == nil {
-		return front
+	fields, err := parseFields(lines[:end], 0)
+	if err != nil {
+		fields = parseEachField(lines[:end])
 	}
-	// One bad value must not hide the others, so each key gets a parse of its own.
-	for first := 1; first < end; {
+	return Frontmatter{Fields: fields, Err: err, Lines: end + 1}
+}
+
+// parseEachField gives each key a parse of its own, so that one bad value does not hide the others.
+func parseEachField(lines []string) []Field {
+	var all []Field
+	for first := 1; first < len(lines); {
 		last := first + 1
-		for last < end && !topLevelKey().MatchString(lines[last]) {
+		for last < len(lines) && !topLevelKey().MatchString(lines[last]) {
 			last++
 		}
 		fields, err := parseFields(lines[first:last], first)
 		if key := topLevelKey().FindStringSubmatch(lines[first]); err != nil && key != nil {
-			value := strings.TrimSpace(strings.Join(lines[first:last], "\n")[len(key[0]):])
-			fields = []Field{{key[1], &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value}, first + 1, true}}
+			text := strings.TrimSpace(strings.Join(lines[first:last], "\n")[len(key[0]):])
+			value := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
+			fields = []Field{{Key: key[1], Value: value, Line: first + 1, Broken: true}}
 		}
-		front.Fields = append(front.Fields, fields...)
+		all = append(all, fields...)
 		first = last
 	}
-	return front
+	return all
 }
 
-func parseFields(lines []string, linesBefore int) ([]Field, error) {
+func parseFields(lines []string, linesBefore int) ([]Field, *FrontmatterError) {
 	var doc yaml.Node
 	if err := yaml.Unmarshal([]byte(strings.Join(lines, "\n")+"\n"), &doc); err != nil {
-		return nil, err
+		return nil, fromYAML(err)
 	}
 	if len(doc.Content) == 0 || doc.Content[0].Kind != yaml.MappingNode {
-		return nil, errors.New("it is not a list of key: value lines")
+		return nil, &FrontmatterError{Problem: "it is not a list of key: value lines"}
 	}
 	var fields []Field
-	for pairs := doc.Content[0].Content; len(pairs) >= 2; pairs = pairs[2:] {
-		value := pairs[1]
-		if key := pairs[0].Value; slices.ContainsFunc(fields, func(f Field) bool { return f.Key == key }) {
-			return nil, fmt.Errorf("line %d: the key %q is given twice", pairs[0].Line+linesBefore, key)
+	for pair := range slices.Chunk(doc.Content[0].Content, 2) {
+		field := Field{Key: pair[0].Value, Value: cmp.Or(pair[1].Alias, pair[1]), Line: pair[0].Line + linesBefore}
+		if slices.ContainsFunc(fields, func(f Field) bool { return f.Key == field.Key }) {
+			return nil, &FrontmatterError{Line: field.Line, Problem: fmt.Sprintf("the key %q is given twice", field.Key)}
 		}
-		if value.Alias != nil {
-			value = value.Alias
-		}
-		fields = append(fields, Field{pairs[0].Value, value, pairs[0].Line + linesBefore, false})
+		fields = append(fields, field)
 	}
 	return fields, nil
+}
+
+func fromYAML(err error) *FrontmatterError {
+	fault := &FrontmatterError{Problem: strings.TrimPrefix(err.Error(), "yaml: ")}
+	if match := lineInError().FindStringSubmatch(fault.Problem); match != nil {
+		fault.Line, _ = strconv.Atoi(match[1])
+		fault.Problem = strings.Replace(fault.Problem, match[0], "", 1)
+	}
+	return fault
 }

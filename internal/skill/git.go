@@ -49,11 +49,14 @@ func (g *Ignored) around(ctx context.Context, dir string) map[string]bool {
 
 func askGit(ctx context.Context, dir string) map[string]bool {
 	ignored := map[string]bool{}
-	listing, err := git.Repo{Dir: dir}.Run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	repo := git.Repo{Dir: dir}
+	listing, err := repo.Run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	if err != nil {
 		// Deep inside an ignored directory, some versions of ls-files give up.
-		if _, whole := (git.Repo{Dir: dir}).Run(ctx, "check-ignore", "--quiet", "."); whole != nil && ctx.Err() == nil {
-			zerolog.Ctx(ctx).Warn().Msgf("cannot tell what git ignores in %s, so nothing is left out for that: %v", dir, err)
+		_, checkErr := repo.Run(ctx, "check-ignore", "--quiet", ".")
+		if checkErr != nil && ctx.Err() == nil {
+			zerolog.Ctx(ctx).Warn().Msgf("cannot tell what git ignores in %s, so nothing is left out for that: %v",
+				dir, err)
 		}
 		return ignored
 	}

@@ -15,46 +15,11 @@ import (
 	"skill-publish-verify/internal/sys/generated"
 )
 
-// Reasons why a path in a skill's folder is not published.
-const (
-	OutLocal      = "local to the author's machine"
-	OutTests      = "tests of the skill"
-	OutOwn        = "written by this tool"
-	OutIgnored    = "ignored by git"
-	OutEscaping   = "a link that leaves the skill"
-	OutDangling   = "a link to nothing that is published"
-	OutSpecial    = "not a regular file"
-	OutUnreadable = "unreadable"
-)
-
-// Tree lists what a new user gets of a skill's folder. Paths are relative to
-// the folder, with slashes, in the letter case of the directory listing.
-type Tree struct {
-	// Entries has the published files, directories and links.
-	Entries map[string]fs.FileMode `json:"entries"`
-	// Files are the paths in Entries that are not directories, sorted.
-	Files []string `json:"files"`
-	// LeftOut has the rest. A directory stands for everything in it.
-	LeftOut []contract.LeftOut `json:"left_out"`
-	// MainIgnored is set if git ignores SKILL.md though not the whole skill. It is listed all the same.
-	MainIgnored bool `json:"main_ignored,omitempty"`
-}
-
-// Has reports whether a path is published.
-func (t *Tree) Has(name string) bool {
-	_, ok := t.Entries[name]
-	return ok
-}
-
-// Routine reports whether paths that are left out for a reason are so as a matter of course, and through no fault.
-func Routine(reason string) bool {
-	return slices.Contains([]string{OutLocal, OutTests, OutOwn, OutIgnored}, reason)
-}
-
 // List lists the published files of the skill in dir, whose links must be
 // resolved. Directories in skip, such as the work root, are passed over.
 func List(ctx context.Context, dir string, git *Ignored, skip ...string) (*Tree, error) {
-	l := lister{dir: dir, skip: skip, git: git, names: namer(dir), tree: &Tree{Entries: map[string]fs.FileMode{}}}
+	l := lister{dir: dir, skip: skip, git: git, names: namer(dir)}
+	l.tree = &Tree{Entries: map[string]fs.FileMode{}}
 	ignored := git.around(ctx, dir)
 	if ignored[dir] || ignoresAll(dir, ignored) {
 		ignored = nil // the skill is ignored as a whole, so it is published some other way
@@ -147,7 +112,7 @@ func (l *lister) exclusion(name string, entry fs.DirEntry, besideSkillMD, ignore
 	case generated.ByUs(filepath.Join(l.dir, name), entry.Type()) && (entry.IsDir() || !l.names(name)):
 		return OutOwn
 	// Deeper down, "evals" may well be one of the skill's own packages.
-	case base == "verify.cases", base == "evals" && besideSkillMD:
+	case base == casesDir, base == evalsDir && besideSkillMD:
 		return OutTests
 	case ignored && name != FileName:
 		return OutIgnored
@@ -169,12 +134,18 @@ func (l *lister) addFile(name string, entry fs.DirEntry) error {
 		l.tree.Files = append(l.tree.Files, name)
 		l.bytes += info.Size()
 	}
+	return l.checkLimits()
+}
+
+func (l *lister) checkLimits() error {
 	const remedy = "a skill is published whole, so move large data out of it, or have git ignore it"
 	switch {
 	case len(l.tree.Files)+len(l.links) > contract.MaxSkillFiles:
-		return contract.Errorf(contract.CodeLimit, "%s has more than %d files to publish; %s", l.dir, contract.MaxSkillFiles, remedy)
+		return contract.Errorf(contract.CodeLimit, "%s has more than %d files to publish; %s",
+			l.dir, contract.MaxSkillFiles, remedy)
 	case l.bytes > contract.MaxSkillBytes:
-		return contract.Errorf(contract.CodeLimit, "%s has more than %d GiB to publish; %s", l.dir, contract.MaxSkillBytes>>30, remedy)
+		return contract.Errorf(contract.CodeLimit, "%s has more than %d GiB to publish; %s",
+			l.dir, contract.MaxSkillBytes>>30, remedy)
 	}
 	return nil
 }

@@ -1,9 +1,8 @@
-// Package skill reads a skill's folder: what it publishes, its frontmatter and
-// documents, and the dependencies that it declares. It runs none of its code.
+// Package skill reads a skill's folder as a new user gets it: the files, the frontmatter and the documents.
+// It knows no programming language, and runs none of the skill's code.
 package skill
 
 import (
-	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -12,18 +11,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/otiai10/copy"
-
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 // FileName is the file that makes a folder a skill.
 const FileName = "SKILL.md"
 
-// maxManifestBytes bounds every other file that is read whole.
-const maxManifestBytes = 4 << 20
+// maxFileBytes bounds every other file that is read whole.
+const maxFileBytes = 4 << 20
 
-// Skill is a skill's folder as a new user gets it.
+// Skill is a skill's folder as a new user gets it. It is not safe for concurrent use.
 type Skill struct {
 	Dir string
 	*Tree
@@ -32,21 +30,21 @@ type Skill struct {
 	Text  string
 	Front Frontmatter
 
-	document *Document
-	promised *Promised
+	documents map[string]*Document
 }
 
 // Load reads the skill in dir, whose published files are in tree.
 func Load(dir string, tree *Tree) (*Skill, error) {
 	main := FileName
-	if i := slices.IndexFunc(tree.Files, func(name string) bool { return strings.EqualFold(name, FileName) }); i >= 0 && !tree.Has(FileName) {
-		main = tree.Files[i]
+	at := slices.IndexFunc(tree.Files, func(name string) bool { return strings.EqualFold(name, FileName) })
+	if at >= 0 && !tree.Has(FileName) {
+		main = tree.Files[at]
 	}
 	text, err := contract.ReadText(filepath.Join(dir, main), contract.MaxSkillMDBytes)
 	if err != nil && !errors.Is(err, contract.ErrEncoding) {
 		return nil, err
 	}
-	return &Skill{Dir: dir, Tree: tree, Main: main, Text: text, Front: parseFrontmatter(text)}, nil
+	return &Skill{Dir: dir, Tree: tree, Main: main, Text: text, Front: ParseFrontmatter(text)}, nil
 }
 
 // Read returns the text of a published file, as far as it is text.
@@ -54,7 +52,7 @@ func (s *Skill) Read(name string) (string, error) {
 	if !s.Has(name) {
 		return "", &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist}
 	}
-	text, err := contract.ReadText(filepath.Join(s.Dir, name), maxManifestBytes)
+	text, err := contract.ReadText(filepath.Join(s.Dir, name), maxFileBytes)
 	if errors.Is(err, contract.ErrEncoding) {
 		err = nil
 	}
@@ -72,12 +70,35 @@ func (s *Skill) Head(name string, n int64) string {
 	return string(head)
 }
 
-// Document returns SKILL.md, parsed.
-func (s *Skill) Document() *Document {
-	if s.document == nil {
-		s.document = ParseDocument(s.Main, s.Text)
+// Shebang returns the #! line of a published file, without its line feed, or "".
+func (s *Skill) Shebang(name string) string {
+	line, _, _ := strings.Cut(s.Head(name, 256), "\n")
+	if !strings.HasPrefix(line, "#!") {
+		return ""
 	}
-	return s.document
+	return line
+}
+
+// IsExecutable reports whether the owner of a published file, or of what it links to, may run it.
+func (s *Skill) IsExecutable(name string) bool {
+	info, err := os.Stat(filepath.Join(s.Dir, name))
+	return err == nil && info.Mode()&0o100 != 0
+}
+
+// Document returns a published document, which is parsed only once. One that cannot be read is empty.
+func (s *Skill) Document(name string) *Document {
+	if document := s.documents[name]; document != nil {
+		return document
+	}
+	text := s.Text
+	if name != s.Main {
+		text, _ = s.Read(name)
+	}
+	if s.documents == nil {
+		s.documents = map[string]*Document{}
+	}
+	s.documents[name] = ParseDocument(name, text)
+	return s.documents[name]
 }
 
 // FindFile returns the name that SKILL.md has in dir, in whatever letter case,
@@ -93,31 +114,13 @@ func FindFile(dir string) (string, error) {
 	return found, err
 }
 
-// Copy copies the published files from src to dst, with their modes.
-func (t *Tree) Copy(ctx context.Context, src, dst string) error {
-	return copy.Copy(src, dst, copy.Options{
-		Skip: func(_ os.FileInfo, from, _ string) (bool, error) {
-			name, err := filepath.Rel(src, from)
-			return !t.Has(name), errors.Join(err, ctx.Err())
-		},
-		PermissionControl: WritableDirs,
-	})
-}
+var plainName = lazy.Regexp(`^[\pL\pN][\pL\pN_.-]{0,63}$`)
 
-// WritableDirs is a copy.PermissionControlFunc that keeps modes, but lets the
-// owner write in directories, as a clone or an unpacked archive does.
-func WritableDirs(info fs.FileInfo, dest string) (func(*error), error) {
-	if info.IsDir() {
-		return copy.AddPermission(0o700)(info, dest)
+// NameOf returns what agents call the skill in dir: the name in its frontmatter, or else that of its folder.
+func NameOf(dir string) string {
+	text, _ := contract.ReadText(filepath.Join(dir, FileName), contract.MaxSkillMDBytes)
+	if name, ok := ParseFrontmatter(text).Get("name"); ok && plainName().MatchString(name.Value.Value) {
+		return name.Value.Value
 	}
-	return func(reported *error) {
-		if *reported == nil {
-			*reported = os.Chmod(dest, info.Mode().Perm())
-		}
-	}, nil
-}
-
-// CopyAll copies a file or a directory that the runner has prepared into a workspace, over what is there.
-func CopyAll(src, dst string) error {
-	return copy.Copy(src, dst, copy.Options{PermissionControl: WritableDirs})
+	return filepath.Base(dir)
 }

@@ -7,8 +7,7 @@ func FuzzCommands(f *testing.F) {
 	f.Add("$ cat <<EOF > a\n$(npm i x)\nEOF\nbash -lc \"uv run --with y s.py\"")
 	f.Fuzz(func(t *testing.T, line string) {
 		for _, c := range append(Commands([]string{"sh", "-c", line}), ParseExample(line)...) {
-			c.Install()
-			if c.Invocation(); len(c.Args) == 0 {
+			if len(c.Args) == 0 {
 				t.Errorf("%q has a command with no words", line)
 			}
 		}

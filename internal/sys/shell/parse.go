@@ -1,7 +1,8 @@
 package shell
 
 import (
-	"errors"
+	"fmt"
+	"strconv"
 	"strings"
 
 	"skill-publish-verify/internal/sys/lazy"
@@ -22,29 +23,56 @@ type Command struct {
 // maxNesting is far above any real script's. Each level costs the parser stack, and a copy of the text inside it.
 const maxNesting = 200
 
+// SyntaxError says why a script cannot be parsed.
+type SyntaxError struct {
+	Line    int
+	Problem string
+}
+
+func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Problem) }
+
 func parse(script string) (*syntax.File, error) {
+	if nestedTooDeeply(script) {
+		return nil, &SyntaxError{Line: 1, Problem: "it is nested too deeply"}
+	}
+	file, err := syntax.NewParser(syntax.Variant(syntax.LangBash)).Parse(strings.NewReader(script), "")
+	if err == nil {
+		return file, nil
+	}
+	// The parser has several types of error, which all read "LINE:COLUMN: problem".
+	position, problem, _ := strings.Cut(err.Error(), ": ")
+	digits, _, _ := strings.Cut(position, ":")
+	line, _ := strconv.Atoi(digits)
+	return nil, &SyntaxError{Line: line, Problem: problem}
+}
+
+func nestedTooDeeply(script string) bool {
 	depth := 0
 	for i := range len(script) {
 		switch script[i] {
 		case '(', '{':
-			if depth++; depth > maxNesting {
-				return nil, errors.New("1:1: it is nested too deeply")
-			}
+			depth++
 		case ')', '}':
 			depth = max(0, depth-1)
 		}
+		if depth > maxNesting {
+			return true
+		}
 	}
-	return syntax.NewParser(syntax.Variant(syntax.LangBash)).Parse(strings.NewReader(script), "")
+	return false
 }
 
 // Parse returns the simple commands of a script, nested ones included, in the order written.
+// Its error is a *SyntaxError.
 func Parse(script string) ([]Command, error) {
 	file, err := parse(script)
 	if err != nil {
 		return nil, err
 	}
 	var commands []Command
-	eachCommand(script, file, func(c Command, _ *syntax.Stmt, _ *syntax.CallExpr) { commands = append(commands, c) })
+	eachCommand(script, file, func(c Command, _ *syntax.Stmt, _ *syntax.CallExpr) {
+		commands = append(commands, c)
+	})
 	return commands, nil
 }
 
@@ -95,7 +123,9 @@ func unquote(script string, parts []syntax.WordPart, quoted bool) string {
 		case *syntax.DblQuoted:
 			b.WriteString(unquote(script, p.Parts, true))
 		default:
-			if start, end := p.Pos().Offset(), p.End().Offset(); start <= end && end <= uint(len(script)) {
+			start := p.Pos().Offset()
+			end := p.End().Offset()
+			if start <= end && end <= uint(len(script)) {
 				b.WriteString(script[start:end])
 			}
 		}

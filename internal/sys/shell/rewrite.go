@@ -24,37 +24,54 @@ func Without(argv []string, drop func(Command) []int) []string {
 	if err != nil {
 		return argv
 	}
-	changed, left := false, false
-	eachCommand(argv[at], file, func(c Command, stmt *syntax.Stmt, call *syntax.CallExpr) {
-		words := func(args ...string) (list []*syntax.Word) {
-			for _, arg := range args {
-				list = append(list, &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: Quote(arg)}}})
-			}
-			return list
-		}
-		dropped := drop(c)
-		changed = changed || len(dropped) > 0
-		if slices.Contains(dropped, 0) {
-			call.Args, call.Assigns, stmt.Redirs = words("true"), nil, nil
-			return
-		}
-		call.Args, left = except(call.Args, dropped), true
-		if InlineScript(c.Args) > 0 {
-			if inner := Without(c.Args, drop); inner == nil {
-				call.Args, changed = words("true"), true
-			} else if !slices.Equal(inner, c.Args) {
-				call.Args, changed = words(inner...), true
-			}
-		}
-	})
+	r := rewriter{drop: drop}
+	eachCommand(argv[at], file, r.rewrite)
 	var script strings.Builder
 	switch {
-	case changed && !left:
+	case r.changed && !r.anyLeft:
 		return nil
-	case !changed || syntax.NewPrinter().Print(&script, file) != nil:
+	case !r.changed || syntax.NewPrinter().Print(&script, file) != nil:
 		return argv
 	}
 	return slices.Concat(argv[:at], []string{strings.TrimSpace(script.String())}, argv[at+1:])
+}
+
+// rewriter takes words out of the commands of one script.
+type rewriter struct {
+	drop    func(Command) []int
+	changed bool
+	anyLeft bool
+}
+
+func (r *rewriter) rewrite(c Command, stmt *syntax.Stmt, call *syntax.CallExpr) {
+	dropped := r.drop(c)
+	r.changed = r.changed || len(dropped) > 0
+	if slices.Contains(dropped, 0) {
+		call.Args = words("true")
+		call.Assigns = nil
+		stmt.Redirs = nil
+		return
+	}
+	r.anyLeft = true
+	call.Args = except(call.Args, dropped)
+	if InlineScript(c.Args) == 0 {
+		return
+	}
+	inner := Without(c.Args, r.drop)
+	if inner == nil {
+		inner = []string{"true"}
+	}
+	if !slices.Equal(inner, c.Args) {
+		r.changed = true
+		call.Args = words(inner...)
+	}
+}
+
+func words(args ...string) (list []*syntax.Word) {
+	for _, arg := range args {
+		list = append(list, &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: Quote(arg)}}})
+	}
+	return list
 }
 
 func except[T any](items []T, indexes []int) []T {
@@ -91,7 +108,9 @@ func Substitute(script, marker, value string) string {
 	})
 	slices.SortFunc(bare, func(a, b *syntax.Lit) int { return int(b.Pos().Offset()) - int(a.Pos().Offset()) })
 	for _, lit := range bare {
-		if start, end := lit.Pos().Offset(), lit.End().Offset(); strings.Contains(lit.Value, marker) {
+		if strings.Contains(lit.Value, marker) {
+			start := lit.Pos().Offset()
+			end := lit.End().Offset()
 			script = script[:start] + strings.ReplaceAll(script[start:end], marker, Quote(value)) + script[end:]
 		}
 	}

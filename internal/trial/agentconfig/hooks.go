@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/sys/generated"
 	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/shell"
@@ -55,8 +55,8 @@ func scriptsOf(event, command string) (scripts []hookScript) {
 			dir = inProject(dir, c.Args[1])
 		}
 		// A bare name is looked up on PATH or in a registry, unless an interpreter is given it.
-		call, ok := c.Invocation()
-		isPath := strings.Contains(call.Script, "/") || call.Launcher != "" && skill.IsCode(call.Script)
+		call, ok := languages.All.Invocation(c)
+		isPath := strings.Contains(call.Script, "/") || call.Launcher != "" && languages.All.IsCode(call.Script)
 		paths := slices.DeleteFunc([]string{inProject(top, call.Script), inProject(dir, call.Script)}, func(name string) bool { return name == "" })
 		if ok && isPath && !call.Module && len(paths) > 0 {
 			scripts = append(scripts, hookScript{event, slices.Compact(paths), call.Launcher == ""})

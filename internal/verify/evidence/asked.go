@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/lang/node"
 	"skill-publish-verify/internal/skill"
 )
 
@@ -47,14 +49,14 @@ func (b *Baseline) AsksEdit(file string) bool {
 
 // AsksChmod reports whether the skill asks for a file to be made executable, or has a script that does it.
 func (b *Baseline) AsksChmod(file string) bool {
-	return b.anyText(func(name string) bool { return skill.IsDocument(name) || skill.IsShell(name) }, func(text string) bool { return skill.AsksChmod(text, file) })
+	return b.anyText(func(name string) bool { return skill.IsDocument(name) || languages.All.IsShell(name) }, func(text string) bool { return skill.AsksChmod(text, file) })
 }
 
 // onlyPromisedPackagesAdded reports whether all that changed in the root
 // package.json is what a documented "npm install NAME" does to it.
 func (b *Baseline) onlyPromisedPackagesAdded() bool {
 	var rest [2]string
-	for i, text := range []string{b.PackageJSON, b.text(skill.PackageJSON)} {
+	for i, text := range []string{b.PackageJSON, b.text(node.PackageJSON)} {
 		// The file is free-form, and all of it has to be compared.
 		var manifest map[string]any
 		if json.Unmarshal([]byte(text), &manifest) != nil {

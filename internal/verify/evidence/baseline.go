@@ -14,7 +14,9 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/lang/python/pysrc"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/node"
+	"skill-publish-verify/internal/lang/python"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/internal/sys/generated"
@@ -29,7 +31,7 @@ type Baseline struct {
 	// Packages maps the venv's distributions to their versions.
 	Packages map[string]string `json:"packages"`
 	SkillMD  string            `json:"skill_md"`
-	Promised skill.Promised    `json:"promised"`
+	Promised Promised          `json:"promised"`
 	// Imports has, for each top-level module that the skill cannot do without, one place that imports it.
 	Imports map[string]Place `json:"imports"`
 	// PackageJSON is the text of the root package.json, if there is one.
@@ -62,13 +64,14 @@ type Place struct {
 	Line int    `json:"line"`
 }
 
-// TakeBaseline looks at the job's copy of the skill, whose Python files are in sources, and at its venv.
-func TakeBaseline(ctx context.Context, env *jobenv.Env, s *skill.Skill, sources map[string]*pysrc.File) (*Baseline, error) {
+// TakeBaseline looks at the job's copy of the skill and at its venv.
+func TakeBaseline(ctx context.Context, env *jobenv.Env, sources *lang.Sources) (*Baseline, error) {
+	s := sources.Skill
 	b := &Baseline{
-		Dir: s.Dir, Tree: s.Tree, SkillMD: s.Text, Promised: s.Promised(),
+		Dir: s.Dir, Tree: s.Tree, SkillMD: s.Text, Promised: promisedBy(s),
 		Files: map[string]FileSum{}, Packages: map[string]string{}, Imports: map[string]Place{},
 	}
-	b.PackageJSON, _ = s.Read(skill.PackageJSON)
+	b.PackageJSON, _ = s.Read(node.PackageJSON)
 	for _, name := range slices.Concat(s.Files, filesBelow(s.Dir)) {
 		if _, done := b.Files[name]; !done {
 			b.Files[name] = sumOf(filepath.Join(s.Dir, name))
@@ -77,17 +80,18 @@ func TakeBaseline(ctx context.Context, env *jobenv.Env, s *skill.Skill, sources 
 			return nil, err
 		}
 	}
-	for name, p := range env.Packages() {
+	for name, p := range python.Installed(pythonOf(env)) {
 		b.Packages[name] = p.Version
 	}
-	for _, name := range s.Files {
-		source := sources[filepath.Join(s.Dir, name)]
+	for _, name := range python.Files(s) {
+		source := sources.Of(name)
 		if source == nil || skill.IsSample(name) && !strings.Contains(s.Text, name) {
 			continue
 		}
 		for _, imp := range source.Imports {
-			if _, known := b.Imports[imp.Top()]; !known && !imp.Optional && imp.Top() != "" {
-				b.Imports[imp.Top()] = Place{name, imp.Line}
+			top := python.TopLevel(imp.Name)
+			if _, known := b.Imports[top]; !known && !imp.Optional && top != "" {
+				b.Imports[top] = Place{name, imp.Line}
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/lang/python"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/shell"
 )
@@ -64,7 +65,7 @@ func (r *Run) commandKey(argv []string) string {
 		for i, arg := range args {
 			args[i] = strings.TrimPrefix(strings.TrimPrefix(strings.ReplaceAll(arg, r.Env.Dir+"/", ""), "./"), "venv/bin/")
 		}
-		if shell.IsPython(path.Base(args[0])) {
+		if python.IsInterpreter(path.Base(args[0])) {
 			args[0] = "python3"
 		}
 		lines = append(lines, shell.Join(args))

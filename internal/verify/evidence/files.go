@@ -10,6 +10,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
 )
 
@@ -35,7 +36,7 @@ func (r *Run) changedFiles() (findings []contract.Finding) {
 			continue
 		}
 		isScript := path.Ext(name) == "" && (before.Executable || now.Executable || strings.HasPrefix(b.text(name), "#!"))
-		matters := skill.IsCode(name) || isScript || skill.IsManifest(name) || name == skill.FileName
+		matters := languages.All.IsCode(name) || isScript || languages.All.IsManifest(name) || name == skill.FileName
 		f.Severity = severity(matters && (now.Hash != before.Hash || !r.chmodWasIdle(name)))
 		findings = append(findings, f)
 	}

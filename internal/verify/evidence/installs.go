@@ -6,15 +6,17 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/lang/python"
 	"skill-publish-verify/internal/sys/shell"
 )
 
 // failedInstalls reports the declared dependencies that the runner could not install.
 func (r *Run) failedInstalls() (findings []contract.Finding) {
 	for _, failure := range r.Install.Failures {
-		matters := r.Baseline.Tree.Ships(failure.Node) || !failure.Node && len(r.Baseline.Imports) > 0
+		language := languages.All.Named(failure.Language)
+		matters := language.ShippedIn(r.Baseline.Tree) || language == python.Language && len(r.Baseline.Imports) > 0
 		if failure.Machine {
 			_, installedSince := r.venv.packages[failure.Name]
 			matters = !installedSince && (matters || r.stuck())
@@ -32,7 +34,7 @@ func (r *Run) failedInstalls() (findings []contract.Finding) {
 // askIndex asks the index again about the first install that found nothing in it, and returns its fault or "".
 func (r *Run) askIndex(ctx context.Context) string {
 	if i := slices.IndexFunc(r.Steps, foundNoPackage); i >= 0 {
-		return r.Env.IndexFault(ctx, r.Steps[i].Output())
+		return python.IndexFault(ctx, r.Env, pythonOf(r.Env), r.Steps[i].Output())
 	}
 	return ""
 }
@@ -43,21 +45,21 @@ func foundNoPackage(step Step) bool {
 
 func installs(step Step) bool {
 	return slices.ContainsFunc(shell.Commands(step.Argv), func(c shell.Command) bool {
-		_, ok := c.Install()
+		_, ok := languages.All.Install(c)
 		return ok
 	})
 }
 
 // installedSince reports whether all that an install asked for is in the venv, or a later step installed just that.
-func (r *Run) installedSince(c shell.Command, wanted shell.Install, later []Step) bool {
-	if wanted.Ecosystem == shell.Python && len(wanted.Packages) > 0 && len(wanted.Files) == 0 {
+func (r *Run) installedSince(c shell.Command, wanted lang.InstallCommand, later []Step) bool {
+	if wanted.Language == python.Language && len(wanted.Packages) > 0 && len(wanted.Files) == 0 {
 		return !slices.ContainsFunc(wanted.Packages, func(i int) bool {
-			requirement, _ := skill.ParseRequirement(c.Args[i])
+			requirement, _ := python.ParseRequirement(c.Args[i])
 			_, present := r.venv.packages[requirement.Name]
 			return !present
 		})
 	}
-	asked := func(c shell.Command, in shell.Install) (args []string) {
+	asked := func(c shell.Command, in lang.InstallCommand) (args []string) {
 		for _, i := range slices.Concat(in.Packages, in.Files) {
 			args = append(args, c.Args[i])
 		}
@@ -65,16 +67,16 @@ func (r *Run) installedSince(c shell.Command, wanted shell.Install, later []Step
 	}
 	return slices.ContainsFunc(later, func(s Step) bool {
 		return s.ExitCode == 0 && !hidesStatus(s) && slices.ContainsFunc(shell.Commands(s.Argv), func(other shell.Command) bool {
-			in, ok := other.Install()
-			return ok && in.Ecosystem == wanted.Ecosystem && slices.Equal(asked(other, in), asked(c, wanted))
+			in, ok := languages.All.Install(other)
+			return ok && in.Language == wanted.Language && slices.Equal(asked(other, in), asked(c, wanted))
 		})
 	})
 }
 
-// installWasBlocked reports whether this machine kept declared packages out, of Node or else of Python.
-func (r *Run) installWasBlocked(node bool) bool {
-	return slices.ContainsFunc(r.Install.Failures, func(f jobenv.Failure) bool {
+// installWasBlocked reports whether this machine kept a language's declared packages out.
+func (r *Run) installWasBlocked(language *lang.Language) bool {
+	return slices.ContainsFunc(r.Install.Failures, func(f lang.Failure) bool {
 		_, installedSince := r.venv.packages[f.Name]
-		return f.Machine && f.Node == node && !installedSince
+		return f.Machine && f.Language == language.Name && !installedSince
 	})
 }

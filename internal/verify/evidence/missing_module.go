@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/lang/python/pysrc"
+	"skill-publish-verify/internal/lang/node"
+	"skill-publish-verify/internal/lang/python"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/lazy"
@@ -45,37 +46,37 @@ func (r *Run) missingModule(f failure) (contract.Finding, bool) {
 		return contract.Finding{}, false // the script printed the traceback and carried on
 	}
 	finding := contract.Finding{Kind: contract.KindMissingModule, Severity: contract.SeverityWarning, Subject: top, File: place.File, Line: place.Line}
-	supply := r.uninstalled().Supplies(top)
+	supply := python.Supplies(r.uninstalled(), top)
 	// Of a namespace such as google, the skill may have one part and lack another.
 	otherPart := module != top && (top == "google" || top == "azure")
 
 	switch {
-	case r.Baseline.Tree.LocalModules()[top] && module == top:
+	case python.LocalModules(r.Baseline.Tree)[top] && module == top:
 		finding.Kind = contract.KindCwdAssumed
 		finding.Message = fmt.Sprintf("the skill's own module %s was not found: it imports only from a certain directory", top)
 		finding.Fix = "Say in SKILL.md which directory to run from or to put on PYTHONPATH, or have the script add it to sys.path."
 		return finding, true
-	case pysrc.IsStandard(top):
+	case python.IsStandard(top):
 		finding.Message = fmt.Sprintf("Python %s on this machine lacks the standard module %s", r.Env.Python.Version, top)
 		finding.Fix = "State the Python versions that the skill supports, and verify it with one of them (--python)."
 		finding.Machine = r.obstructed(f)
 		return finding, true
-	case supply == skill.Supplied && r.diverged() && len(r.Install.Failures) == 0:
+	case supply == python.Supplied && r.diverged() && len(r.Install.Failures) == 0:
 		finding.Message = fmt.Sprintf("the skill documents the package for %s, and the recording does not install it", top)
 		finding.Fix, finding.Machine = "Verify the skill again with --record, and have the agent install through exec.", true
 		return finding, true
-	case r.venv.supplies(top) && !otherPart, supply == skill.Supplied:
+	case r.venv.supplies(top) && !otherPart, supply == python.Supplied:
 		return finding, false // it is promised; the step came before the install, or used another Python
 	}
 	distribution, known := r.distributionOf(module)
-	finding.Fix = skill.DeclareFix(r.Install.Source, distribution, known)
+	finding.Fix = python.DeclareFix(r.Install.Source, distribution, known)
 	switch {
 	case !ours, (skill.IsSample(place.File) || isProbe(f.Step)) && !r.documentsScript(f.Step, place.File):
 		finding.Message = fmt.Sprintf("a command of the agent's own failed to import %s, which the skill does not declare", module)
 		if _, needed := r.Baseline.Imports[top]; !needed {
 			finding.Fix = "No change is needed unless SKILL.md suggests using it. If it does: " + finding.Fix
 		}
-	case r.installWasBlocked(false), supply == skill.MaybeSupplied && len(r.venv.providers[top]) == 0:
+	case r.installWasBlocked(python.Language), supply == python.MaybeSupplied && len(r.venv.providers[top]) == 0:
 		finding.Message = fmt.Sprintf("%s failed to import %s, which may come with a package that the skill names and that was not installed", place.File, module)
 	default:
 		finding.Severity = contract.SeverityError
@@ -97,7 +98,7 @@ func (r *Run) distributionOf(module string) (name string, known bool) {
 	if providers := r.venv.providers[top]; len(providers) == 1 && !r.venv.expected[providers[0]] {
 		return r.venv.packages[providers[0]].Name, true
 	}
-	return skill.Distribution(module)
+	return python.Distribution(module)
 }
 
 // documentsScript reports whether the documents name a file, or a script that a step runs.
@@ -111,7 +112,7 @@ func (r *Run) missingNodeModule(f failure) (contract.Finding, bool) {
 	if m == nil {
 		return contract.Finding{}, false
 	}
-	name := skill.NodePackageOf(m[1])
+	name := node.PackageOf(m[1])
 	if name != "" && r.Baseline.Promised.HasNode(name) && disk.Exists(filepath.Join(r.Env.Venv(), "lib", "node_modules", name)) {
 		return contract.Finding{
 			Kind: contract.KindMissingModule, Severity: contract.SeverityWarning, Subject: name,
@@ -124,9 +125,9 @@ func (r *Run) missingNodeModule(f failure) (contract.Finding, bool) {
 	}
 	file := r.Baseline.Published(strings.TrimSpace(m[2] + m[3]))
 	finding := contract.Finding{
-		Kind: contract.KindMissingModule, Severity: severity(file != "" && !r.installWasBlocked(true)), Subject: name, File: file,
+		Kind: contract.KindMissingModule, Severity: severity(file != "" && !r.installWasBlocked(node.Language)), Subject: name, File: file,
 		Message: fmt.Sprintf("%s died on importing %s, which the skill neither declares nor says to install", file, name),
-		Fix:     skill.DeclareNodeFix(name),
+		Fix:     node.DeclareFix(name),
 	}
 	if place, ok := r.Baseline.culprit(frames(f.Output())); ok && place.File == file {
 		finding.Line = place.Line

@@ -7,6 +7,10 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/lang/node"
+	"skill-publish-verify/internal/lang/python"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/lazy"
@@ -37,7 +41,7 @@ func (r *Run) missingProgram(f failure) (contract.Finding, bool) {
 	if scripts := r.Baseline.Scripts(f.Argv); place.File == "" && len(scripts) > 0 {
 		place = r.Baseline.find(program, scripts)
 	}
-	if r.Baseline.documents(skill.ProgramNames(program)...) || r.Baseline.Promised.HasPython(skill.Normalize(program)) || r.Baseline.Promised.HasNode(program) {
+	if r.Baseline.documents(lang.ProgramNames(program)...) || r.Baseline.Promised.HasPython(lang.Normalize(program)) || r.Baseline.Promised.HasNode(program) {
 		return absentProgram(program, r.obstructed(f) && !r.didWithout(f, program)), true
 	}
 	finding := contract.Finding{
@@ -48,7 +52,7 @@ func (r *Run) missingProgram(f failure) (contract.Finding, bool) {
 	// What the agent handed to the script to run is not the script's call.
 	if place.File != "" && r.Baseline.find(program, slices.DeleteFunc(slices.Clone(r.Baseline.Tree.Files), skill.IsDocument)).File != "" {
 		shrugged := f.ExitCode == 0 && strings.Contains(r.Baseline.line(place), "||")
-		finding.Severity, finding.File, finding.Line = severity(!shrugged && !r.installWasBlocked(false) && !r.installWasBlocked(true)), place.File, place.Line
+		finding.Severity, finding.File, finding.Line = severity(!shrugged && !r.installWasBlocked(python.Language) && !r.installWasBlocked(node.Language)), place.File, place.Line
 		finding.Message = fmt.Sprintf("%s calls %s, which is not installed and which no document names", place.File, program)
 		finding.Fix = fmt.Sprintf("Say in SKILL.md that the skill needs `%s`, and how to install it.", program)
 	}
@@ -62,7 +66,7 @@ func (r *Run) didWithout(f failure, program string) bool {
 		if len(c.Args) == 0 || c.Args[0] != program {
 			continue
 		}
-		if wanted, ok := c.Install(); ok && !wanted.Runs {
+		if wanted, ok := languages.All.Install(c); ok && !wanted.Runs {
 			return r.installedSince(c, wanted, f.later)
 		}
 		return len(r.Baseline.Scripts(c.Args)) > 0 && r.recovered(f)
@@ -79,7 +83,7 @@ func (r *Run) lookedFor(f failure) string {
 	}
 	for _, script := range r.Baseline.Scripts(f.Argv) {
 		for _, m := range lookUp().FindAllStringSubmatch(r.Baseline.text(script), 20) {
-			if r.Env.LookPath(m[1]) == "" && wordPattern(skill.ProgramNames(m[1])...).MatchString(excerpt.LastLines(f.Output(), 5)) {
+			if r.Env.LookPath(m[1]) == "" && wordPattern(lang.ProgramNames(m[1])...).MatchString(excerpt.LastLines(f.Output(), 5)) {
 				return m[1]
 			}
 		}

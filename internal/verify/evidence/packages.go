@@ -8,13 +8,15 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/lang/python"
 	"skill-publish-verify/internal/sys/excerpt"
 )
 
 // venv is the job's venv after the run. Its maps are by normalised name.
 type venv struct {
-	packages map[string]jobenv.Package
+	packages map[string]python.Package
 	// expected are the packages that the skill accounts for.
 	expected map[string]bool
 	// providers maps each top-level module to the packages that supply it.
@@ -22,12 +24,12 @@ type venv struct {
 }
 
 func readVenv(env *jobenv.Env, b *Baseline) *venv {
-	v := &venv{packages: env.Packages(), providers: map[string][]string{}}
+	v := &venv{packages: python.Installed(pythonOf(env)), providers: map[string][]string{}}
 	roots := slices.Clone(b.Promised.Python)
 	for _, name := range slices.Sorted(maps.Keys(v.packages)) {
 		_, before := b.Packages[name]
 		if before || b.Promised.HasPython(name) || slices.Contains([]string{"pip", "setuptools", "wheel"}, name) || b.Promised.HasSource(v.packages[name].Source(), b.Dir) {
-			roots = append(roots, skill.Requirement{Name: name})
+			roots = append(roots, lang.Requirement{Name: name})
 		}
 		for _, module := range v.packages[name].Modules() {
 			v.providers[module] = append(v.providers[module], name)
@@ -38,7 +40,7 @@ func readVenv(env *jobenv.Env, b *Baseline) *venv {
 }
 
 // closure returns the installed packages among the roots, and all that they need.
-func (v *venv) closure(roots []skill.Requirement) map[string]bool {
+func (v *venv) closure(roots []lang.Requirement) map[string]bool {
 	reached, done := map[string]bool{}, map[[2]string]bool{}
 	for ; len(roots) > 0; roots = roots[1:] {
 		r := roots[0]
@@ -61,7 +63,7 @@ func (v *venv) supplies(module string) bool {
 // changedPackages compares the venv with the baseline.
 func (r *Run) changedPackages() (findings []contract.Finding) {
 	v, b := r.venv, r.Baseline
-	local := b.Tree.LocalModules()
+	local := python.LocalModules(b.Tree)
 	var added []string
 	for _, name := range slices.Sorted(maps.Keys(v.packages)) {
 		p := v.packages[name]
@@ -80,19 +82,19 @@ func (r *Run) changedPackages() (findings []contract.Finding) {
 		f := contract.Finding{
 			Kind: contract.KindPackageAdded, Severity: contract.SeverityWarning, Subject: p.Name,
 			Message: fmt.Sprintf("the agent installed %s, which the skill neither declares nor says to install", p.Name),
-			Fix:     "No change is needed if it was for the agent's own ends. Otherwise: " + skill.DeclareFix(r.Install.Source, p.Name, true),
+			Fix:     "No change is needed if it was for the agent's own ends. Otherwise: " + python.DeclareFix(r.Install.Source, p.Name, true),
 		}
 		for _, module := range p.Modules() {
 			if place, imported := b.Imports[module]; imported && !local[module] && !v.supplies(module) && !r.mayStandIn(module) {
 				f.Severity, f.File, f.Line = contract.SeverityError, place.File, place.Line
 				f.Message = fmt.Sprintf("the agent installed %s; the skill imports %s, and neither declares it nor says to install it", p.Name, module)
-				f.Fix = skill.DeclareFix(r.Install.Source, p.Name, true)
+				f.Fix = python.DeclareFix(r.Install.Source, p.Name, true)
 				break
 			}
 		}
 		for _, program := range p.Programs() {
-			if place := r.caller(program); f.Severity != contract.SeverityError && place.File != "" && !b.documents(program) && !r.installWasBlocked(false) {
-				f.Severity, f.File, f.Line, f.Fix = contract.SeverityError, place.File, place.Line, skill.DeclareFix(r.Install.Source, p.Name, true)
+			if place := r.caller(program); f.Severity != contract.SeverityError && place.File != "" && !b.documents(program) && !r.installWasBlocked(python.Language) {
+				f.Severity, f.File, f.Line, f.Fix = contract.SeverityError, place.File, place.Line, python.DeclareFix(r.Install.Source, p.Name, true)
 				f.Message = fmt.Sprintf("the agent installed %s; the skill runs its program %s, and neither declares it nor says to install it", p.Name, program)
 			}
 		}
@@ -115,7 +117,7 @@ func (r *Run) caller(program string) Place {
 	for _, step := range r.Steps {
 		for _, script := range r.Baseline.Scripts(step.Argv) {
 			text, pattern := r.Baseline.text(script), inCode
-			if skill.IsShell(script) {
+			if languages.All.IsShell(script) {
 				pattern = inShell
 			}
 			if at := pattern.FindStringIndex(text); at != nil {
@@ -127,16 +129,16 @@ func (r *Run) caller(program string) Place {
 }
 
 func (v *venv) needs(dependent, name string) bool {
-	return slices.ContainsFunc(v.packages[dependent].Requires[""], func(r skill.Requirement) bool { return r.Name == name })
+	return slices.ContainsFunc(v.packages[dependent].Requires[""], func(r lang.Requirement) bool { return r.Name == name })
 }
 
 // uninstalled returns what the skill promises and the venv lacks: all that could still supply a module.
-func (r *Run) uninstalled() skill.Promised {
-	return r.Baseline.Promised.Without(jobenv.Among(r.venv.packages))
+func (r *Run) uninstalled() lang.Promised {
+	return r.Baseline.Promised.python().Without(python.Among(r.venv.packages))
 }
 
 // mayStandIn reports whether a module would have come with a promised package
 // that was never installed, so that the agent only took another way to it.
 func (r *Run) mayStandIn(module string) bool {
-	return r.uninstalled().Supplies(module) == skill.Supplied || r.installWasBlocked(false)
+	return python.Supplies(r.uninstalled(), module) == python.Supplied || r.installWasBlocked(python.Language)
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/shell"
@@ -35,7 +35,7 @@ func (b *Baseline) Scripts(argv []string) (scripts []string) {
 	for _, c := range shell.Commands(argv) {
 		if len(c.Args) == 2 && c.Args[0] == "cd" {
 			dir = c.Args[1]
-		} else if inv, ok := c.Invocation(); ok {
+		} else if inv, ok := languages.All.Invocation(c); ok {
 			for _, candidate := range []string{inv.Script, path.Join(dir, inv.Script)} {
 				if name := b.Published(candidate); name != "" && !slices.Contains(scripts, name) {
 					scripts = append(scripts, name)
@@ -67,7 +67,7 @@ func (b *Baseline) line(p Place) string {
 func (b *Baseline) find(word string, files []string) Place {
 	pattern := wordPattern(word)
 	for _, name := range files {
-		if !skill.IsCode(name) && path.Ext(name) != "" {
+		if !languages.All.IsCode(name) && path.Ext(name) != "" {
 			continue
 		}
 		text := b.text(name)

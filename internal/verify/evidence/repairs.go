@@ -6,6 +6,10 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/lang/node"
+	"skill-publish-verify/internal/lang/python"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/generated"
 	"skill-publish-verify/internal/sys/shell"
@@ -23,16 +27,16 @@ func (r *Run) Repairs(name string, onlyMode bool) bool {
 	case !b.Tree.Has(name):
 		return r.supplied(name)
 	}
-	return name != skill.PackageJSON || !b.onlyPromisedPackagesAdded()
+	return name != node.PackageJSON || !b.onlyPromisedPackagesAdded()
 }
 
 // supplied reports whether a new file is one that the skill should have shipped.
 func (r *Run) supplied(name string) bool {
 	base := path.Base(name)
-	if _, imported := r.Baseline.Imports[strings.TrimSuffix(base, ".py")]; skill.IsPython(name) && imported {
+	if _, imported := r.Baseline.Imports[strings.TrimSuffix(base, ".py")]; python.Language.HasExtension(name) && imported {
 		return true
 	}
-	if skill.IsCode(name) && slices.ContainsFunc(r.Baseline.Findings, func(f contract.Finding) bool { return f.Kind == contract.KindMissingFile && f.Subject == name }) {
+	if languages.All.IsCode(name) && slices.ContainsFunc(r.Baseline.Findings, func(f contract.Finding) bool { return f.Kind == contract.KindMissingFile && f.Subject == name }) {
 		return true
 	}
 	for i, step := range r.Steps {
@@ -69,7 +73,7 @@ func (r *Run) chmodWasIdle(name string) bool {
 	})
 	refused := slices.ContainsFunc(r.Steps, func(s Step) bool { return strings.Contains(s.Output(), path.Base(name)+": Permission denied") })
 	return swept && !refused && !anyCommand(r.Steps, func(c shell.Command) bool {
-		call, ok := c.Invocation()
+		call, ok := languages.All.Invocation(c)
 		return ok && call.Launcher == "" && path.Base(call.Script) == path.Base(name)
 	})
 }
@@ -83,7 +87,7 @@ func (r *Run) mendedByInstall(distribution string) bool {
 			continue
 		}
 		if anyCommand(later, func(c shell.Command) bool {
-			in, _ := c.Install()
+			in, _ := languages.All.Install(c)
 			return slices.ContainsFunc(in.Packages, func(i int) bool { return r.Baseline.Repins(c.Args[i]) == distribution })
 		}) {
 			return true
@@ -95,9 +99,9 @@ func (r *Run) mendedByInstall(distribution string) bool {
 // Repins returns the package of which an argument to an installer asks for a
 // version other than the skill's, after the runner has installed it; or "".
 func (b *Baseline) Repins(arg string) string {
-	wanted, _ := skill.ParseRequirement(arg)
+	wanted, _ := python.ParseRequirement(arg)
 	_, installed := b.Packages[wanted.Name]
-	same := func(r skill.Requirement) bool {
+	same := func(r lang.Requirement) bool {
 		return strings.EqualFold(strings.ReplaceAll(r.Text, " ", ""), strings.ReplaceAll(wanted.Text, " ", ""))
 	}
 	if !installed || !strings.ContainsAny(arg, "<>=") || slices.ContainsFunc(b.Promised.Python, same) {

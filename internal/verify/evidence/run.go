@@ -9,7 +9,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/shell"
 )
@@ -77,7 +77,7 @@ func (r *Run) Worked() bool {
 // LeftScriptsUntried reports whether commands were observed, and none ran a script though SKILL.md names some.
 func (r *Run) LeftScriptsUntried() bool {
 	named := func(name string) bool {
-		return skill.IsCode(name) && strings.Contains(r.Baseline.SkillMD, path.Base(name))
+		return languages.All.IsCode(name) && strings.Contains(r.Baseline.SkillMD, path.Base(name))
 	}
 	return len(r.Steps) > 0 && !slices.ContainsFunc(r.Steps, r.Baseline.Involves) && slices.ContainsFunc(r.Baseline.Tree.Files, named)
 }

@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/lang/python"
 	"skill-publish-verify/internal/sys/shell"
 )
 
@@ -21,9 +22,9 @@ func (r *Run) staticFindings() (findings []contract.Finding) {
 			}
 			if len(r.venv.providers[f.Subject]) == 1 {
 				distribution, known := r.distributionOf(f.Subject)
-				f.Fix = skill.DeclareFix(r.Install.Source, distribution, known)
+				f.Fix = python.DeclareFix(r.Install.Source, distribution, known)
 			}
-			if r.installWasBlocked(false) { // what was kept out may have supplied it
+			if r.installWasBlocked(python.Language) { // what was kept out may have supplied it
 				f.Severity = contract.SeverityWarning
 			}
 		case contract.KindMissingFile:
@@ -38,9 +39,9 @@ func (r *Run) staticFindings() (findings []contract.Finding) {
 
 // failedFor reports whether a step tried to run a script and found it missing.
 func (r *Run) failedFor(script string) bool {
-	return skill.IsCode(script) && slices.ContainsFunc(r.Steps, func(s Step) bool {
+	return languages.All.IsCode(script) && slices.ContainsFunc(r.Steps, func(s Step) bool {
 		runs := slices.ContainsFunc(shell.Commands(s.Argv), func(c shell.Command) bool {
-			call, ok := c.Invocation()
+			call, ok := languages.All.Invocation(c)
 			return ok && strings.HasSuffix(call.Script, script)
 		})
 		return runs && slices.ContainsFunc(notFoundLine().FindAllString(s.Output(), 20), func(line string) bool { return strings.Contains(line, script) })

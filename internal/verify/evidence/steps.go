@@ -9,7 +9,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/proc"
@@ -50,7 +50,7 @@ func (r *Run) failedSteps() (findings []contract.Finding) {
 
 // hidesFailure reports whether the skill may have failed in a step that ended well.
 func (r *Run) hidesFailure(step Step) bool {
-	return slices.ContainsFunc(r.Baseline.Scripts(step.Argv), skill.IsShell) || hidesStatus(step) && r.Baseline.Involves(step) || foundNoPackage(step)
+	return slices.ContainsFunc(r.Baseline.Scripts(step.Argv), languages.All.IsShell) || hidesStatus(step) && r.Baseline.Involves(step) || foundNoPackage(step)
 }
 
 // hidesStatus reports whether a step's status may not be that of each of its commands, as with "script | tail".
@@ -61,10 +61,10 @@ func hidesStatus(step Step) bool {
 
 var failureLine = lazy.Regexp(`(?mi)^\W{0,4}(?:[\w./-]+: )?(?:\w*error|fatal)[:\]]|^\W{0,4}(?:exit(?:[ _]?(?:code|status))?|rc)[=: ]+[1-9]\d*\W*$`)
 
-// Faltered reports whether a step's output shows a failure that its status may not:
+// ShowsFailure reports whether a step's output shows a failure that its status may not:
 // an envelope that is not ok, or an error message where the status is that of another command.
 // A traceback says whose it is, and is left to Baseline.Crashed.
-func Faltered(step Step) bool {
+func ShowsFailure(step Step) bool {
 	if found := Envelopes(step.Stdout); len(found) > 0 {
 		if ok := EnvelopeOK(found[len(found)-1]); ok != nil && !*ok {
 			return true
@@ -112,7 +112,7 @@ func (r *Run) plainFailure(f failure) contract.Finding {
 		finding.File, finding.Line = place.File, place.Line
 		finding.Fix = "Correct the script, or have it explain what is wrong with its input."
 	}
-	if noModule().MatchString(f.Output()) && len(r.uninstalled().Python) > 0 {
+	if noModule().MatchString(f.Output()) && len(r.uninstalled().Packages) > 0 {
 		finding.Fix = "The skill names that package, but it was not installed when this ran; nothing in the script needs to change."
 	}
 	return finding
@@ -175,7 +175,7 @@ func (r *Run) waitedForInput(f failure) (contract.Finding, bool) {
 	place, _ := r.Baseline.culprit(frames(f.Output()))
 	waited := noInput().MatchString(f.Output())
 	for _, script := range r.Baseline.Scripts(f.Argv) {
-		if !skill.IsShell(script) || f.ExitCode != 1 || f.Stderr != "" {
+		if !languages.All.IsShell(script) || f.ExitCode != 1 || f.Stderr != "" {
 			continue
 		}
 		text := r.Baseline.text(script)

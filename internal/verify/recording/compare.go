@@ -22,7 +22,7 @@ func (p *player) compareSteps() (excused bool) {
 		fails := (step.ExitCode == 0 || step.HandOff) && now.ExitCode != step.ExitCode && now.ExitCode != 0
 		// A step that ended with an error of the skill's own making worked too, as a linter's does.
 		crashes := step.Skill && !step.Crashed && !evidence.Ended(step.ExitCode) && p.baseline.Crashed(*now)
-		falters := step.ExitCode == 0 && !step.Crashed && step.Faltered != nil && !*step.Faltered && evidence.Faltered(*now)
+		falters := step.ExitCode == 0 && !step.Crashed && step.ShowsFailure != nil && !*step.ShowsFailure && evidence.ShowsFailure(*now)
 		if !fails && !crashes && !falters {
 			continue
 		}

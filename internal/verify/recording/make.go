@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/filetype"
 	"skill-publish-verify/internal/sys/shell"
@@ -52,7 +53,7 @@ func Make(t Tape, c casefile.Case, run *evidence.Run) (*Recording, error) {
 			HandOff: evidence.IsHandOff(observed, later), TimeoutMS: observed.Timeout.Milliseconds(),
 		}
 		if onlyBySkill(&step.Before); step.Skill {
-			step.Faltered = new(evidence.Faltered(observed))
+			step.ShowsFailure = new(evidence.ShowsFailure(observed))
 		}
 		for _, path := range noted.During {
 			bySkill[path] = step.Skill && observed.ExitCode == 0 && !strings.HasPrefix(path, jobenv.SkillDir+"/")
@@ -93,7 +94,7 @@ func Make(t Tape, c casefile.Case, run *evidence.Run) (*Recording, error) {
 // runsSupplied reports whether a step runs a script that the skill should have shipped.
 func runsSupplied(step evidence.Step, run *evidence.Run) bool {
 	return slices.ContainsFunc(shell.Commands(step.Argv), func(c shell.Command) bool {
-		call, _ := c.Invocation()
+		call, _ := languages.All.Invocation(c)
 		_, repair := repairOf(strings.TrimPrefix(call.Script, run.Env.Dir+"/"), false, run)
 		return repair
 	})

@@ -21,7 +21,7 @@ func (p *player) outcome() contract.Outcome {
 		}
 	}
 	if last >= 0 {
-		if now := *p.results[last]; now.ExitCode == 0 && !p.baseline.Crashed(now) && !evidence.Faltered(now) {
+		if now := *p.results[last]; now.ExitCode == 0 && !p.baseline.Crashed(now) && !evidence.ShowsFailure(now) {
 			return contract.OutcomeDone
 		}
 	}
@@ -36,5 +36,5 @@ func (p *player) outcome() contract.Outcome {
 }
 
 func (s Step) failed() bool {
-	return s.Crashed || s.Faltered != nil && *s.Faltered && s.ExitCode == 0 || s.ExitCode != 0 && !s.HandOff && !evidence.Ended(s.ExitCode)
+	return s.Crashed || s.ShowsFailure != nil && *s.ShowsFailure && s.ExitCode == 0 || s.ExitCode != 0 && !s.HandOff && !evidence.Ended(s.ExitCode)
 }

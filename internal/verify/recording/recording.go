@@ -52,8 +52,8 @@ type Step struct {
 	// Skill is set if it ran the skill's code, and Crashed if that code died, whatever the exit code.
 	Skill   bool `json:"skill,omitempty"`
 	Crashed bool `json:"crashed,omitempty"`
-	// Faltered says, for a step of the skill, whether it showed a failure that its exit code did not. If absent, that is not known.
-	Faltered *bool `json:"faltered,omitempty"`
+	// ShowsFailure says, for a step of the skill, whether it showed a failure that its exit code did not. If absent, that is not known.
+	ShowsFailure *bool `json:"faltered,omitempty"`
 	// HandOff is set if that exit code was the skill stopping for its agent.
 	HandOff   bool  `json:"hand_off,omitempty"`
 	TimeoutMS int64 `json:"timeout_ms,omitempty"`

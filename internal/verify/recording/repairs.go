@@ -7,6 +7,10 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/lang/node"
+	"skill-publish-verify/internal/lang/python"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/shell"
 )
@@ -24,7 +28,7 @@ func (p *player) withoutRepair(step Step, argv []string) []string {
 				return []int{0}
 			}
 		}
-		if in, ok := c.Install(); ok {
+		if in, ok := languages.All.Install(c); ok {
 			return p.undocumented(c, in)
 		}
 		if killsByID(args) {
@@ -48,9 +52,9 @@ func (p *player) patches(c shell.Command, step []string, file string) bool {
 	if len(args) == 0 || len(p.baseline.Scripts(args)) > 0 {
 		return false
 	}
-	call, runsFile := c.Invocation()
+	call, runsFile := languages.All.Invocation(c)
 	if !runsFile { // its code is an argument or a here-document
-		return (shell.IsPython(args[0]) || args[0] == "node") && strings.Contains(strings.Join(step, " "), path.Base(file))
+		return (python.IsInterpreter(args[0]) || args[0] == "node") && strings.Contains(strings.Join(step, " "), path.Base(file))
 	}
 	script := call.Script
 	if !path.IsAbs(script) {
@@ -74,7 +78,7 @@ func killsByID(args []string) bool {
 }
 
 // undocumented returns the words to drop from an install command.
-func (p *player) undocumented(c shell.Command, in shell.Install) (dropped []int) {
+func (p *player) undocumented(c shell.Command, in lang.InstallCommand) (dropped []int) {
 	count := 0
 	drop := func(i int) {
 		count++
@@ -84,7 +88,7 @@ func (p *player) undocumented(c shell.Command, in shell.Install) (dropped []int)
 		}
 	}
 	for _, i := range in.Packages {
-		if !p.promised(in.Ecosystem, c.Args[i]) {
+		if !p.promised(in.Language, c.Args[i]) {
 			drop(i)
 		}
 	}
@@ -99,12 +103,12 @@ func (p *player) undocumented(c shell.Command, in shell.Install) (dropped []int)
 	return dropped
 }
 
-func (p *player) promised(ecosystem shell.Ecosystem, arg string) bool {
-	promised, names := p.baseline.Promised, shell.PackageNames(arg)
+func (p *player) promised(ecosystem *lang.Language, arg string) bool {
+	promised, names := p.baseline.Promised, lang.PackageNames(arg)
 	switch {
-	case ecosystem == shell.System:
+	case ecosystem == nil:
 		return false // a replay never changes the machine
-	case ecosystem == shell.Node:
+	case ecosystem == node.Language:
 		return !slices.ContainsFunc(names, func(name string) bool { return !promised.HasNode(name) })
 	case p.baseline.Repins(arg) != "":
 		return false
@@ -112,7 +116,7 @@ func (p *player) promised(ecosystem shell.Ecosystem, arg string) bool {
 		return promised.HasSource(arg, p.baseline.Dir) || !strings.Contains(arg, "://") && promised.HasSource(p.baseline.Dir, p.baseline.Dir)
 	}
 	return !slices.ContainsFunc(names, func(name string) bool {
-		r, _ := skill.ParseRequirement(name)
+		r, _ := python.ParseRequirement(name)
 		return !promised.HasPython(r.Name)
 	})
 }

@@ -13,7 +13,7 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/agent/choose"
-	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/jobenv/index"
 	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/secret"
@@ -54,7 +54,7 @@ func verifyCases(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension
 		return nil, err
 	}
 	r.settings = m.Settings
-	r.conditions = digest.Of(session.Timeout(), jobenv.Indexes())
+	r.conditions = digest.Of(session.Timeout(), index.Read().Places())
 	todo, reused, err := r.plan(ctx, s.Cases, m.Cases)
 	if err != nil {
 		return nil, err

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/internal/agent"
-	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/lang/python/venv"
 	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/internal/sys/self"
 	"skill-publish-verify/nodes"
@@ -25,7 +25,7 @@ type settings struct {
 }
 
 func settingsOf(ctx context.Context, o nodes.Options, session *agent.Session) (settings, error) {
-	python, err := jobenv.FindPython(ctx, o.Python, self.CacheDir())
+	python, err := venv.Find(ctx, o.Python)
 	if err != nil {
 		return settings{}, err
 	}

@@ -1,0 +1,144 @@
+package lang
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/lazy"
+)
+
+// Ecosystem is a language's packages: how a skill asks for them, and how they are installed.
+type Ecosystem interface {
+	// Declared returns what the skill's manifests ask for.
+	Declared(s *skill.Skill) Mentions
+	// InFile returns what else one published file, of any language, says of packages.
+	InFile(s *skill.Skill, name string) Mentions
+	// InInstall returns what is named by text that holds install commands.
+	// arguments are the packages that it gives to the language's Installers.
+	InInstall(text string, arguments []Argument) Mentions
+	// Undeclared returns the imports that no promised or installed package supplies.
+	Undeclared(survey *Survey) []Undeclared
+	// Install installs what the skill declares, and adds to result. A dependency
+	// that fails is part of the result, and stops nothing else.
+	Install(ctx context.Context, request *InstallRequest, result *Installation) error
+}
+
+// Mentions are the packages that some part of a skill names.
+type Mentions struct {
+	Packages []Requirement
+	// Names are normalised names that count as documented, and are not to be installed.
+	Names []string
+	// Prose is text in which every word counts so, unless the text denies it.
+	Prose []string
+}
+
+// Argument is a word of an install command that names packages.
+type Argument struct {
+	Text string
+	skill.Place
+	// InSentence is set if the command has no code markup, so that any word after it may be taken for a package.
+	InSentence bool
+}
+
+// Locate returns a requirement that the argument names, with the argument's place.
+func (a Argument) Locate(r Requirement) Requirement {
+	r.File = a.File
+	r.Line = a.Line
+	r.InSentence = a.InSentence
+	return r
+}
+
+// Requirement is one dependency.
+type Requirement struct {
+	// Text is what an installer is given. It never starts with an option, but for "-e PATH".
+	Text string `json:"text"`
+	// Name is the package's name in the form that compares equal; "" for a bare path or URL.
+	Name   string   `json:"name,omitempty"`
+	Extras []string `json:"extras,omitempty"`
+	// Conditional is set if it may be ruled out on this platform.
+	Conditional bool `json:"conditional,omitempty"`
+	// InSentence is as in Argument.
+	InSentence bool `json:"in_sentence,omitempty"`
+	// Undeclared is set for a package that is installed though no manifest has it.
+	Undeclared bool     `json:"-"`
+	Hashes     []string `json:"-"`
+	File       string   `json:"file,omitempty"`
+	Line       int      `json:"line,omitempty"`
+}
+
+// Promised is all that a skill tells its users to install for one language.
+type Promised struct {
+	Packages []Requirement
+	// Listed are sorted, normalised words that count as documented packages of any language.
+	Listed []string
+}
+
+// Has reports whether a package is promised.
+func (p Promised) Has(name string) bool {
+	return slices.ContainsFunc(p.Packages, func(r Requirement) bool { return r.Name == name }) || p.Lists(name)
+}
+
+// Lists reports whether a name is among the listed words.
+func (p Promised) Lists(name string) bool {
+	_, found := slices.BinarySearch(p.Listed, Normalize(name))
+	return found
+}
+
+// Without returns p less the packages that drop selects.
+func (p Promised) Without(drop func(Requirement) bool) Promised {
+	p.Packages = slices.DeleteFunc(slices.Clone(p.Packages), drop)
+	return p
+}
+
+var nameSeparators = lazy.Regexp(`[-_.]+`)
+
+// Normalize returns a name in lower case, with one hyphen for each run of separators, as PEP 503 does.
+func Normalize(name string) string {
+	return strings.ToLower(nameSeparators().ReplaceAllString(name, "-"))
+}
+
+// Script is a file that using a skill may run.
+type Script struct {
+	Name string
+	// Language and Source are nil if they are not known.
+	Language *Language
+	Source   *Source
+	// Documented is set if following the documents runs it.
+	Documented bool
+	// Launchers has an entry for each documented command that runs it; "" for one with no launcher.
+	Launchers []string
+	// Direct is set if such a command runs it as a program, by its path.
+	Direct bool
+}
+
+// IsShell reports whether a shell reads the script.
+func (s *Script) IsShell() bool { return s.Language != nil && s.Language.Shell }
+
+// Survey is what has been gathered of a skill, as one language needs it.
+type Survey struct {
+	*Sources
+	// Scripts are those in the language that have a Source.
+	Scripts []*Script
+	// Documented has the documented files of every language.
+	Documented map[string]bool
+	// Promised is slow the first time, and most skills need no packages.
+	Promised  func() Promised
+	Toolchain Toolchain
+	// Installed is set if the skill is a job's copy, whose dependencies have been installed.
+	Installed bool
+}
+
+// Undeclared is an import of a package that the skill does not ask for.
+type Undeclared struct {
+	Kind *finding.Kind
+	skill.Place
+	Package string
+	// MayCome is set if the message should say that it may come with another package.
+	MayCome bool
+	// Certain is set if following the documents is sure to fail on it.
+	Certain bool
+	Fix     string
+}

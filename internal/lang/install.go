@@ -1,0 +1,111 @@
+package lang
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/sys/secret"
+)
+
+// Job is the fresh environment that a skill is installed in.
+type Job interface {
+	// Command returns a command that runs as the new user.
+	Command(argv ...string) proc.Command
+	// LookPath returns where the job's PATH has a program, or "".
+	LookPath(program string) string
+	// Scratch is the job's temporary directory, which EmptyHome empties too.
+	Scratch() string
+	EmptyHome() error
+	Redactor() secret.Redactor
+}
+
+// InstallRequest is what Ecosystem.Install is given.
+type InstallRequest struct {
+	// Skill is the job's copy. An install that was interrupted may have left files in it, and in the job.
+	Skill     *skill.Skill
+	Job       Job
+	Toolchain Toolchain
+	// Documented are packages to try besides the declared ones.
+	Documented []Requirement
+	// Disabled is set if Run will refuse to run anything.
+	Disabled bool
+	Log      io.Writer
+	// Run runs an installer in dir, and returns nil if it succeeded.
+	// A problem that is not this machine's gets the given reason.
+	Run func(ctx context.Context, dir string, reason contract.SkipReason, argv ...string) (*Problem, error)
+}
+
+// MaxDetail is how many characters of an installer's output a Problem quotes.
+const MaxDetail = 300
+
+// Problem is why an attempt to install failed.
+type Problem struct {
+	Reason contract.SkipReason
+	Detail string
+	// Machine is set if this machine is the cause, and the skill may be sound.
+	Machine bool
+}
+
+// Installation is what came of installing a skill's dependencies.
+type Installation struct {
+	contract.Install
+	Failures []Failure `json:"failures,omitempty"`
+	// MissingPrograms are declared, and not on PATH.
+	MissingPrograms []string `json:"missing_programs,omitempty"`
+}
+
+// Fail notes that a dependency could not be installed.
+func (in *Installation) Fail(dependency Requirement, problem *Problem) {
+	skipped := contract.Skipped{Dep: dependency.Text, Reason: problem.Reason, Detail: problem.Detail}
+	in.Skipped = append(in.Skipped, skipped)
+	in.Failures = append(in.Failures, Failure{
+		Skipped:    skipped,
+		Name:       dependency.Name,
+		Machine:    problem.Machine,
+		Undeclared: dependency.Undeclared,
+		File:       dependency.File,
+		Line:       dependency.Line,
+	})
+}
+
+// Failure is a dependency that could not be installed.
+type Failure struct {
+	contract.Skipped
+	// Name is the package's name, if the entry has one.
+	Name string `json:"name,omitempty"`
+	// Language is the name of the language whose package it is.
+	Language string `json:"language"`
+	// Machine is as in Problem.
+	Machine bool `json:"machine,omitempty"`
+	// Undeclared is set for one of InstallRequest.Documented, which may be an alternative or for another platform.
+	Undeclared bool   `json:"undeclared,omitempty"`
+	File       string `json:"file,omitempty"`
+	Line       int    `json:"line,omitempty"`
+}
+
+// Finding reports the failure. It matters if the skill cannot work without the dependency.
+func (f Failure) Finding(matters bool) contract.Finding {
+	fix := fmt.Sprintf("Correct `%s` in %s, or remove it.", f.Dep, f.File)
+	switch {
+	case f.Machine:
+		fix = "This is the machine's lack, not the skill's: check it again where its dependencies can be installed."
+	case f.Dep == f.File:
+		fix = "Correct " + f.File + ", so that it installs in a fresh copy of the skill."
+	}
+	return contract.Finding{
+		Kind:     finding.InstallFailed.Name,
+		Severity: finding.InstallFailed.SeverityWhen(matters && !f.Machine),
+		Subject:  cmp.Or(f.Name, f.Dep),
+		Message:  fmt.Sprintf("%s could not be installed (%s): %s", f.Dep, f.Reason, f.Detail),
+		Fix:      fix,
+		File:     f.File,
+		Line:     max(f.Line, 1),
+		Machine:  matters && f.Machine,
+	}
+}

@@ -1,0 +1,93 @@
+// Package lang is the seam between the tool and the languages that skills are written in. Each language is a
+// package below this one, with one Language value, and package languages lists them.
+package lang
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/skill"
+)
+
+// Language is all that the tool knows of one language. Only Name and Extensions are required.
+type Language struct {
+	// Name is as messages spell it. It is stored with jobs.
+	Name string
+
+	// Extensions are in lower case, the usual one first.
+	Extensions []string
+	// Owns reports whether a published file that has no language's extension is in this one, as a #! line may show.
+	Owns func(s *skill.Skill, name string) bool
+	// Launchers are the programs that run its scripts.
+	Launchers []Launcher
+	// Interpreter is the program that a #! line should name.
+	Interpreter string
+	// Shell is set if a shell reads its files: they hold commands, need no #! line, and break on Windows line ends.
+	Shell bool
+	// NeedsExtension is set if its launchers do not find a script whose extension is left out.
+	NeedsExtension bool
+	// IsBuilt reports whether a path that is not published is one that building the skill makes.
+	IsBuilt func(s *skill.Skill, name string) bool
+
+	// Locate finds the interpreter that Parser needs: the one that the user named, or else the usual one.
+	// It is nil if Parser needs none.
+	Locate func(ctx context.Context, named string) (Toolchain, error)
+	// Parser gets ready to parse the files of some skills. It runs none of their code.
+	Parser func(ctx context.Context, request ParseRequest) (Parse, error)
+	// ExampleImports returns the published files that a block of code in SKILL.md imports.
+	ExampleImports func(s *skill.Skill, block *skill.Block) []string
+	// Versions is set if its Sources can need a version of the language.
+	Versions *Versions
+
+	// IsManifest reports whether a path names one of its lists of dependencies.
+	IsManifest func(name string) bool
+	// Installers are the commands that install its packages. They need Packages.
+	Installers []InstallSyntax
+	// InstallLines finds those commands in text that is not all shell.
+	InstallLines *InstallLines
+	// Packages is nil if it has no package manager that the tool can use.
+	Packages Ecosystem
+}
+
+// Toolchain says where a language's programs and packages are.
+type Toolchain struct {
+	// Interpreter is outside any job, so no skill can have changed it.
+	Interpreter string
+	Version     Version
+
+	// The rest is set only in a job.
+
+	// Prefix is the directory that the job installs into, and Packages the one below it that holds packages.
+	Prefix   string
+	Packages string
+	// Installer is the path of a program to try before the usual installer.
+	Installer string
+}
+
+// Toolchains has a Toolchain for each language that needs one and has one.
+type Toolchains map[*Language]Toolchain
+
+// Versions says how a skill asks for a version of a language.
+type Versions struct {
+	// Stated returns the version that the skill asks for, or the zero Version.
+	Stated func(survey *Survey) Version
+	// Unstated is the kind of finding for a script that needs a newer one.
+	Unstated *finding.Kind
+	// Recheck tells a maintainer how to lint with the stated version, when the one at hand is older.
+	Recheck func(stated Version) string
+}
+
+// HasExtension reports whether a path has one of the language's extensions.
+func (l *Language) HasExtension(name string) bool {
+	return slices.Contains(l.Extensions, strings.ToLower(path.Ext(name)))
+}
+
+// ShippedIn reports whether a skill has code in the language, other than tests and examples.
+func (l *Language) ShippedIn(tree *skill.Tree) bool {
+	return slices.ContainsFunc(tree.Files, func(name string) bool {
+		return l.HasExtension(name) && !skill.IsSample(name)
+	})
+}

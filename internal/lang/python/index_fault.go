@@ -1,0 +1,69 @@
+package python
+
+import (
+	"bufio"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/sys/proc"
+)
+
+var noVersions = lazy.Regexp(
+	`(?:satisfies the requirement|No matching distribution found for) ([A-Za-z0-9][\w.-]*)`)
+
+// IndexFault looks into pip's word that it found no version of a package. It
+// says the same of an index that answers with errors, and only its debug log
+// tells the two apart. The result is the index's fault, or "" if it has none.
+func IndexFault(ctx context.Context, job lang.Job, toolchain lang.Toolchain, pipOutput string) string {
+	m := noVersions().FindStringSubmatch(pipOutput)
+	if m == nil {
+		return ""
+	}
+	log := filepath.Join(job.Scratch(), "pip-index.log")
+	defer func() { _ = os.Remove(log) }()
+	// Asked for a version that cannot exist, pip reads the index and downloads nothing.
+	c := job.Command(pipCommand(toolchain, "download", "--no-deps", "--no-cache-dir", "--retries", "0",
+		"--timeout", "10", "--log", log, "--dest", job.Scratch(), m[1]+"===0.0.0.none")...)
+	c.Timeout = time.Minute
+	if _, err := proc.Run(ctx, c); err != nil {
+		return ""
+	}
+	return excerpt.Clip(job.Redactor().Replace(failedFetch(log)), lang.MaxDetail)
+}
+
+// failedFetch returns the line of pip's debug log where an index could not be
+// read. A 404 is an answer. So is a 403 beside one, as some indexes say that of
+// any package that they lack.
+func failedFetch(log string) string {
+	f, err := os.Open(log)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	var forbidden string
+	var notFound bool
+	lines := bufio.NewScanner(f)
+	lines.Buffer(nil, 1<<24)
+	for lines.Scan() {
+		_, line, found := strings.Cut(lines.Text(), "Could not fetch URL ")
+		switch {
+		case !found, strings.HasPrefix(line, "file:"):
+		case strings.Contains(line, "404 Client Error"):
+			notFound = true
+		case strings.Contains(line, "403 Client Error"):
+			forbidden = line
+		default:
+			return line
+		}
+	}
+	if notFound {
+		return ""
+	}
+	return forbidden
+}

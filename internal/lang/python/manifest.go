@@ -1,0 +1,182 @@
+package python
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/lazy"
+)
+
+// Sources of dependencies that are not files.
+const (
+	sourceFrontmatter = "frontmatter"
+	sourceNone        = "none"
+)
+
+const requirementsTxt = "requirements.txt"
+
+// manifest is one list of dependencies.
+type manifest struct {
+	// source is a path in the skill, sourceFrontmatter or sourceNone.
+	source       string
+	requirements []lang.Requirement
+	// options are the lines of a requirements file that say where and how to look for packages.
+	options []string
+	// others are the entries that are not packages.
+	others []other
+	// faults are the parts that could not be read.
+	faults []fault
+}
+
+// other is an entry that is prose, or a program.
+type other struct {
+	text string
+	// program is the command that it names, if it names one.
+	program string
+}
+
+// fault is a manifest, or a line of one, that an installer would fail on.
+type fault struct {
+	skill.Place
+	subject string
+	problem string
+}
+
+func isManifest(name string) bool {
+	named := lang.OneOf("pyproject.toml", "setup.cfg", "pipfile", "environment.yml")
+	return named(strings.ToLower(path.Base(name))) || isRequirementsFile(name)
+}
+
+func isRequirementsFile(name string) bool {
+	name = strings.ToLower(name)
+	return strings.Contains(name, "requirements") && path.Ext(name) == ".txt"
+}
+
+// declared returns the manifest that the runner installs from.
+func declared(s *skill.Skill) *manifest {
+	if all := manifests(s); len(all) > 0 {
+		return all[0]
+	}
+	return &manifest{source: sourceNone}
+}
+
+// manifests returns the skill's lists of dependencies, by precedence: the root requirements.txt, the
+// frontmatter, other requirements.txt files outside tests and examples, and pyproject.toml.
+func manifests(s *skill.Skill) []*manifest {
+	var all []*manifest
+	if s.Has(requirementsTxt) {
+		all = append(all, readRequirements(s, requirementsTxt))
+	}
+	if m := readFrontmatter(s.Front); len(m.requirements)+len(m.others) > 0 {
+		all = append(all, m)
+	}
+	for _, name := range filesNamed(s, requirementsTxt) {
+		if name != requirementsTxt {
+			all = append(all, readRequirements(s, name))
+		}
+	}
+	for _, name := range filesNamed(s, "pyproject.toml") {
+		all = append(all, readPyproject(s, name))
+	}
+	return all
+}
+
+// filesNamed returns the files with a base name, but for samples, the shallowest first.
+func filesNamed(s *skill.Skill, base string) []string {
+	var names []string
+	for _, name := range s.Files {
+		if path.Base(name) == base && !skill.IsSample(name) {
+			names = append(names, name)
+		}
+	}
+	slices.SortStableFunc(names, func(a, b string) int {
+		return cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/"))
+	})
+	return names
+}
+
+var (
+	// meansNone is what authors write to say that there is no dependency.
+	meansNone = lang.OneOf("none", "no", "nothing", "n-a", "na", "nil", "null", "stdlib", "builtin", "built-in",
+		"standard-library", "false")
+	// isAlsoPackage is for the programs whose name is a well-known package as well.
+	// In a file of Python's, it is the package that is meant.
+	isAlsoPackage = lang.OneOf("docker", "docker-compose", "podman", "graphviz", "jq", "yq", "sox", "pandoc", "sh",
+		"ghostscript", "ripgrep", "latex", "wget", "pdftotext", "pdftk", "exiftool", "conda")
+
+	leadingName     = lazy.Regexp(`^[A-Za-z][\w.-]*`)
+	versionedPython = lazy.Regexp(`^python3-\d+$`)
+)
+
+// add files an entry as a requirement or as something else.
+func (m *manifest) add(text string, at skill.Place, hashes ...string) {
+	r, ok := ParseRequirement(text)
+	program := m.programIn(r.Text)
+	switch {
+	case r.Text == "":
+	case !ok || program != "" || meansNone(r.Name):
+		m.others = append(m.others, other{text: r.Text, program: program})
+	case !m.has(r.Text):
+		r.File = at.File
+		r.Line = at.Line
+		r.Hashes = hashes
+		m.requirements = append(m.requirements, r)
+	}
+}
+
+func (m *manifest) has(text string) bool {
+	return slices.ContainsFunc(m.requirements, func(r lang.Requirement) bool { return r.Text == text })
+}
+
+// programIn returns the command that an entry names, or "".
+func (m *manifest) programIn(entry string) string {
+	name := lang.Normalize(strings.TrimRight(leadingName().FindString(entry), "."))
+	switch {
+	case m.source != sourceFrontmatter && isAlsoPackage(name):
+		return ""
+	case versionedPython().MatchString(name):
+		return "python3"
+	}
+	return lang.ProgramFor(name)
+}
+
+// addDocumented adds the documented packages that the manifest lacks. Of an install line, only what SKILL.md
+// or a README gives counts, and only by name: further documents show options, and a sentence may run on.
+func (m *manifest) addDocumented(documented []lang.Requirement) {
+	declared := len(m.requirements)
+	for _, r := range documented {
+		inFurtherDocument := skill.IsDocument(r.File) && strings.Contains(r.File, "/")
+		byName := r.Name != "" && !strings.Contains(r.Text, "/")
+		present := len(r.Extras) == 0 &&
+			slices.ContainsFunc(m.requirements, func(have lang.Requirement) bool { return have.Name == r.Name })
+		if byName && !inFurtherDocument && !r.InSentence && !present {
+			m.add(r.Text, skill.Place{File: r.File, Line: r.Line})
+		}
+	}
+	for i := declared; i < len(m.requirements); i++ {
+		m.requirements[i].Undeclared = true
+	}
+}
+
+// DeclareFix tells a maintainer where to declare a distribution, given the source of the skill's dependencies.
+func DeclareFix(source, distribution string, known bool) string {
+	fix := fmt.Sprintf("Add the line `%s` to %s", distribution, source)
+	switch {
+	case source == sourceNone:
+		fix = fmt.Sprintf("Create requirements.txt beside SKILL.md with the line `%s`", distribution)
+	case source == sourceFrontmatter:
+		fix = fmt.Sprintf("Add `%s` to `dependencies` in the frontmatter of SKILL.md", distribution)
+	case path.Ext(source) == ".toml":
+		fix = fmt.Sprintf("Add `%q` to the dependencies in %s", distribution, source)
+	}
+	if !known {
+		fix = "If the module is your own, ship it with the skill. " +
+			"If it is a package, check its name on the index, then: " + fix
+	}
+	return fix + "."
+}

@@ -1,0 +1,103 @@
+package python
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/lazy"
+)
+
+// headBytes is how much of a script is searched for what it says of itself.
+const headBytes = 16 << 10
+
+var (
+	systemPackage = lazy.Regexp(`\bpython3-([a-z][\w-]+)`)
+	selfInstall   = lazy.Regexp(`["']pip3?["'],\s*["']install["'][^\n]*`)
+	quoted        = lazy.Regexp(`["']([A-Za-z][^"'\n]*)["']`)
+)
+
+func (pip) Declared(s *skill.Skill) lang.Mentions {
+	var mentions lang.Mentions
+	for _, m := range manifests(s) {
+		mentions.Packages = append(mentions.Packages, m.requirements...)
+		for _, entry := range m.others {
+			mentions.Prose = append(mentions.Prose, entry.text)
+		}
+	}
+	return mentions
+}
+
+func (pip) InFile(s *skill.Skill, name string) lang.Mentions {
+	switch base := path.Base(name); {
+	case hasExtension(name):
+		return inScript(s, name)
+	case isRequirementsFile(name):
+		return lang.Mentions{Packages: readRequirements(s, name).requirements}
+	case base == "pyproject.toml": // for its optional dependencies
+		return lang.Mentions{Names: quotedNames(s, name)}
+	case base == "environment.yml", base == "Pipfile", base == "setup.cfg":
+		text, _ := s.Read(name)
+		return lang.Mentions{Prose: []string{text}}
+	}
+	return lang.Mentions{}
+}
+
+func inScript(s *skill.Skill, name string) lang.Mentions {
+	mentions := lang.Mentions{Packages: scriptDependencies(s, name)}
+	if head := s.Head(name, headBytes); strings.Contains(head, "install") {
+		mentions.Prose = selfInstall().FindAllString(head, -1)
+	}
+	if path.Base(name) == "setup.py" {
+		mentions.Names = quotedNames(s, name)
+	}
+	return mentions
+}
+
+// quotedNames returns the names in all of a file's strings that read as a requirement.
+func quotedNames(s *skill.Skill, name string) []string {
+	var names []string
+	text, _ := s.Read(name)
+	for _, match := range quoted().FindAllStringSubmatch(text, -1) {
+		if r, ok := ParseRequirement(match[1]); ok {
+			names = append(names, r.Name)
+		}
+	}
+	return names
+}
+
+func (pip) InInstall(text string, arguments []lang.Argument) lang.Mentions {
+	var mentions lang.Mentions
+	for _, match := range systemPackage().FindAllStringSubmatch(text, -1) {
+		mentions.Prose = append(mentions.Prose, match[1])
+		if name, known := Distribution(match[1]); known {
+			mentions.Prose = append(mentions.Prose, name)
+		}
+	}
+	for _, argument := range arguments {
+		entries := lang.PackageNames(argument.Text)
+		if whole, ok := ParseRequirement(argument.Text); ok && len(entries) <= 1 {
+			entries = []string{whole.Text}
+		}
+		for _, entry := range entries {
+			if r, ok := ParseRequirement(entry); ok {
+				mentions.Packages = append(mentions.Packages, argument.Locate(r))
+			}
+		}
+	}
+	return mentions
+}
+
+// PromisesSource reports whether the skill in dir promises a package by where
+// it comes from: a repository, or a folder of its own.
+func PromisesSource(promised lang.Promised, source, dir string) bool {
+	return source != "" && slices.ContainsFunc(promised.Packages, func(r lang.Requirement) bool {
+		if !strings.Contains(r.Text, "://") {
+			return r.Name == "" && disk.Within(dir, source)
+		}
+		return strings.Contains(r.Text, strings.TrimSuffix(source, ".git"))
+	})
+}

@@ -1,0 +1,80 @@
+package python
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/sys/lazy"
+)
+
+var (
+	// The version is left for the installer to judge, so that a typo in it is
+	// reported as a failed install and not passed over as prose.
+	namedRequirement = lazy.Regexp(`^([A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?)\s*` +
+		`(?:\[([\w\s,.-]*)\])?\s*((?:\(\s*)?[<>=!~^].*|[@;].*)?$`)
+	locatedPackage = lazy.Regexp(`^(?:(?:git|hg|svn|bzr)\+\w+://|https?://|file:|\.{1,2}(?:/|$|\[)|/)\S*$|` +
+		`^[\w./+-]+\.(?:whl|tar\.gz|zip)$`)
+	eggName        = lazy.Regexp(`[#&]egg=([\w.-]+)|(?:^|/)([\w.]+)-\d[^/]*\.whl$`)
+	optionOrEscape = lazy.Regexp(`[\s\pZ]-|[\x00-\x08\x0a-\x1f\x{85}\x{2028}\x{2029}]|\\$`)
+)
+
+// ParseRequirement reads one dependency. It refuses prose, and anything that an
+// installer could take for an option.
+func ParseRequirement(text string) (lang.Requirement, bool) {
+	r := lang.Requirement{Text: strings.TrimSpace(text)}
+	if optionOrEscape().MatchString(r.Text) {
+		return r, false
+	}
+	if locatedPackage().MatchString(r.Text) && r.Text[0] != '-' {
+		if match := eggName().FindStringSubmatch(r.Text); match != nil {
+			r.Name = lang.Normalize(match[1] + match[2])
+		}
+		return r, true
+	}
+	match := namedRequirement().FindStringSubmatch(r.Text)
+	if match == nil {
+		return r, false
+	}
+	r.Name = lang.Normalize(match[1])
+	r.Conditional = strings.Contains(match[3], ";")
+	for extra := range strings.SplitSeq(match[2], ",") {
+		if name := strings.TrimSpace(extra); name != "" {
+			r.Extras = append(r.Extras, lang.Normalize(name))
+		}
+	}
+	return r, true
+}
+
+// versionSpec turns the version in a name-to-version table into a specifier.
+func versionSpec(version string) string {
+	switch {
+	case version == "" || version == "*":
+		return ""
+	case version[0] >= '0' && version[0] <= '9':
+		return "==" + version
+	case version[0] == '^' || version[0] == '~' && !strings.HasPrefix(version, "~="):
+		return poetryRange(version)
+	}
+	return version
+}
+
+// poetryRange spells out Poetry's ^1.2 and ~1.2.
+func poetryRange(version string) string {
+	low := strings.TrimSpace(version[1:])
+	parts := strings.Split(low, ".")
+	bump := min(1, len(parts)-1)
+	if version[0] == '^' { // which keeps the first part that is not 0
+		bump = 0
+		for bump < len(parts)-1 && parts[bump] == "0" {
+			bump++
+		}
+	}
+	n, err := strconv.Atoi(parts[bump])
+	if err != nil {
+		return ">=" + low
+	}
+	high := strings.Join(append(parts[:bump], strconv.Itoa(n+1)), ".")
+	return fmt.Sprintf(">=%s,<%s", low, high)
+}

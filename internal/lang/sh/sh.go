@@ -1,0 +1,31 @@
+// Package sh is the language of shell scripts.
+package sh
+
+import (
+	"slices"
+	"strings"
+
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/shell"
+)
+
+// Language is sh, with bash and zsh.
+var Language = &lang.Language{
+	Name:       "shell",
+	Extensions: []string{".sh", ".bash", ".zsh"},
+	Owns:       hasShellShebang,
+	Launchers: []lang.Launcher{
+		{Program: shell.IsShell, NoScript: []string{"-n"}},
+		{Program: lang.OneOf("source", ".")},
+	},
+	Interpreter:    "bash",
+	Shell:          true,
+	NeedsExtension: true,
+	Parser:         newParser,
+}
+
+func hasShellShebang(s *skill.Skill, name string) bool {
+	words := strings.Fields(s.Shebang(name))
+	return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(word, "sh") })
+}

@@ -1,0 +1,51 @@
+package lint
+
+import (
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/skill"
+)
+
+// maxReports bounds a rule's warnings about one skill. Errors are never left out.
+const maxReports = 500
+
+// problem is what a rule has found.
+type problem struct {
+	kind    *finding.Kind
+	at      skill.Place
+	subject string
+	message string
+	fix     string
+	// certain matters for a kind that is an error only sometimes.
+	certain bool
+}
+
+func (p problem) finding() contract.Finding {
+	return contract.Finding{
+		Kind:     p.kind.Name,
+		Severity: p.kind.SeverityWhen(p.certain),
+		Subject:  p.subject,
+		Message:  p.message,
+		Fix:      p.fix,
+		File:     p.at.File,
+		Line:     max(p.at.Line, 1),
+	}
+}
+
+// reporter collects the findings of one rule.
+type reporter struct {
+	findings []contract.Finding
+	reports  int
+}
+
+func (r *reporter) report(p problem) {
+	r.reports++
+	if f := p.finding(); f.Severity == contract.SeverityError || !r.flooded() {
+		r.findings = append(r.findings, f)
+	}
+}
+
+// flooded reports whether so much has been found that more detail is of no use.
+func (r *reporter) flooded() bool { return r.reports > maxReports }
+
+func lineIn(file string, line int) skill.Place { return skill.Place{File: file, Line: line} }

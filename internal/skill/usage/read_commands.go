@@ -1,0 +1,140 @@
+package usage
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/sys/shell"
+)
+
+var forbidden = lazy.Regexp(`(?i)(?:\b(?:do not|don't|never|instead of)(?: run| use| call)?\W*$|` +
+	`^\s*#\W*(?:wrong|bad|incorrect|don't|do not)\b|❌)`)
+
+// commandReader reads the commands of one block.
+type commandReader struct {
+	*reader
+	block *skill.Block
+	lines []string
+	dir   workDir
+	// doubted reports whether the block is prose which suggests that its commands are someone else's.
+	doubted func() bool
+}
+
+func (r *reader) readCommands(b *skill.Block) {
+	c := commandReader{reader: r, block: b, lines: strings.Split(b.Text, "\n")}
+	c.doubted = sync.OnceValue(func() bool { return !b.Code && notOurs().MatchString(b.Text) })
+	for _, command := range b.Commands() {
+		c.read(command)
+	}
+}
+
+func (c *commandReader) read(command shell.Command) {
+	args := shell.Unwrap(command.Args)
+	if len(args) == 2 && (args[0] == "cd" || args[0] == "pushd") {
+		c.dir = c.changeDir(c.reference(args[1], c.dir, AsArgument, command.Line))
+		return
+	}
+	script := ""
+	if call, ok := languages.All.Invocation(command); ok && c.meansToRun(call) {
+		script = call.Script
+		c.addCommand(call, command.Line)
+	}
+	if c.block.Code {
+		c.addArguments(command, script)
+	}
+}
+
+// meansToRun tells a command from a path alone, which in a span or in a drawing of a tree is only a mention.
+func (c *commandReader) meansToRun(call lang.Invocation) bool {
+	if call.Launcher != "" || c.block.IsScript() {
+		return true
+	}
+	hasArgs := len(call.Args) > 0
+	isShell := languages.All.IsShell(call.Script)
+	if strings.HasPrefix(call.Script, "./") {
+		return c.block.Code || hasArgs || isShell
+	}
+	return !c.block.Code && hasArgs && isShell
+}
+
+func (c *commandReader) addCommand(call lang.Invocation, line int) {
+	if c.counterexample || c.isForbidden(call, line) {
+		return
+	}
+	ref := c.reference(call.Script, c.dir, AsCommand, line)
+	if ref.Anchor == Bare {
+		ref.Foreign = ref.Foreign || c.cloned || c.doubted()
+		if c.dir.anchored {
+			ref.Anchor = SkillDir
+		}
+	}
+	ref.Command = &Command{Place: ref.Place, Section: c.block.Headings, Call: call, Script: c.script(ref, call)}
+	ref.Command.Direct = c.isDirect(ref.Command)
+	c.usage.Commands = append(c.usage.Commands, ref.Command)
+	c.add(ref)
+}
+
+func (c *commandReader) isDirect(command *Command) bool {
+	written := command.Call.Script
+	if command.Script == "" || command.Call.Launcher != "" || written == path.Base(written) {
+		return false
+	}
+	return languages.All.IsCode(command.Script) || c.skill.Shebang(command.Script) != ""
+}
+
+// isForbidden reports whether the command on a line is shown as what not to do.
+func (c *commandReader) isForbidden(call lang.Invocation, line int) bool {
+	i := line - c.block.Line
+	if i < 0 || i >= len(c.lines) {
+		return false
+	}
+	if !c.block.Code {
+		before, _, _ := strings.Cut(c.lines[i], "`"+cmp.Or(call.Launcher, call.Script))
+		return forbidden().MatchString(before)
+	}
+	if strings.Contains(c.lines[i], "❌") {
+		return true
+	}
+	underComment := i > 0 && strings.HasPrefix(strings.TrimSpace(c.lines[i-1]), "#")
+	return underComment && forbidden().MatchString(c.lines[i-1])
+}
+
+// addArguments adds the words of a command that are paths, but for its script.
+func (c *commandReader) addArguments(command shell.Command, script string) {
+	args := shell.Unwrap(command.Args)
+	for i, arg := range slices.Concat(args, command.Writes) {
+		if _, value, isOption := strings.Cut(arg, "="); isOption && strings.HasPrefix(arg, "-") {
+			arg = value
+		}
+		if arg == script || !strings.Contains(arg, "/") || strings.Contains(arg, "\n") || scheme().MatchString(arg) {
+			continue
+		}
+		ref := c.reference(arg, c.dir, AsArgument, command.Line)
+		ref.Made = i >= len(args) || isOutput(args, i) || skill.Edits(command, path.Base(arg))
+		if isRequirementsFile(command, arg) { // which has to exist, as a file in a sentence does
+			ref.Form = InProse
+			ref.Foreign = ref.Foreign || ref.Anchor == Bare && c.cloned
+		}
+		c.add(ref)
+	}
+}
+
+// isOutput reports whether the command makes what its i-th word names.
+func isOutput(args []string, i int) bool {
+	if args[0] == "mkdir" || args[0] == "touch" {
+		return true
+	}
+	return i > 0 && (args[i-1] == "-o" || strings.HasPrefix(args[i-1], "--out"))
+}
+
+func isRequirementsFile(command shell.Command, arg string) bool {
+	install, ok := languages.All.Install(command)
+	return ok && slices.ContainsFunc(install.Files, func(i int) bool { return command.Args[i] == arg })
+}

@@ -1,0 +1,88 @@
+// Package usage reads what a skill's documents tell a user to do: the commands that run a script, and the paths
+// that they name. The documents are read once, into one list of each.
+package usage
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/lazy"
+)
+
+// Usage is what the documents say, in the order that they say it, SKILL.md first.
+type Usage struct {
+	// Commands leaves out those that are shown as what not to do.
+	Commands []*Command
+	// References has the path of each command's script too.
+	References []Reference
+}
+
+// Command is a documented command that runs a script.
+type Command struct {
+	skill.Place
+	// Section has the headings that it stands under, outermost first.
+	Section []string
+	// Call has the launcher, the script's path as it is written, and the script's arguments.
+	Call lang.Invocation
+	// Script is the published file that it runs, or "" if there is none.
+	Script string
+	// Direct is set if it runs that file as a program: by its path, with no launcher.
+	Direct bool
+}
+
+var placeholder = lazy.Regexp(`\$?\{[^{}\s"':]+\}|\$[A-Za-z_]\w*`)
+
+// Placeholders returns the parts of the script's path and arguments that a user must fill in.
+// One that is written <like this> comes as {like_this}.
+func (c *Command) Placeholders() []string {
+	words := append([]string{c.Call.Script}, c.Call.Args...)
+	return placeholder().FindAllString(strings.Join(words, " "), -1)
+}
+
+// maxScriptNames bounds the names that further documents are searched for.
+const maxScriptNames = 200
+
+// Read reads SKILL.md, and those of the documents that it names which speak of the skill's scripts.
+// folder is the name of the author's folder; a job's copy has another.
+func Read(s *skill.Skill, folder string) *Usage {
+	r := reader{resolver: resolver{skill: s, folder: folder, own: s.OwnFiles()}}
+	if field, ok := s.Front.Get("description"); ok {
+		r.authoring = aboutSkills().MatchString(folder + " " + field.Value.Value)
+	}
+	r.read(s.Document(s.Main))
+	for _, name := range furtherDocuments(s, r.own) {
+		r.read(s.Document(name))
+	}
+	return &r.usage
+}
+
+func furtherDocuments(s *skill.Skill, own []string) []string {
+	var scripts []string
+	for _, name := range own {
+		if languages.All.IsCode(name) && !skill.IsMaterial(name) && len(scripts) < maxScriptNames {
+			scripts = append(scripts, path.Base(name))
+		}
+	}
+	if len(scripts) == 0 {
+		return nil
+	}
+	var documents []string
+	main := strings.ToLower(s.Text)
+	for _, name := range own {
+		if name == s.Main || !skill.IsDocument(name) || skill.IsSample(name) {
+			continue
+		}
+		if !strings.Contains(main, strings.ToLower(name)) {
+			continue
+		}
+		text, _ := s.Read(name)
+		if slices.ContainsFunc(scripts, func(base string) bool { return strings.Contains(text, base) }) {
+			documents = append(documents, name)
+		}
+	}
+	return documents
+}
