@@ -34,6 +34,7 @@ func (l *lintCmd) Run(ctx context.Context, out *console) (err error) {
 		Install:        l.Install,
 		InstallTimeout: time.Duration(l.InstallTimeout),
 		Env:            jobenv.Options{Python: disk.ExpandHome(l.Python), Installer: l.Installer, Sandbox: l.Sandbox},
+		Progress:       out.progress,
 	}
 	if l.Install {
 		if options.WorkRoot, err = out.workRoot(); err != nil {
