@@ -57,11 +57,11 @@ func Kinds() []Kind {
 
 func constantName(kind *Kind) string {
 	initialisms := map[string]string{"bom": "BOM", "crlf": "CRLF", "md": "MD"}
-	name := "Kind"
-	for word := range strings.SplitSeq(string(kind.Name), "_") {
-		name += cmp.Or(initialisms[word], strings.ToUpper(word[:1])+word[1:])
+	words := strings.Split(string(kind.Name), "_")
+	for i, word := range words {
+		words[i] = cmp.Or(initialisms[word], strings.ToUpper(word[:1])+word[1:])
 	}
-	return name
+	return "Kind" + strings.Join(words, "")
 }
 
 // pages says which page of the manual has the table of each source.

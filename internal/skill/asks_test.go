@@ -36,9 +36,16 @@ func TestAsksEdit(t *testing.T) {
 
 func TestAsksChmod(t *testing.T) {
 	for text, want := range map[string]bool{
-		"chmod +x scripts/a.sh": true, "Run `chmod 755 {baseDir}/scripts/*.sh`.": true, "chmod +x a.sh.": true, "chmod -R +x scripts": true,
-		"Make scripts/a.sh executable.": true, "chmod +x scripts/b.sh": false, "chmod +x other/a.sh": false, "Run scripts/a.sh.": false,
-		"chmod 600 ~/.config/key && bash scripts/a.sh": false, "chmod 600 $KEY_FILE": false,
+		"chmod +x scripts/a.sh":                        true,
+		"Run `chmod 755 {baseDir}/scripts/*.sh`.":      true,
+		"chmod +x a.sh.":                               true,
+		"chmod -R +x scripts":                          true,
+		"Make scripts/a.sh executable.":                true,
+		"chmod +x scripts/b.sh":                        false,
+		"chmod +x other/a.sh":                          false,
+		"Run scripts/a.sh.":                            false,
+		"chmod 600 ~/.config/key && bash scripts/a.sh": false,
+		"chmod 600 $KEY_FILE":                          false,
 	} {
 		if got := AsksChmod(text, "scripts/a.sh"); got != want {
 			t.Errorf("%q: %v", text, got)

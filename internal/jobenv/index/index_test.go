@@ -1,11 +1,11 @@
 package index
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
@@ -16,7 +16,8 @@ import (
 func TestIndexSettingsFollowPipsPrecedence(t *testing.T) {
 	dir := t.TempDir()
 	t.Chdir(dir)
-	conf := "[install]\nindex_url: https://b.example\n[global]\nindex-url = https://a.example\nuser = true\n# note\nfind-links =\n  wheels\n  https://c.example\nproxy = from-file\n"
+	conf := "[install]\nindex_url: https://b.example\n[global]\nindex-url = https://a.example\nuser = true\n" +
+		"# note\nfind-links =\n  wheels\n  https://c.example\nproxy = from-file\n"
 	if err := os.WriteFile("pip.conf", []byte(conf), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -26,7 +27,8 @@ func TestIndexSettingsFollowPipsPrecedence(t *testing.T) {
 	t.Setenv("PIP_PROXY", "from-environment")
 	pip := Read().pip
 	got := []string{pip["index-url"], pip["find-links"], pip["proxy"], pip["user"]}
-	if diff := cmp.Diff([]string{"https://b.example", "file://" + dir + "/wheels https://c.example", "from-environment", ""}, got); diff != "" {
+	want := []string{"https://b.example", "file://" + dir + "/wheels https://c.example", "from-environment", ""}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -54,10 +56,13 @@ index = [
   {url = "https://extra.example"}, {url = "https://default.example", default = true},
   {url = "https://pinned.example", explicit = true}, {url = "https://flat.example", format = "flat"},
 ]`
-	if err := errors.Join(os.Mkdir(dir+"/uv", 0o700), os.WriteFile(dir+"/uv/uv.toml", []byte(conf), 0o600), os.WriteFile(dir+"/empty", nil, 0o600)); err != nil {
+	files := fstest.MapFS{"uv/uv.toml": {Data: []byte(conf)}, "empty": {}}
+	if err := os.CopyFS(dir, files); err != nil {
 		t.Fatal(err)
 	}
-	for name := range strings.FieldsSeq("UV_CONFIG_FILE UV_NO_CONFIG UV_DEFAULT_INDEX UV_INDEX_URL UV_EXTRA_INDEX_URL UV_FIND_LINKS") {
+	for _, name := range []string{
+		"UV_CONFIG_FILE", "UV_NO_CONFIG", "UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_EXTRA_INDEX_URL", "UV_FIND_LINKS",
+	} {
 		t.Setenv(name, "")
 	}
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())

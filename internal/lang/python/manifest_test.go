@@ -36,13 +36,14 @@ func TestFrontmatterDependencies(t *testing.T) {
 		"dependencies: |\n  a\n  b":                           "frontmatter | a | b",
 		"dependencies: {a: '>=1', b: 2.0}":                    "frontmatter | a>=1 | b==2.0",
 		"dependencies:\n  python: [a]\n  system: [jq]":        "frontmatter | a | not:jq=jq",
-		"dependencies: python>=3.10, Node.js 18+, a":          "frontmatter | a | not:python>=3.10=python3 | not:Node.js 18+=node",
-		"dependencies: nothing needed":                        "frontmatter | not:nothing needed=",
-		"dependencies: None":                                  "frontmatter | not:None=",
-		"dependencies: ['-e .', 'a --pre']":                   "frontmatter | not:-e .= | not:a --pre=",
-		"description: Use when: asked\ndependencies: [a]":     "frontmatter | a",
-		"dependencies:\n  - name: a\n    version: '>=1'":      "frontmatter | a>=1",
-		"dependencies: []":                                    "none",
+		"dependencies: python>=3.10, Node.js 18+, a": "frontmatter | a | " +
+			"not:python>=3.10=python3 | not:Node.js 18+=node",
+		"dependencies: nothing needed":                    "frontmatter | not:nothing needed=",
+		"dependencies: None":                              "frontmatter | not:None=",
+		"dependencies: ['-e .', 'a --pre']":               "frontmatter | not:-e .= | not:a --pre=",
+		"description: Use when: asked\ndependencies: [a]": "frontmatter | a",
+		"dependencies:\n  - name: a\n    version: '>=1'":  "frontmatter | a>=1",
+		"dependencies: []":                                "none",
 	} {
 		if got := summary(declared(skilltest.Load(t, "---\n"+front+"\n---\n"))); got != want {
 			t.Errorf("%s\n got %s\nwant %s", front, got, want)
@@ -53,12 +54,18 @@ func TestFrontmatterDependencies(t *testing.T) {
 func TestManifestFiles(t *testing.T) {
 	for _, c := range [][]string{
 		{"requirements.txt | a | b >= 1 | docker | -e . | not:--target /x= | fault:-r gone.txt | --pre",
-			"requirements.txt", "\ufeffa # why\r\nb >= 1 \\\n --hash=sha256:00\ndocker\n-e .\n--pre\n--target /x\n-r gone.txt\n-r requirements.txt"},
+			"requirements.txt", "\ufeffa # why\r\nb >= 1 \\\n --hash=sha256:00\ndocker\n-e .\n--pre\n" +
+				"--target /x\n-r gone.txt\n-r requirements.txt"},
 		{"lib/requirements.txt | b", "a/b/requirements.txt", "a", "lib/requirements.txt", "b", "pyproject.toml", ""},
-		{"pyproject.toml | a>=1", "tests/requirements.txt", "pytest", "pyproject.toml", "[project]\ndependencies = ['a>=1']"},
-		{"pyproject.toml | a>=1.2,<2 | b>=0.3.1,<0.4 | c", "pyproject.toml", "[tool.poetry.dependencies]\npython = '^3.9'\na = '^1.2'\nb = {version = '^0.3.1'}\nc = '*'"},
-		{"requirements.txt | b | wget==3 | a | not:--only-binary= | --no-index | --pre", "requirements.txt", "--no-index --pre\n--only-binary\n-r 'my list.txt'\nwget==3\na --config-settings x=y", "my list.txt", "b"},
-		{"pyproject.toml | a", "pyproject.toml", "[tool.setuptools.dynamic]\ndependencies = {file = ['deps.txt']}", "deps.txt", "a"},
+		{"pyproject.toml | a>=1",
+			"tests/requirements.txt", "pytest", "pyproject.toml", "[project]\ndependencies = ['a>=1']"},
+		{"pyproject.toml | a>=1.2,<2 | b>=0.3.1,<0.4 | c", "pyproject.toml",
+			"[tool.poetry.dependencies]\npython = '^3.9'\na = '^1.2'\nb = {version = '^0.3.1'}\nc = '*'"},
+		{"requirements.txt | b | wget==3 | a | not:--only-binary= | --no-index | --pre",
+			"requirements.txt", "--no-index --pre\n--only-binary\n-r 'my list.txt'\nwget==3\na --config-settings x=y",
+			"my list.txt", "b"},
+		{"pyproject.toml | a",
+			"pyproject.toml", "[tool.setuptools.dynamic]\ndependencies = {file = ['deps.txt']}", "deps.txt", "a"},
 		{"pyproject.toml | fault:pyproject.toml", "pyproject.toml", "[project"},
 	} {
 		if diff := cmp.Diff(c[0], summary(declared(skilltest.Load(t, "", c[1:]...)))); diff != "" {
@@ -69,10 +76,12 @@ func TestManifestFiles(t *testing.T) {
 
 func TestNoEntryBecomesAnOption(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
-		value := seeded.Soup("a", "-", "--pre", " ", ",", "[", "]", ">=1", "^", "~", "\n", "\n  - ", ": ", `\`, "'", `"`, "@", ";", "./", ".whl", "{", "}").Draw(t, "value")
+		value := seeded.Soup("a", "-", "--pre", " ", ",", "[", "]", ">=1", "^", "~", "\n", "\n  - ", ": ", `\`,
+			"'", `"`, "@", ";", "./", ".whl", "{", "}").Draw(t, "value")
 		front := skill.ParseFrontmatter("---\ndependencies: " + value + "\n---\n")
 		for _, r := range readFrontmatter(front).requirements {
-			if strings.ContainsAny(r.Text, "\r\n") || slices.ContainsFunc(strings.Fields(r.Text), func(word string) bool { return word[0] == '-' }) {
+			isOption := func(word string) bool { return word[0] == '-' }
+			if strings.ContainsAny(r.Text, "\r\n") || slices.ContainsFunc(strings.Fields(r.Text), isOption) {
 				t.Fatalf("%q would be installed", r.Text)
 			}
 		}

@@ -17,7 +17,8 @@ const ReportEnd = "<!-- skill-publish-verify: end -->"
 // SKILL.md and a README are not, whatever was pasted into them.
 func isReport(path string) bool {
 	name := strings.ToLower(filepath.Base(path))
-	if !slices.Contains([]string{".md", ".html", ".htm", ".xml"}, filepath.Ext(name)) || name == "skill.md" || name == "readme.md" {
+	isMarkup := slices.Contains([]string{".md", ".html", ".htm", ".xml"}, filepath.Ext(name))
+	if !isMarkup || name == "skill.md" || name == "readme.md" {
 		return false
 	}
 	f, err := os.Open(path)

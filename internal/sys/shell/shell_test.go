@@ -13,7 +13,9 @@ import (
 
 func TestJoinThenParse(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
-		word := seeded.Soup("'", `"`, " ", "$x", `\`, "\n", "*", "#", "~", ";").Filter(func(s string) bool { return !strings.ContainsAny(s, "\x00\r\ufffd") })
+		word := seeded.Soup("'", `"`, " ", "$x", `\`, "\n", "*", "#", "~", ";").Filter(func(s string) bool {
+			return !strings.ContainsAny(s, "\x00\r\ufffd")
+		})
 		argv := append([]string{"run"}, rapid.SliceOfN(word, 0, 4).Draw(t, "args")...)
 		if commands, err := Parse(Join(argv)); err != nil || len(commands) != 1 || !slices.Equal(commands[0].Args, argv) {
 			t.Fatalf("%s: %v, %v", Join(argv), commands, err)
