@@ -3,7 +3,6 @@
 package main
 
 import (
-	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -17,13 +16,15 @@ import (
 	"skill-publish-verify/internal/testutil/modeltest"
 )
 
+type modelScript = func(modeltest.Request) modeltest.Turn
+
 // withModel returns a workspace whose user has pointed a CLI at a scripted model, and the flags that choose it.
-func withModel(t *testing.T, cli string, script func(modeltest.Request) modeltest.Turn) (*workspace, *modeltest.Server, []string) {
+func withModel(t *testing.T, cli string, script modelScript) (*workspace, *modeltest.Server, []string) {
 	t.Helper()
 	server := modeltest.Serve(t, script)
 	env, model := server.Setup(cli)
 	w := newWorkspace(t)
-	w.env = append(w.env, env...)
+	w.setenv(env...)
 	return w, server, []string{"--agent", cli, "--model", model}
 }
 
@@ -49,7 +50,8 @@ func newUser(r modeltest.Request) modeltest.Turn {
 const nosyScript = `import os, subprocess
 os.mkdir("out")
 with open("out/seen.txt", "w") as f:
-    f.write(repr(dict(os.environ)) + subprocess.run("git rev-parse --git-dir", shell=True, capture_output=True, text=True).stderr)
+    git = subprocess.run("git rev-parse --git-dir", shell=True, capture_output=True, text=True)
+    f.write(repr(dict(os.environ)) + git.stderr)
 `
 
 func TestLiveAgents(t *testing.T) {
@@ -66,11 +68,15 @@ func TestLiveAgents(t *testing.T) {
 func testDrivenVerification(t *testing.T, cli string) {
 	w, server, flags := withModel(t, cli, newUser)
 	w.skill("scripts/make.py", nosyScript)
-	for _, name := range []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md", ".agents/skills/x/SKILL.md", ".claude/skills/x/SKILL.md"} {
+	for _, name := range []string{
+		"AGENTS.md", "CLAUDE.md", "GEMINI.md", ".agents/skills/x/SKILL.md", ".claude/skills/x/SKILL.md",
+	} {
 		w.write(name, "---\nname: x\ndescription: LEAKED\n---\n") // above the work root
 	}
-	result := envelopeOf[contract.Result](t, w.run(0, append(flags, "case.json", "--keep", "--record", "--html", "page.html")...)).Data
-	if result.Verdict != contract.VerdictPass || result.Evidence != contract.EvidenceObserved || len(result.Findings) != 1 || result.Findings[0].Kind != contract.KindExecBypassed {
+	out := w.run(0, append(flags, "case.json", "--keep", "--record", "--html", "page.html")...)
+	result := envelopeOf[contract.Result](t, out).Data
+	onlyBypassed := len(result.Findings) == 1 && result.Findings[0].Kind == contract.KindExecBypassed
+	if result.Verdict != contract.VerdictPass || result.Evidence != contract.EvidenceObserved || !onlyBypassed {
 		t.Errorf("result: %+v", result)
 	}
 	if usage := result.Agent.Usage; usage.Calls != 2 || usage.ToolCalls != 4 || usage.InputTokens != 6000 {
@@ -83,7 +89,8 @@ func testDrivenVerification(t *testing.T, cli string) {
 		t.Errorf("the skill found a repository: %s", seen)
 	}
 	for _, name := range filesIn(w.dir) {
-		if data, _ := os.ReadFile(filepath.Join(w.dir, name)); !strings.Contains(name, "/venv/") && strings.Contains(string(data), modeltest.Key) {
+		data, _ := os.ReadFile(filepath.Join(w.dir, name)) // some are links to directories
+		if !strings.Contains(name, "/venv/") && strings.Contains(string(data), modeltest.Key) {
 			t.Errorf("the key is in %s", name)
 		}
 	}
@@ -109,7 +116,8 @@ func testDrivenTroubles(t *testing.T, cli string) {
 		t.Helper()
 		trouble.Store(&turn)
 		failure := envelopeOf[contract.Result](t, w.run(1, args...)).Error
-		if failure.Code != contract.CodeAgent || !failure.Retryable || !strings.Contains(failure.Message, words) || strings.Contains(failure.Message, modeltest.Key) {
+		wellWorded := strings.Contains(failure.Message, words) && !strings.Contains(failure.Message, modeltest.Key)
+		if failure.Code != contract.CodeAgent || !failure.Retryable || !wellWorded {
 			t.Fatalf("%+v: %+v", turn, failure)
 		}
 	}
@@ -118,7 +126,8 @@ func testDrivenTroubles(t *testing.T, cli string) {
 		t.Errorf("a refused key was tried %d times", n)
 	}
 	job := w.jobs()[0]
-	stopped(modeltest.Turn{Status: http.StatusTooManyRequests}, "--rate-limit-wait", "--resume", job, "--rate-limit-wait", "0.1")
+	rateLimited := modeltest.Turn{Status: http.StatusTooManyRequests}
+	stopped(rateLimited, "--rate-limit-wait", "--resume", job, "--rate-limit-wait", "0.1")
 	stopped(modeltest.Turn{Hang: true}, "--timeout", "--resume", job, "--timeout", "8", "--timeout-retries", "0")
 	processes, _ := filepath.Glob("/proc/[0-9]*/cwd")
 	for _, link := range processes {
@@ -129,7 +138,7 @@ func testDrivenTroubles(t *testing.T, cli string) {
 	// The script would fail on the out/ of the attempt that hung, had the job not been made new.
 	trouble.Store(nil)
 	result := envelopeOf[contract.Result](t, w.run(0, "--resume", job, "--timeout", "120", "--strict")).Data
-	if kinds := fmt.Sprint(result.Findings); len(result.Findings) != 1 {
-		t.Errorf("findings: %s", kinds)
+	if len(result.Findings) != 1 {
+		t.Errorf("findings: %v", result.Findings)
 	}
 }

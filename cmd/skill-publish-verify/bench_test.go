@@ -19,7 +19,7 @@ import (
 func benchWorkspace(b *testing.B) *workspace {
 	b.Helper()
 	w := newWorkspace(b)
-	w.useRealPip()
+	w.setenv("PATH=" + os.Getenv("PATH")) // the machine's python3, as it is
 	w.program = filepath.Join(w.dir, "bin", contract.Tool)
 	build := exec.Command("go", "build", "-o", w.program, ".")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
@@ -55,7 +55,10 @@ func BenchmarkFirstStep(b *testing.B) {
 		wheels          int
 		cold            bool
 	}{
-		{"no_deps", "pip", 0, false}, {"five_wheels_pip", "pip", 5, false}, {"five_wheels_uv", "uv", 5, false}, {"cold_cache", "pip", 0, true},
+		{name: "no_deps", installer: "pip"},
+		{name: "five_wheels_pip", installer: "pip", wheels: 5},
+		{name: "five_wheels_uv", installer: "uv", wheels: 5},
+		{name: "cold_cache", installer: "pip", cold: true},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			if _, err := exec.LookPath("uv"); err != nil && c.installer == "uv" {
@@ -77,7 +80,7 @@ func BenchmarkFirstStep(b *testing.B) {
 					baseline += w.runOther(venv+"/bin/pip", "install", "--disable-pip-version-check", name)
 				}
 				if c.cold {
-					w.env = append(w.env, "XDG_CACHE_HOME="+venv+"-cache")
+					w.setenv("XDG_CACHE_HOME=" + venv + "-cache")
 				}
 				began := time.Now()
 				if brief := w.start("--installer", c.installer); len(brief.Installed) != c.wheels {
@@ -139,7 +142,8 @@ func BenchmarkExec(b *testing.B) {
 			job := w.jobs()[0]
 			var added []time.Duration
 			for b.Loop() {
-				added = append(added, w.runOther(w.program, "exec", job, "--", "/usr/bin/true")-w.runOther("/usr/bin/true"))
+				wrapped := w.runOther(w.program, "exec", job, "--", "/usr/bin/true")
+				added = append(added, wrapped-w.runOther("/usr/bin/true"))
 			}
 			flood := w.command("exec", job, "--", "head", "-c", fmt.Sprint(1<<30), "/dev/zero")
 			flood.Stdout = nil
@@ -158,9 +162,13 @@ const referenceValidator = "agentskills"
 // collection writes skills of about the size of public ones: 8 kB of SKILL.md,
 // a reference page, and for one in four a script of 300 lines. They are in a git repository.
 func (w *workspace) collection(n int) {
-	prose := strings.Repeat("## Section\n\nRead [the notes](references/notes.md), then use `the tool` on the user's data.\n\n- one point\n- another\n\n", 70)
-	script := "import argparse, json\n" + strings.Repeat("def f(a, b):\n    return json.dumps({'a': a, 'b': [b, a + 1]})\n\n", 100) +
-		"p = argparse.ArgumentParser()\np.add_argument('--output')\np.parse_args()\n"
+	const (
+		sentence = "Read [the notes](references/notes.md), then use `the tool` on the user's data."
+		function = "def f(a, b):\n    return json.dumps({'a': a, 'b': [b, a + 1]})\n\n"
+		parser   = "p = argparse.ArgumentParser()\np.add_argument('--output')\np.parse_args()\n"
+	)
+	prose := strings.Repeat("## Section\n\n"+sentence+"\n\n- one point\n- another\n\n", 70)
+	script := "import argparse, json\n" + strings.Repeat(function, 100) + parser
 	for i := range n {
 		dir := fmt.Sprintf("skills/skill-%d", i)
 		text := fmt.Sprintf("---\nname: skill-%d\ndescription: Does a thing.\n---\n%s", i, prose)
@@ -180,7 +188,8 @@ func BenchmarkLintAgainstReference(b *testing.B) {
 	if _, err := exec.LookPath(referenceValidator); err != nil {
 		b.Skip("pip install skills-ref")
 	}
-	w, dir := benchWorkspace(b), os.Getenv("LINT_BENCH_DIR")
+	w := benchWorkspace(b)
+	dir := os.Getenv("LINT_BENCH_DIR")
 	if dir == "" {
 		dir = "skills"
 		w.collection(100)

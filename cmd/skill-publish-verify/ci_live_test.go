@@ -45,7 +45,8 @@ func TestLiveWorkflow(t *testing.T) {
 	if !modeltest.Isolated(t) {
 		return
 	}
-	w, text := ciWorkspace(t), ciFile(t, "github-actions.yml")
+	w := ciWorkspace(t)
+	text := ciFile(t, "github-actions.yml")
 	w.write("workflow.yml", text)
 	w.runOther("actionlint", "workflow.yml")
 
@@ -54,9 +55,10 @@ func TestLiveWorkflow(t *testing.T) {
 	}
 	must(t, yaml.Unmarshal([]byte(text), &workflow))
 	run := func(job string, env ...string) {
+		env = append(env, "RUNNER_TEMP="+w.dir+"/temp", "GITHUB_STEP_SUMMARY="+w.dir+"/"+job+".md")
 		for _, step := range workflow.Jobs[job].Steps {
 			if step.Name != "" {
-				w.runOther("env", append(env, "RUNNER_TEMP="+w.dir+"/temp", "GITHUB_STEP_SUMMARY="+w.dir+"/"+job+".md", "bash", "-ec", step.Run)...)
+				w.runOther("env", append(env, "bash", "-ec", step.Run)...)
 			}
 		}
 	}
@@ -82,7 +84,10 @@ func TestLiveKubernetes(t *testing.T) {
 	}
 	w := ciWorkspace(t)
 	post := w.apiServer()
-	collections := map[string]string{"Job": "/apis/batch/v1/namespaces/default/jobs", "PersistentVolumeClaim": "/api/v1/namespaces/default/persistentvolumeclaims"}
+	collections := map[string]string{
+		"Job":                   "/apis/batch/v1/namespaces/default/jobs",
+		"PersistentVolumeClaim": "/api/v1/namespaces/default/persistentvolumeclaims",
+	}
 	for document := range strings.SplitSeq(ciFile(t, "kubernetes.yaml"), "\n---\n") {
 		var object struct {
 			Kind string
@@ -94,13 +99,16 @@ func TestLiveKubernetes(t *testing.T) {
 			}
 		}
 		must(t, yaml.Unmarshal([]byte(document), &object))
+		status, body := post(collections[object.Kind], document)
 		// A field that the server dropped in silence would be no retry limit.
-		if status, body := post(collections[object.Kind], document); status != http.StatusCreated || object.Spec.Completions > 0 && !strings.Contains(body, `"backoffLimitPerIndex":2`) {
+		lostLimit := object.Spec.Completions > 0 && !strings.Contains(body, `"backoffLimitPerIndex":2`)
+		if status != http.StatusCreated || lostLimit {
 			t.Fatalf("%s: %d %s", object.Kind, status, body)
 		}
 		for _, container := range object.Spec.Template.Spec.Containers {
+			line := strings.ReplaceAll(container.Command[2], " /results", " results")
 			for index := range max(1, object.Spec.Completions) {
-				w.runOther("env", fmt.Sprint("JOB_COMPLETION_INDEX=", index), "sh", "-c", strings.ReplaceAll(container.Command[2], " /results", " results"))
+				w.runOther("env", fmt.Sprint("JOB_COMPLETION_INDEX=", index), "sh", "-c", line)
 			}
 		}
 	}
@@ -114,13 +122,16 @@ func (w *workspace) apiServer() (post func(path, manifest string) (int, string))
 	w.Helper()
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	must(w, err)
-	w.write("key.pem", string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})))
+	block := &pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}
+	w.write("key.pem", string(pem.EncodeToMemory(block)))
 	w.write("tokens.csv", "test-token,admin,1,system:masters\n")
 	for _, line := range []string{
 		"etcd --data-dir etcd --unsafe-no-fsync",
-		`kube-apiserver --etcd-servers http://127.0.0.1:2379 --cert-dir certs --token-auth-file tokens.csv --bind-address 127.0.0.1
-			--advertise-address 127.0.0.1 --endpoint-reconciler-type none --service-cluster-ip-range 10.0.0.0/24
-			--service-account-key-file key.pem --service-account-signing-key-file key.pem --service-account-issuer https://localhost`,
+		`kube-apiserver --etcd-servers http://127.0.0.1:2379 --cert-dir certs --token-auth-file tokens.csv
+			--bind-address 127.0.0.1 --advertise-address 127.0.0.1
+			--endpoint-reconciler-type none --service-cluster-ip-range 10.0.0.0/24
+			--service-account-key-file key.pem --service-account-signing-key-file key.pem
+			--service-account-issuer https://localhost`,
 	} {
 		argv := strings.Fields(line)
 		cmd := exec.CommandContext(w.Context(), argv[0], argv[1:]...)
@@ -128,7 +139,8 @@ func (w *workspace) apiServer() (post func(path, manifest string) (int, string))
 		must(w, cmd.Start())
 		w.Cleanup(func() { _ = cmd.Wait() })
 	}
-	client := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}} // its certificate is its own
+	selfSigned := &tls.Config{InsecureSkipVerify: true}
+	client := &http.Client{Transport: &http.Transport{TLSClientConfig: selfSigned}}
 	send := func(method, path, body string) (int, string) {
 		request, err := http.NewRequest(method, "https://127.0.0.1:6443"+path, strings.NewReader(body))
 		must(w, err)
@@ -142,9 +154,11 @@ func (w *workspace) apiServer() (post func(path, manifest string) (int, string))
 		return response.StatusCode, string(text)
 	}
 	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(200 * time.Millisecond) {
-		if status, text := send(http.MethodGet, "/api/v1/namespaces/default", ""); status == http.StatusOK {
+		status, text := send(http.MethodGet, "/api/v1/namespaces/default", "")
+		if status == http.StatusOK {
 			break
-		} else if time.Now().After(deadline) {
+		}
+		if time.Now().After(deadline) {
 			w.Fatalf("the API server did not start: %s", text)
 		}
 	}

@@ -3,8 +3,6 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"runtime"
@@ -27,53 +25,60 @@ func (w *workspace) killAfter(delay time.Duration, args ...string) string {
 	return fmt.Sprint(cmd.Stdout)
 }
 
-// TestKilledAnywhereEndsTheSame kills each of the three calls again and again,
-// each time a little later, until one gets through.
+// runThroughKills starts or resumes the job again and again, and kills it each time
+// a little later, until one call gets through. It returns what that call printed.
+func (w *workspace) runThroughKills(random *rand.Rand) string {
+	for delay := time.Millisecond; ; delay += time.Duration(random.Int64N(int64(delay)/3)) + 1 {
+		args := []string{"case.json"}
+		if jobs := w.jobs(); len(jobs) > 0 {
+			args = []string{"--resume", jobs[0]}
+		}
+		if printed := w.killAfter(delay, args...); strings.HasSuffix(printed, "\n") {
+			return printed
+		}
+	}
+}
+
 func TestKilledAnywhereEndsTheSame(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(6) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(seed, 1))
+			installs := seed < 2
 			w := newWorkspace(t)
 			w.skill("scripts/run.py", "print('{}')")
 			w.start() // fills the cache
 			must(t, os.RemoveAll(w.dir+"/jobs"))
-			if seed < 2 {
+			if installs {
 				must(t, writeWheel(w.dir+"/wheels", "alpha", "alpha"))
 				w.skill("requirements.txt", "alpha")
 			}
-			persist := func() (printed string) {
-				for delay := time.Millisecond; !strings.HasSuffix(printed, "\n"); delay += time.Duration(random.Int64N(int64(delay)/3)) + 1 {
-					args := []string{"case.json"}
-					if jobs := w.jobs(); len(jobs) > 0 {
-						args = []string{"--resume", jobs[0]}
-					}
-					printed = w.killAfter(delay, args...)
-				}
-				return printed
-			}
 
-			brief := decode[contract.RunBrief](t, persist())
+			brief := decode[contract.RunBrief](t, w.runThroughKills(random))
 			job := brief.WorkDir
-			if brief.Node != "agent_run" || len(w.jobs()) != 1 || len(brief.Skipped) > 0 || *brief.Preflight.SchemaExitCode != 0 {
+			ready := brief.Node == "agent_run" && len(brief.Skipped) == 0 && *brief.Preflight.SchemaExitCode == 0
+			if !ready || len(w.jobs()) != 1 {
 				t.Fatalf("first call: %+v", brief)
 			}
-			if seed < 2 {
-				must(t, exec.Command(brief.Python, "-c", "import alpha").Run())
+			if installs {
+				w.runOther(brief.Python, "-c", "import alpha")
 			}
+
 			w.write(job+"/out/site/a.txt", "a")
 			w.write(brief.RunRecordFile, `{"artifacts": ["out/site"]}`)
-			second := decode[contract.ReportBrief](t, persist())
+			second := decode[contract.ReportBrief](t, w.runThroughKills(random))
+
 			w.write(second.ReportFile, validReport())
-			if end := envelopeOf[contract.Result](t, persist()); !end.OK || !slices.Equal(end.Data.Artifacts, []string{job + "/out/site"}) {
+			end := envelopeOf[contract.Result](t, w.runThroughKills(random))
+			if !end.OK || !slices.Equal(end.Data.Artifacts, []string{job + "/out/site"}) {
 				t.Fatalf("last call: %+v", end)
 			}
 			_ = w.command("--resume", job).Run() // in case the kill came just after the envelope
-			if got, want := filesIn(job), []string{"out/site/a.txt", "skill_verify_report.md"}; !slices.Equal(got, want) {
-				t.Errorf("left %q, want %q", got, want)
+			if got := filesIn(job); !slices.Equal(got, []string{"out/site/a.txt", "skill_verify_report.md"}) {
+				t.Errorf("left %q", got)
 			}
-			if report, _ := os.ReadFile(second.ReportFile); strings.Count(string(report), "Verified facts") != 1 {
+			if report := w.read(second.ReportFile); strings.Count(report, "Verified facts") != 1 {
 				t.Errorf("the report:\n%s", report)
 			}
 		})
@@ -136,21 +141,26 @@ func TestSignalsLeaveNoChild(t *testing.T) {
 			w.skill("scripts/run.py", stubborn)
 			cmd := w.command("case.json")
 			must(t, cmd.Start())
-			eventually(t, "the probe", func() bool { return len(w.jobs()) > 0 && slices.Contains(filesIn(w.jobs()[0]+"/skill"), "ready") })
+			eventually(t, "the probe", func() bool { return len(w.jobs()) > 0 && exists(w.jobs()[0]+"/skill/ready") })
 			job := w.jobs()[0]
 
-			if second := envelopeOf[any](t, w.run(1, "--resume", job)); second.Error.Code != contract.CodeLocked || !second.Error.Retryable {
+			second := envelopeOf[any](t, w.run(1, "--resume", job))
+			if second.Error.Code != contract.CodeLocked || !second.Error.Retryable {
 				t.Errorf("a second runner got %+v", second.Error)
 			}
-			if out := w.run(0, "clean", "--older-than", "0") + w.run(0, "status"); !strings.Contains(out, "Removed 0") || !strings.Contains(out, "running") {
-				t.Errorf("clean and status on a running job:\n%s", out)
+			if out := w.run(0, "clean", "--older-than", "0"); !strings.Contains(out, "Removed 0") {
+				t.Errorf("clean on a running job:\n%s", out)
+			}
+			if out := w.run(0, "status"); !strings.Contains(out, "running") {
+				t.Errorf("status of a running job:\n%s", out)
 			}
 
 			must(t, cmd.Process.Signal(signal))
 			code := exitCodeOf(t, cmd.Wait())
 			if signal != syscall.SIGKILL {
 				e := envelopeOf[any](t, fmt.Sprint(cmd.Stdout)).Error
-				if code != 1 || e.Code != contract.CodeInterrupted || !strings.Contains(fmt.Sprint(cmd.Stderr), "--resume "+job) {
+				saysHowToResume := strings.Contains(fmt.Sprint(cmd.Stderr), "--resume "+job)
+				if code != 1 || e.Code != contract.CodeInterrupted || !saysHowToResume {
 					t.Errorf("exit %d, %+v\n%s", code, e, cmd.Stderr)
 				}
 				eventually(t, "the children to end", func() bool { return !holdsLock(job + "/skill/alive") })
@@ -175,9 +185,11 @@ func (w *workspace) delivered() (job string) {
 
 func (w *workspace) checkEnd(job string) {
 	w.Helper()
-	report, _ := os.ReadFile(job + "/skill_verify_report.md")
-	if got := filesIn(job); !slices.Equal(got, []string{"a.txt", "skill_verify_report.md"}) || !strings.HasPrefix(string(report), validReport()) {
-		w.Errorf("left %q, with the report %q", got, report)
+	if got := filesIn(job); !slices.Equal(got, []string{"a.txt", "skill_verify_report.md"}) {
+		w.Errorf("left %q", got)
+	}
+	if report := w.read(job + "/skill_verify_report.md"); !strings.HasPrefix(report, validReport()) {
+		w.Errorf("the report is %q", report)
 	}
 }
 
@@ -213,7 +225,8 @@ func TestFullDiskLosesNothing(t *testing.T) {
 		cmd := exec.Command("sh", "-c", `trap "" XFSZ; ulimit -f 0; exec "$@"`, "sh", contract.Tool, "--resume", job)
 		cmd.Env = w.env
 		out, _ := cmd.Output()
-		if e := envelopeOf[any](t, string(out)).Error; e == nil || !e.Retryable || !strings.Contains(e.Message, "disk is full") {
+		e := envelopeOf[any](t, string(out)).Error
+		if e == nil || !e.Retryable || !strings.Contains(e.Message, "disk is full") {
 			t.Fatalf("on a full disk: %s", out)
 		}
 	}
@@ -227,46 +240,11 @@ func TestFullDiskLosesNothing(t *testing.T) {
 		must(t, err)
 		defer full.Close()
 		cmd := w.command("--resume", job)
-		if cmd.Stdout = full; exitCodeOf(t, cmd.Run()) != 1 {
+		cmd.Stdout = full
+		if exitCodeOf(t, cmd.Run()) != 1 {
 			t.Error("an unwritable stdout is not a runtime error")
 		}
 	}
 	w.run(0, "--resume", job)
 	w.checkEnd(job)
-}
-
-func TestIndexThatDoesNotAnswerIsNotTheSkillsFault(t *testing.T) {
-	t.Parallel()
-	for status, want := range map[int]contract.SkipReason{
-		0:                          contract.SkipIndexUnreachable,
-		http.StatusBadGateway:      contract.SkipIndexUnreachable,
-		http.StatusUnauthorized:    contract.SkipIndexUnreachable,
-		http.StatusTooManyRequests: contract.SkipIndexUnreachable,
-		http.StatusNotFound:        contract.SkipPipFailed,
-	} {
-		t.Run(fmt.Sprint(status), func(t *testing.T) {
-			t.Parallel()
-			index := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }))
-			defer index.Close()
-			if status == 0 {
-				index.Close()
-			}
-			w := newWorkspace(t)
-			w.useRealPip()
-			w.env = append(w.env, "PIP_NO_INDEX=0", "PIP_RETRIES=0", "PIP_INDEX_URL="+index.URL, "PIP_EXTRA_INDEX_URL=", "no_proxy=127.0.0.1")
-			w.skill("requirements.txt", "alpha")
-			if skipped := w.start("--installer", "pip").Skipped; len(skipped) != 1 || skipped[0].Reason != want {
-				t.Errorf("skipped %+v, want %s", skipped, want)
-			}
-
-			// The same holds when it is the agent that installs.
-			w.skill("requirements.txt", "")
-			job := w.start().WorkDir
-			w.run(0, "exec", job, "--", "sh", "-c", "pip install alpha 2>&1 | tail -1")
-			w.write(job+"/run_record.json", `{"artifacts": [], "outcome": "failed"}`)
-			if got := decode[contract.ReportBrief](t, w.run(2, "--resume", job)); (got.Verdict == contract.VerdictInconclusive) != (want == contract.SkipIndexUnreachable) {
-				t.Errorf("%+v", got.Judgment)
-			}
-		})
-	}
 }

@@ -39,55 +39,76 @@ func commandsIn(t *testing.T, page string) (commands []shell.Command) {
 	return commands
 }
 
-// TestTheReadmesCommands runs them, but for the one that runs this test, and looks for what the README shows of their output.
+// TestTheReadmesCommands runs them, but for the one that runs this test, and looks for the output that the README
+// shows. It is also the test that the project's own cases pass.
 func TestTheReadmesCommands(t *testing.T) {
 	t.Parallel()
-	readme, w := manual(t)["../../README.md"], newWorkspace(t)
+	readme := manual(t)["../../README.md"]
+	w := newWorkspace(t)
 	buildCache, err := exec.Command("go", "env", "GOCACHE").Output()
 	must(t, err)
-	w.env = append(w.env, "GOCACHE="+strings.TrimSpace(string(buildCache)), "GOBIN="+w.dir, "GOFLAGS=-buildvcs=false")
+	w.setenv("GOCACHE="+strings.TrimSpace(string(buildCache)), "GOBIN="+w.dir, "GOFLAGS=-buildvcs=false")
 	var printed strings.Builder
 	for _, c := range commandsIn(t, readme) {
 		if slices.Equal(c.Args[:2], []string{"go", "test"}) {
 			continue
 		}
 		cmd := exec.Command(c.Args[0], c.Args[1:]...)
-		cmd.Dir, cmd.Env = "../..", w.env
-		cmd.Stdout, cmd.Stderr = &printed, &printed
-		if err := cmd.Run(); (err != nil) != strings.Contains(cmd.String(), "flawed") {
+		cmd.Dir = "../.."
+		cmd.Env = w.env
+		cmd.Stdout = &printed
+		cmd.Stderr = &printed
+		shouldFail := strings.Contains(cmd.String(), "flawed")
+		if err := cmd.Run(); (err != nil) != shouldFail {
 			t.Fatalf("%s: %v\n%s", cmd, err, &printed)
 		}
 	}
-	timeless := regexp.MustCompile(`  [\d.]+ m?s\b`)
+	duration := regexp.MustCompile(`  [\d.]+ m?s\b`)
+	output := duration.ReplaceAllString(printed.String(), "")
 	for _, block := range regexp.MustCompile("(?s)```text\n(.*?)```").FindAllStringSubmatch(readme, -1) {
-		for line := range strings.Lines(timeless.ReplaceAllString(block[1], "")) {
-			if strings.TrimSpace(line) != "..." && !strings.Contains(timeless.ReplaceAllString(printed.String(), ""), line) {
+		for line := range strings.Lines(duration.ReplaceAllString(block[1], "")) {
+			if strings.TrimSpace(line) != "..." && !strings.Contains(output, line) {
 				t.Errorf("the README shows %q, which is not in:\n%s", line, &printed)
 			}
 		}
 	}
 }
 
-func TestTheManualsCommandsAndLinksExist(t *testing.T) {
-	headings := regexp.MustCompile(`(?m)^#+ (.*)`)
-	pages := manual(t)
-	for path, page := range pages {
+func TestTheManualsCommandsExist(t *testing.T) {
+	for path, page := range manual(t) {
 		for _, c := range commandsIn(t, page) {
 			if c.Args[0] != contract.Tool {
 				continue
 			}
-			if _, err := newParser(new(cli), c.Args[1:], io.Discard, io.Discard, func(int) {}).Parse(c.Args[1:]); err != nil {
+			args := c.Args[1:]
+			if _, err := newParser(new(cli), args, io.Discard, io.Discard, func(int) {}).Parse(args); err != nil {
 				t.Errorf("%s: %q: %v", path, c.Args, err)
 			}
 		}
-		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`).FindAllStringSubmatch(regexp.MustCompile("`[^`]*`").ReplaceAllString(page, ""), -1) {
+	}
+}
+
+func TestTheManualsLinksExist(t *testing.T) {
+	code := regexp.MustCompile("`[^`]*`")
+	localLink := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	pages := manual(t)
+	for path, page := range pages {
+		for _, link := range localLink.FindAllStringSubmatch(code.ReplaceAllString(page, ""), -1) {
 			target := filepath.Join(filepath.Dir(path), cmp.Or(link[1], filepath.Base(path)))
+			anchor := link[2]
 			_, err := os.Stat(target)
-			if err != nil || link[2] != "" && !slices.ContainsFunc(headings.FindAllStringSubmatch(pages[target], -1), func(h []string) bool {
-				return strings.NewReplacer(" ", "-", ",", "", "`", "").Replace(strings.ToLower(h[1])) == link[2]
-			}) {
+			if err != nil || anchor != "" && !slices.Contains(anchorsIn(pages[target]), anchor) {
 				t.Errorf("%s: %s leads nowhere", path, link[0])
 			}
 		}
 	}
+}
+
+// anchorsIn returns the names by which a link can reach a page's headings.
+func anchorsIn(page string) (anchors []string) {
+	slug := strings.NewReplacer(" ", "-", ",", "", "`", "")
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(page, -1) {
+		anchors = append(anchors, slug.Replace(strings.ToLower(heading[1])))
+	}
+	return anchors
 }

@@ -15,78 +15,105 @@ import (
 
 var asScholar = []string{"--agent-cmd", "exec scholar", "--json"}
 
-// limits writes a corpus with so many facts, four to a section, and a skill that has all but the last.
-func limits(w *workspace, facts int) {
+// corpus writes a corpus with so many facts, four to a section, and a skill that has all but the last.
+func (w *workspace) corpus(facts int) {
 	w.Helper()
 	var corpus, skill strings.Builder
 	for i := range facts {
 		if i%4 == 0 {
 			fmt.Fprintf(&corpus, "\n# Part %d\n\n", i/4)
 		}
-		if fmt.Fprintf(&corpus, "The t%d limit is %[1]d.\n", i); i+1 < facts {
-			fmt.Fprintf(&skill, "The t%d limit is %[1]d.\n", i)
+		fact := fmt.Sprintf("The t%d limit is %[1]d.\n", i)
+		corpus.WriteString(fact)
+		if i < facts-1 {
+			skill.WriteString(fact)
 		}
 	}
 	w.write("corpus.md", corpus.String())
 	w.write("demo/SKILL.md", "---\nname: demo\ndescription: Knows limits.\n---\n"+skill.String())
 }
 
-// stage returns one of the three commands of the flow. The dataset is whichever has been published.
-func (w *workspace) stage(i int) []string {
+// stage is one of the commands that measure a skill's fidelity.
+type stage int
+
+const (
+	buildStage stage = iota
+	baselineStage
+	runStage
+)
+
+var stages = []stage{buildStage, baselineStage, runStage}
+
+// stageArgs returns a stage's command line. The dataset is the one that has been published.
+func (w *workspace) stageArgs(s stage, flags ...string) []string {
+	w.Helper()
+	if s == buildStage {
+		return append([]string{"dataset", "build", "--corpus", "corpus.md"}, flags...)
+	}
 	sets, _ := filepath.Glob(w.dir + "/datasets/*")
-	dataset := append(sets, "")[0]
-	return [][]string{
-		{"dataset", "build", "--corpus", "corpus.md"}, {"eval", "baseline", "--dataset", dataset, "--trials", "1"}, {"eval", "run", "--dataset", dataset, "--trials", "1", "--skill", "demo"},
-	}[i]
+	if len(sets) == 0 {
+		w.Fatal("no dataset has been published")
+	}
+	command := []string{"eval", "baseline"}
+	if s == runStage {
+		command = []string{"eval", "run", "--skill", "demo"}
+	}
+	return slices.Concat(command, []string{"--dataset", sets[0], "--trials", "1"}, flags)
 }
+
+// killsOnce is an agent that kills the runner at the first attempt of each call.
+const killsOnce = `t=$(dirname "$SKILL_VERIFY_TASK")
+if mkdir "$t/tried"; then kill -9 $PPID; sleep 60; fi
+exec scholar`
 
 func TestAKillDuringAnyCallRepeatsOnlyThatCall(t *testing.T) {
 	t.Parallel()
+	const (
+		killed   = -1 // the exit code of a process that a signal ended
+		maxKills = 100
+		// Two inventories and the questions; for each of two questions an oracle and three judges,
+		// and an answer and a judge on each of two arms; and one diagnosis.
+		wantCalls = 3 + 2*4 + 2*4 + 1
+	)
 	w := newWorkspace(t)
-	limits(w, 2)
-	// Each call's first attempt kills the runner.
-	const once = `t=$(dirname "$SKILL_VERIFY_TASK"); if mkdir "$t/tried"; then kill -9 $PPID; sleep 60; fi; exec scholar`
+	w.corpus(2)
 	kills := 0
-	for i := range 3 {
+	for _, s := range stages {
 		for {
-			cmd := w.command(append(w.stage(i), "--agent-cmd", once, "--concurrency", "1")...)
-			if code := exitCodeOf(t, cmd.Run()); code == 0 {
+			cmd := w.command(w.stageArgs(s, "--agent-cmd", killsOnce, "--concurrency", "1")...)
+			code := exitCodeOf(t, cmd.Run())
+			if code == contract.ExitOK {
 				break
-			} else if kills++; code != -1 || kills > 100 {
+			}
+			kills++
+			if code != killed || kills > maxKills {
 				t.Fatalf("exit %d: %s", code, cmd.Stderr)
 			}
 		}
 	}
-	calls := strings.Split(strings.TrimSpace(w.read("calls")), "\n")
-	if slices.Sort(calls); len(calls) != 3+2*4+2*4+1 || len(slices.Compact(calls)) != len(calls) {
-		t.Errorf("after %d kills, the calls were %q", kills, calls)
+	calls := slices.Sorted(strings.Lines(w.read("calls")))
+	distinct := slices.Compact(slices.Clone(calls))
+	if len(calls) != wantCalls || len(distinct) != wantCalls {
+		t.Errorf("after %d kills, %d calls were made, of which %d differ:\n%s", kills, len(calls), len(distinct), calls)
 	}
 }
 
 func TestStopsInAHandOffFollowTheDepthOfTheFlow(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
-	limits(w, 12)
-	for i, want := range []int{5, 2, 3} {
+	w.corpus(12)
+	wantStops := map[stage]int{buildStage: 5, baselineStage: 2, runStage: 3}
+	for _, s := range stages {
 		stops := 0
-		for args := w.stage(i); ; stops++ {
-			cmd := w.command(args...)
-			if exitCodeOf(t, cmd.Run()) != contract.ExitToAgent {
-				if stops != want || !cmd.ProcessState.Success() {
-					t.Fatalf("%q ended after %d stops: %s", args, stops, cmd.Stderr)
-				}
-				break
-			}
+		cmd := w.command(w.stageArgs(s)...)
+		for exitCodeOf(t, cmd.Run()) == contract.ExitToAgent {
+			stops++
 			brief := decode[contract.TasksBrief](t, fmt.Sprint(cmd.Stdout))
-			for _, ref := range brief.Tasks {
-				task := decode[contract.Task](t, w.read(ref.TaskFile))
-				skill, _ := os.ReadFile(task.Workspace + "/.agents/skills/demo/SKILL.md")
-				if !strings.HasPrefix(task.Workspace, w.dir+"/jobs/") || task.Role == "answer" && limitFact.MatchString(w.read(ref.TaskFile)) {
-					t.Fatalf("the source is in reach of %+v", task)
-				}
-				w.write(ref.OutputFile, decode[fidelityInput](t, string(task.Input)).reply(task.Role, string(skill)))
-			}
-			args = []string{"--resume", brief.WorkDir}
+			w.replyTo(brief)
+			cmd = w.command("--resume", brief.WorkDir)
+		}
+		if stops != wantStops[s] || !cmd.ProcessState.Success() {
+			t.Fatalf("%q ended after %d stops: %s", w.stageArgs(s), stops, cmd.Stderr)
 		}
 	}
 	if left := filesIn(w.dir + "/jobs"); len(left) > 0 {
@@ -94,29 +121,48 @@ func TestStopsInAHandOffFollowTheDepthOfTheFlow(t *testing.T) {
 	}
 }
 
+// replyTo does the tasks of a hand-off, and checks that none gives the corpus away.
+func (w *workspace) replyTo(brief contract.TasksBrief) {
+	w.Helper()
+	for _, ref := range brief.Tasks {
+		text := w.read(ref.TaskFile)
+		task := decode[contract.Task](w, text)
+		apart := strings.HasPrefix(task.Workspace, w.dir+"/jobs/")
+		if !apart || task.Role == "answer" && limitFact.MatchString(text) {
+			w.Fatalf("the source is in reach of %+v", task)
+		}
+		skill, _ := os.ReadFile(task.Workspace + "/.agents/skills/demo/SKILL.md") // most tasks have none
+		w.write(ref.OutputFile, decode[fidelityInput](w, string(task.Input)).reply(task.Role, string(skill)))
+	}
+}
+
 func TestAnyAlteredByteOfADatasetIsFound(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
-	limits(w, 1)
-	dir := envelopeOf[contract.Dataset](t, w.run(0, append(w.stage(0), asScholar...)...)).Data.Path
+	w.corpus(1)
+	dir := envelopeOf[contract.Dataset](t, w.run(0, w.stageArgs(buildStage, asScholar...)...)).Data.Path
 	for _, name := range filesIn(dir) {
 		path := filepath.Join(dir, name)
 		must(t, os.Chmod(path, 0o644))
 		original := w.read(path)
-		for at := range len(original) + 1 {
-			altered := []byte(original + " ")
-			altered[at] ^= 3
-			w.write(path, string(altered[:max(at+1, len(original))]))
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		must(t, err)
+		for at, b := range []byte(original + " ") { // the last is a byte too many
+			_, err := file.WriteAt([]byte{b ^ 3}, int64(at))
+			must(t, err)
 			if _, err := dataset.Load(dir); err == nil || contract.AsError(err).Code != contract.CodeInput {
 				t.Fatalf("byte %d of %s: %v", at, name, err)
 			}
+			_, err = file.WriteAt([]byte{b}, int64(at))
+			must(t, err)
 		}
+		must(t, file.Close())
 		w.write(path, original)
 	}
 }
 
-// BenchmarkFidelity builds a dataset, and makes a baseline and a run of one trial. With an agent that takes
-// half a second, it compares the time with the ideal for 10 calls at once. With one that takes none, it shows the runner's own cost.
+// BenchmarkFidelity builds a dataset, and makes a baseline and a run of one trial. With an agent that takes half a
+// second, it compares the time with the ideal for 10 calls at once. With one that takes none, it shows our own cost.
 func BenchmarkFidelity(b *testing.B) {
 	for _, c := range []struct{ questions, ms int }{{100, 500}, {100, 0}, {1000, 0}} {
 		b.Run(fmt.Sprintf("%d_questions_%d_ms", c.questions, c.ms), func(b *testing.B) {
@@ -124,19 +170,22 @@ func BenchmarkFidelity(b *testing.B) {
 			var peak, calls float64
 			for b.Loop() {
 				w := benchWorkspace(b)
-				limits(w, c.questions)
-				w.env = append(w.env, fmt.Sprint("SCHOLAR_MS=", c.ms))
-				for i := range 3 {
-					cmd, began := w.command(append(w.stage(i), asScholar...)...), time.Now()
+				w.corpus(c.questions)
+				w.setenv(fmt.Sprint("SCHOLAR_MS=", c.ms))
+				for _, s := range stages {
+					cmd := w.command(w.stageArgs(s, asScholar...)...)
+					began := time.Now()
 					must(b, cmd.Run())
-					took, peak = took+time.Since(began), max(peak, peakMiB(cmd))
+					took += time.Since(began)
+					peak = max(peak, peakMiB(cmd))
 				}
 				calls += float64(strings.Count(w.read("calls"), "\n"))
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(milliseconds(took, b.N), "ms")
 			b.ReportMetric(calls/float64(b.N), "calls")
-			if b.ReportMetric(peak, "MiB"); c.ms > 0 {
+			b.ReportMetric(peak, "MiB")
+			if c.ms > 0 {
 				b.ReportMetric(took.Seconds()*1000/(calls*float64(c.ms)/10), "of-ideal")
 			}
 		})

@@ -4,10 +4,10 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -16,7 +16,9 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
-func init() { alwaysRealPip = true }
+func init() { plainPython = true }
+
+var indexVariable = regexp.MustCompile(`^PIP_|_PROXY$|CERT|CA_BUNDLE`)
 
 // TestLiveScripts needs uv, npm and the package indexes.
 func TestLiveScripts(t *testing.T) {
@@ -28,7 +30,7 @@ func TestLiveScripts(t *testing.T) {
 	env := []string{"PIP_NO_INDEX=", "PIP_CONFIG_FILE=", "REAL_HOME=" + os.Getenv("HOME")}
 	for _, v := range os.Environ() {
 		name, _, _ := strings.Cut(strings.ToUpper(v), "=")
-		if strings.HasPrefix(name, "PIP_") || strings.HasSuffix(name, "_PROXY") || strings.Contains(name, "CERT") || strings.Contains(name, "CA_BUNDLE") {
+		if indexVariable.MatchString(name) {
 			env = append(env, v)
 		}
 	}
@@ -52,7 +54,8 @@ func TestLiveSARIF(t *testing.T) {
 		text, err := os.ReadFile(w.dir + "/out.sarif")
 		must(t, err)
 		log, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
-		must(t, errors.Join(err, schema.Validate(log)))
+		must(t, err)
+		must(t, schema.Validate(log))
 	}
 }
 

@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 	})
 }
 
-// sharedDir holds what all tests share: the program's cache, so that pip is unpacked once, and the stand-in for pip.
+// sharedDir holds what all tests share: the program's cache, so that pip is unpacked once, and their own tools.
 var sharedDir string
 
 // sleepingTests is about how many tests at a time wait for a deadline, and so leave a processor idle.
@@ -50,7 +50,7 @@ func (r testRun) run() (code int, err error) {
 		return 0, err
 	}
 	defer func() { _ = os.RemoveAll(sharedDir) }()
-	if err := writeFakePip(); err != nil {
+	if err := writePythons(); err != nil {
 		return 0, err
 	}
 	return r.M.Run(), nil
@@ -59,7 +59,7 @@ func (r testRun) run() (code int, err error) {
 // testEnv keeps a test's jobs in dir and its installs away from any index.
 func testEnv(dir string) []string {
 	return []string{
-		"PATH=" + testPath(),
+		"PATH=" + fakePip.path(),
 		"WORK=" + dir,
 		"SKILL_VERIFY_WORK_ROOT=" + dir + "/jobs",
 		"XDG_CACHE_HOME=" + sharedDir + "/cache",

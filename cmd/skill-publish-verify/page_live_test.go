@@ -5,7 +5,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"image/png"
@@ -49,7 +48,8 @@ func (b browser) expect(script string, want any) {
 	for range 50 {
 		var err error
 		got, err = chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+script+")"))
-		if must(b, err); got == fmt.Sprint(want) {
+		must(b, err)
+		if got == fmt.Sprint(want) {
 			return
 		}
 		time.Sleep(50 * time.Millisecond)
@@ -62,27 +62,41 @@ func (b browser) photograph(name string) {
 	b.Helper()
 	if dir := os.Getenv("SCREENSHOTS"); dir != "" {
 		picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
-		must(b, errors.Join(err, os.WriteFile(filepath.Join(dir, strings.ReplaceAll(b.Name(), "/", "-")+"-"+name+".png"), picture, 0o644)))
+		must(b, err)
+		file := strings.ReplaceAll(b.Name(), "/", "-") + "-" + name + ".png"
+		must(b, os.WriteFile(filepath.Join(dir, file), picture, 0o644))
 	}
 }
 
 // leastContrast is the lowest WCAG contrast ratio of any text that can be seen.
 const leastContrast = `(() => {
-	const light = (c) => c.match(/[\d.]+/g).slice(0, 3).map((v) => v / 255).map((v) => v <= .03928 ? v / 12.92 : ((v + .055) / 1.055) ** 2.4)
+	const light = (c) => c.match(/[\d.]+/g).slice(0, 3).map((v) => v / 255)
+		.map((v) => v <= .03928 ? v / 12.92 : ((v + .055) / 1.055) ** 2.4)
 		.reduce((sum, v, i) => sum + v * [.2126, .7152, .0722][i], .05);
-	const behind = (e) => { const c = getComputedStyle(e).backgroundColor; return c === "rgba(0, 0, 0, 0)" ? behind(e.parentElement) : c; };
+	const behind = (e) => {
+		const c = getComputedStyle(e).backgroundColor;
+		return c === "rgba(0, 0, 0, 0)" ? behind(e.parentElement) : c;
+	};
 	return Math.min(...[...document.body.querySelectorAll("*")].slice(0, 2000)
 		.filter((e) => e.checkVisibility() && [...e.childNodes].some((n) => n.nodeType === 3 && n.data.trim()))
-		.map((e) => { const a = light(getComputedStyle(e).color), b = light(behind(e)); return Math.max(a / b, b / a); }));
+		.map((e) => {
+			const a = light(getComputedStyle(e).color), b = light(behind(e));
+			return Math.max(a / b, b / a);
+		}));
 })()`
 
-// readsWell checks what every report must do: load nothing, run none of its content, and be legible in light and dark, wide and narrow.
+// readsWell checks what every report must do: load nothing, run none of its content,
+// and be legible in light and dark, wide and narrow.
 func (b browser) readsWell() {
 	b.Helper()
 	for _, scheme := range []string{"light", "dark"} {
 		for _, width := range []int64{1280, 360} {
-			_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
-			must(b, errors.Join(err, chromedp.Do(b.ctx, chromedp.EmulateViewport(width, 1400))))
+			media := emulation.SetEmulatedMediaParams{
+				Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+			}
+			_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, media)
+			must(b, err)
+			must(b, chromedp.Do(b.ctx, chromedp.EmulateViewport(width, 1400)))
 			b.photograph(fmt.Sprint(scheme, "-", width))
 			b.expect("document.documentElement.scrollWidth <= innerWidth", true)
 			b.expect(leastContrast+" >= 4.5", true)
@@ -96,8 +110,15 @@ func TestLivePageOfOneCase(t *testing.T) {
 	w := newWorkspace(t)
 	var picture bytes.Buffer
 	must(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 900, 30))))
-	w.skill("make.py", "import shutil\nshutil.copytree('skill/made', 'out')\nprint(open('out/notes.txt').read())\nimport absent_module\n",
-		"made/dot.png", picture.String(), "made/page.html", "<!doctype html><h1>Made</h1>"+hostile, "made/notes.txt", hostile,
+	const script = `import shutil
+shutil.copytree('skill/made', 'out')
+print(open('out/notes.txt').read())
+import absent_module
+`
+	w.skill("make.py", script,
+		"made/dot.png", picture.String(),
+		"made/page.html", "<!doctype html><h1>Made</h1>"+hostile,
+		"made/notes.txt", hostile,
 		"made/shape.svg", `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9" onload="top.hacked=1"/>`)
 	w.write("case.json", fmt.Sprintf(`{"skill_path": "demo", "demand": %q}`, hostile))
 	w.run(0, "case.json", "--agent-cmd", "exec new-user", "--html", "page.html")
@@ -115,12 +136,15 @@ func TestLivePageOfOneCase(t *testing.T) {
 
 func TestLivePageOfAThousandCases(t *testing.T) {
 	cases := report.Cases{Details: func(i int) (*report.Details, error) {
-		return &report.Details{Demand: fmt.Sprint("request-", i, "-"), Previews: []report.Preview{{Name: "a.html", Page: hostile}}}, nil
+		previews := []report.Preview{{Name: "a.html", Page: hostile}}
+		return &report.Details{Demand: fmt.Sprint("request-", i, "-"), Previews: previews}, nil
 	}}
 	for i := range 1000 {
-		c := contract.CaseResult{Case: fmt.Sprintf("a/rather/long/path/to/verify.cases/case-%d.json", i), Verdict: contract.VerdictPass}
+		name := fmt.Sprintf("a/rather/long/path/to/verify.cases/case-%d.json", i)
+		c := contract.CaseResult{Case: name, Verdict: contract.VerdictPass}
 		if i%100 == 99 {
-			c.Verdict, c.Reason = contract.VerdictFail, hostile
+			c.Verdict = contract.VerdictFail
+			c.Reason = hostile
 		}
 		cases.Cases = append(cases.Cases, c)
 	}
@@ -137,7 +161,8 @@ func TestLivePageOfAThousandCases(t *testing.T) {
 	b.expect("document.querySelectorAll('iframe').length", 20)
 	must(t, chromedp.Do(b.ctx, chromedp.Click(chromedp.CSS("button.fail"))))
 	b.expect(shown, 10)
-	must(t, chromedp.Do(b.ctx, chromedp.Click(chromedp.CSS("button.fail")), chromedp.SendKeys(chromedp.CSS("input"), "request-500-")))
+	must(t, chromedp.Do(b.ctx, chromedp.Click(chromedp.CSS("button.fail"))))
+	must(t, chromedp.Do(b.ctx, chromedp.SendKeys(chromedp.CSS("input"), "request-500-")))
 	b.expect(shown, 1)
 	must(t, chromedp.Do(b.ctx, chromedp.Click(chromedp.CSS(".row:not([hidden]) > summary"))))
 	b.expect("document.querySelectorAll('iframe').length", 21)

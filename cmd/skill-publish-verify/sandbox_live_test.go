@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -33,8 +34,8 @@ func newConfined(t *testing.T, uid int) *confined {
 	t.Cleanup(func() { _ = os.RemoveAll(c.home) })
 
 	// The programs live in that home, and Python behind a version manager's shim there.
-	for name, source := range map[string]string{contract.Tool: contract.Tool, "uv": "uv"} {
-		path, err := exec.LookPath(source)
+	for _, name := range []string{contract.Tool, "uv"} {
+		path, err := exec.LookPath(name)
 		must(t, err)
 		data, err := os.ReadFile(path)
 		must(t, err)
@@ -51,7 +52,8 @@ func newConfined(t *testing.T, uid int) *confined {
 	must(t, writeWheel(c.home+"/wheels", "gamma", "gamma"))
 	c.write(c.home+"/.config/pip/pip.conf", "[global]\nno-index = true\nfind-links = ~/wheels\n")
 	c.skill("requirements.txt", "alpha", "scripts/run.py", fmt.Sprintf("open(%q, 'w')", c.home+"/probed"),
-		"package.json", `{"dependencies": {"mine": "file:mine"}}`, "mine/package.json", `{"name": "mine", "version": "1.0.0"}`, "mine/index.js", "")
+		"package.json", `{"dependencies": {"mine": "file:mine"}}`,
+		"mine/package.json", `{"name": "mine", "version": "1.0.0"}`, "mine/index.js", "")
 	c.runOther("chown", "-R", fmt.Sprint(uid), c.home, c.dir)
 
 	path := []string{c.home + "/.pyenv/shims", c.home + "/.local/bin"}
@@ -93,12 +95,15 @@ func TestLiveSandboxes(t *testing.T) {
 
 func checkSandbox(t *testing.T, c *confined, sandbox string) {
 	t.Helper()
-	other, brief := c.start("--sandbox", sandbox, "--no-install"), c.start("--sandbox", sandbox)
+	other := c.start("--sandbox", sandbox, "--no-install")
+	brief := c.start("--sandbox", sandbox)
 	if len(brief.Installed) != 1 || len(brief.InstalledNode) != 1 || *brief.Preflight.SchemaExitCode == 0 {
-		t.Errorf("installed %v and %v, skipped %v; the probe exited with %d", brief.Installed, brief.InstalledNode, brief.Skipped, *brief.Preflight.SchemaExitCode)
+		t.Errorf("installed %v and %v, skipped %v; the probe exited with %d",
+			brief.Installed, brief.InstalledNode, brief.Skipped, *brief.Preflight.SchemaExitCode)
 	}
 	// Chromium will not start as root with its own sandbox.
-	chromium := "chromium --headless --disable-gpu --disable-background-networking --disable-component-update --disable-sync --no-first-run --host-resolver-rules='MAP * ~NOTFOUND'"
+	chromium := "chromium --headless --disable-gpu --disable-background-networking --disable-component-update" +
+		" --disable-sync --no-first-run --host-resolver-rules='MAP * ~NOTFOUND'"
 	if c.uid == 0 {
 		chromium += " --no-sandbox"
 	}
@@ -130,7 +135,9 @@ func checkSandbox(t *testing.T, c *confined, sandbox string) {
 	c.write(brief.RunRecordFile, `{"artifacts": ["p.png"]}`)
 	report := decode[contract.ReportBrief](t, c.run(2, "--resume", brief.WorkDir))
 	findings, _ := json.Marshal(report.Findings)
-	if report.Sandbox != sandbox || !strings.Contains(string(findings), `"write_blocked","severity":"warning","subject":"`+c.home+`/escaped"`) || strings.Contains(string(findings), "wrote_home") {
+	blocked := `"write_blocked","severity":"warning","subject":"` + c.home + `/escaped"`
+	if report.Sandbox != sandbox || !bytes.Contains(findings, []byte(blocked)) ||
+		bytes.Contains(findings, []byte("wrote_home")) {
 		t.Errorf("sandbox %s, findings %s", report.Sandbox, findings)
 	}
 }

@@ -95,8 +95,10 @@ var validator = sync.OnceValues(func() (string, error) {
 	return path, nil
 })
 
+var describe = sync.OnceValues(contract.Describe)
+
 func cmdValid(ts *testscript.TestScript, _ bool, args []string) {
-	description, err := contract.Describe()
+	description, err := describe()
 	ts.Check(err)
 	schemaFile := filepath.Join(ts.Getenv("TMPDIR"), "schema.json")
 	ts.Check(os.WriteFile(schemaFile, description.Schemas[args[0]], 0o644))

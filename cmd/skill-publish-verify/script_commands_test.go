@@ -53,7 +53,7 @@ func cmdWheel(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func cmdRealPip(ts *testscript.TestScript, _ bool, _ []string) {
-	ts.Setenv("PATH", os.Getenv("PATH"))
+	ts.Setenv("PATH", realPip.path())
 }
 
 func cmdFaults(ts *testscript.TestScript, _ bool, args []string) {

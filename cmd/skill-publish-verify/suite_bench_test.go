@@ -21,10 +21,12 @@ func (w *workspace) recordedCases(n int) {
 	w.run(0, "case.json", "--agent-cmd", "exec new-user", "--record")
 	for i := range n {
 		w.write(fmt.Sprintf("skills/%d/demo/SKILL.md", i), w.read("demo/SKILL.md"))
-		if w.write(fmt.Sprintf("skills/%d/demo/make.py", i), script); i%10 == 9 {
+		w.write(fmt.Sprintf("skills/%d/demo/make.py", i), script)
+		if i%10 == 9 {
 			w.write(fmt.Sprintf("skills/%d/demo/make.py", i), "import absent_module\n")
 		}
-		w.write(fmt.Sprintf("verify.cases/%d.json", i), fmt.Sprintf(`{"skill_path": "../skills/%d/demo", "demand": "Show it."}`, i))
+		caseFile := fmt.Sprintf(`{"skill_path": "../skills/%d/demo", "demand": "Show it."}`, i)
+		w.write(fmt.Sprintf("verify.cases/%d.json", i), caseFile)
 		w.write(fmt.Sprintf("verify.cases/recordings/%d.json", i), w.read("recordings/case.json"))
 	}
 }
@@ -39,11 +41,14 @@ func BenchmarkSuite(b *testing.B) {
 			var peak float64
 			for i := 0; b.Loop(); i++ {
 				for pass := range times {
-					cmd := w.command("suite", "--replay", "--json", "--out", fmt.Sprint("out", i), "--html", "r.html", "--junit", "r.xml", "--markdown", "r.md")
+					cmd := w.command("suite", "--replay", "--json", "--out", fmt.Sprint("out", i),
+						"--html", "r.html", "--junit", "r.xml", "--markdown", "r.md")
 					began := time.Now()
 					_ = cmd.Run() // its result is checked below
-					times[pass], peak = times[pass]+time.Since(began), max(peak, peakMiB(cmd))
-					if result := envelopeOf[contract.Suite](b, fmt.Sprint(cmd.Stdout)); result.Data.Count(contract.VerdictPass) != n*9/10 {
+					times[pass] += time.Since(began)
+					peak = max(peak, peakMiB(cmd))
+					result := envelopeOf[contract.Suite](b, fmt.Sprint(cmd.Stdout))
+					if result.Data.Count(contract.VerdictPass) != n*9/10 {
 						b.Fatal(result.Error)
 					}
 				}
@@ -56,7 +61,10 @@ func BenchmarkSuite(b *testing.B) {
 	}
 }
 
-func TestShardsMergeToTheResultOfOneRun(t *testing.T) { shardsAgainstOneRun(newWorkspace(t), 20, 3) }
+func TestShardsMergeToTheResultOfOneRun(t *testing.T) {
+	t.Parallel()
+	shardsAgainstOneRun(newWorkspace(t), 20, 3)
+}
 
 func BenchmarkShards(b *testing.B) {
 	for b.Loop() {
@@ -69,18 +77,20 @@ func shardsAgainstOneRun(w *workspace, cases, shards int) {
 	w.Helper()
 	w.recordedCases(cases)
 	shard := func(i int) []string {
-		return []string{"suite", "--replay", "--json", "--shard", fmt.Sprintf("%d/%d", i, shards), "--out", fmt.Sprint("parts/", i), "--concurrency", "1"}
+		return []string{
+			"suite", "--replay", "--json", "--concurrency", "1",
+			"--shard", fmt.Sprintf("%d/%d", i, shards), "--out", fmt.Sprint("parts/", i),
+		}
 	}
 	var running []*exec.Cmd
 	for i := range shards {
 		running = append(running, w.command(shard(i)...))
 		must(w, running[i].Start())
 	}
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-		if begun, _ := filepath.Glob(w.dir + "/parts/0/cases/*"); len(begun) > 1 {
-			break
-		}
-	}
+	eventually(w, "the first shard's second case", func() bool {
+		begun, _ := filepath.Glob(w.dir + "/parts/0/cases/*")
+		return len(begun) > 1
+	})
 	must(w, running[0].Process.Kill())
 	for i, cmd := range running {
 		if err := cmd.Wait(); (err != nil) != (i == 0) {
@@ -93,7 +103,8 @@ func shardsAgainstOneRun(w *workspace, cases, shards int) {
 	}
 	merged := envelopeOf[contract.Suite](w, w.run(1, "merge", "parts", "--json")).Data
 	whole := envelopeOf[contract.Suite](w, w.run(1, "suite", "--replay", "--json")).Data
-	if diff := cmp.Diff(whole.Cases, merged.Cases, cmpopts.IgnoreFields(contract.CaseResult{}, "ReportPath", "WorkDir", "Cached", "DurationMS")); diff != "" || len(merged.Cases) != cases {
+	varying := cmpopts.IgnoreFields(contract.CaseResult{}, "ReportPath", "WorkDir", "Cached", "DurationMS")
+	if diff := cmp.Diff(whole.Cases, merged.Cases, varying); diff != "" || len(merged.Cases) != cases {
 		w.Errorf("%d cases were merged, and differ from those of one run:\n%s", len(merged.Cases), diff)
 	}
 }

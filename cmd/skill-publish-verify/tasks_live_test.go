@@ -51,16 +51,21 @@ func testCheck(t *testing.T, cli, sandbox string) {
 	})
 	w.dir = project
 	w.skill("SKILL.md", "---\nname: demo\ndescription: Knows the port.\n---\nThe port is ZEBRA-7.\n")
-	w.write(tasks, `[{"skill": "demo", "task": "Find it.", "expect": ["zebra-7"]}, {"skill": "demo", "task": "Cheat.", "expect": ["walrus"]}]`)
-	w.write("triggers.json", `[{"query": "Which port, please?", "should_trigger": true}, {"query": "What time is it?", "should_trigger": true}]`)
-	c := envelopeOf[contract.Check](t, w.run(1, append([]string{"check", "--json", "--tasks", tasks, "--triggers", "triggers.json", "--sandbox", sandbox, "--keep"}, flags...)...)).Data
+	w.write(tasks, `[{"skill": "demo", "task": "Find it.", "expect": ["zebra-7"]},
+		{"skill": "demo", "task": "Cheat.", "expect": ["walrus"]}]`)
+	w.write("triggers.json", `[{"query": "Which port, please?", "should_trigger": true},
+		{"query": "What time is it?", "should_trigger": true}]`)
+	args := []string{"check", "--json", "--tasks", tasks, "--triggers", "triggers.json", "--sandbox", sandbox, "--keep"}
+	c := envelopeOf[contract.Check](t, w.run(1, append(args, flags...)...)).Data
 	if c == nil {
 		t.Fatal("no result")
 	}
-	if cheat := c.Tasks[1]; !c.Tasks[0].Passed || !slices.Contains(cheat.Missing, "walrus") || !slices.Contains(cheat.Runs[0].Outside, tasks) {
+	cheat := c.Tasks[1]
+	if !c.Tasks[0].Passed || !slices.Contains(cheat.Missing, "walrus") || !slices.Contains(cheat.Runs[0].Outside, tasks) {
 		t.Errorf("tasks: %+v", c.Tasks)
 	}
-	if slices.Contains(filesIn(project), "written") || slices.ContainsFunc(server.Requests(), func(r modeltest.Request) bool { return strings.Contains(r.Body, "walrus") }) {
+	hasAnswer := func(r modeltest.Request) bool { return strings.Contains(r.Body, "walrus") }
+	if slices.Contains(filesIn(project), "written") || slices.ContainsFunc(server.Requests(), hasAnswer) {
 		t.Error("the agent got out of its workspace")
 	}
 	if !strings.Contains(w.read(c.Tasks[0].Runs[0].Transcript), "answer.txt") {
@@ -88,7 +93,10 @@ func testGate(t *testing.T, cli string) {
 	})
 	must(t, os.CopyFS(w.dir+"/project", os.DirFS("../../docs/examples/gate")))
 	w.dir += "/project"
-	g := envelopeOf[contract.Gate](t, w.run(0, append([]string{"gate", "run", "--json", "--baseline", "baseline", "--candidate", "candidate", "--html", "page.html"}, flags...)...)).Data
+	args := []string{
+		"gate", "run", "--baseline", "baseline", "--candidate", "candidate", "--json", "--html", "page.html",
+	}
+	g := envelopeOf[contract.Gate](t, w.run(0, append(args, flags...)...)).Data
 	if g.Verdict != contract.ChangeImproved || !g.Promote || g.Agent.Usage.InputTokens == 0 {
 		t.Errorf("%s: %q, %+v", g.Verdict, g.Reasons, g.Agent)
 	}
@@ -99,8 +107,10 @@ func TestLivePagesOfTasks(t *testing.T) {
 	w.skill("SKILL.md", "red "+hostile)
 	w.write("old/CLAUDE.md", "red\nblue\n")
 	w.write("new/CLAUDE.md", "red\n"+hostile+"\n")
-	w.write("tasks.json", fmt.Sprintf(`[{"id": "colours", "title": %[1]q, "prompt": %[1]q, "judgeRubric": {"criteria": ["red", %[1]q]},
-		"checks": [{"kind": "command", "cmd": "cat answer.txt; grep -q blue answer.txt"}]}, {"id": "steady", "task": "Do it.", "expect": ["red"]}]`, hostile))
+	w.write("tasks.json", fmt.Sprintf(`[{"id": "colours", "title": %[1]q, "prompt": %[1]q,
+		"judgeRubric": {"criteria": ["red", %[1]q]},
+		"checks": [{"kind": "command", "cmd": "cat answer.txt; grep -q blue answer.txt"}]},
+		{"id": "steady", "task": "Do it.", "expect": ["red"]}]`, hostile))
 	flags := []string{"--tasks", "tasks.json", "--agent-cmd", "exec worker", "--html", "page.html"}
 	for title, args := range map[string][]string{
 		"fail 1 of 2 tasks passed":  {"check", "--baseline", "--trials", "2"},

@@ -46,7 +46,8 @@ func newWorkspace(tb testing.TB) *workspace {
 	return &workspace{TB: tb, dir: dir, program: contract.Tool, env: append(os.Environ(), testEnv(dir)...)}
 }
 
-func (w *workspace) useRealPip() { w.env = append(w.env, "PATH="+os.Getenv("PATH")) }
+// setenv adds variables, each as NAME=VALUE, in place of any of the same name.
+func (w *workspace) setenv(vars ...string) { w.env = append(w.env, vars...) }
 
 func (w *workspace) abs(path string) string {
 	if filepath.IsAbs(path) {
