@@ -173,6 +173,10 @@ func (j *Job) Finish() error {
 		j.record.Phase = phaseFinished
 		return j.store(j.record)
 	}
+	if entries, _ := os.ReadDir(j.dir); len(entries) > 1 && !plainName().MatchString(j.record.Flow) {
+		// Files of the job stay, and without a record nothing would show that they are a job's.
+		return j.store(record{Format: formatVersion, Flow: j.record.Flow, Phase: phaseFinished})
+	}
 	// Renaming first means that a kill cannot leave half of the state behind.
 	scrap := filepath.Join(filepath.Dir(j.dir), scrapPrefix+filepath.Base(j.dir))
 	if os.Rename(PrivateDir(j.dir), scrap) != nil {

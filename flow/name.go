@@ -18,6 +18,10 @@ const maxNameBytes = 200
 // jobSuffix matches what newJobName puts after the name of the flow.
 var jobSuffix = lazy.Regexp(`-\d{6}-\d{6}-[0-9a-f]{6}$`)
 
+// plainName matches the flows whose finished jobs are known by the name of their directory alone.
+// Were that true of any name, old-verify-..., which a user has set aside, would pass for a job.
+var plainName = lazy.Regexp(`^[a-z_]+$`)
+
 // checkName returns why a flow's name cannot start the name of a job directory.
 func checkName(name string) error {
 	switch {

@@ -47,6 +47,8 @@ func TestJobsAreFoundWhateverTheFlowIsNamed(t *testing.T) {
 	for _, job := range jobs {
 		f := threeSteps(proceed)
 		f.Name = job.Flow
+		f.Release = func(*flow.Job, *trail) []string { return []string{"result"} }
+		must(t, os.WriteFile(filepath.Join(job.WorkDir, "result"), nil, 0o600))
 		_, _, err := resume(t, f, job.WorkDir, true)
 		must(t, err)
 		status, err := flow.Status(job.WorkDir)
@@ -84,5 +86,30 @@ func TestListLeavesOutScrapsAndRenamedJobs(t *testing.T) {
 		if jobs, err := flow.List(t.Context(), root); err != nil || len(jobs) > 0 {
 			t.Errorf("%s: listed %v, %v", prefix, jobs, err)
 		}
+	}
+}
+
+func TestFinishedJobsAreListedAndTheirLookalikesAreNot(t *testing.T) {
+	root := t.TempDir()
+	for _, name := range []string{"etl", "etl-v2"} {
+		f := threeSteps(proceed)
+		f.Name = name
+		f.Release = func(*flow.Job, *trail) []string { return []string{"result"} }
+		job, err := f.Start(root, trail{})
+		must(t, err)
+		must(t, os.WriteFile(filepath.Join(job.Dir(), "result"), nil, 0o600))
+		must(t, job.Close())
+		_, _, err = resume(t, f, job.Dir(), true)
+		must(t, err)
+		must(t, os.Mkdir(filepath.Join(root, "old-"+filepath.Base(job.Dir())), 0o700))
+	}
+	jobs, err := flow.List(t.Context(), root)
+	must(t, err)
+	var listed []string
+	for _, job := range jobs {
+		listed = append(listed, job.Flow+" "+string(job.State))
+	}
+	if got := strings.Join(listed, ", "); got != "etl finished, etl-v2 finished" {
+		t.Errorf("listed %s", got)
 	}
 }

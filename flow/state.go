@@ -29,7 +29,7 @@ const (
 	phaseWaiting  phase = "waiting"  // Node waits for an agent
 	phaseDriving  phase = "driving"  // Node has started an agent of its own
 	phaseClosing  phase = "closing"  // the outcome is settled but has not been reported
-	phaseFinished phase = "finished" // only a kept job still has a state by then
+	phaseFinished phase = "finished" // the outcome has been reported
 )
 
 // record is the content of the state file.
@@ -60,14 +60,14 @@ func (r record) handedOver() bool { return r.Phase == phaseWaiting || r.Phase ==
 
 func statePath(dir string) string { return filepath.Join(dir, privateDir, stateFile) }
 
-// readRecord reads the state of the job in dir. Cleanup leaves a finished job
-// no state, so such a job is known by its name alone.
+// readRecord reads the state of the job in dir. A finished job may have none left; see Job.Finish.
 func readRecord(dir string) (record, error) {
 	var r record
 	data, err := os.ReadFile(statePath(dir))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		if flow, ok := parseJobName(filepath.Base(dir)); ok && disk.Exists(dir) {
+		flow, ok := parseJobName(filepath.Base(dir))
+		if ok && plainName().MatchString(flow) && disk.Exists(dir) {
 			return record{Flow: flow, Phase: phaseFinished}, nil
 		}
 		return r, notAJob(dir)

@@ -55,13 +55,14 @@ func List(ctx context.Context, root string) ([]contract.JobStatus, error) {
 	var jobs []contract.JobStatus
 	for _, entry := range entries {
 		flow, ok := parseJobName(entry.Name())
-		if !ok || !entry.IsDir() {
+		dir := filepath.Join(root, entry.Name())
+		if !ok || !entry.IsDir() || !plainName().MatchString(flow) && !disk.Exists(statePath(dir)) {
 			continue
 		}
 		if info, err := entry.Info(); err != nil || !ownedByUser(info) {
 			continue
 		}
-		status, err := Status(filepath.Join(root, entry.Name()))
+		status, err := Status(dir)
 		if err != nil {
 			zerolog.Ctx(ctx).Warn().Msg(err.Error())
 			continue

@@ -10,7 +10,6 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/report"
-	"skill-publish-verify/internal/sys/lazy"
 )
 
 type cleanCmd struct {
@@ -62,17 +61,13 @@ func (c *cleanCmd) Run(ctx context.Context, out *console) error {
 // reap ends the processes that the job in dir left running.
 func reap(dir string) { jobenv.LedgerIn(flow.PrivateDir(dir)).Reap() }
 
-// plainFlowName matches the names of this program's flows. A finished job is known by the
-// name of its directory alone, so one that was saved as old-verify-... would pass for a job.
-var plainFlowName = lazy.Regexp(`^[a-z_]+$`)
-
 // selects reports whether a job is in a state to be removed.
 func (c *cleanCmd) selects(job contract.JobStatus) bool {
 	switch job.State {
 	case contract.JobRunning:
 		return false
 	case contract.JobFinished:
-		return c.Finished && plainFlowName().MatchString(job.Flow)
+		return c.Finished
 	case contract.JobWaiting:
 		// An agent's command may be running in it.
 		return !jobenv.LedgerIn(flow.PrivateDir(job.WorkDir)).Busy()
