@@ -89,7 +89,9 @@ func (o Options) checkValues() error {
 	case o.InstallTimeout < 0:
 		return usageError("the install timeout is %s; give a positive one, or 0 for the default", o.InstallTimeout)
 	}
-	if err := agent.CheckLimits(o.Agent.AgentLimits); err != nil {
+	limits := o.Agent.AgentLimits
+	limits.Concurrency = nil // one verification makes one call at a time
+	if err := agent.CheckLimits(limits); err != nil {
 		return err
 	}
 	_, err := choose.Agent(o.Agent)

@@ -49,7 +49,6 @@ func TestCheckNamesWhatIsWrong(t *testing.T) {
 		"executable file not found": {Executable: "no-such-program"},
 		"--budget":                  limited(contract.AgentLimits{Budget: new(math.NaN())}),
 		"--timeout and":             limited(contract.AgentLimits{Timeout: new(-time.Second)}),
-		"--concurrency":             limited(contract.AgentLimits{Concurrency: new(0)}),
 	} {
 		err := options.Check()
 		if err == nil || contract.AsError(err).Code != contract.CodeUsage || !strings.Contains(err.Error(), want) {

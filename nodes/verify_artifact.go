@@ -24,38 +24,24 @@ const factsFormat = 1
 
 // verifyArtifact gathers the facts of the run into verify_facts.json, and reaches the verdict.
 func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, error) {
+	run, err := loadRun(s)
+	if err != nil {
+		return nil, err
+	}
 	var record contract.RunRecord
-	baseline, baselineErr := s.baseline()
-	steps, stepsErr := s.log().Steps()
-	if err := errors.Join(baselineErr, stepsErr, disk.ReadJSON(s.private(acceptedFile), &record)); err != nil {
+	if err := disk.ReadJSON(s.private(acceptedFile), &record); err != nil {
 		return nil, err
 	}
-	if err := checkSecrets(ctx, s, steps); err != nil {
+	if err := checkSecrets(ctx, s, run.Steps); err != nil {
 		return nil, err
-	}
-	facts := gather(s, record, steps)
-	facts.LeftOut = baseline.Tree.LeftOut
-	var unobserved []evidence.Unobserved
-	if err := disk.ReadJSON(s.private(unobservedFile), &unobserved); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	for _, u := range unobserved {
-		facts.Unobserved = append(facts.Unobserved, u.Line)
 	}
 
-	run := &evidence.Run{
-		Env: s.Env, Baseline: baseline, Install: s.Install, Steps: steps, Unobserved: unobserved, Replayed: s.Replayed,
-		Record: facts.RunRecord, ClaimsEnvelope: record.Envelope != nil || len(record.Steps) > 0 && facts.RunRecord.Envelope != nil, Artifacts: facts.Artifacts,
-	}
-	s.Judgment = contract.Judgment{Evidence: contract.EvidenceSelfReported, Sandbox: s.Env.Sandbox.Kind}
-	if len(steps) > 0 {
-		s.Judgment.Evidence = contract.EvidenceObserved
-	}
-	s.Judgment.Findings = finding.Settle(run.Findings(ctx), slices.Concat(s.Case.Ignore, s.Options.Ignore))
-	s.Judgment.Verdict, s.Judgment.Reason = finding.Verdict(s.Judgment.Findings, facts.RunRecord.Outcome, run.Worked())
-	if s.Judgment.Verdict == contract.VerdictPass && run.LeftScriptsUntried() {
-		s.Judgment.Reason += "; but no command called one of the skill's scripts"
-	}
+	facts := gather(s, record, run)
+	run.Record = facts.RunRecord
+	run.Artifacts = facts.Artifacts
+	envelopeFromOwnSteps := len(record.Steps) > 0 && facts.RunRecord.Envelope != nil
+	run.ClaimsEnvelope = record.Envelope != nil || envelopeFromOwnSteps
+	s.Judgment = judge(ctx, s, run)
 	facts.Judgment = s.Judgment
 
 	if s.Options.Record {
@@ -63,15 +49,52 @@ func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspensio
 			return nil, err
 		}
 	}
+	return nil, saveFacts(s, facts)
+}
+
+// loadRun returns what was observed of the run, without the agent's account of it.
+func loadRun(s *state) (*evidence.Run, error) {
+	run := &evidence.Run{Env: s.Env, Install: s.Install, Replayed: s.Replayed}
+	var err error
+	if run.Baseline, err = s.baseline(); err != nil {
+		return nil, err
+	}
+	if run.Steps, err = s.log().Steps(); err != nil {
+		return nil, err
+	}
+	err = disk.ReadJSON(s.private(unobservedFile), &run.Unobserved)
+	if errors.Is(err, fs.ErrNotExist) { // only a CLI agent tells what it ran without exec
+		return run, nil
+	}
+	return run, err
+}
+
+func judge(ctx context.Context, s *state, run *evidence.Run) contract.Judgment {
+	j := contract.Judgment{Evidence: contract.EvidenceSelfReported, Sandbox: s.Env.Sandbox.Kind}
+	if len(run.Steps) > 0 {
+		j.Evidence = contract.EvidenceObserved
+	}
+	j.Findings = finding.Settle(run.Findings(ctx), slices.Concat(s.Case.Ignore, s.Options.Ignore))
+	j.Verdict, j.Reason = finding.Verdict(j.Findings, run.Record.Outcome, run.Worked())
+	if j.Verdict == contract.VerdictPass && run.LeftScriptsUntried() {
+		j.Reason += "; but no command called one of the skill's scripts"
+	}
+	return j
+}
+
+func saveFacts(s *state, facts *contract.Facts) error {
+	if err := disk.WriteJSON(s.path(factsFile), facts); err != nil {
+		return err
+	}
 	verified := strings.ReplaceAll(report.VerifiedFacts(facts), s.Env.Dir+"/", "")
-	return nil, errors.Join(
-		disk.WriteJSON(s.path(factsFile), facts),
-		disk.WriteFile(s.private(verifiedFile), []byte(verified), 0o600),
-		details.Save(s.Env.Dir, facts, s.Env.Redactor()))
+	if err := disk.WriteFile(s.private(verifiedFile), []byte(verified), 0o600); err != nil {
+		return err
+	}
+	return details.Save(s.Env.Dir, facts, s.Env.Redactor())
 }
 
 // gather returns the facts that take no judging, and sets the summary.
-func gather(s *state, record contract.RunRecord, observed []evidence.Step) *contract.Facts {
+func gather(s *state, record contract.RunRecord, run *evidence.Run) *contract.Facts {
 	facts := &contract.Facts{
 		FormatVersion: factsFormat,
 		SandboxNote:   s.Env.SandboxNote,
@@ -80,23 +103,35 @@ func gather(s *state, record contract.RunRecord, observed []evidence.Step) *cont
 		Demand:        s.Case.Demand,
 		Install:       s.Install.Install,
 		Preflight:     s.Preflight,
-		RunRecord:     contract.ReportedRun{Answer: record.Answer, Outcome: cmp.Or(record.Outcome, contract.OutcomeDone), Problem: record.Problem, Steps: record.Steps, Envelope: record.Envelope},
+		LeftOut:       run.Baseline.Tree.LeftOut,
 		WorkDirTree:   evidence.Listing(s.Env.Dir, flow.PrivateDir(""), jobenv.SlashTmpDir),
+		RunRecord: contract.ReportedRun{
+			Answer:   record.Answer,
+			Outcome:  cmp.Or(record.Outcome, contract.OutcomeDone),
+			Problem:  record.Problem,
+			Steps:    record.Steps,
+			Envelope: record.Envelope,
+		},
 	}
 	for _, name := range s.Artifacts {
 		facts.Artifacts = append(facts.Artifacts, filetype.Describe(s.path(name)))
 	}
-	var seen []contract.Step
-	for _, step := range observed {
-		if facts.ObservedSteps = append(facts.ObservedSteps, step.ObservedStep); !evidence.Ended(step.ExitCode) {
-			seen = append(seen, contract.Step{ExitCode: &step.ExitCode, Stdout: step.Stdout})
+	for _, u := range run.Unobserved {
+		facts.Unobserved = append(facts.Unobserved, u.Line)
+	}
+	var completed []contract.Step
+	for _, step := range run.Steps {
+		facts.ObservedSteps = append(facts.ObservedSteps, step.ObservedStep)
+		if !evidence.Ended(step.ExitCode) {
+			completed = append(completed, contract.Step{ExitCode: &step.ExitCode, Stdout: step.Stdout})
 		}
 	}
 	if len(record.Steps) > 0 {
-		seen = record.Steps
+		completed = record.Steps
 	}
-	s.Summary = summarize(&facts.RunRecord, seen)
-	s.Summary.ArtifactCount, facts.EnvelopeOK = len(facts.Artifacts), s.Summary.EnvelopeOK
+	s.Summary = summarize(&facts.RunRecord, completed)
+	s.Summary.ArtifactCount = len(facts.Artifacts)
+	facts.EnvelopeOK = s.Summary.EnvelopeOK
 	evidence.Redact(facts, s.Env.Redactor())
 	return facts
 }
