@@ -2,7 +2,6 @@ package recording
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 
@@ -11,98 +10,149 @@ import (
 	"skill-publish-verify/internal/sys/lazy"
 )
 
+// compareArtifacts returns the replay's counterpart of each recorded artifact, and reports those that have none.
+func (p *player) compareArtifacts() []string {
+	m := newArtifactMatcher(p.stage.Env.Dir, p.initial, p.scan(), p.written)
+	// Exact names are matched first, so that no other artifact takes their files.
+	var unmatched []Artifact
+	for _, a := range p.recorded.Artifacts {
+		a.Path = p.markers.expand(a.Path)
+		if !m.claim(a, a.Path) {
+			unmatched = append(unmatched, a)
+		}
+	}
+	var lost []contract.Finding
+	for _, a := range unmatched {
+		if m.claimSimilar(a) {
+			continue
+		}
+		f := lostFile(a.Path, a.Type)
+		if p.agentStepBroke {
+			f.Machine = true
+			f.Message += ": a step of the agent's own needs something that is not replayed"
+		}
+		lost = append(lost, f)
+	}
+	// A step that diverged already explains why files are missing.
+	if !p.diverged() {
+		p.report(lost...)
+		p.report(p.lostOutputs...)
+	}
+	return m.found
+}
+
+// artifactMatcher pairs recorded artifacts with the files that a replay made. A file counts for one artifact only.
+type artifactMatcher struct {
+	job          string
+	initial, now snapshot
+	// changed are the sorted paths that the replay made or changed, and bySteps those that its steps did.
+	changed, bySteps []string
+	claimed          map[string]bool
+	// found has the claimed paths in order.
+	found []string
+}
+
+func newArtifactMatcher(job string, initial, now snapshot, written []string) *artifactMatcher {
+	m := &artifactMatcher{job: job, initial: initial, now: now, claimed: map[string]bool{}}
+	m.changed = now.changedSince(initial)
+	for _, name := range m.changed {
+		if !slices.Contains(written, name) {
+			m.bySteps = append(m.bySteps, name)
+		}
+	}
+	return m
+}
+
+// claim pairs an artifact with a path, if the path is free and holds something like it.
+func (m *artifactMatcher) claim(a Artifact, name string) bool {
+	if m.claimed[name] || !m.matches(a, name) {
+		return false
+	}
+	m.claimed[name] = true
+	m.found = append(m.found, name)
+	return true
+}
+
+// claimSimilar pairs an artifact with any new file of the same type in the same directory, as a name may hold a date.
+func (m *artifactMatcher) claimSimilar(a Artifact) bool {
+	pattern := namePattern(a.Path)
+	for _, name := range m.bySteps {
+		if namePattern(name) == pattern && m.claim(a, name) {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *artifactMatcher) matches(a Artifact, name string) bool {
+	old, existed := m.initial[name]
+	if existed && !old.Mode.IsDir() && old == m.now[name] {
+		return false // the replay did not touch it
+	}
+	counts := m.now.countBelow(name, m.changed)
+	for extension, wanted := range a.Files {
+		if counts[extension] < wanted {
+			return false
+		}
+	}
+	file := filetype.Describe(path.Join(m.job, name))
+	return file.Exists && file.Type == a.Type && (file.Size > 0 || a.Empty)
+}
+
 var digits = lazy.Regexp(`\d+`)
 
-// place is the same for two files that may be one, made on different days.
-func place(name string) string {
+// namePattern reduces a path to what stays the same from day to day: its extension, and its directory but for numbers.
+func namePattern(name string) string {
 	return digits().ReplaceAllString(path.Dir(name), "0") + "/*" + path.Ext(name)
 }
 
-// expect notes those of the skill's files that are not there for the agent to rework. The recording has the
-// agent's versions, which would otherwise pass for the skill's. As a name may be made up anew, any new file
-// with the same extension will do, each for one, unless it is an artifact in its own right.
-func (p *player) expect(names []string) {
+// checkReworked checks that the skill has made the files that the agent went on to edit or move. The recording
+// holds the agent's versions, which would hide their absence. As a name may differ from run to run, each missing
+// file may be stood in for by one new file with the same extension.
+func (p *player) checkReworked(names []string) {
 	if len(names) == 0 {
 		return
 	}
-	now, spare := scan(p.stage.Env.Dir, p.stage.Reserved), map[string]int{}
-	spoken := map[string]bool{}
-	for _, name := range slices.Concat(names, p.written) {
-		spoken[name] = true
-	}
-	for _, a := range p.Artifacts {
-		spoken[p.markers.show(a.Path)] = true
-	}
-	for name, is := range now {
-		if is.Mode.IsRegular() && is != p.before[name] && !spoken[name] {
-			spare[path.Ext(name)]++
-		}
-	}
+	now := p.scan()
+	spare := p.countSpareFiles(now, names)
 	for _, name := range names {
-		if _, there := now[name]; there {
+		if _, exists := now[name]; exists {
 			continue
 		}
-		if spare[path.Ext(name)]--; spare[path.Ext(name)] < 0 {
-			f := lost(name, "which the agent then edited or moved")
-			f.Machine = p.firstRepair < p.current // it may have come from a tool of the agent's that was left out
-			p.unmade = append(p.unmade, f)
+		if extension := path.Ext(name); spare[extension] > 0 {
+			spare[extension]--
+			continue
 		}
+		f := lostFile(name, "which the agent then edited or moved")
+		f.Machine = p.firstRepair < p.current // it may have needed a tool of the agent's that was left out
+		p.lostOutputs = append(p.lostOutputs, f)
 	}
 }
 
-func lost(name, what string) contract.Finding {
+// countSpareFiles counts, by extension, the files that steps have made and that are neither reworked nor artifacts.
+func (p *player) countSpareFiles(now snapshot, reworked []string) map[string]int {
+	accounted := map[string]bool{}
+	for _, name := range slices.Concat(reworked, p.written) {
+		accounted[name] = true
+	}
+	for _, a := range p.recorded.Artifacts {
+		accounted[p.markers.expand(a.Path)] = true
+	}
+	counts := map[string]int{}
+	for _, name := range now.changedSince(p.initial) {
+		if now[name].Mode.IsRegular() && !accounted[name] {
+			counts[path.Ext(name)]++
+		}
+	}
+	return counts
+}
+
+func lostFile(name, description string) contract.Finding {
 	return contract.Finding{
-		Kind: contract.KindReplayDiverged, Severity: contract.SeverityError, Subject: name,
-		Message: fmt.Sprintf("the recorded run made %s (%s), and the replay did not make its like", name, what),
-		Fix:     "Correct the skill; or, if its output is meant to be different now, verify it again with --record.",
+		Kind:     contract.KindReplayDiverged,
+		Severity: contract.SeverityError,
+		Subject:  name,
+		Message:  fmt.Sprintf("the recorded run made %s (%s), and the replay did not make its like", name, description),
+		Fix:      "Correct the skill; or, if its output is meant to be different now, verify it again with --record.",
 	}
-}
-
-// findArtifacts finds today's counterpart of each recorded artifact, and reports
-// the lost. A name may hold a date, so any new file of the same type in the
-// same directory will do, each for one artifact.
-func (p *player) findArtifacts(excused bool) (found []string) {
-	job, before := p.stage.Env.Dir, p.before
-	now := scan(job, p.stage.Reserved)
-	changed := slices.DeleteFunc(slices.Sorted(maps.Keys(now)), func(name string) bool { return now[name] == before[name] })
-	fresh := slices.DeleteFunc(slices.Clone(changed), func(name string) bool { return slices.Contains(p.written, name) })
-	taken := map[string]bool{}
-	take := func(a Artifact, name string) bool {
-		if was, there := before[name]; taken[name] || there && !was.Mode.IsDir() && was == now[name] {
-			return false
-		}
-		holds := now.filesBelow(name, changed)
-		for extension, count := range a.Files {
-			if holds[extension] < count {
-				return false
-			}
-		}
-		today := filetype.Describe(path.Join(job, name))
-		if taken[name] = today.Exists && today.Type == a.Type && (today.Size > 0 || a.Empty); taken[name] {
-			found = append(found, name)
-		}
-		return taken[name]
-	}
-	var renamedOrLost []Artifact
-	for _, a := range p.Artifacts {
-		if a.Path = p.markers.show(a.Path); !take(a, a.Path) {
-			renamedOrLost = append(renamedOrLost, a)
-		}
-	}
-	// After a step has diverged, a lost artifact is no news.
-	explained := p.diverged()
-	for _, a := range renamedOrLost {
-		if slices.ContainsFunc(fresh, func(name string) bool { return place(name) == place(a.Path) && take(a, name) }) || explained {
-			continue
-		}
-		f := lost(a.Path, a.Type)
-		if excused {
-			f.Machine, f.Message = true, f.Message+": a step of the agent's own needs something that is not replayed"
-		}
-		p.findings = append(p.findings, f)
-	}
-	if !explained {
-		p.findings = append(p.findings, p.unmade...)
-	}
-	return found
 }

@@ -10,58 +10,78 @@ import (
 	"skill-publish-verify/internal/verify/evidence"
 )
 
-// compareSteps reports the steps that worked and now do not. One that does not
-// run the skill may only miss a repair that was left out before it; it is excused.
-func (p *player) compareSteps() (excused bool) {
+// compareSteps reports the steps that worked in the recording and not in the replay.
+func (p *player) compareSteps() {
 	var unsaved []string
-	for i, step := range p.Steps {
-		now := p.results[i]
-		if unsaved = append(unsaved, step.Before.Unsaved...); now == nil {
+	for i, step := range p.recorded.Steps {
+		unsaved = append(unsaved, step.Before.Unsaved...)
+		result := p.results[i]
+		if result == nil {
 			continue
 		}
-		fails := (step.ExitCode == 0 || step.HandOff) && now.ExitCode != step.ExitCode && now.ExitCode != 0
-		// A step that ended with an error of the skill's own making worked too, as a linter's does.
-		crashes := step.Skill && !step.Crashed && !evidence.Ended(step.ExitCode) && p.baseline.Crashed(*now)
-		falters := step.ExitCode == 0 && !step.Crashed && step.ShowsFailure != nil && !*step.ShowsFailure && evidence.ShowsFailure(*now)
-		if !fails && !crashes && !falters {
+		symptom, regressed := p.regression(step, *result)
+		if !regressed {
 			continue
 		}
-		if i >= p.firstRepair && !step.Skill && !p.baseline.Involves(*now) {
-			excused = true
+		// A command of the agent's own may only lack a repair that was left out, which is no fault of the skill.
+		if i >= p.firstRepair && !step.Skill && !p.baseline.Involves(*result) {
+			p.agentStepBroke = true
 			continue
 		}
-		command := evidence.Short(*now, p.stage.Env.Dir)
-		f := contract.Finding{
-			Kind: contract.KindReplayDiverged, Severity: contract.SeverityError, Subject: command,
-			Message: fmt.Sprintf("`%s` worked in the recording and now exits with %d", command, now.ExitCode),
-			Fix:     "Correct the skill; or, if it is meant to work another way now, verify it again with --record.",
-		}
-		if !fails && crashes {
-			f.Message = fmt.Sprintf("`%s` worked in the recording and now crashes", command)
-		} else if !fails {
-			f.Message = fmt.Sprintf("`%s` worked in the recording and now reports a failure", command)
-		}
-		if words := evidence.LastWords(*now, p.stage.Env.Dir); words != "" {
-			f.Message += ": " + words
-		}
-		if at := slices.IndexFunc(unsaved, func(name string) bool { return strings.Contains(now.Command+now.Output(), path.Base(name)) }); at >= 0 {
-			f.Machine, f.Message = true, fmt.Sprintf("`%s` needs %s, which the recording could not hold", command, unsaved[at])
-			f.Fix = "Give such an input in the case's files, and verify it again with --record."
-		}
-		p.findings = append(p.findings, f)
+		p.report(p.divergedStep(*result, symptom, unsaved))
 	}
-	return excused
+}
+
+// regression reports whether a step did worse than in the recording, and says how in the words of a finding.
+func (p *player) regression(step Step, result evidence.Step) (symptom string, regressed bool) {
+	succeeded := step.ExitCode == 0 || step.HandOff
+	// A script may exit with an error on purpose, as a linter does. If it crashes instead, that is worse.
+	ranToEnd := step.Skill && !step.Crashed && !evidence.Ended(step.ExitCode)
+	showedNoFailure := step.ExitCode == 0 && !step.Crashed && step.ShowsFailure != nil && !*step.ShowsFailure
+	switch {
+	case succeeded && result.ExitCode != step.ExitCode && result.ExitCode != 0:
+		return fmt.Sprintf("exits with %d", result.ExitCode), true
+	case ranToEnd && p.baseline.Crashed(result):
+		return "crashes", true
+	case showedNoFailure && evidence.ShowsFailure(result):
+		return "reports a failure", true
+	}
+	return "", false
+}
+
+// divergedStep returns the finding for a step that regressed. The skill is not
+// blamed if the step mentions one of the files that the recording could not hold.
+func (p *player) divergedStep(result evidence.Step, symptom string, unsaved []string) contract.Finding {
+	command := evidence.Short(result, p.stage.Env.Dir)
+	f := contract.Finding{Kind: contract.KindReplayDiverged, Severity: contract.SeverityError, Subject: command}
+	for _, name := range unsaved {
+		if strings.Contains(result.Command+result.Output(), path.Base(name)) {
+			f.Machine = true
+			f.Message = fmt.Sprintf("`%s` needs %s, which the recording could not hold", command, name)
+			f.Fix = "Give such an input in the case's files, and verify it again with --record."
+			return f
+		}
+	}
+	f.Message = fmt.Sprintf("`%s` worked in the recording and now %s", command, symptom)
+	if words := evidence.LastWords(result, p.stage.Env.Dir); words != "" {
+		f.Message += ": " + words
+	}
+	f.Fix = "Correct the skill; or, if it is meant to work another way now, verify it again with --record."
+	return f
 }
 
 func (p *player) diverged() bool {
-	return slices.ContainsFunc(p.findings, func(f contract.Finding) bool { return f.Kind == contract.KindReplayDiverged })
+	return slices.ContainsFunc(p.findings, func(f contract.Finding) bool {
+		return f.Kind == contract.KindReplayDiverged
+	})
 }
 
-// compareVariables puts a divergence down to this machine if it lacks a variable that the recorded run had.
+// compareVariables reports the variables that the recorded run had and this
+// machine lacks. If the replay diverged, they may be the reason.
 func (p *player) compareVariables() {
 	for _, name := range p.stage.Env.Unset() {
-		if slices.Contains(p.Env, name) {
-			p.findings = append(p.findings, evidence.MissingVariable(name, p.diverged()))
+		if slices.Contains(p.recorded.Env, name) {
+			p.report(evidence.MissingVariable(name, p.diverged()))
 		}
 	}
 }

@@ -1,16 +1,12 @@
 package recording
 
 import (
-	"errors"
-	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lang/languages"
-	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/filetype"
 	"skill-publish-verify/internal/sys/shell"
 	"skill-publish-verify/internal/verify/casefile"
@@ -19,132 +15,201 @@ import (
 
 const (
 	origin = "Model-written: an agent's run, saved by --record."
-	// maxPause bounds the wait for a server; most of an agent's own pause was thinking.
+	// maxPause bounds the wait for a server to start. Most of a longer pause was the agent thinking.
 	maxPause = 3 * time.Second
 )
 
 // Make builds the recording of a run that was taped.
 func Make(t Tape, c casefile.Case, run *evidence.Run) (*Recording, error) {
-	b, job := run.Baseline, run.Env.Dir
-	r := &Recording{FormatVersion: formatVersion, Origin: origin, Demand: c.Demand, SkillMD: digest(b.SkillMD), Skill: b.Digest(), Outcome: run.Record.Outcome, Problem: run.Record.Problem, Answer: run.Record.Answer}
-	r.Env = slices.DeleteFunc(slices.Clone(run.Env.Pass), func(name string) bool { return slices.Contains(run.Env.Unset(), name) })
-	after, now, err := t.withText()
+	after, now, err := t.changesWithText()
 	if err != nil {
 		return nil, err
 	}
-	r.After = withoutRepairs(after, run)
-	bySkill := map[string]bool{}
-	onlyBySkill := func(c *Changes) {
-		c.Reworked = slices.DeleteFunc(c.Reworked, func(name string) bool { return !bySkill[name] })
-		for _, name := range c.Reworked {
-			delete(bySkill, name) // it is the agent's from now on
-		}
+	r := &Recording{
+		FormatVersion: formatVersion,
+		Origin:        origin,
+		Demand:        c.Demand,
+		SkillMD:       textDigest(run.Baseline.SkillMD),
+		Skill:         run.Baseline.Digest(),
+		Env:           variablesSet(run.Env),
+		Outcome:       run.Record.Outcome,
+		Problem:       run.Record.Problem,
+		Answer:        run.Record.Answer,
 	}
-	made := r.After.paths() // all that a replay will make again
+	b := builder{run: run, skillOutputs: map[string]bool{}}
 	for i, observed := range run.Steps {
-		var noted take
-		if err := disk.ReadJSON(filepath.Join(t.Dir, observed.ID+".json"), &noted); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		entry, err := t.entry(observed.ID)
+		if err != nil {
 			return nil, err
 		}
-		later := run.Steps[i+1:]
-		step := Step{
-			Before: withoutRepairs(noted.Before, run), Argv: slices.Clone(observed.Argv), ExitCode: observed.ExitCode,
-			Skill: b.Involves(observed) || runsSupplied(observed, run), Crashed: b.Crashed(observed),
-			HandOff: evidence.IsHandOff(observed, later), TimeoutMS: observed.Timeout.Milliseconds(),
-		}
-		if onlyBySkill(&step.Before); step.Skill {
-			step.ShowsFailure = new(evidence.ShowsFailure(observed))
-		}
-		for _, path := range noted.During {
-			bySkill[path] = step.Skill && observed.ExitCode == 0 && !strings.HasPrefix(path, jobenv.SkillDir+"/")
-		}
-		for _, path := range slices.Concat(noted.During, noted.Chmodded) {
-			name, repair := repairOf(path, !slices.Contains(noted.During, path), run)
-			if repair && !slices.Contains(step.Repairs, name) {
-				step.Repairs = append(step.Repairs, name)
-			}
-		}
-		end := observed.Started.Add(time.Duration(observed.DurationMS) * time.Millisecond)
-		for step.Overlaps < len(later) && (observed.ExitCode == evidence.ExitUnfinished || later[step.Overlaps].Started.Before(end)) {
-			step.Overlaps++
-		}
-		if len(later) > 0 && (observed.Lingering || step.Overlaps > 0) {
-			step.PauseMS = min(later[0].Started.Sub(observed.Started), maxPause).Milliseconds()
-		}
-		r.Steps, made = append(r.Steps, step), slices.Concat(made, step.Before.paths(), noted.During)
+		r.Steps = append(r.Steps, b.step(observed, entry, run.Steps[i+1:]))
 	}
-	onlyBySkill(&r.After)
-	slices.Sort(made)
-	for _, a := range run.Artifacts {
-		// A replay cannot make what was there from the start, or was made outside exec and is not text.
-		name := strings.TrimPrefix(a.Path, job+"/")
-		_, remade := slices.BinarySearch(made, name)
-		if _, scanned := now[name]; remade || !scanned || a.Type == filetype.Directory {
-			r.Artifacts = append(r.Artifacts, Artifact{Path: name, Type: a.Type, Empty: a.Size == 0, Files: now.filesBelow(name, made)})
-		}
-	}
-	m := newMarkers(run.Env, c)
-	r.rewrite(m.hide)
-	for i := range r.Steps {
-		r.Steps[i].Names = r.namesMadeUp(i, m.hide(run.Steps[i].Stdout))
+	r.After = b.agentChanges(after)
+	r.Artifacts = b.artifacts(now)
+
+	markers := newMarkers(run.Env, c)
+	r.rewrite(markers.insert)
+	for i, observed := range run.Steps {
+		r.Steps[i].Names = r.generatedNames(i, markers.insert(observed.Stdout))
 	}
 	return r, nil
 }
 
-// runsSupplied reports whether a step runs a script that the skill should have shipped.
-func runsSupplied(step evidence.Step, run *evidence.Run) bool {
-	return slices.ContainsFunc(shell.Commands(step.Argv), func(c shell.Command) bool {
-		call, _ := languages.All.Invocation(c)
-		_, repair := repairOf(strings.TrimPrefix(call.Script, run.Env.Dir+"/"), false, run)
-		return repair
-	})
+// variablesSet returns those of the case's variables that have a value.
+func variablesSet(env *jobenv.Env) []string {
+	unset := env.Unset()
+	return slices.DeleteFunc(slices.Clone(env.Pass), func(name string) bool { return slices.Contains(unset, name) })
 }
 
-// repairOf reports whether a change to a path in the job repairs the skill, and gives the path within the skill.
-func repairOf(path string, onlyMode bool, run *evidence.Run) (name string, repair bool) {
-	name, inSkill := strings.CutPrefix(path, jobenv.SkillDir+"/")
-	return name, inSkill && run.Repairs(name, onlyMode)
+// builder makes the parts of a recording. It must be given them in the order in which they happened.
+type builder struct {
+	run *evidence.Run
+	// skillOutputs is true for the files that a successful step of the skill was the last to write.
+	skillOutputs map[string]bool
+	// reproducible are the paths that a replay will make again.
+	reproducible []string
 }
 
-func withoutRepairs(c Changes, run *evidence.Run) Changes {
-	drop := func(onlyMode bool) func(string) bool {
-		return func(path string) bool {
-			name, repair := repairOf(path, onlyMode, run)
-			if repair && !slices.Contains(c.Repairs, name) {
-				c.Repairs = append(c.Repairs, name)
-			}
-			return repair || onlyMode && slices.Contains(c.Repairs, name)
-		}
+func (b *builder) step(observed evidence.Step, entry tapeEntry, later []evidence.Step) Step {
+	step := Step{
+		Before:    b.agentChanges(entry.Before),
+		Argv:      slices.Clone(observed.Argv),
+		ExitCode:  observed.ExitCode,
+		Skill:     b.run.Baseline.Involves(observed) || b.runsSuppliedScript(observed),
+		Crashed:   b.run.Baseline.Crashed(observed),
+		HandOff:   evidence.IsHandOff(observed, later),
+		TimeoutMS: observed.Timeout.Milliseconds(),
+		Overlaps:  countOverlaps(observed, later),
+		Repairs:   b.repairsDuring(entry),
 	}
-	files := slices.DeleteFunc(slices.Clone(c.Files), func(f File) bool { return drop(false)(f.Path) })
-	removed := slices.DeleteFunc(slices.Clone(c.Removed), drop(false))
-	executables := slices.DeleteFunc(slices.Clone(c.Executables), drop(true))
-	c.Files, c.Removed, c.Executables = files, removed, executables
+	if step.Skill {
+		step.ShowsFailure = new(evidence.ShowsFailure(observed))
+	}
+	if len(later) > 0 && (observed.Lingering || step.Overlaps > 0) {
+		step.PauseMS = min(later[0].Started.Sub(observed.Started), maxPause).Milliseconds()
+	}
+	for _, path := range entry.During {
+		b.skillOutputs[path] = step.Skill && step.ExitCode == 0 && !strings.HasPrefix(path, jobenv.SkillDir+"/")
+	}
+	b.reproducible = append(b.reproducible, entry.During...)
+	return step
+}
+
+// countOverlaps returns how many of the later steps began before a step ended.
+func countOverlaps(step evidence.Step, later []evidence.Step) int {
+	if step.ExitCode == evidence.ExitUnfinished {
+		return len(later)
+	}
+	end := step.Started.Add(time.Duration(step.DurationMS) * time.Millisecond)
+	count := 0
+	for count < len(later) && later[count].Started.Before(end) {
+		count++
+	}
+	return count
+}
+
+// agentChanges returns what a recording keeps of the changes that the agent made between two steps.
+func (b *builder) agentChanges(taped Changes) Changes {
+	c := b.separateRepairs(taped)
+	c.Reworked = slices.DeleteFunc(c.Reworked, func(path string) bool { return !b.skillOutputs[path] })
+	for _, path := range c.Reworked {
+		delete(b.skillOutputs, path) // from here on the file is the agent's
+	}
+	b.reproducible = append(b.reproducible, c.paths()...)
 	return c
 }
 
-// rewrite puts all text that may hold a path or a secret through f.
-func (r *Recording) rewrite(f func(string) string) {
-	for i := range r.Steps {
-		r.Steps[i].Before, r.Steps[i].Argv = r.Steps[i].Before.rewritten(f), each(r.Steps[i].Argv, f)
+// separateRepairs moves the changes that repair the skill to Repairs, so that a replay does not apply them.
+func (b *builder) separateRepairs(taped Changes) Changes {
+	c := Changes{Directories: taped.Directories, Reworked: taped.Reworked, Unsaved: taped.Unsaved}
+	for _, file := range taped.Files {
+		if name, isRepair := b.contentRepair(file.Path); isRepair {
+			c.Repairs = appendUnique(c.Repairs, name)
+		} else {
+			c.Files = append(c.Files, file)
+		}
 	}
-	for i := range r.Artifacts {
-		r.Artifacts[i].Path = f(r.Artifacts[i].Path)
+	for _, path := range taped.Removed {
+		if name, isRepair := b.contentRepair(path); isRepair {
+			c.Repairs = appendUnique(c.Repairs, name)
+		} else {
+			c.Removed = append(c.Removed, path)
+		}
 	}
-	r.After, r.Demand, r.Problem, r.Answer = r.After.rewritten(f), f(r.Demand), f(r.Problem), f(r.Answer)
+	for _, path := range taped.Executables {
+		// If a file's content is left out, so is its mode.
+		if name, isRepair := b.modeRepair(path); isRepair || slices.Contains(c.Repairs, name) {
+			c.Repairs = appendUnique(c.Repairs, name)
+		} else {
+			c.Executables = append(c.Executables, path)
+		}
+	}
+	return c
 }
 
-func (c Changes) rewritten(f func(string) string) Changes {
-	out := Changes{Removed: each(c.Removed, f), Directories: each(c.Directories, f), Executables: each(c.Executables, f), Repairs: each(c.Repairs, f), Unsaved: each(c.Unsaved, f), Reworked: each(c.Reworked, f)}
-	for _, file := range c.Files {
-		out.Files = append(out.Files, File{f(file.Path), f(file.Text)})
+// repairsDuring returns the skill's files that a step repaired.
+func (b *builder) repairsDuring(entry tapeEntry) (names []string) {
+	for _, path := range entry.During {
+		if name, isRepair := b.contentRepair(path); isRepair {
+			names = appendUnique(names, name)
+		}
 	}
-	return out
+	for _, path := range entry.Chmodded {
+		if slices.Contains(entry.During, path) {
+			continue // judged by its content, above
+		}
+		if name, isRepair := b.modeRepair(path); isRepair {
+			names = appendUnique(names, name)
+		}
+	}
+	return names
 }
 
-func each(texts []string, f func(string) string) (out []string) {
-	for _, text := range texts {
-		out = append(out, f(text))
+// runsSuppliedScript reports whether a step runs a script that the agent wrote and the skill should have shipped.
+func (b *builder) runsSuppliedScript(step evidence.Step) bool {
+	return slices.ContainsFunc(shell.Commands(step.Argv), func(c shell.Command) bool {
+		call, _ := languages.All.Invocation(c)
+		_, isRepair := b.contentRepair(strings.TrimPrefix(call.Script, b.run.Env.Dir+"/"))
+		return isRepair
+	})
+}
+
+// contentRepair reports whether writing or removing a path in the job repairs the skill.
+// It also returns the path within the skill.
+func (b *builder) contentRepair(path string) (name string, isRepair bool) {
+	name, inSkill := strings.CutPrefix(path, jobenv.SkillDir+"/")
+	return name, inSkill && b.run.Repairs(name, false)
+}
+
+// modeRepair is contentRepair for making a file executable.
+func (b *builder) modeRepair(path string) (name string, isRepair bool) {
+	name, inSkill := strings.CutPrefix(path, jobenv.SkillDir+"/")
+	return name, inSkill && b.run.Repairs(name, true)
+}
+
+// artifacts returns those of the run's artifacts that a replay can be asked to make.
+func (b *builder) artifacts(now snapshot) (artifacts []Artifact) {
+	reproducible := slices.Compact(slices.Sorted(slices.Values(b.reproducible)))
+	for _, a := range b.run.Artifacts {
+		name := strings.TrimPrefix(a.Path, b.run.Env.Dir+"/")
+		_, isReproducible := slices.BinarySearch(reproducible, name)
+		_, isTracked := now[name]
+		if isTracked && !isReproducible && a.Type != filetype.Directory {
+			continue // it was there from the start, or it was made outside exec and is not text
+		}
+		artifacts = append(artifacts, Artifact{
+			Path:  name,
+			Type:  a.Type,
+			Empty: a.Size == 0,
+			Files: now.countBelow(name, reproducible),
+		})
 	}
-	return out
+	return artifacts
+}
+
+func appendUnique(names []string, name string) []string {
+	if slices.Contains(names, name) {
+		return names
+	}
+	return append(names, name)
 }

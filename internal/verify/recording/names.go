@@ -8,78 +8,98 @@ import (
 	"skill-publish-verify/internal/sys/lazy"
 )
 
-// Name is a word that a step printed and that a later one uses, such as the ID
-// of a job that the skill started. It will be another in each run.
+// Name is a generated word that a step printed and that a later one uses, such
+// as the ID of a job that the skill started. It is different in each run.
 type Name struct {
 	Value string `json:"value"`
-	// After is the text before it in the step's output, with its digits left out.
+	// After is the text that it came after in the step's output, without digits. A replay finds the new name by it.
 	After string `json:"after"`
 }
 
+// contextBytes is how much of the text before a name is kept.
 const contextBytes = 16
 
-var word = lazy.Regexp(`[\w-]{6,}`)
+var longWord = lazy.Regexp(`[\w-]{6,}`)
 
-// namesIn returns the words of an output that may be made up, which are those with a digit.
+// namesIn returns the words of an output that look generated: long ones with a digit.
 func namesIn(output string) (names []Name) {
-	for _, at := range word().FindAllStringIndex(output, -1) {
-		value := output[at[0]:at[1]]
-		if !strings.ContainsFunc(value, unicode.IsDigit) {
-			continue
+	for _, span := range longWord().FindAllStringIndex(output, -1) {
+		word := output[span[0]:span[1]]
+		if strings.ContainsFunc(word, unicode.IsDigit) {
+			names = append(names, Name{Value: word, After: contextBefore(output, span[0])})
 		}
-		before := output[max(0, at[0]-contextBytes):at[0]]
-		before = strings.ToValidUTF8(before[strings.LastIndexByte(before, '\n')+1:], "")
-		names = append(names, Name{value, strings.Join(strings.FieldsFunc(before, unicode.IsDigit), "")})
 	}
 	return names
 }
 
-// namesMadeUp returns the names that step i printed, that it was not given, and that are used after it.
-func (r *Recording) namesMadeUp(i int, output string) (names []Name) {
-	text := func(steps []Step) string {
-		var b strings.Builder
-		for _, step := range steps {
-			b.WriteString(strings.Join(slices.Concat(step.Argv, step.Before.paths()), "\n") + "\n")
-			for _, name := range step.Names {
-				b.WriteString(name.Value + "\n")
-			}
-			for _, file := range step.Before.Files {
-				b.WriteString(file.Text)
-			}
-		}
-		return b.String()
-	}
+// contextBefore returns the text just before an offset, on the same line and without its digits.
+func contextBefore(output string, offset int) string {
+	text := output[max(0, offset-contextBytes):offset]
+	text = text[strings.LastIndexByte(text, '\n')+1:]
+	text = strings.ToValidUTF8(text, "")
+	return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "")
+}
+
+// generatedNames returns the names that first appear in the output of step i, and that are used after it.
+func (r *Recording) generatedNames(i int, output string) (names []Name) {
 	candidates := namesIn(output)
 	if len(candidates) == 0 {
 		return nil
 	}
-	earlier, later := text(r.Steps[:i+1]), text(append(slices.Clone(r.Steps[i+1:]), Step{Before: r.After}))
+	earlier := searchText(r.Steps[:i+1]...)
+	later := searchText(r.Steps[i+1:]...) + searchText(Step{Before: r.After})
 	for _, a := range r.Artifacts {
 		later += "\n" + a.Path
 	}
 	for _, name := range candidates {
-		known := slices.ContainsFunc(names, func(n Name) bool { return n.Value == name.Value })
-		if !known && strings.Contains(later, name.Value) && !strings.Contains(earlier, name.Value) {
+		listed := slices.ContainsFunc(names, func(n Name) bool { return n.Value == name.Value })
+		if !listed && strings.Contains(later, name.Value) && !strings.Contains(earlier, name.Value) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// renamed returns markers that turn each recorded name into the one in today's output.
-func renamed(recorded []Name, output string) (found markers) {
+// searchText joins all the text of some steps in which a name could occur.
+func searchText(steps ...Step) string {
+	var b strings.Builder
+	for _, step := range steps {
+		b.WriteString(strings.Join(slices.Concat(step.Argv, step.Before.paths()), "\n") + "\n")
+		for _, name := range step.Names {
+			b.WriteString(name.Value + "\n")
+		}
+		for _, file := range step.Before.Files {
+			b.WriteString(file.Text)
+		}
+	}
+	return b.String()
+}
+
+// nameMarkers returns markers that turn each recorded name into its counterpart in the replayed step's output.
+func nameMarkers(recorded []Name, output string) (found markers) {
 	if len(recorded) == 0 {
 		return nil
 	}
-	today := namesIn(output)
+	candidates := namesIn(output)
 	for _, old := range recorded {
-		i := slices.IndexFunc(today, func(n Name) bool { return n.After == old.After && len(n.Value) == len(old.Value) })
-		if i < 0 {
-			i = slices.IndexFunc(today, func(n Name) bool { return n.After == old.After && n.After != "" })
+		if strings.Contains(output, old.Value) {
+			continue // it has not changed
 		}
-		if i >= 0 && !strings.Contains(output, old.Value) {
-			found = append(found, marker{name: old.Value, value: today[i].Value})
+		if current, ok := old.counterpartIn(candidates); ok {
+			found = append(found, marker{name: old.Value, value: current.Value})
 		}
 	}
 	return found
+}
+
+// counterpartIn returns the candidate that comes after the same text, preferring one of the same length.
+func (n Name) counterpartIn(candidates []Name) (Name, bool) {
+	at := slices.IndexFunc(candidates, func(c Name) bool { return c.After == n.After && len(c.Value) == len(n.Value) })
+	if at < 0 && n.After != "" {
+		at = slices.IndexFunc(candidates, func(c Name) bool { return c.After == n.After })
+	}
+	if at < 0 {
+		return Name{}, false
+	}
+	return candidates[at], true
 }

@@ -8,33 +8,49 @@ import (
 	"skill-publish-verify/internal/verify/evidence"
 )
 
-// outcome keeps the agent's, unless the step that it failed on now succeeds. If the
-// skill has changed in a way that the old commands cannot show, it notes that too.
+// outcome returns the recorded outcome, unless the step that the agent failed on succeeded in the replay.
+// It adds a note if the skill has changed in a way that the recorded commands cannot test.
 func (p *player) outcome() contract.Outcome {
-	if cmp.Or(p.Outcome, contract.OutcomeDone) == contract.OutcomeDone {
+	if p.recorded.done() {
 		return contract.OutcomeDone
 	}
-	last := -1 // the last to have failed, preferring one that ran the skill
-	for i, step := range p.Steps {
-		if p.results[i] != nil && step.failed() && (last < 0 || step.Skill || !p.Steps[last].Skill) {
-			last = i
-		}
+	retried := p.replayOfLastFailure()
+	if retried != nil && p.succeeded(*retried) {
+		return contract.OutcomeDone
 	}
-	if last >= 0 {
-		if now := *p.results[last]; now.ExitCode == 0 && !p.baseline.Crashed(now) && !evidence.ShowsFailure(now) {
-			return contract.OutcomeDone
-		}
+	// A wrong command is fixed in SKILL.md. If no step failed, the result was wrong, and any file may fix that.
+	mayBeFixed := p.skillMDChanged() || retried == nil && p.skillChanged()
+	if mayBeFixed && !p.diverged() {
+		message := fmt.Sprintf("the recorded outcome was %q, and the old commands cannot show "+
+			"whether the skill's changes mend that; verify it again with --record", p.recorded.Outcome)
+		f := note(contract.KindRecordingStale, "outcome", message)
+		f.Machine = true
+		p.report(f)
 	}
-	// A wrong result may be mended in any file, and a wrong command in the text.
-	mayBeMended := digest(p.baseline.SkillMD) != p.SkillMD || last < 0 && p.Skill != "" && p.Skill != p.baseline.Digest()
-	if mayBeMended && !p.diverged() {
-		p.note(contract.KindRecordingStale, "outcome",
-			fmt.Sprintf("the recorded outcome was %q, and the old commands cannot show whether the skill's changes mend that; verify it again with --record", p.Outcome))
-		p.findings[len(p.findings)-1].Machine = true
-	}
-	return p.Outcome
+	return p.recorded.Outcome
 }
 
-func (s Step) failed() bool {
-	return s.Crashed || s.ShowsFailure != nil && *s.ShowsFailure && s.ExitCode == 0 || s.ExitCode != 0 && !s.HandOff && !evidence.Ended(s.ExitCode)
+// replayOfLastFailure returns the replay's result for the last step that failed
+// in the recording, preferring a step that ran the skill. It is nil if there is none.
+func (p *player) replayOfLastFailure() *evidence.Step {
+	var last, lastOfSkill *evidence.Step
+	for i, step := range p.recorded.Steps {
+		if p.results[i] == nil || !step.failed() {
+			continue
+		}
+		last = p.results[i]
+		if step.Skill {
+			lastOfSkill = last
+		}
+	}
+	return cmp.Or(lastOfSkill, last)
+}
+
+func (p *player) succeeded(result evidence.Step) bool {
+	return result.ExitCode == 0 && !p.baseline.Crashed(result) && !evidence.ShowsFailure(result)
+}
+
+// skillChanged reports whether any published file is known to differ from the recorded skill's.
+func (p *player) skillChanged() bool {
+	return p.recorded.Skill != "" && p.recorded.Skill != p.baseline.Digest()
 }

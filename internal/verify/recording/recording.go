@@ -1,23 +1,19 @@
 // Package recording saves what an agent did with a skill, and does it again with no model.
+//
+// While the agent works, a Tape notes which files change between its commands. Make joins those notes and the
+// observed commands into a Recording. Replay repeats the recording in a fresh job and reports what went differently.
+//
+// A repair is something that the agent did to get a broken skill working, such as editing a script or installing
+// a package that the skill does not document. A replay leaves repairs out, so it fails until the skill is fixed.
 package recording
 
 import (
-	"cmp"
 	"crypto/sha256"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/sys/disk"
-	"skill-publish-verify/internal/sys/shell"
-	"skill-publish-verify/internal/verify/casefile"
+	"skill-publish-verify/internal/verify/evidence"
 )
 
 const formatVersion = 1
@@ -30,7 +26,7 @@ type Recording struct {
 	Origin  string `json:"origin,omitempty"`
 	Demand  string `json:"demand"`
 	SkillMD string `json:"skill_md_sha256"`
-	// Skill is a digest of all its published files.
+	// Skill is a digest of all the skill's published files.
 	Skill string `json:"skill_digest,omitempty"`
 	// Env names the case's variables that were set.
 	Env   []string            `json:"env,omitempty"`
@@ -52,19 +48,31 @@ type Step struct {
 	// Skill is set if it ran the skill's code, and Crashed if that code died, whatever the exit code.
 	Skill   bool `json:"skill,omitempty"`
 	Crashed bool `json:"crashed,omitempty"`
-	// ShowsFailure says, for a step of the skill, whether it showed a failure that its exit code did not. If absent, that is not known.
+	// ShowsFailure says whether the output showed a failure that the exit code hid.
+	// It is nil if that is not known, or if the step did not run the skill.
 	ShowsFailure *bool `json:"faltered,omitempty"`
-	// HandOff is set if that exit code was the skill stopping for its agent.
+	// HandOff is set if the exit code meant that the skill was waiting for its agent, and had not failed.
 	HandOff   bool  `json:"hand_off,omitempty"`
 	TimeoutMS int64 `json:"timeout_ms,omitempty"`
 	// Overlaps is how many of the next steps began while this one ran.
 	Overlaps int `json:"overlaps,omitempty"`
 	// PauseMS gives a server that the step started time to come up.
 	PauseMS int64 `json:"pause_ms,omitempty"`
-	// Repairs are the files of the skill that the step changed unasked.
+	// Repairs are the skill's files that the step changed, though the skill did not ask for that.
 	Repairs []string `json:"repairs,omitempty"`
-	// Names are made up by the step and used by later ones, as a job's ID is.
+	// Names are generated words, such as IDs, that the step printed and later steps use.
 	Names []Name `json:"names,omitempty"`
+}
+
+// failed reports whether the step failed when it was recorded.
+func (s Step) failed() bool {
+	switch {
+	case s.Crashed:
+		return true
+	case s.ExitCode == 0:
+		return s.ShowsFailure != nil && *s.ShowsFailure
+	}
+	return !s.HandOff && !evidence.Ended(s.ExitCode)
 }
 
 // Changes is what an agent did to the job without running a command through exec.
@@ -73,12 +81,22 @@ type Changes struct {
 	Directories []string `json:"directories,omitempty"`
 	Files       []File   `json:"files,omitempty"`
 	Executables []string `json:"executables,omitempty"`
-	// Repairs are the files of the skill that it changed unasked. They are named, not saved.
+	// Repairs are the skill's files that the agent changed, though the skill did not ask for that.
+	// Their content is not saved.
 	Repairs []string `json:"repairs,omitempty"`
 	// Reworked are the files that the skill made and that the agent then edited or moved.
 	Reworked []string `json:"reworked,omitempty"`
 	// Unsaved are the files that are too large or not text.
 	Unsaved []string `json:"unsaved,omitempty"`
+}
+
+// paths returns every path that applying c touches.
+func (c Changes) paths() []string {
+	paths := slices.Concat(c.Removed, c.Directories, c.Executables)
+	for _, file := range c.Files {
+		paths = append(paths, file.Path)
+	}
+	return paths
 }
 
 // File is a text file that an agent wrote.
@@ -96,78 +114,7 @@ type Artifact struct {
 	Files map[string]int `json:"files,omitempty"`
 }
 
-// PathFor returns where the recording of a case file is kept.
-func PathFor(casePath string) string {
-	file, id := casefile.SplitID(casePath)
-	name := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
-	if id != "" {
-		name += "-" + url.PathEscape(id)
-	}
-	return filepath.Join(filepath.Dir(file), "recordings", name+".json")
-}
+// done reports whether the agent finished its task. An outcome that was left out counts as done.
+func (r *Recording) done() bool { return r.Outcome == "" || r.Outcome == contract.OutcomeDone }
 
-// Load reads the recording of a case file.
-func Load(casePath string) (*Recording, error) {
-	path := PathFor(casePath)
-	remedy := fmt.Sprintf("make one with: %s %s --record", contract.Tool, shell.Quote(casePath))
-	text, err := contract.ReadText(path, contract.MaxDeliveryBytes)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, contract.Errorf(contract.CodeInput, "the case has no recording (%s); %s", path, remedy)
-	}
-	if err != nil {
-		return nil, contract.Errorf(contract.CodeInput, "%w; or %s", err, remedy)
-	}
-	var r Recording
-	problems, _ := contract.Decode(text, &r)
-	if r.FormatVersion > formatVersion {
-		return nil, contract.Errorf(contract.CodeInput, "%s has recording format %d, and this release reads up to %d; upgrade %s", path, r.FormatVersion, formatVersion, contract.Tool)
-	}
-	if problems = append(problems, r.check()...); len(problems) > 0 {
-		return nil, contract.Errorf(contract.CodeInput, "%s is damaged (%s); restore it, or %s", path, strings.Join(problems[:min(len(problems), 5)], "; "), remedy)
-	}
-	return &r, nil
-}
-
-func (r *Recording) check() (problems []string) {
-	paths := r.After.paths()
-	for i, step := range r.Steps {
-		if paths = append(paths, step.Before.paths()...); len(step.Argv) == 0 {
-			problems = append(problems, fmt.Sprintf("steps[%d].argv is empty", i))
-		}
-	}
-	for _, a := range r.Artifacts {
-		paths = append(paths, a.Path)
-	}
-	for _, path := range paths {
-		if !filepath.IsLocal(path) || filepath.Clean(path) == "." {
-			problems = append(problems, fmt.Sprintf("the path %q is not inside the job", path))
-		}
-	}
-	return problems
-}
-
-// paths returns all that applying c touches.
-func (c Changes) paths() []string {
-	paths := slices.Concat(c.Removed, c.Directories, c.Executables)
-	for _, file := range c.Files {
-		paths = append(paths, file.Path)
-	}
-	return paths
-}
-
-// ErrTooLarge means that a recording could not be loaded again.
-var ErrTooLarge = errors.New("the files that the agent wrote come to more than 32 MiB")
-
-// Save writes the recording beside a case file.
-func (r *Recording) Save(casePath string) error {
-	path := PathFor(casePath)
-	if data, err := json.MarshalIndent(r, "", "  "); err != nil || len(data) > contract.MaxDeliveryBytes {
-		return cmp.Or(err, ErrTooLarge)
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return disk.WriteJSON(path, r)
-}
-
-func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+func textDigest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }

@@ -15,35 +15,49 @@ import (
 	"skill-publish-verify/internal/sys/shell"
 )
 
-// withoutRepair returns a step's command with its repairs taken out, or nil if
-// nothing else is in it. Whether an install is one is judged by today's skill,
-// so documenting it is a fix that a replay can prove.
-func (p *player) withoutRepair(step Step, argv []string) []string {
-	found := false
+// wholeCommand is the answer to shell.Without that drops a command, and not only some of its words.
+var wholeCommand = []int{0}
+
+// withoutRepairs returns a step's command with its repairs taken out, or nil if nothing else is in it.
+// An install is judged by the skill as it is at the replay, so a replay can prove that documenting a package fixed it.
+func (p *player) withoutRepairs(step Step, argv []string) []string {
+	foundEdit := false
 	kept := shell.Without(argv, func(c shell.Command) []int {
-		args := shell.Unwrap(c.Args)
-		for _, file := range step.Repairs {
-			if skill.Edits(c, file) || p.patches(c, argv, file) || len(args) > 0 && path.Base(args[0]) == "chmod" && skill.AsksChmod(strings.Join(args, " "), file) {
-				found = true
-				return []int{0}
-			}
+		if slices.ContainsFunc(step.Repairs, func(file string) bool { return p.changesFile(c, argv, file) }) {
+			foundEdit = true
+			return wholeCommand
 		}
-		if in, ok := languages.All.Install(c); ok {
-			return p.undocumented(c, in)
+		if install, ok := languages.All.Install(c); ok {
+			return p.skipUndocumented(c, install)
 		}
-		if killsByID(args) {
-			return []int{0}
+		if killsByID(shell.Unwrap(c.Args)) {
+			return wholeCommand
 		}
 		return nil
 	})
 	for _, file := range step.Repairs {
-		p.skipped(file, "the change to "+file)
+		p.skipRepair(file, "the change to "+file)
 	}
-	// Some other program made the change. Unless it was the skill's own, the step as a whole is the repair.
-	if len(step.Repairs) > 0 && !found && len(p.baseline.Scripts(argv)) == 0 {
+	// If no command is seen to make the change, the whole step is the repair, unless it runs a script of the skill.
+	if len(step.Repairs) > 0 && !foundEdit && len(p.baseline.Scripts(argv)) == 0 {
 		return nil
 	}
 	return kept
+}
+
+// skipRepair notes that a repair is left out of the current step.
+func (p *player) skipRepair(subject, description string) {
+	p.firstRepair = min(p.firstRepair, p.current)
+	p.report(note(contract.KindRepairSkipped, subject, description+" was the agent's own doing, and was not replayed"))
+}
+
+// changesFile reports whether a command of a step changes the content or the mode of one of the skill's files.
+func (p *player) changesFile(c shell.Command, step []string, file string) bool {
+	if skill.Edits(c, file) || p.patches(c, step, file) {
+		return true
+	}
+	args := shell.Unwrap(c.Args)
+	return len(args) > 0 && path.Base(args[0]) == "chmod" && skill.AsksChmod(strings.Join(args, " "), file)
 }
 
 // patches reports whether a command of a step runs code of the agent's own that names a file.
@@ -54,7 +68,8 @@ func (p *player) patches(c shell.Command, step []string, file string) bool {
 	}
 	call, runsFile := languages.All.Invocation(c)
 	if !runsFile { // its code is an argument or a here-document
-		return (python.IsInterpreter(args[0]) || args[0] == "node") && strings.Contains(strings.Join(step, " "), path.Base(file))
+		isInterpreter := python.IsInterpreter(args[0]) || args[0] == "node"
+		return isInterpreter && strings.Contains(strings.Join(step, " "), path.Base(file))
 	}
 	script := call.Script
 	if !path.IsAbs(script) {
@@ -64,56 +79,82 @@ func (p *player) patches(c shell.Command, step []string, file string) bool {
 	return !call.Module && strings.Contains(text+strings.Join(call.Args, " "), path.Base(file))
 }
 
-// killsByID reports whether a command signals processes by number or by name.
-// Today those are someone else's; the job's own end with the job.
+// maxSignal tells the signal in "kill -9" from the process group in "kill -4242".
+const maxSignal = 64
+
+// killsByID reports whether a command signals processes by number or by name. In a replay those
+// would be someone else's processes. The job's own are stopped anyway when the job ends.
 func killsByID(args []string) bool {
 	if len(args) == 0 {
 		return false
 	}
-	name := path.Base(args[0])
-	return name == "pkill" || name == "killall" || name == "kill" && slices.ContainsFunc(args[1:], func(arg string) bool {
-		id, err := strconv.Atoi(arg)
-		return err == nil && (id > 0 || id < -64)
-	})
+	switch path.Base(args[0]) {
+	case "pkill", "killall":
+		return true
+	case "kill":
+		return slices.ContainsFunc(args[1:], func(arg string) bool {
+			id, err := strconv.Atoi(arg)
+			return err == nil && (id > 0 || id < -maxSignal)
+		})
+	}
+	return false
 }
 
-// undocumented returns the words to drop from an install command.
-func (p *player) undocumented(c shell.Command, in lang.InstallCommand) (dropped []int) {
-	count := 0
-	drop := func(i int) {
-		count++
-		p.skipped(c.Args[i], "the install of "+c.Args[i])
-		if dropped = append(dropped, i); slices.Contains([]string{"--with", "-e", "--editable", "-r", "--requirement", "--with-requirements"}, c.Args[i-1]) {
+// installValueOptions take a package or a file as their value, and are dropped with it.
+var installValueOptions = []string{"--with", "-e", "--editable", "-r", "--requirement", "--with-requirements"}
+
+// skipUndocumented notes what an install command names and the skill does not, and returns the words to drop.
+func (p *player) skipUndocumented(c shell.Command, install lang.InstallCommand) (dropped []int) {
+	var undocumented []int
+	for _, i := range install.Packages {
+		if !p.promised(install.Language, c.Args[i]) {
+			undocumented = append(undocumented, i)
+		}
+	}
+	for _, i := range install.Files {
+		if !p.ships(c.Args[i]) {
+			undocumented = append(undocumented, i)
+		}
+	}
+	for _, i := range undocumented {
+		p.skipRepair(c.Args[i], "the install of "+c.Args[i])
+		dropped = append(dropped, i)
+		if slices.Contains(installValueOptions, c.Args[i-1]) {
 			dropped = append(dropped, i-1)
 		}
 	}
-	for _, i := range in.Packages {
-		if !p.promised(in.Language, c.Args[i]) {
-			drop(i)
-		}
-	}
-	for _, i := range in.Files {
-		if p.baseline.Published(c.Args[i]) == "" && !slices.ContainsFunc(p.baseline.Tree.Files, func(file string) bool { return file == c.Args[i] || strings.HasSuffix(file, "/"+c.Args[i]) }) {
-			drop(i)
-		}
-	}
-	if count > 0 && count == len(in.Packages)+len(in.Files) && !in.Runs {
-		return []int{0}
+	installsNothing := len(undocumented) == len(install.Packages)+len(install.Files)
+	if len(undocumented) > 0 && installsNothing && !install.Runs {
+		return wholeCommand
 	}
 	return dropped
 }
 
+// ships reports whether an argument names a published file. The command may run in any of the skill's folders.
+func (p *player) ships(arg string) bool {
+	if p.baseline.Published(arg) != "" {
+		return true
+	}
+	return slices.ContainsFunc(p.baseline.Tree.Files, func(file string) bool {
+		return file == arg || strings.HasSuffix(file, "/"+arg)
+	})
+}
+
+// promised reports whether the skill tells its users to install what an argument names.
 func (p *player) promised(ecosystem *lang.Language, arg string) bool {
-	promised, names := p.baseline.Promised, lang.PackageNames(arg)
+	promised := p.baseline.Promised
+	names := lang.PackageNames(arg)
 	switch {
 	case ecosystem == nil:
-		return false // a replay never changes the machine
+		return false // a system package: a replay never changes the machine
 	case ecosystem == node.Language:
 		return !slices.ContainsFunc(names, func(name string) bool { return !promised.HasNode(name) })
 	case p.baseline.Repins(arg) != "":
 		return false
 	case len(names) == 0 || strings.Contains(arg, "/"): // a folder or a repository
-		return promised.HasSource(arg, p.baseline.Dir) || !strings.Contains(arg, "://") && promised.HasSource(p.baseline.Dir, p.baseline.Dir)
+		dir := p.baseline.Dir
+		isFolder := !strings.Contains(arg, "://")
+		return promised.HasSource(arg, dir) || isFolder && promised.HasSource(dir, dir)
 	}
 	return !slices.ContainsFunc(names, func(name string) bool {
 		r, _ := python.ParseRequirement(name)

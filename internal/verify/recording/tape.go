@@ -1,20 +1,18 @@
 package recording
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/gofrs/flock"
 
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/sys/disk"
-	"skill-publish-verify/internal/sys/generated"
 )
 
 // maxFileBytes is the largest file that a recording holds.
@@ -30,141 +28,36 @@ type Tape struct {
 	Reserved []string
 }
 
-// stamp changes when a file does.
-type stamp struct {
-	Size int64       `json:"size"`
-	Time int64       `json:"time"`
-	Mode fs.FileMode `json:"mode"`
-}
-
-type snapshot map[string]stamp
-
-// take is what happened around one step.
-type take struct {
+// tapeEntry is what happened to the job's files around one step.
+type tapeEntry struct {
 	Before Changes `json:"before"`
-	// During are the paths that changed while it ran, and Chmodded those of which only the mode did.
-	During   []string `json:"during,omitempty"`
+	// During are the paths that were written or removed while the step ran.
+	During []string `json:"during,omitempty"`
+	// Chmodded are the files that became executable while it ran.
 	Chmodded []string `json:"chmodded,omitempty"`
-}
-
-func scan(job string, reserved []string) snapshot {
-	found := snapshot{}
-	_ = fs.WalkDir(os.DirFS(job), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || name == "." {
-			return nil
-		}
-		if slices.Contains(reserved, name) || name == jobenv.SlashTmpDir || name == ".git" || generated.IsCache(name) {
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-			return nil
-		}
-		if info, err := entry.Info(); err == nil && info.IsDir() {
-			found[name] = stamp{Mode: fs.ModeDir}
-		} else if err == nil {
-			found[name] = stamp{info.Size(), info.ModTime().UnixNano(), info.Mode()}
-		}
-		return nil
-	})
-	return found
-}
-
-// filesBelow counts, by extension, the files below a directory that are among some sorted names.
-func (s snapshot) filesBelow(dir string, among []string) map[string]int {
-	counts := map[string]int{}
-	first, _ := slices.BinarySearch(among, dir+"/")
-	for i := first; i < len(among) && strings.HasPrefix(among[i], dir+"/"); i++ {
-		if is, ok := s[among[i]]; ok && !is.Mode.IsDir() && (i == first || among[i] != among[i-1]) {
-			counts[filepath.Ext(among[i])]++
-		}
-	}
-	return counts
 }
 
 func (t Tape) snapshotPath() string { return filepath.Join(t.Dir, "snapshot.json") }
 
+func (t Tape) entryPath(id string) string { return filepath.Join(t.Dir, id+".json") }
+
 // Start begins the tape at the job's present state.
 func (t Tape) Start() error {
-	return errors.Join(os.MkdirAll(t.Dir, 0o700), disk.WriteJSON(t.snapshotPath(), scan(t.Env.Dir, t.Reserved)))
-}
-
-// changes returns what has changed since the last snapshot, and the job's present state.
-func (t Tape) changes() (Changes, snapshot, error) {
-	var c Changes
-	var before snapshot
-	if err := disk.ReadJSON(t.snapshotPath(), &before); err != nil {
-		return c, nil, err
+	if err := os.MkdirAll(t.Dir, 0o700); err != nil {
+		return err
 	}
-	now := scan(t.Env.Dir, t.Reserved)
-	arrived := map[stamp]bool{} // a file that is moved keeps its stamp
-	for name, is := range now {
-		arrived[is] = arrived[is] || is != before[name]
-	}
-	for _, name := range slices.Sorted(maps.Keys(before)) {
-		is, still := now[name]
-		if !still {
-			c.Removed = append(c.Removed, name)
-		}
-		if was := before[name]; was.Mode.IsRegular() && (still && (is.Size != was.Size || is.Time != was.Time) || !still && arrived[was]) {
-			c.Reworked = append(c.Reworked, name)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(now)) {
-		was, is := before[name], now[name]
-		switch {
-		case is == was:
-			continue
-		case is.Mode.IsDir():
-			c.Directories = append(c.Directories, name)
-			continue
-		case is.Size != was.Size || is.Time != was.Time:
-			c.Unsaved = append(c.Unsaved, name)
-		}
-		if is.Mode.IsRegular() && is.Mode&0o100 > was.Mode&0o100 {
-			c.Executables = append(c.Executables, name)
-		}
-	}
-	return c, now, nil
-}
-
-// withText is changes with the text files read in.
-func (t Tape) withText() (Changes, snapshot, error) {
-	c, now, err := t.changes()
-	secrets := t.Env.Redactor()
-	c.Unsaved = slices.DeleteFunc(c.Unsaved, func(name string) bool {
-		if !now[name].Mode.IsRegular() || now[name].Size > maxFileBytes {
-			return false
-		}
-		data, err := os.ReadFile(filepath.Join(t.Env.Dir, name))
-		if err != nil || !utf8.Valid(data) || strings.ContainsRune(string(data), 0) {
-			return false
-		}
-		c.Files = append(c.Files, File{name, secrets.Replace(string(data))})
-		return true
-	})
-	return c, now, err
-}
-
-// advance moves the snapshot on. Calls may overlap, so it holds a lock of the tape's own.
-func (t Tape) advance(look func() (Changes, snapshot, error)) (Changes, error) {
-	lock := flock.New(t.Dir, flock.SetFlag(os.O_RDONLY))
-	defer lock.Close()
-	if err := lock.Lock(); err != nil {
-		return Changes{}, err
-	}
-	c, now, err := look()
-	if err != nil {
-		return c, err
-	}
-	return c, disk.WriteJSON(t.snapshotPath(), now)
+	return disk.WriteJSON(t.snapshotPath(), scan(t.Env.Dir, t.Reserved))
 }
 
 // Around runs a step, noting what changed before it and during it. The step is
 // noted under the ID given, even if it never ends.
 func (t Tape) Around(id string, run func() error) error {
-	path := filepath.Join(t.Dir, id+".json")
-	before, err := t.advance(t.withText)
-	if err := errors.Join(err, disk.WriteJSON(path, take{Before: before})); err != nil {
+	before, err := t.advance(t.changesWithText)
+	if err != nil {
+		return err
+	}
+	entry := tapeEntry{Before: before}
+	if err := disk.WriteJSON(t.entryPath(id), entry); err != nil {
 		return err
 	}
 	if err := run(); err != nil {
@@ -172,7 +65,78 @@ func (t Tape) Around(id string, run func() error) error {
 	}
 	during, err := t.advance(t.changes)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil // the job has ended meanwhile
+		return nil // the job ended and was removed while the step ran
 	}
-	return errors.Join(err, disk.WriteJSON(path, take{before, slices.Concat(during.Unsaved, during.Removed), during.Executables}))
+	if err != nil {
+		return err
+	}
+	entry.During = slices.Concat(during.Unsaved, during.Removed)
+	entry.Chmodded = during.Executables
+	return disk.WriteJSON(t.entryPath(id), entry)
+}
+
+// entry returns what Around noted for a step. It is empty for a step that was not taped.
+func (t Tape) entry(id string) (tapeEntry, error) {
+	var entry tapeEntry
+	err := disk.ReadJSON(t.entryPath(id), &entry)
+	if errors.Is(err, fs.ErrNotExist) {
+		return tapeEntry{}, nil
+	}
+	return entry, err
+}
+
+// advance returns the changes that compare finds, and stores the snapshot that the next call starts from.
+// Steps may overlap, so it locks the tape.
+func (t Tape) advance(compare func() (Changes, snapshot, error)) (Changes, error) {
+	lock := flock.New(t.Dir, flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	if err := lock.Lock(); err != nil {
+		return Changes{}, err
+	}
+	c, now, err := compare()
+	if err != nil {
+		return Changes{}, err
+	}
+	return c, disk.WriteJSON(t.snapshotPath(), now)
+}
+
+// changes returns what has changed since the stored snapshot, and the job's present state.
+func (t Tape) changes() (Changes, snapshot, error) {
+	var before snapshot
+	if err := disk.ReadJSON(t.snapshotPath(), &before); err != nil {
+		return Changes{}, nil, err
+	}
+	now := scan(t.Env.Dir, t.Reserved)
+	return diff(before, now), now, nil
+}
+
+// changesWithText is changes with the text files read in, and their secrets redacted.
+func (t Tape) changesWithText() (Changes, snapshot, error) {
+	c, now, err := t.changes()
+	if err != nil {
+		return Changes{}, nil, err
+	}
+	secrets := t.Env.Redactor()
+	var unsaved []string
+	for _, name := range c.Unsaved {
+		if text, ok := t.readText(name, now[name]); ok {
+			c.Files = append(c.Files, File{Path: name, Text: secrets.Replace(text)})
+		} else {
+			unsaved = append(unsaved, name)
+		}
+	}
+	c.Unsaved = unsaved
+	return c, now, nil
+}
+
+// readText returns a file's content, if it is text that a recording can hold.
+func (t Tape) readText(name string, file stamp) (string, bool) {
+	if !file.Mode.IsRegular() || file.Size > maxFileBytes {
+		return "", false
+	}
+	data, err := os.ReadFile(filepath.Join(t.Env.Dir, name))
+	if err != nil || !utf8.Valid(data) || bytes.ContainsRune(data, 0) {
+		return "", false
+	}
+	return string(data), true
 }
