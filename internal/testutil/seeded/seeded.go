@@ -3,12 +3,14 @@ package seeded
 
 import (
 	"flag"
+	"strings"
 	"sync"
 	"testing"
 
 	"pgregory.net/rapid"
 )
 
+// fixSeed goes through flags, because rapid has no other way to set a seed or to turn off its failure files.
 var fixSeed = sync.OnceFunc(func() {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		_ = flag.Set("rapid.seed", "1")
@@ -26,11 +28,10 @@ func Check(t *testing.T, property func(*rapid.T)) {
 // Soup generates text out of the pieces of a syntax, which gets further into a
 // parser than random characters do.
 func Soup(pieces ...string) *rapid.Generator[string] {
-	piece := rapid.OneOf(rapid.SampledFrom(pieces), rapid.SampledFrom(pieces), rapid.SampledFrom(pieces), rapid.StringN(0, 3, -1))
-	return rapid.Custom(func(t *rapid.T) (text string) {
-		for _, p := range rapid.SliceOfN(piece, 0, 30).Draw(t, "pieces") {
-			text += p
-		}
-		return text
+	given := rapid.SampledFrom(pieces)
+	noise := rapid.StringN(0, 3, -1)
+	piece := rapid.OneOf(given, given, given, noise) // repeated, so that most of the text is syntax
+	return rapid.Custom(func(t *rapid.T) string {
+		return strings.Join(rapid.SliceOfN(piece, 0, 30).Draw(t, "pieces"), "")
 	})
 }

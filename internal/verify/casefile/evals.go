@@ -1,6 +1,9 @@
 package casefile
 
 import (
+	"context"
+	"encoding/json"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -9,25 +12,41 @@ import (
 	"skill-publish-verify/internal/sys/disk"
 )
 
-// SplitID splits FILE#ID, which names an entry of an evals.json. Any other path has no ID.
+// SplitID splits FILE#ID, which names an entry of an evals.json. Any other path has no ID,
+// and neither has a file that really has such a name.
 func SplitID(path string) (file, id string) {
-	if at := strings.Index(strings.ToLower(path), ".json#"); at >= 0 && !disk.Exists(disk.ExpandHome(path)) {
-		return path[:at+len(".json")], path[at+len(".json#"):]
+	at := strings.Index(strings.ToLower(path), ".json#")
+	if at < 0 || disk.Exists(disk.ExpandHome(path)) {
+		return path, ""
 	}
-	return path, ""
+	return path[:at+len(".json")], path[at+len(".json#"):]
 }
 
-// asCase returns an entry as a case. With one entry, no ID is needed.
-func asCase(e *evals.File, path, id string) (contract.Case, string, error) {
-	at := slices.IndexFunc(e.Evals, func(eval evals.Eval) bool { return string(eval.ID) == id || id == "" && len(e.Evals) == 1 })
+// isEvals reports whether a file is an evals.json. Broken JSON is judged by
+// the file's name, so that the error shows an example of the right format.
+func isEvals(path, text string) bool {
+	return evals.Recognize(text) || filepath.Base(path) == "evals.json" && !json.Valid([]byte(text))
+}
+
+// decodeEval returns an entry of an evals.json as a case, and its ID. A file with one entry needs no ID.
+func decodeEval(ctx context.Context, path, text, id string) (contract.Case, string, error) {
+	file, err := evals.Parse(ctx, path, text)
+	if err != nil {
+		return contract.Case{}, "", err
+	}
+	if id == "" && len(file.Evals) == 1 {
+		id = string(file.Evals[0].ID)
+	}
+	at := slices.IndexFunc(file.Evals, func(eval evals.Eval) bool { return string(eval.ID) == id })
 	if at < 0 {
-		return contract.Case{}, "", contract.Errorf(contract.CodeCase, "%s has %d entries; name one by its id, as in %s#%s, or run them all with: %s suite %[1]s",
-			path, len(e.Evals), path, e.Evals[0].ID, contract.Tool)
+		return contract.Case{}, "", contract.Errorf(contract.CodeCase,
+			"%s has %d entries; name one by its id, as in %s#%s, or run them all with: %s suite %s",
+			path, len(file.Evals), path, file.Evals[0].ID, contract.Tool, path)
 	}
-	eval := e.Evals[at]
-	c := contract.Case{SkillPath: e.SkillDir, Demand: eval.Prompt}
-	for _, file := range eval.Files {
-		c.Files = append(c.Files, e.Locate(file))
+	eval := file.Evals[at]
+	c := contract.Case{SkillPath: file.SkillDir, Demand: eval.Prompt}
+	for _, input := range eval.Files {
+		c.Files = append(c.Files, file.Locate(input))
 	}
-	return c, string(eval.ID), nil
+	return c, id, nil
 }
