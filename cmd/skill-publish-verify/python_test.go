@@ -58,6 +58,8 @@ func writePythons() error {
 		"pip/__init__.py":           "",
 		"pip/__main__.py":           "from pip._internal.cli.main import main\nmain()\n",
 		"pip/_internal/cli/main.py": string(source),
+		// A skill may run the program inside its job. With no ensurepip there, the inner job takes this pip too.
+		"sitecustomize.py": "import sys\nsys.modules['ensurepip'] = None\n",
 	})
 	if err != nil {
 		return err
