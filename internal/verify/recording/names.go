@@ -47,10 +47,7 @@ func (r *Recording) generatedNames(i int, output string) (names []Name) {
 		return nil
 	}
 	earlier := searchText(r.Steps[:i+1]...)
-	later := searchText(r.Steps[i+1:]...) + searchText(Step{Before: r.After})
-	for _, a := range r.Artifacts {
-		later += "\n" + a.Path
-	}
+	later := r.searchTextAfter(i)
 	for _, name := range candidates {
 		listed := slices.ContainsFunc(names, func(n Name) bool { return n.Value == name.Value })
 		if !listed && strings.Contains(later, name.Value) && !strings.Contains(earlier, name.Value) {
@@ -73,6 +70,15 @@ func searchText(steps ...Step) string {
 		}
 	}
 	return b.String()
+}
+
+// searchTextAfter is searchText for all that follows step i, the artifacts included.
+func (r *Recording) searchTextAfter(i int) string {
+	parts := []string{searchText(r.Steps[i+1:]...) + searchText(Step{Before: r.After})}
+	for _, a := range r.Artifacts {
+		parts = append(parts, a.Path)
+	}
+	return strings.Join(parts, "\n")
 }
 
 // nameMarkers returns markers that turn each recorded name into its counterpart in the replayed step's output.
