@@ -25,7 +25,14 @@ func replayRun(ctx context.Context, job *flow.Job, s *state) error {
 	if err != nil {
 		return err
 	}
-	stage := recording.Stage{Env: s.Env, Case: s.Case, Baseline: baseline, Log: s.log(), Reserved: reserved}
+	stage := recording.Stage{
+		Env:      s.Env,
+		Case:     s.Case,
+		Baseline: baseline,
+		Log:      s.log(),
+		Reserved: reserved,
+		Status:   job.Progress().Status,
+	}
 	record, findings, err := rec.Replay(ctx, stage)
 	if err != nil {
 		return err
