@@ -33,7 +33,7 @@ type RunBrief struct {
 // Install is what came of installing a skill's declared dependencies.
 type Install struct {
 	Source        string        `json:"install_deps_source" jsonschema_description:"The manifest's path inside the skill, frontmatter, or none."`
-	Installed     List[string]  `json:"installed" jsonschema_description:"Python requirements, as the skill wrote them."`
+	Installed     List[string]  `json:"installed" jsonschema_description:"Requirements as the skill wrote them, but for Node's."`
 	InstalledNode List[string]  `json:"installed_node" jsonschema_description:"Packages from the root package.json."`
 	Skipped       List[Skipped] `json:"skipped"`
 }
@@ -57,6 +57,8 @@ const (
 	SkipTimeout          SkipReason = "install_timeout"
 	SkipDisabled         SkipReason = "install_disabled"
 	SkipInstallerMissing SkipReason = "installer_missing"
+	// SkipInstallFailed is for an installer other than those of Python and Node.
+	SkipInstallFailed SkipReason = "install_failed"
 )
 
 // Preflight is what a first look at the copied skill showed.

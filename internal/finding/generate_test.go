@@ -65,7 +65,7 @@ func constantName(kind *Kind) string {
 }
 
 // pages says which page of the manual has the table of each source.
-var pages = map[Source]string{
+var pages = map[Activity]string{
 	FromLint:   "docs/lint.md",
 	FromRun:    "docs/evidence.md",
 	FromReplay: "docs/replay.md",
@@ -85,7 +85,7 @@ func TestGeneratedTables(t *testing.T) {
 	}
 }
 
-func table(source Source) string {
+func table(source Activity) string {
 	var b strings.Builder
 	b.WriteString("| Kind | Meaning | Severity | Fix |\n|---|---|---|---|\n")
 	for _, kind := range Kinds() {

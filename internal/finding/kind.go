@@ -14,7 +14,7 @@ import (
 type Kind struct {
 	Name contract.Kind
 	// From says which commands report it.
-	From Source
+	From Activity
 	// Summary, Example and Fix are each one or two sentences.
 	Summary string
 	Example string
@@ -33,12 +33,12 @@ type Kind struct {
 	SelfExplaining bool
 }
 
-// Source is a set of the activities that report findings.
-type Source int
+// Activity is a set of the parts of the tool that report findings.
+type Activity int
 
-// Sources.
+// Activities.
 const (
-	FromLint Source = 1 << iota
+	FromLint Activity = 1 << iota
 	FromRun
 	FromReplay
 	FromConfig

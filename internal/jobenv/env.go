@@ -14,10 +14,8 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv/index"
 	"skill-publish-verify/internal/lang"
-	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/lang/python"
 	"skill-publish-verify/internal/lang/python/venv"
-	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/sys/secret"
@@ -171,24 +169,6 @@ func (e *Env) EmptyHome() error {
 
 // Scratch returns the job's temporary directory.
 func (e *Env) Scratch() string { return filepath.Join(e.Dir, TmpDir) }
-
-// Toolchains says where the job keeps each language that it sets up. The others use what is on PATH.
-func (e *Env) Toolchains() lang.Toolchains {
-	toolchain := python.Toolchain(e.Python)
-	toolchain.Prefix = e.Venv()
-	toolchain.Packages = filepath.Join(e.Venv(), e.Python.SitePackages)
-	toolchain.Installer = e.UV
-	return lang.Toolchains{python.Language: toolchain}
-}
-
-// Parse reads the code of the job's copy of a skill, with the job's interpreters.
-func (e *Env) Parse(ctx context.Context, s *skill.Skill) (*lang.Sources, error) {
-	all, err := languages.All.Parse(ctx, e.Toolchains(), s)
-	if err != nil {
-		return nil, err
-	}
-	return all[0], nil
-}
 
 // Venv returns the directory of the virtual environment.
 func (e *Env) Venv() string { return filepath.Join(e.Dir, VenvDir) }

@@ -42,13 +42,14 @@ func (e *Env) Install(ctx context.Context, s *skill.Skill, o InstallOptions) (In
 	e.Ledger.Reap() // the installers of a run that was killed
 	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
 	in := installer{env: e, options: o, deadline: time.Now().Add(o.Timeout)}
+	in.toolchains = e.toolchains(ctx, languages.All)
 	var result Installation
 	for _, l := range languages.All {
-		if l.Packages == nil {
+		if l.Ecosystem == nil {
 			continue
 		}
 		earlier := len(result.Failures)
-		if err := l.Packages.Install(ctx, in.request(l, s), &result.Installation); err != nil {
+		if err := l.Ecosystem.Install(ctx, in.request(l, s), &result.Installation); err != nil {
 			return result, err
 		}
 		for i := earlier; i < len(result.Failures); i++ {
@@ -63,16 +64,17 @@ func (e *Env) Install(ctx context.Context, s *skill.Skill, o InstallOptions) (In
 
 // installer runs the installers of every language, against one deadline.
 type installer struct {
-	env      *Env
-	options  InstallOptions
-	deadline time.Time
+	env        *Env
+	options    InstallOptions
+	deadline   time.Time
+	toolchains lang.Toolchains
 }
 
 func (in installer) request(l *lang.Language, s *skill.Skill) *lang.InstallRequest {
 	request := &lang.InstallRequest{
 		Skill:     s,
 		Job:       in.env,
-		Toolchain: in.env.Toolchains()[l],
+		Toolchain: in.toolchains[l],
 		Disabled:  in.options.Disabled,
 		Log:       in.options.Log,
 		Run:       in.run,

@@ -22,7 +22,7 @@ type Ecosystem interface {
 	// Undeclared returns the imports that no promised or installed package supplies.
 	Undeclared(survey *Survey) []Undeclared
 	// Install installs what the skill declares, and adds to result. A dependency
-	// that fails is part of the result, and stops nothing else.
+	// that fails is part of the result, and stops nothing else. One that works goes in result.Installed.
 	Install(ctx context.Context, request *InstallRequest, result *Installation) error
 }
 
@@ -62,11 +62,11 @@ type Requirement struct {
 	Conditional bool `json:"conditional,omitempty"`
 	// InSentence is as in Argument.
 	InSentence bool `json:"in_sentence,omitempty"`
-	// Undeclared is set for a package that is installed though no manifest has it.
-	Undeclared bool     `json:"-"`
-	Hashes     []string `json:"-"`
-	File       string   `json:"file,omitempty"`
-	Line       int      `json:"line,omitempty"`
+	// OnlyDocumented is set for a package that is installed though no manifest has it.
+	OnlyDocumented bool     `json:"-"`
+	Hashes         []string `json:"-"`
+	File           string   `json:"file,omitempty"`
+	Line           int      `json:"line,omitempty"`
 }
 
 // Promised is all that a skill tells its users to install for one language.

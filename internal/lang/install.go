@@ -65,12 +65,12 @@ func (in *Installation) Fail(dependency Requirement, problem *Problem) {
 	skipped := contract.Skipped{Dep: dependency.Text, Reason: problem.Reason, Detail: problem.Detail}
 	in.Skipped = append(in.Skipped, skipped)
 	in.Failures = append(in.Failures, Failure{
-		Skipped:    skipped,
-		Name:       dependency.Name,
-		Machine:    problem.Machine,
-		Undeclared: dependency.Undeclared,
-		File:       dependency.File,
-		Line:       dependency.Line,
+		Skipped:        skipped,
+		Name:           dependency.Name,
+		Machine:        problem.Machine,
+		OnlyDocumented: dependency.OnlyDocumented,
+		File:           dependency.File,
+		Line:           dependency.Line,
 	})
 }
 
@@ -83,10 +83,11 @@ type Failure struct {
 	Language string `json:"language"`
 	// Machine is as in Problem.
 	Machine bool `json:"machine,omitempty"`
-	// Undeclared is set for one of InstallRequest.Documented, which may be an alternative or for another platform.
-	Undeclared bool   `json:"undeclared,omitempty"`
-	File       string `json:"file,omitempty"`
-	Line       int    `json:"line,omitempty"`
+	// OnlyDocumented is set for one of InstallRequest.Documented, which may be an alternative,
+	// or for another platform.
+	OnlyDocumented bool   `json:"only_documented,omitempty"`
+	File           string `json:"file,omitempty"`
+	Line           int    `json:"line,omitempty"`
 }
 
 // Finding reports the failure. It matters if the skill cannot work without the dependency.

@@ -23,8 +23,8 @@ type Language struct {
 	Owns func(s *skill.Skill, name string) bool
 	// Launchers are the programs that run its scripts.
 	Launchers []Launcher
-	// Interpreter is the program that a #! line should name.
-	Interpreter string
+	// Shebang is the program that a #! line should name.
+	Shebang string
 	// Shell is set if a shell reads its files: they hold commands, need no #! line, and break on Windows line ends.
 	Shell bool
 	// NeedsExtension is set if its launchers do not find a script whose extension is left out.
@@ -44,12 +44,12 @@ type Language struct {
 
 	// IsManifest reports whether a path names one of its lists of dependencies.
 	IsManifest func(name string) bool
-	// Installers are the commands that install its packages. They need Packages.
+	// Installers are the commands that install its packages. They need InstallLines and Ecosystem.
 	Installers []InstallSyntax
 	// InstallLines finds those commands in text that is not all shell.
 	InstallLines *InstallLines
-	// Packages is nil if it has no package manager that the tool can use.
-	Packages Ecosystem
+	// Ecosystem is nil if it has no package manager that the tool can use.
+	Ecosystem Ecosystem
 }
 
 // Toolchain says where a language's programs and packages are.
@@ -60,9 +60,9 @@ type Toolchain struct {
 
 	// The rest is set only in a job.
 
-	// Prefix is the directory that the job installs into, and Packages the one below it that holds packages.
-	Prefix   string
-	Packages string
+	// Prefix is the directory that the job installs into, and PackageDir the one below it that holds packages.
+	Prefix     string
+	PackageDir string
 	// Installer is the path of a program to try before the usual installer.
 	Installer string
 }

@@ -71,6 +71,8 @@ type Arguments struct {
 	Flags []string
 	// Strict is set if it runs a parser that refuses any other flag.
 	Strict bool
+	// Abbreviates is set if that parser takes any prefix of a flag.
+	Abbreviates bool
 	// Raw is set if it reads the command line itself, with no parser.
 	Raw bool
 }

@@ -26,7 +26,7 @@ type facts struct {
 	// absent are the files of the skill's own that a documented script always loads, and that are not published.
 	absent []absentFile
 	// flags has the long flags of each script that a command runs, if the script refuses all others.
-	flags map[string][]string
+	flags map[string]*lang.Arguments
 	// undeclared are the imports that no package supplies.
 	undeclared []lang.Undeclared
 	// versions has an entry for each language whose version may matter.
@@ -55,7 +55,7 @@ func gather(in Input) *facts {
 		Usage:     usage.Read(s, in.Folder),
 		folder:    in.Folder,
 		made:      map[string]bool{},
-		flags:     map[string][]string{},
+		flags:     map[string]*lang.Arguments{},
 		versions:  map[*lang.Language]versions{},
 		documents: sync.OnceValue(func() string { return readDocuments(s) }),
 	}
@@ -81,11 +81,8 @@ func (f *facts) gatherScript(script *lang.Script, sources *lang.Sources) {
 			f.absent = append(f.absent, absentFile{at: lineIn(script.Name, imp.Line), names: imp.Missing})
 		}
 	}
-	if len(script.Launchers) == 0 {
-		return
-	}
-	if flags, strict := sources.Flags(script.Name); strict {
-		f.flags[script.Name] = flags
+	if len(script.Launchers) > 0 {
+		f.flags[script.Name] = sources.Flags(script.Name)
 	}
 }
 
@@ -109,8 +106,8 @@ func (f *facts) surveyLanguages(in Input) {
 			Toolchain:  in.Sources.Toolchains[l],
 			Installed:  in.Installed,
 		}
-		if l.Packages != nil {
-			f.undeclared = append(f.undeclared, l.Packages.Undeclared(survey)...)
+		if l.Ecosystem != nil {
+			f.undeclared = append(f.undeclared, l.Ecosystem.Undeclared(survey)...)
 		}
 		if l.Versions != nil && slices.ContainsFunc(survey.Scripts, dependsOnVersion) {
 			f.versions[l] = versions{stated: l.Versions.Stated(survey), atHand: survey.Toolchain.Version}

@@ -86,7 +86,7 @@ func checkLiteralsForHomes(f *facts, r *reporter, script *lang.Script) {
 			at:      lineIn(script.Name, 1),
 			subject: h.dir,
 			message: "the #! line names a program in one person's home directory",
-			fix:     "Write `#!/usr/bin/env " + script.Language.Interpreter + "`.",
+			fix:     "Write `#!/usr/bin/env " + script.Language.Shebang + "`.",
 			certain: script.Direct,
 		})
 	}

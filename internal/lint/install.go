@@ -60,7 +60,7 @@ func (c *collection) checkInstalled(ctx context.Context, original *skill.Skill) 
 
 	findings := Check(Input{Sources: sources, Folder: filepath.Base(original.Dir), Installed: true})
 	for _, failure := range installation.Failures {
-		matters := !failure.Undeclared && languages.All.Named(failure.Language).ShippedIn(s.Tree)
+		matters := !failure.OnlyDocumented && languages.All.Named(failure.Language).ShippedIn(s.Tree)
 		findings = append(findings, failure.Finding(matters))
 	}
 	return findings, nil

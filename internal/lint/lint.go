@@ -1,5 +1,5 @@
-// Package lint finds what will break for a new user by reading a skill. It runs
-// none of the skill's code, and has no rule about style.
+// Package lint finds what will break for a new user by reading a skill. It has no rule about style.
+// It runs none of the skill's code, unless Options.Install lets installers do so.
 //
 // The facts about a skill are gathered first, and each rule then looks at them. A rule is in a file of
 // its name, its tests are in testdata/NAME.txtar, and it reports an error only where it is certain.

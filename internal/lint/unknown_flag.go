@@ -23,14 +23,13 @@ const maxFlagsShown = 12
 var unknownFlag = rule{name: "unknown_flag", check: func(f *facts, r *reporter) {
 	lines := map[string][]string{} // of each document that has such a flag
 	for _, c := range f.Commands {
-		named, strict := f.flags[c.Script]
-		if !strict {
+		if f.flags[c.Script] == nil {
 			continue
 		}
-		known := acceptedFlags(named)
+		parser := *f.flags[c.Script]
+		parser.Flags = wellFormed(parser.Flags)
 		for _, flag := range givenFlags(c.Call.Args) {
-			// A parser takes any prefix of a flag.
-			if slices.ContainsFunc(known, func(other string) bool { return strings.HasPrefix(other, flag) }) {
+			if parser.Accepts(flag) {
 				continue
 			}
 			if lines[c.File] == nil {
@@ -42,18 +41,21 @@ var unknownFlag = rule{name: "unknown_flag", check: func(f *facts, r *reporter) 
 				at:      lineIn(c.File, lineOfFlag(lines[c.File], c.Line, flag)),
 				subject: flag,
 				message: c.Script + " has no flag " + flag,
-				fix:     flagFix(flag, known),
+				fix:     flagFix(flag, parser.Flags),
 			})
 		}
 	}
 }}
 
-// acceptedFlags returns the well-formed ones of a script's flags, and --help last.
-func acceptedFlags(named []string) []string {
+// wellFormed returns those of a script's flags that are long flags, with --help last.
+func wellFormed(named []string) []string {
 	flags := slices.DeleteFunc(slices.Clone(named), func(flag string) bool {
 		return flag == "--help" || !longFlag().MatchString(flag)
 	})
-	return append(flags, "--help")
+	if slices.Contains(named, "--help") {
+		flags = append(flags, "--help")
+	}
+	return flags
 }
 
 func givenFlags(args []string) []string {

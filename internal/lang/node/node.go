@@ -21,10 +21,10 @@ var Language = &lang.Language{
 		{Program: lang.OneOf("node"), NoScript: []string{"-e", "-p"}},
 		{Program: lang.OneOf("bun", "tsx", "ts-node", "npx")},
 	},
-	Interpreter: "node",
-	IsBuilt:     isBuilt,
-	Parser:      lang.EachFile(parse),
-	IsManifest:  func(name string) bool { return strings.EqualFold(path.Base(name), PackageJSON) },
+	Shebang:    "node",
+	IsBuilt:    isBuilt,
+	Parser:     lang.EachFile(parse),
+	IsManifest: func(name string) bool { return strings.EqualFold(path.Base(name), PackageJSON) },
 	Installers: []lang.InstallSyntax{
 		{Program: lang.OneOf("npm", "pnpm", "yarn", "bun"), Verbs: []string{"install", "i", "add", "ci"}},
 	},
@@ -32,7 +32,7 @@ var Language = &lang.Language{
 		Start: `(?:npm|pnpm|yarn|bun) +(?:-\S+ +)*(?:install|add|i|run)`,
 		Hints: []string{" install", "npm add", "yarn add", "bun add", "npm i "},
 	},
-	Packages: npm{},
+	Ecosystem: npm{},
 }
 
 func hasExtension(name string) bool {

@@ -18,7 +18,7 @@ import (
 // Install installs the first of the skill's manifests into the job's venv.
 func (pip) Install(ctx context.Context, request *lang.InstallRequest, result *lang.Installation) error {
 	// An installer would take half a package, left by an interrupted install, for a whole one.
-	if err := venv.Empty(request.Toolchain.Packages); err != nil {
+	if err := venv.Empty(request.Toolchain.PackageDir); err != nil {
 		return err
 	}
 	m := declared(request.Skill)

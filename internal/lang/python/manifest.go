@@ -159,7 +159,7 @@ func (m *manifest) addDocumented(documented []lang.Requirement) {
 		}
 	}
 	for i := declared; i < len(m.requirements); i++ {
-		m.requirements[i].Undeclared = true
+		m.requirements[i].OnlyDocumented = true
 	}
 }
 

@@ -32,14 +32,14 @@ var metadataFiles = map[string]string{".dist-info": "METADATA", ".egg-info": "PK
 // Installed returns what is in a job's venv, by normalised name. It reads the
 // metadata itself: the venv's own code is not to be trusted to tell.
 func Installed(toolchain lang.Toolchain) map[string]Package {
-	entries, _ := os.ReadDir(toolchain.Packages)
+	entries, _ := os.ReadDir(toolchain.PackageDir)
 	packages := map[string]Package{}
 	for _, entry := range entries {
 		metadata, ok := metadataFiles[filepath.Ext(entry.Name())]
 		if !ok {
 			continue
 		}
-		if p := readPackage(filepath.Join(toolchain.Packages, entry.Name()), metadata); p.Name != "" {
+		if p := readPackage(filepath.Join(toolchain.PackageDir, entry.Name()), metadata); p.Name != "" {
 			packages[lang.Normalize(p.Name)] = p
 		}
 	}

@@ -98,6 +98,10 @@ func (r *reading) arguments(imports []lang.Import) *lang.Arguments {
 		Strict: r.has(parsesArgs) && usesArgparse,
 		Raw:    r.has(readsArgv) && !r.has(parsesArgs),
 	}
+	if arguments.Strict {
+		arguments.Flags = append(arguments.Flags, "--help")
+		arguments.Abbreviates = true
+	}
 	if r.has(negatesFlags) {
 		for _, flag := range r.Flags {
 			arguments.Flags = append(arguments.Flags, "--no-"+strings.TrimPrefix(flag, "--"))

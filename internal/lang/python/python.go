@@ -23,7 +23,7 @@ var Language = &lang.Language{
 		{Program: lang.OneOf("uv", "poetry", "pdm", "pixi", "pipenv", "conda"), Subcommand: "run", Module: modulePaths},
 		{Program: IsInterpreter, Module: modulePaths},
 	},
-	Interpreter:    "python3",
+	Shebang:        "python3",
 	NeedsExtension: true,
 	Locate:         locate,
 	Parser:         newParser,
@@ -36,7 +36,7 @@ var Language = &lang.Language{
 			`(?:(?:pip|tool) +)?(?:install|add|i|run)`,
 		Hints: []string{" install", "uv add", "poetry add", "pdm add", "pixi add", "--with"},
 	},
-	Packages: pip{},
+	Ecosystem: pip{},
 }
 
 // pip is Python's lang.Ecosystem.

@@ -19,7 +19,7 @@ var Language = &lang.Language{
 		{Program: shell.IsShell, NoScript: []string{"-n"}},
 		{Program: lang.OneOf("source", ".")},
 	},
-	Interpreter:    "bash",
+	Shebang:        "bash",
 	Shell:          true,
 	NeedsExtension: true,
 	Parser:         newParser,

@@ -43,7 +43,7 @@ func (n *Needs) addInstallLines(at skill.Place, text string) {
 	}
 	found := arguments{}
 	found.search(at, text)
-	n.ask(func(l *lang.Language) lang.Mentions { return l.Packages.InInstall(text, found[l]) })
+	n.ask(func(l *lang.Language) lang.Mentions { return l.Ecosystem.InInstall(text, found[l]) })
 }
 
 // arguments has the packages that install commands name, by language.

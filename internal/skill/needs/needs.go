@@ -29,7 +29,7 @@ func (n *Needs) For(language *lang.Language) lang.Promised {
 // Read gathers what the skill's manifests, documents and scripts promise.
 func Read(s *skill.Skill) *Needs {
 	n := &Needs{packages: map[*lang.Language][]lang.Requirement{}}
-	n.ask(func(l *lang.Language) lang.Mentions { return l.Packages.Declared(s) })
+	n.ask(func(l *lang.Language) lang.Mentions { return l.Ecosystem.Declared(s) })
 	for _, name := range s.Files {
 		n.addFile(s, name)
 	}
@@ -50,7 +50,7 @@ func Read(s *skill.Skill) *Needs {
 // ask puts a question to each language that has packages, and adds the answers.
 func (n *Needs) ask(question func(*lang.Language) lang.Mentions) {
 	for _, l := range languages.All {
-		if l.Packages == nil {
+		if l.Ecosystem == nil {
 			continue
 		}
 		mentions := question(l)
@@ -73,7 +73,7 @@ func (n *Needs) addFile(s *skill.Skill, name string) {
 		text, _ := s.Read(name)
 		n.addInstallLines(skill.Place{File: name, Line: 1}, text)
 	default:
-		n.ask(func(l *lang.Language) lang.Mentions { return l.Packages.InFile(s, name) })
+		n.ask(func(l *lang.Language) lang.Mentions { return l.Ecosystem.InFile(s, name) })
 	}
 }
 

@@ -80,7 +80,7 @@ func TakeBaseline(ctx context.Context, env *jobenv.Env, sources *lang.Sources) (
 			return nil, err
 		}
 	}
-	for name, p := range python.Installed(pythonOf(env)) {
+	for name, p := range python.Installed(env.PythonToolchain()) {
 		b.Packages[name] = p.Version
 	}
 	for _, name := range python.Files(s) {

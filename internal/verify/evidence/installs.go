@@ -34,7 +34,7 @@ func (r *Run) failedInstalls() (findings []contract.Finding) {
 // askIndex asks the index again about the first install that found nothing in it, and returns its fault or "".
 func (r *Run) askIndex(ctx context.Context) string {
 	if i := slices.IndexFunc(r.Steps, foundNoPackage); i >= 0 {
-		return python.IndexFault(ctx, r.Env, pythonOf(r.Env), r.Steps[i].Output())
+		return python.IndexFault(ctx, r.Env, r.Env.PythonToolchain(), r.Steps[i].Output())
 	}
 	return ""
 }

@@ -24,7 +24,7 @@ type venv struct {
 }
 
 func readVenv(env *jobenv.Env, b *Baseline) *venv {
-	v := &venv{packages: python.Installed(pythonOf(env)), providers: map[string][]string{}}
+	v := &venv{packages: python.Installed(env.PythonToolchain()), providers: map[string][]string{}}
 	roots := slices.Clone(b.Promised.Python)
 	for _, name := range slices.Sorted(maps.Keys(v.packages)) {
 		_, before := b.Packages[name]

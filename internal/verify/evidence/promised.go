@@ -3,7 +3,6 @@ package evidence
 import (
 	"slices"
 
-	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/node"
 	"skill-publish-verify/internal/lang/python"
@@ -42,5 +41,3 @@ func (p Promised) HasSource(source, dir string) bool {
 func (p Promised) HasNode(name string) bool {
 	return slices.Contains(p.Node, name) || p.python().Lists(name)
 }
-
-func pythonOf(env *jobenv.Env) lang.Toolchain { return env.Toolchains()[python.Language] }
