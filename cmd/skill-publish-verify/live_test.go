@@ -11,12 +11,13 @@ import (
 	"strings"
 	"testing"
 
-	"skill-publish-verify/contract"
-
+	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"skill-publish-verify/contract"
 )
 
-func init() { plainPython = true }
+func init() { plainMachine = true }
 
 var indexVariable = regexp.MustCompile(`^PIP_|_PROXY$|CERT|CA_BUNDLE`)
 
@@ -34,7 +35,9 @@ func TestLiveScripts(t *testing.T) {
 			env = append(env, v)
 		}
 	}
-	runScripts(t, "testdata/live", env...)
+	params := scriptParams(t, env...)
+	params.Dir = "testdata/live"
+	testscript.Run(t, params)
 }
 
 // TestLiveSARIF checks a log against the SARIF 2.1.0 schema, which comes in an npm package of Microsoft's.

@@ -26,6 +26,10 @@ func TestMain(m *testing.M) {
 // sharedDir holds what all tests share: the program's cache, so that pip is unpacked once, and their own tools.
 var sharedDir string
 
+// plainMachine is set by the build tag live. Tests then take no short cuts: all have
+// the machine's python3 and its pip as they are, and work on its disk.
+var plainMachine bool
+
 // sleepingTests is about how many tests at a time wait for a deadline, and so leave a processor idle.
 const sleepingTests = 2
 

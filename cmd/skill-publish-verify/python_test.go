@@ -19,15 +19,12 @@ const (
 	realPip pipKind = "real"
 )
 
-// plainPython is set by the build tag live. All tests then have the machine's python3 and its pip, as they are.
-var plainPython bool
-
 // shimsDir is named as a version manager's is, for the program caches no other script's answers.
 func (k pipKind) shimsDir() string { return filepath.Join(sharedDir, string(k), "shims") }
 
 // path returns the PATH on which the program finds this pip.
 func (k pipKind) path() string {
-	if plainPython {
+	if plainMachine {
 		return os.Getenv("PATH")
 	}
 	return k.shimsDir() + ":" + os.Getenv("PATH")

@@ -1,12 +1,17 @@
 package main
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // TestScripts runs testdata/script/FEATURE/BEHAVIOUR.txtar as TestScripts/FEATURE/BEHAVIOUR.
@@ -17,9 +22,54 @@ func TestScripts(t *testing.T) {
 	for _, feature := range features {
 		t.Run(feature.Name(), func(t *testing.T) {
 			t.Parallel()
-			runScripts(t, filepath.Join("testdata/script", feature.Name()))
+			scripts, err := filepath.Glob(filepath.Join("testdata/script", feature.Name(), "*.txtar"))
+			must(t, err)
+			for _, script := range scripts {
+				params := scriptParams(t)
+				params.Files = []string{script}
+				// The sandbox has a /dev of its own, so an installer could not read wheels in /dev/shm.
+				if !plainMachine && !mentions(t, script, "wheel") {
+					params.WorkdirRoot = memoryDir(t)
+				}
+				testscript.Run(t, params)
+			}
 		})
 	}
+}
+
+func mentions(t *testing.T, path, word string) bool {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	must(t, err)
+	return strings.Contains(string(text), word)
+}
+
+// memoryDir returns a new directory in memory, where a job's many small files and syncs
+// cost far less. It returns "" if there is no such place with room, that can hold programs.
+func memoryDir(t *testing.T) string {
+	t.Helper()
+	const (
+		place  = "/dev/shm"
+		noExec = 8 // ST_NOEXEC of statfs(2)
+		room   = 1 << 30
+	)
+	var stat syscall.Statfs_t
+	if err := syscall.Statfs(place, &stat); err != nil {
+		return ""
+	}
+	if stat.Flags&noExec != 0 || stat.Bavail*uint64(stat.Bsize) < room {
+		return ""
+	}
+	dir, err := os.MkdirTemp(place, "verify-")
+	if err != nil {
+		return ""
+	}
+	t.Cleanup(func() {
+		if flag.Lookup("testwork").Value.String() != "true" {
+			_ = disk.RemoveAll(dir)
+		}
+	})
+	return dir
 }
 
 // scriptCommands are what scripts have beside the commands of testscript.
@@ -47,13 +97,12 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negate bool, arg
 	"tree":   cmdTree,   // DIR FILE...: check that these are all the files below DIR
 }
 
-// runScripts runs the scripts in dir. Each starts with defaultFiles, unless it brings its own.
-func runScripts(t *testing.T, dir string, extraEnv ...string) {
+// scriptParams starts each script with defaultFiles, unless it brings its own.
+func scriptParams(t *testing.T, extraEnv ...string) testscript.Params {
 	t.Helper()
 	repository, err := filepath.Abs("../..")
 	must(t, err)
-	testscript.Run(t, testscript.Params{
-		Dir:                 dir,
+	return testscript.Params{
 		RequireExplicitExec: true,
 		Cmds:                scriptCommands,
 		Setup: func(env *testscript.Env) error {
@@ -71,5 +120,5 @@ func runScripts(t *testing.T, dir string, extraEnv ...string) {
 			}
 			return os.MkdirAll(home, 0o755)
 		},
-	})
+	}
 }
