@@ -7,7 +7,7 @@ import (
 
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/fidelity/dataset"
-	"skill-publish-verify/internal/fidelity/study"
+	"skill-publish-verify/internal/fidelity/keptjob"
 	"skill-publish-verify/internal/report"
 )
 
@@ -18,16 +18,16 @@ type datasetCmd struct {
 }
 
 type datasetBuildCmd struct {
-	Corpus      string `placeholder:"PATH" help:"A Markdown file, or a folder of them."`
-	OutputDir   string `default:"datasets" placeholder:"DIR" help:"Where to publish; by default datasets."`
-	MaxPasses   int    `default:"12" placeholder:"N" help:"How often a section may be read for new knowledge; by default 12."`
-	MaxRewrites int    `default:"3" placeholder:"N" help:"How often a question that fails its calibration is rewritten; by default 3."`
-	studyFlags  `embed:""`
+	Corpus       string `placeholder:"PATH" help:"A Markdown file, or a folder of them."`
+	OutputDir    string `default:"datasets" placeholder:"DIR" help:"Where to publish; by default datasets."`
+	MaxPasses    int    `default:"12" placeholder:"N" help:"How often a section may be read for new knowledge; by default 12."`
+	MaxRewrites  int    `default:"3" placeholder:"N" help:"How often a question that fails its calibration is rewritten; by default 3."`
+	keptJobFlags `embed:""`
 }
 
 func (d *datasetBuildCmd) Run(ctx context.Context, out *console) error {
 	required := map[string]string{"--corpus": d.Corpus}
-	return d.begin(ctx, out, d.OutputDir, required, func(o study.Options) (*flow.Job, error) {
+	return d.begin(ctx, out, d.OutputDir, required, func(o keptjob.Options) (*flow.Job, error) {
 		return dataset.StartBuild(ctx, o, dataset.BuildOptions{
 			Corpus:      absolute(d.Corpus),
 			MaxPasses:   d.MaxPasses,
@@ -37,14 +37,14 @@ func (d *datasetBuildCmd) Run(ctx context.Context, out *console) error {
 }
 
 type datasetRecalibrateCmd struct {
-	Dataset    string `placeholder:"DIR" help:"The dataset, which is left as it is."`
-	OutputDir  string `default:"datasets" placeholder:"DIR" help:"Where to publish the new one; by default datasets."`
-	studyFlags `embed:""`
+	Dataset      string `placeholder:"DIR" help:"The dataset, which is left as it is."`
+	OutputDir    string `default:"datasets" placeholder:"DIR" help:"Where to publish the new one; by default datasets."`
+	keptJobFlags `embed:""`
 }
 
 func (d *datasetRecalibrateCmd) Run(ctx context.Context, out *console) error {
 	required := map[string]string{"--dataset": d.Dataset}
-	return d.begin(ctx, out, d.OutputDir, required, func(o study.Options) (*flow.Job, error) {
+	return d.begin(ctx, out, d.OutputDir, required, func(o keptjob.Options) (*flow.Job, error) {
 		return dataset.StartRecalibration(ctx, o, d.Dataset)
 	})
 }
@@ -61,7 +61,9 @@ func (d *datasetVerifyCmd) Run(out *console) error {
 		return err
 	}
 	return out.conclude(set.Summary(), nil, func(w io.Writer) error {
-		fmt.Fprintln(w, "The dataset is intact, and each question traces to its source.")
+		if _, err := fmt.Fprintln(w, "The dataset is intact, and each question traces to its source."); err != nil {
+			return err
+		}
 		return report.Dataset(w, set.Summary())
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/fidelity/eval"
-	"skill-publish-verify/internal/fidelity/study"
+	"skill-publish-verify/internal/fidelity/keptjob"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/tty"
 )
@@ -26,15 +26,15 @@ type evalFlags struct {
 }
 
 type evalBaselineCmd struct {
-	evalFlags  `embed:""`
-	OutputDir  string `default:"baselines" placeholder:"DIR" help:"Where to publish; by default baselines."`
-	studyFlags `embed:""`
+	evalFlags    `embed:""`
+	OutputDir    string `default:"baselines" placeholder:"DIR" help:"Where to publish; by default baselines."`
+	keptJobFlags `embed:""`
 }
 
 func (e *evalBaselineCmd) Run(ctx context.Context, out *console) error {
 	required := map[string]string{"--dataset": e.Dataset}
-	return e.begin(ctx, out, e.OutputDir, required, func(o study.Options) (*flow.Job, error) {
-		return eval.Start(ctx, o, eval.Options{Dataset: absolute(e.Dataset), Trials: e.Trials})
+	return e.begin(ctx, out, e.OutputDir, required, func(o keptjob.Options) (*flow.Job, error) {
+		return eval.StartBaseline(ctx, o, eval.Options{Dataset: absolute(e.Dataset), Trials: e.Trials})
 	})
 }
 
@@ -45,13 +45,13 @@ type evalRunCmd struct {
 	BaselineDir     string   `default:"baselines" placeholder:"DIR" help:"Where to look for the latest compatible baseline; by default baselines."`
 	OutputDir       string   `default:"runs" placeholder:"DIR" help:"Where to publish; by default runs."`
 	FailUnder       *float64 `placeholder:"SCORE" help:"Exit 1 with not_passed if the skill scores below this, from 0 to 1."`
-	studyFlags      `embed:""`
+	keptJobFlags    `embed:""`
 }
 
 func (e *evalRunCmd) Run(ctx context.Context, out *console) error {
 	required := map[string]string{"--dataset": e.Dataset, "--skill": e.Skill}
-	return e.begin(ctx, out, e.OutputDir, required, func(o study.Options) (*flow.Job, error) {
-		return eval.Start(ctx, o, eval.Options{
+	return e.begin(ctx, out, e.OutputDir, required, func(o keptjob.Options) (*flow.Job, error) {
+		return eval.StartRun(ctx, o, eval.Options{
 			Dataset:     absolute(e.Dataset),
 			Trials:      e.Trials,
 			Skill:       absolute(e.Skill),

@@ -10,7 +10,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
-	"skill-publish-verify/internal/fidelity/study"
+	"skill-publish-verify/internal/fidelity/keptjob"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/nodes"
@@ -45,11 +45,21 @@ func (f caseFlags) options() (nodes.Options, error) {
 	if python != "" && python != filepath.Base(python) { // a resume may come from another directory
 		python = absolute(python)
 	}
-	agent, err := f.agentFlags.options()
+	who, err := f.agentFlags.options()
+	if err != nil {
+		return nodes.Options{}, err
+	}
 	return nodes.Options{
-		Python: python, Installer: f.Installer, NoInstall: f.NoInstall, InstallTimeout: time.Duration(f.InstallTimeout),
-		Sandbox: f.Sandbox, Ignore: f.Ignore, Record: f.Record, Replay: f.Replay, Agent: agent,
-	}, err
+		Python:         python,
+		Installer:      f.Installer,
+		NoInstall:      f.NoInstall,
+		InstallTimeout: time.Duration(f.InstallTimeout),
+		Sandbox:        f.Sandbox,
+		Ignore:         f.Ignore,
+		Record:         f.Record,
+		Replay:         f.Replay,
+		Agent:          who,
+	}, nil
 }
 
 type agentFlags struct {
@@ -76,6 +86,9 @@ func (f agentFlags) options() (contract.AgentOptions, error) {
 		RateLimitWait:  (*time.Duration)(f.RateLimitWait),
 		Concurrency:    f.Concurrency,
 	}
+	if err := agent.CheckLimits(limits); err != nil {
+		return contract.AgentOptions{}, err
+	}
 	return contract.AgentOptions{
 		Agent:           f.Agent,
 		Command:         f.AgentCmd,
@@ -83,7 +96,7 @@ func (f agentFlags) options() (contract.AgentOptions, error) {
 		JudgeModel:      f.JudgeModel,
 		ReasoningEffort: f.ReasoningEffort,
 		AgentLimits:     limits,
-	}, agent.CheckLimits(limits)
+	}, nil
 }
 
 // trialFlags are those of the commands that run tasks with known answers.
@@ -96,8 +109,8 @@ type trialFlags struct {
 
 const defaultWorkDir = ".work"
 
-// studyFlags are those of the commands whose jobs are kept, so that their calls can be reused.
-type studyFlags struct {
+// keptJobFlags are those of the commands whose jobs are kept, so that their calls can be reused.
+type keptJobFlags struct {
 	WorkDir     string `default:"${work_dir}" placeholder:"DIR" help:"Where the job is kept; by default .work."`
 	Fresh       bool   `help:"Reuse no call of an earlier job. Those jobs stay."`
 	Resume      string `placeholder:"JOB_DIR" help:"Continue that job, with the options that it began with. The same command again, without --fresh, does so too."`
@@ -107,8 +120,12 @@ type studyFlags struct {
 	agentFlags `embed:"" group:"The agent:" set:"concurrency=10"`
 }
 
-// begin gets a job from start, or opens that of --resume, and carries it on. needed are the flags, with their values, that only a resume can do without.
-func (f studyFlags) begin(ctx context.Context, out *console, outputDir string, needed map[string]string, start func(study.Options) (*flow.Job, error)) error {
+// begin runs the job that --resume names, or else the one that start returns.
+// required has the values of the flags that must be given unless --resume is.
+func (f keptJobFlags) begin(
+	ctx context.Context, out *console, outputDir string, required map[string]string,
+	start func(keptjob.Options) (*flow.Job, error),
+) error {
 	out.json = f.JSON
 	who, err := f.options()
 	if err != nil {
@@ -118,13 +135,28 @@ func (f studyFlags) begin(ctx context.Context, out *console, outputDir string, n
 		if f.Resume != "" {
 			return reopen(ctx, f.Resume, who.AgentLimits)
 		}
-		for _, flag := range slices.Sorted(maps.Keys(needed)) {
-			if needed[flag] == "" {
-				return nil, contract.Errorf(contract.CodeUsage, "%s is missing; see --help", flag)
-			}
+		if err := checkRequired(required); err != nil {
+			return nil, err
 		}
-		return start(study.Options{WorkDir: absolute(f.WorkDir), WorkRoot: absolute(root), OutputDir: absolute(outputDir), Fresh: f.Fresh, Agent: who, Sandbox: f.Sandbox})
+		return start(keptjob.Options{
+			WorkDir:   absolute(f.WorkDir),
+			WorkRoot:  absolute(root),
+			OutputDir: absolute(outputDir),
+			Fresh:     f.Fresh,
+			Agent:     who,
+			Sandbox:   f.Sandbox,
+		})
 	})
+}
+
+// checkRequired names the first flag, by the alphabet, whose value is blank.
+func checkRequired(values map[string]string) error {
+	for _, flag := range slices.Sorted(maps.Keys(values)) {
+		if values[flag] == "" {
+			return contract.Errorf(contract.CodeUsage, "%s is missing; see --help", flag)
+		}
+	}
+	return nil
 }
 
 type reportFlags struct {

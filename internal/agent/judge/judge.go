@@ -19,14 +19,14 @@ type Criterion struct {
 	Weight    float64 `json:"weight"`
 }
 
-// Input is all that a judge is told. It has no place for who answered, or under which condition.
+// Input is all that a judge is told. It leaves out who answered, and under which condition, to keep the judge blind.
 type Input struct {
 	Question string      `json:"question"`
 	Answer   string      `json:"answer"`
 	Rubric   []Criterion `json:"rubric"`
 	// Source is the text that the rubric was drawn from, or a description of a good answer.
 	Source string `json:"source,omitempty"`
-	// Changed is not nil for an agent that could work on files.
+	// Changed is nil if the agent could not change files, and empty if it could but changed none.
 	Changed []File `json:"changed_files,omitzero"`
 }
 
@@ -38,7 +38,7 @@ type File struct {
 	Text string `json:"text,omitempty"`
 }
 
-// Worked reports whether the answer came with work on files.
+// Worked reports whether the agent could change files. The judge's prompt calls it.
 func (in Input) Worked() bool { return in.Changed != nil }
 
 // Request is a call of the judge.
@@ -62,12 +62,21 @@ func Grade(ctx context.Context, u *batch.Unit, r Request) (contract.Grade, error
 		Populate:   r.Populate,
 		ReadsFiles: r.Populate != nil,
 	}
-	call = batch.WithJSONReply(call, func(g *contract.Grade) []string { return check(g, len(r.Rubric)) })
+	call = batch.WithJSONReply(call, func(g *contract.Grade) []string { return sortAndCheck(*g, len(r.Rubric)) })
 	answer, err := batch.Do(ctx, u, call)
 	return answer.Value, err
 }
 
-func check(g *contract.Grade, criteria int) (problems []string) {
+// sortAndCheck puts a grade's criteria in the order of the rubric,
+// and returns what keeps it from having one valid score for each of so many.
+func sortAndCheck(g contract.Grade, criteria int) []string {
+	problems := check(g, criteria) // first, so that the problems give the positions in the reply
+	slices.SortFunc(g.Criteria, func(a, b contract.CriterionGrade) int { return a.Index - b.Index })
+	return problems
+}
+
+func check(g contract.Grade, criteria int) []string {
+	var problems []string
 	seen := make([]bool, criteria)
 	for i, c := range g.Criteria {
 		switch {
@@ -88,12 +97,12 @@ func check(g *contract.Grade, criteria int) (problems []string) {
 			problems = append(problems, fmt.Sprintf("the criterion with index %d has no score", index))
 		}
 	}
-	slices.SortFunc(g.Criteria, func(a, b contract.CriterionGrade) int { return a.Index - b.Index })
 	return problems
 }
 
 // Fits reports whether a stored grade has a valid score for each of so many criteria.
-func Fits(g contract.Grade, criteria int) bool { return len(check(&g, criteria)) == 0 }
+// It sorts g.Criteria in place, so that they can be read side by side with the rubric.
+func Fits(g contract.Grade, criteria int) bool { return len(sortAndCheck(g, criteria)) == 0 }
 
 // Score is the weighted mean of a grade that Grade returned for the rubric.
 func Score(g contract.Grade, rubric []Criterion) float64 {

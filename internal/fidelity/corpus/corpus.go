@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	maxFileBytes = 16 << 20
-	maxAllBytes  = 64 << 20
+	maxFileBytes   = 16 << 20
+	maxCorpusBytes = 64 << 20
 )
 
 // Document is one file of a corpus, as UTF-8 with line feeds.
@@ -29,47 +29,91 @@ type Document struct {
 	Text string `json:"text"`
 }
 
-// Read returns the file at path, or the Markdown files below it but for those in the directories of skip.
+// Read returns the file at path, or the Markdown files below it. It leaves out hidden
+// and generated files, and the directories in skip, whose links must be resolved.
 func Read(ctx context.Context, path string, skip []string) ([]Document, error) {
 	root, err := disk.Real(path)
 	if err != nil {
-		return nil, contract.Errorf(contract.CodeInput, "cannot read the corpus: %w; give --corpus a Markdown file, or a folder of them", err)
+		return nil, contract.Errorf(contract.CodeInput,
+			"cannot read the corpus: %w; give --corpus a Markdown file, or a folder of them", err)
 	}
-	var documents []Document
-	size := 0
-	err = filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
+	w := &walker{given: path, root: root, skip: skip, log: zerolog.Ctx(ctx)}
+	if err := filepath.WalkDir(root, w.visit); err != nil {
+		if _, explained := errors.AsType[*contract.Error](err); explained {
+			return nil, err
 		}
-		name := strings.TrimPrefix(file, root+"/")
-		if file == root {
-			name = filepath.Base(path)
-		} else if strings.HasPrefix(entry.Name(), ".") || generated.IsTooling(entry.Name()) || slices.Contains(skip, file) || generated.ByUs(file, entry.Type()) {
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-			return nil
-		}
-		isMarkdown := slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(filepath.Ext(name)))
-		info, err := os.Stat(file)
-		if err == nil && info.IsDir() && !entry.IsDir() {
-			zerolog.Ctx(ctx).Warn().Msgf("%s is a link to a directory, and is left out of the corpus", file)
-		}
-		if err == nil && info.IsDir() || !isMarkdown && file != root {
-			return nil
-		}
-		text, err := contract.ReadText(file, maxFileBytes)
-		if size += len(text); size > maxAllBytes {
-			return contract.Errorf(contract.CodeLimit, "the corpus %s has more than %d MiB of text; build a dataset for each part of it", path, maxAllBytes>>20)
-		}
-		documents = append(documents, Document{filepath.ToSlash(name), strings.ReplaceAll(text, "\r\n", "\n")})
+		return nil, contract.Errorf(contract.CodeInput, "cannot read the corpus: %w", err)
+	}
+	hasText := func(d Document) bool { return len(d.Sections()) > 0 }
+	if !slices.ContainsFunc(w.documents, hasText) {
+		return nil, contract.Errorf(contract.CodeInput,
+			"the corpus %s has no text; give --corpus a Markdown file, or a folder with .md files", path)
+	}
+	return w.documents, nil
+}
+
+// walker collects the documents of a corpus.
+type walker struct {
+	// given is the corpus as the user named it, and root is that with its links resolved.
+	given, root string
+	skip        []string
+	log         *zerolog.Logger
+
+	documents []Document
+	size      int
+}
+
+func (w *walker) visit(file string, entry fs.DirEntry, err error) error {
+	switch {
+	case err != nil:
 		return err
-	})
-	if _, explained := errors.AsType[*contract.Error](err); err != nil && !explained {
-		err = contract.Errorf(contract.CodeInput, "cannot read the corpus: %w", err)
+	case file == w.root && entry.IsDir():
+		return nil
+	case file == w.root: // a file that the user named is read whatever its extension
+		return w.add(file, filepath.Base(w.given))
+	case w.excludes(file, entry):
+		if entry.IsDir() {
+			return fs.SkipDir
+		}
+	case entry.IsDir():
+	case leadsToDir(file):
+		w.log.Warn().Msgf("%s is a link to a directory, and is left out of the corpus", file)
+	case isMarkdown(file):
+		return w.add(file, strings.TrimPrefix(file, w.root+"/"))
 	}
-	if err == nil && !slices.ContainsFunc(documents, func(d Document) bool { return len(d.Sections()) > 0 }) {
-		err = contract.Errorf(contract.CodeInput, "the corpus %s has no text; give --corpus a Markdown file, or a folder with .md files", path)
+	return nil
+}
+
+func (w *walker) excludes(file string, entry fs.DirEntry) bool {
+	return strings.HasPrefix(entry.Name(), ".") ||
+		generated.IsTooling(entry.Name()) ||
+		slices.Contains(w.skip, file) ||
+		generated.ByUs(file, entry.Type())
+}
+
+func (w *walker) add(file, name string) error {
+	text, err := contract.ReadText(file, maxFileBytes)
+	if err != nil {
+		return err
 	}
-	return documents, err
+	w.size += len(text)
+	if w.size > maxCorpusBytes {
+		return contract.Errorf(contract.CodeLimit,
+			"the corpus %s has more than %d MiB of text; build a dataset for each part of it",
+			w.given, maxCorpusBytes>>20)
+	}
+	w.documents = append(w.documents, Document{Path: filepath.ToSlash(name), Text: NormalizeNewlines(text)})
+	return nil
+}
+
+// NormalizeNewlines returns a file's text as a Document holds it.
+func NormalizeNewlines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+
+func leadsToDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func isMarkdown(path string) bool {
+	return slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(filepath.Ext(path)))
 }

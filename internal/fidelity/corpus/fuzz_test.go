@@ -15,7 +15,8 @@ func FuzzSections(f *testing.F) {
 				t.Fatalf("%+v", s)
 			}
 			end = s.Start + len(s.Text)
-			if from, to, found := s.Find(quote); found && !slices.Equal(strings.Fields(s.Text[from:to]), strings.Fields(quote)) {
+			from, to, found := s.Find(quote)
+			if found && !slices.Equal(strings.Fields(s.Text[from:to]), strings.Fields(quote)) {
 				t.Fatalf("%q was taken for %q", s.Text[from:to], quote)
 			}
 		}

@@ -13,47 +13,45 @@ import (
 	"skill-publish-verify/internal/sys/excerpt"
 )
 
-// A first panel of judges, and the full one that a split calls for.
-const firstPanel, fullPanel = 3, 5
-
-// What a panel can come to.
 const (
-	stands   = "passed"
-	falls    = "failed"
-	unstable = "unstable"
-	split    = "split"
+	// firstPanel is how many judges grade every answer of the oracle.
+	firstPanel = 3
+	// fullPanel is how many grade it in all if the first ones disagree.
+	fullPanel = 5
+	// minCalibrationCalls are the oracle's and the first panel's.
+	minCalibrationCalls = 1 + firstPanel
+)
+
+// Consensus is what a panel of judges says of a question.
+type Consensus string
+
+const (
+	passed Consensus = "passed"
+	failed Consensus = "failed"
+	// unstable means that even the full panel disagrees.
+	unstable Consensus = "unstable"
+	// split means that more judges are needed. It is never stored.
+	split Consensus = "split"
 )
 
 // Calibration shows whether a question can be answered from its source, and graded alike each time.
 type Calibration struct {
 	QuestionID string `json:"question_id"`
-	// Answer is the oracle's, who had the source. All judgments are of this one answer.
+	// Answer is that of the oracle, a model that had the source. All judgments are of this one answer.
 	Answer    string           `json:"oracle_answer"`
 	Judgments []contract.Grade `json:"judgments"`
-	Consensus string           `json:"consensus"`
-	Rewrites  int              `json:"rewrites"`
+	Consensus Consensus        `json:"consensus"`
+	// Rewrites is how many rewrites led to the question.
+	Rewrites int `json:"rewrites"`
 }
 
-func perfect(judgments []contract.Grade) (n int) {
-	for _, g := range judgments {
-		if !slices.ContainsFunc(g.Criteria, func(c contract.CriterionGrade) bool { return c.Score < 1 }) {
-			n++
-		}
-	}
-	return n
-}
-
-// consensusOf lets a unanimous first panel stand, and of a full one 4 in 5.
-func consensusOf(judgments []contract.Grade) string {
-	switch n, votes := len(judgments), perfect(judgments); {
-	case n == firstPanel && votes == n, n == fullPanel && votes >= n-1:
-		return stands
-	case n == firstPanel && votes == 0, n == fullPanel && votes <= 1:
-		return falls
-	case n == fullPanel:
-		return unstable
-	}
-	return split
+type calibrationRequest struct {
+	section  corpus.Section
+	question Question
+	// rewrites and sourceID, which is the dataset being recalibrated, are part of the calls' keys.
+	// A question that comes up again is thus calibrated anew.
+	rewrites int
+	sourceID string
 }
 
 type oracleInput struct {
@@ -62,48 +60,120 @@ type oracleInput struct {
 	Text     string `json:"text"`
 }
 
-// calibrate has the oracle answer once, and a panel judge that answer. source is the dataset of a recalibration.
-func calibrate(ctx context.Context, u *batch.Unit, s corpus.Section, q Question, rewrites int, source string) (Calibration, error) {
-	about := fmt.Sprintf("question %s on %s", q.ID, place(s))
-	in := oracleInput{q.Question, s.Heading, s.Text}
+func announceCalibration(ctx context.Context, b *batch.Batch, questions int) {
+	b.Announce(ctx, fmt.Sprintf("at least %d calls for %d questions", minCalibrationCalls*questions, questions))
+}
+
+// calibrate has the oracle answer once, and a panel judge that answer.
+func calibrate(ctx context.Context, u *batch.Unit, r calibrationRequest) (Calibration, error) {
+	q := r.question
+	about := fmt.Sprintf("question %s on %s", q.ID, r.section.Place())
+	input := oracleInput{Question: q.Question, Heading: r.section.Heading, Text: r.section.Text}
 	answer, err := batch.Do(ctx, u, batch.Call[string]{
-		Role: "oracle", Prompt: prompt.Render("oracle", in), Input: in, Key: []any{q.ID, rewrites, source}, About: "answering " + about, Accept: batch.AcceptText,
+		Role:   "oracle",
+		Prompt: prompt.Render("oracle", input),
+		Input:  input,
+		Key:    []any{q.ID, r.rewrites, r.sourceID},
+		About:  "answering " + about,
+		Accept: batch.AcceptText,
 	})
-	c := Calibration{QuestionID: q.ID, Answer: answer.Value, Rewrites: rewrites, Consensus: split}
-	for _, size := range []int{firstPanel, fullPanel} {
-		if err != nil || c.Consensus != split {
-			break
-		}
-		seated := len(c.Judgments)
-		c.Judgments = append(c.Judgments, make([]contract.Grade, size-seated)...)
-		err = u.Parallel(size-seated, func(i int) (err error) {
-			c.Judgments[seated+i], err = judge.Grade(ctx, u, judge.Request{Input: JudgeInput(q, s, c.Answer), Key: []any{answer.ID, seated + i}, About: about})
+	if err != nil {
+		return Calibration{}, err
+	}
+	judgments, err := askPanel(u, func(seat int) (contract.Grade, error) {
+		return judge.Grade(ctx, u, judge.Request{
+			Input: q.JudgeInput(r.section, answer.Value),
+			Key:   []any{answer.ID, seat},
+			About: about,
+		})
+	})
+	if err != nil {
+		return Calibration{}, err
+	}
+	return Calibration{
+		QuestionID: q.ID,
+		Answer:     answer.Value,
+		Judgments:  judgments,
+		Consensus:  consensusOf(judgments),
+		Rewrites:   r.rewrites,
+	}, nil
+}
+
+// askPanel returns the grades of the first panel, or of the full one if the first is split.
+func askPanel(u *batch.Unit, ask func(seat int) (contract.Grade, error)) ([]contract.Grade, error) {
+	grades := make([]contract.Grade, fullPanel)
+	askSeats := func(from, to int) error {
+		return u.Parallel(to-from, func(i int) (err error) {
+			grades[from+i], err = ask(from + i)
 			return err
 		})
-		c.Consensus = consensusOf(c.Judgments)
 	}
-	return c, err
+	if err := askSeats(0, firstPanel); err != nil {
+		return nil, err
+	}
+	if consensusOf(grades[:firstPanel]) != split {
+		return grades[:firstPanel], nil
+	}
+	if err := askSeats(firstPanel, fullPanel); err != nil {
+		return nil, err
+	}
+	return grades, nil
 }
 
-// JudgeInput is what a judge gets for an answer to a question, in a calibration and in an evaluation alike.
-func JudgeInput(q Question, s corpus.Section, answer string) judge.Input {
-	return judge.Input{Question: q.Question, Answer: answer, Rubric: q.ForJudge(), Source: s.Text}
+// consensusOf requires that the first panel be unanimous, or that all but one of the full panel agree.
+func consensusOf(judgments []contract.Grade) Consensus {
+	votes := countFullMarks(judgments)
+	switch len(judgments) {
+	case firstPanel:
+		switch votes {
+		case firstPanel:
+			return passed
+		case 0:
+			return failed
+		}
+	case fullPanel:
+		switch {
+		case votes >= fullPanel-1:
+			return passed
+		case votes <= 1:
+			return failed
+		}
+		return unstable
+	}
+	return split
 }
 
-// reasons returns what the judges held against the answer.
-func (c Calibration) reasons(q Question) (all []string) {
+func countFullMarks(judgments []contract.Grade) int {
+	fallsShort := func(c contract.CriterionGrade) bool { return c.Score < 1 }
+	count := 0
+	for _, g := range judgments {
+		if !slices.ContainsFunc(g.Criteria, fallsShort) {
+			count++
+		}
+	}
+	return count
+}
+
+// objections returns what the judges held against the oracle's answer, each once.
+func (c Calibration) objections(q Question) []string {
+	var objections []string
 	for _, g := range c.Judgments {
 		for i, grade := range g.Criteria {
-			if reason := q.Rubric[i].Criterion + ": " + grade.Rationale; grade.Score < 1 && !slices.Contains(all, reason) {
-				all = append(all, reason)
+			objection := q.Rubric[i].Criterion + ": " + grade.Rationale
+			if grade.Score < 1 && !slices.Contains(objections, objection) {
+				objections = append(objections, objection)
 			}
 		}
 	}
-	return all
+	return objections
 }
 
-// failure words a calibration that did not stand.
-func (c Calibration) failure(q Question) string {
+// describeFailure says why a calibration did not pass.
+func (c Calibration) describeFailure(q Question) string {
+	verdict := "failed"
+	if c.Consensus == unstable {
+		verdict = "is unstable"
+	}
 	return fmt.Sprintf("the question's calibration %s: %d of %d judges gave the oracle full marks (%s)",
-		map[string]string{falls: "failed", unstable: "is unstable"}[c.Consensus], perfect(c.Judgments), len(c.Judgments), excerpt.Clip(c.reasons(q)[0], 300))
+		verdict, countFullMarks(c.Judgments), len(c.Judgments), excerpt.Clip(c.objections(q)[0], 300))
 }

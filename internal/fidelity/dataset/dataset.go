@@ -1,31 +1,19 @@
 // Package dataset turns documents into questions whose answers can be graded
 // reliably, each of which traces through knowledge items to quotes in the source.
+//
+// A build lists the knowledge in each section, has questions written until they need every item, and
+// calibrates each question: an oracle answers it from the source, and a panel of judges must give that
+// answer full marks. A section that yields no such questions is "unsettled", and then nothing is published.
 package dataset
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"path/filepath"
+	"slices"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/agent/judge"
-	"skill-publish-verify/internal/fidelity/bundle"
 	"skill-publish-verify/internal/fidelity/corpus"
-	"skill-publish-verify/internal/fidelity/study"
-	"skill-publish-verify/internal/sys/disk"
-)
-
-const kind = "dataset"
-
-// Files of a dataset.
-const (
-	documentsFile    = "documents.jsonl"
-	knowledgeFile    = "knowledge.jsonl"
-	evidenceFile     = "evidence.jsonl"
-	questionsFile    = "questions.jsonl"
-	calibrationsFile = "calibrations.jsonl"
-	coverageFile     = "coverage.json"
+	"skill-publish-verify/internal/fidelity/keptjob"
+	"skill-publish-verify/internal/fidelity/store"
 )
 
 // Dataset is one that has been published, or is being built.
@@ -38,17 +26,19 @@ type Dataset struct {
 	Calibrations []Calibration
 	Coverage     Coverage
 
-	// Dir and files are set by Load.
-	Dir   string `json:"-"`
-	files bundle.Files
+	// Dir is where it is published, if it is.
+	Dir string
+	// loaded has the files as Load read them.
+	loaded map[string][]byte
 }
 
 // Manifest is manifest.json.
 type Manifest struct {
-	bundle.Header
+	store.Header
+	// SourceID is the dataset that this one is a recalibration of.
 	SourceID string `json:"sourceDatasetId,omitempty"`
 	// Settings are those of the calibration.
-	Settings study.Settings `json:"settings"`
+	Settings keptjob.Settings `json:"settings"`
 }
 
 // Item is one thing that the source says.
@@ -61,7 +51,7 @@ type Item struct {
 	EvidenceID string `json:"evidence_id"`
 }
 
-// Evidence is a quote, which stands from Start to End, in bytes, of its document's text.
+// Evidence is a quote. Start and End are its byte offsets in the document's text.
 type Evidence struct {
 	ID       string `json:"id"`
 	Document string `json:"document"`
@@ -71,7 +61,7 @@ type Evidence struct {
 	Quote    string `json:"quote"`
 }
 
-// Question is one, with what a right answer must say.
+// Question is a question on one section, with what a right answer must say.
 type Question struct {
 	ID        string `json:"id"`
 	SectionID string `json:"section_id"`
@@ -93,24 +83,45 @@ type Criterion struct {
 	ItemIDs   []string `json:"item_ids"`
 }
 
-// ForJudge returns the rubric without its items.
-func (w Wording) ForJudge() (rubric []judge.Criterion) {
+// ItemIDs returns the items that the rubric needs, each once.
+func (w Wording) ItemIDs() []string {
+	var ids []string
+	for _, c := range w.Rubric {
+		for _, id := range c.ItemIDs {
+			if !slices.Contains(ids, id) {
+				ids = append(ids, id)
+			}
+		}
+	}
+	return ids
+}
+
+func (w Wording) needs(item Item) bool { return slices.Contains(w.ItemIDs(), item.ID) }
+
+// JudgeRubric returns the rubric as a judge gets it, without the items.
+func (w Wording) JudgeRubric() []judge.Criterion {
+	var rubric []judge.Criterion
 	for _, c := range w.Rubric {
 		rubric = append(rubric, judge.Criterion{Criterion: c.Criterion, Weight: c.Weight})
 	}
 	return rubric
 }
 
+// JudgeInput returns what a judge gets for an answer, in a calibration and in an evaluation alike.
+func (w Wording) JudgeInput(source corpus.Section, answer string) judge.Input {
+	return judge.Input{Question: w.Question, Answer: answer, Rubric: w.JudgeRubric(), Source: source.Text}
+}
+
 // Coverage shows that every item is tested, and how the build got there.
 type Coverage struct {
 	Sections []CoveredSection `json:"sections"`
-	// Items has the questions that need each item.
+	// Items has the IDs of the questions that need each item, by the item's ID.
 	Items map[string][]string `json:"items"`
 	// Rejected are the questions that were rewritten.
 	Rejected contract.List[Rejected] `json:"rejected"`
 }
 
-// CoveredSection is a section, which stands from Start to End, in bytes, of its document's text.
+// CoveredSection is a section as it is stored. Start and End are its byte offsets in the document's text.
 type CoveredSection struct {
 	corpus.Section
 	Start  int `json:"start"`
@@ -118,101 +129,56 @@ type CoveredSection struct {
 	Passes int `json:"inventory_passes"`
 }
 
-// Rejected is a question that did not stand.
+// Rejected is a question that did not pass its calibration.
 type Rejected struct {
 	Question    Question    `json:"question"`
 	Calibration Calibration `json:"calibration"`
 }
 
-// Sections returns the sections by their IDs, with their text.
+// Sections returns the sections, with their text, by ID. One that lies outside its document is left out.
 func (d *Dataset) Sections() map[string]corpus.Section {
 	texts := map[string]string{}
-	for _, doc := range d.Documents {
-		texts[doc.Path] = doc.Text
+	for _, document := range d.Documents {
+		texts[document.Path] = document.Text
 	}
 	sections := map[string]corpus.Section{}
-	for _, s := range d.Coverage.Sections {
-		if text := texts[s.Document]; 0 <= s.Start && s.Start <= s.End && s.End <= len(text) {
-			s.Section.Start, s.Text = s.Start, text[s.Start:s.End]
-			sections[s.ID] = s.Section
+	for _, covered := range d.Coverage.Sections {
+		text := texts[covered.Document]
+		if covered.Start < 0 || covered.Start > covered.End || covered.End > len(text) {
+			continue
 		}
+		section := covered.Section
+		section.Start = covered.Start
+		section.Text = text[covered.Start:covered.End]
+		sections[section.ID] = section
 	}
 	return sections
 }
 
 // Quotes returns the evidence of each item, by the item's ID.
 func (d *Dataset) Quotes() map[string]Evidence {
-	byID, ofItem := map[string]Evidence{}, map[string]Evidence{}
+	evidence := map[string]Evidence{}
 	for _, e := range d.Evidence {
-		byID[e.ID] = e
+		evidence[e.ID] = e
 	}
+	quotes := map[string]Evidence{}
 	for _, item := range d.Items {
-		if e, ok := byID[item.EvidenceID]; ok {
-			ofItem[item.ID] = e
+		if e, ok := evidence[item.EvidenceID]; ok {
+			quotes[item.ID] = e
 		}
 	}
-	return ofItem
+	return quotes
 }
 
 // Summary describes the dataset.
 func (d *Dataset) Summary() contract.Dataset {
 	return contract.Dataset{
-		ID: d.Manifest.ID, Path: d.Dir, SourceID: d.Manifest.SourceID,
-		Documents: len(d.Documents), Sections: len(d.Coverage.Sections), Items: len(d.Items), Questions: len(d.Questions),
+		ID:        d.Manifest.ID,
+		Path:      d.Dir,
+		SourceID:  d.Manifest.SourceID,
+		Documents: len(d.Documents),
+		Sections:  len(d.Coverage.Sections),
+		Items:     len(d.Items),
+		Questions: len(d.Questions),
 	}
-}
-
-// Load reads a dataset, and verifies its bytes and its structure. Its errors are contract.CodeInput.
-func Load(dir string) (*Dataset, error) {
-	d := new(Dataset)
-	var err error
-	if d.Dir, err = filepath.Abs(disk.ExpandHome(dir)); err != nil {
-		return nil, err
-	}
-	if d.files, err = bundle.Open(d.Dir, kind, &d.Manifest); err != nil {
-		return nil, err
-	}
-	var coverage []Coverage
-	if err := cmp.Or(
-		bundle.Decode(d.files, documentsFile, &d.Documents), bundle.Decode(d.files, knowledgeFile, &d.Items), bundle.Decode(d.files, evidenceFile, &d.Evidence),
-		bundle.Decode(d.files, questionsFile, &d.Questions), bundle.Decode(d.files, calibrationsFile, &d.Calibrations), bundle.Decode(d.files, coverageFile, &coverage),
-	); err != nil {
-		return nil, err
-	}
-	if len(coverage) > 0 {
-		d.Coverage = coverage[0]
-	}
-	if err := d.check(); err != nil {
-		return nil, bundle.Altered(d.Dir, err.Error())
-	}
-	return d, nil
-}
-
-// Reload reads the dataset that a job began with.
-func Reload(dir, id string) (*Dataset, error) {
-	d, err := Load(dir)
-	if err == nil && d.Manifest.ID != id {
-		err = errors.New(dir + " now holds another dataset")
-	}
-	if err != nil {
-		return nil, contract.Errorf(contract.CodeInput, "the job needs %s back where it was: %w", id, err).Retry()
-	}
-	return d, nil
-}
-
-// publish writes the dataset below parent. One that was loaded keeps the very bytes of all but its calibrations.
-func (d *Dataset) publish(parent string) (err error) {
-	if err := d.check(); err != nil {
-		return fmt.Errorf("this is a bug; please report it: the dataset is not sound: %w", err)
-	}
-	files := d.files.Data
-	if files == nil {
-		files = map[string][]byte{
-			documentsFile: bundle.Lines(d.Documents), knowledgeFile: bundle.Lines(d.Items), evidenceFile: bundle.Lines(d.Evidence),
-			questionsFile: bundle.Lines(d.Questions), coverageFile: bundle.Document(d.Coverage),
-		}
-	}
-	files[calibrationsFile] = bundle.Lines(d.Calibrations)
-	d.Dir, err = bundle.Write(parent, kind, &d.Manifest, files)
-	return err
 }

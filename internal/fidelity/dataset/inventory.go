@@ -23,7 +23,7 @@ type statement struct {
 func statements(items []Item) contract.List[statement] {
 	var all contract.List[statement]
 	for _, item := range items {
-		all = append(all, statement{item.ID, item.Statement})
+		all = append(all, statement{ID: item.ID, Statement: item.Statement})
 	}
 	return all
 }
@@ -46,65 +46,95 @@ type foundItem struct {
 	Quote      string `json:"quote"`
 }
 
-// inventory lists a section's knowledge, pass after pass, until one adds nothing.
-func (p *part) inventory(ctx context.Context, u *batch.Unit, maxPasses int) error {
-	for p.Passes < maxPasses {
-		p.Passes++
-		in := inventoryInput{p.Document, p.Heading, p.Text, statements(p.Items)}
-		reply, err := batch.Do(ctx, u, batch.WithJSONReply(
-			batch.Call[inventoryReply]{Role: "inventory", Prompt: prompt.Render("inventory", in), Input: in, About: "listing the knowledge of " + place(p.Section)},
-			func(r *inventoryReply) []string { return r.check(p.Section) }))
+// inventory lists the section's knowledge, pass after pass, until a pass adds nothing.
+func (d *draft) inventory(ctx context.Context, u *batch.Unit, maxPasses int) error {
+	for d.Passes < maxPasses {
+		d.Passes++
+		reply, err := batch.Do(ctx, u, d.inventoryCall())
 		if err != nil {
 			return err
 		}
-		before := len(p.Items)
+		before := len(d.Items)
 		for _, found := range reply.Value.Items {
-			p.add(found)
+			d.addItem(found)
 		}
-		if len(p.Items) == before {
+		if len(d.Items) == before {
 			return nil
 		}
 	}
-	p.unsettle("", fmt.Sprintf("its inventory was still growing after %d passes, with %d items; split it with headings, or raise --max-passes", maxPasses, len(p.Items)))
+	reason := fmt.Sprintf("its inventory was still growing after %d passes, with %d items; "+
+		"split it with headings, or raise --max-passes", maxPasses, len(d.Items))
+	d.Unsettled = append(d.Unsettled, unsettledSection(d.section, reason))
 	return nil
 }
 
-func (r *inventoryReply) check(s corpus.Section) (problems []string) {
+// inventoryCall asks for the items that the draft does not have yet.
+func (d *draft) inventoryCall() batch.Call[inventoryReply] {
+	s := d.section
+	input := inventoryInput{Document: s.Document, Heading: s.Heading, Text: s.Text, Known: statements(d.Items)}
+	call := batch.Call[inventoryReply]{
+		Role:   "inventory",
+		Prompt: prompt.Render("inventory", input),
+		Input:  input,
+		About:  "listing the knowledge of " + s.Place(),
+	}
+	return batch.WithJSONReply(call, func(r *inventoryReply) []string { return r.check(s) })
+}
+
+// check tidies the reply, and returns what the model has to correct.
+func (r *inventoryReply) check(s corpus.Section) []string {
+	var problems []string
 	for i := range r.Items {
 		item := &r.Items[i]
-		if item.Statement = strings.TrimSpace(item.Statement); item.Statement == "" {
+		item.Statement = strings.TrimSpace(item.Statement)
+		item.Importance = strings.ToLower(strings.TrimSpace(item.Importance))
+		if item.Statement == "" {
 			problems = append(problems, fmt.Sprintf("items[%d].statement is blank", i))
 		}
-		if item.Importance = strings.ToLower(strings.TrimSpace(item.Importance)); !slices.Contains([]string{"high", "medium", "low"}, item.Importance) {
+		if !slices.Contains([]string{"high", "medium", "low"}, item.Importance) {
 			problems = append(problems, fmt.Sprintf("items[%d].importance must be high, medium or low", i))
 		}
 		if _, _, found := s.Find(item.Quote); !found {
-			problems = append(problems, fmt.Sprintf("items[%d].quote %q is not in the text; copy one unbroken passage exactly, or leave the item out", i, excerpt.Clip(item.Quote, 120)))
+			problems = append(problems, fmt.Sprintf("items[%d].quote %q is not in the text; "+
+				"copy one unbroken passage exactly, or leave the item out", i, excerpt.Clip(item.Quote, 120)))
 		}
 	}
 	return problems
 }
 
-// add takes in an item that has been checked, unless the section has it already.
-func (p *part) add(found foundItem) {
-	id := "k-" + digest.Of(p.ID, strings.Fields(strings.ToLower(found.Statement)))[:10]
-	if slices.ContainsFunc(p.Items, func(item Item) bool { return item.ID == id }) {
+// addItem adds an item of a checked reply, unless the draft has the same statement but for case and white space.
+func (d *draft) addItem(found foundItem) {
+	id := "k-" + digest.Of(d.section.ID, strings.Fields(strings.ToLower(found.Statement)))[:10]
+	if hasItem(d.Items, id) {
 		return
 	}
-	start, end, _ := p.Find(found.Quote)
-	e := Evidence{
-		ID: "e-" + digest.Of(p.ID, start, end)[:10], Document: p.Document, Line: p.Line + strings.Count(p.Text[:start], "\n"),
-		Start: p.Start + start, End: p.Start + end, Quote: p.Text[start:end],
+	evidence := evidenceFor(d.section, found.Quote)
+	if !slices.Contains(d.Evidence, evidence) {
+		d.Evidence = append(d.Evidence, evidence)
 	}
-	if p.Items = append(p.Items, Item{id, p.ID, found.Kind, found.Statement, found.Importance, e.ID}); !slices.Contains(p.Evidence, e) {
-		p.Evidence = append(p.Evidence, e)
+	d.Items = append(d.Items, Item{
+		ID:         id,
+		SectionID:  d.section.ID,
+		Kind:       found.Kind,
+		Statement:  found.Statement,
+		Importance: found.Importance,
+		EvidenceID: evidence.ID,
+	})
+}
+
+// evidenceFor locates a quote that is known to be in the section.
+func evidenceFor(s corpus.Section, quote string) Evidence {
+	start, end, _ := s.Find(quote)
+	return Evidence{
+		ID:       "e-" + digest.Of(s.ID, start, end)[:10],
+		Document: s.Document,
+		Line:     s.Line + strings.Count(s.Text[:start], "\n"),
+		Start:    s.Start + start,
+		End:      s.Start + end,
+		Quote:    s.Text[start:end],
 	}
 }
 
-// place names a section in a message.
-func place(s corpus.Section) string {
-	if s.Heading == "" {
-		return fmt.Sprintf("%s:%d", s.Document, s.Line)
-	}
-	return fmt.Sprintf("%s:%d (%s)", s.Document, s.Line, s.Heading)
+func hasItem(items []Item, id string) bool {
+	return slices.ContainsFunc(items, func(item Item) bool { return item.ID == id })
 }

@@ -10,12 +10,11 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/agent/batch"
 	"skill-publish-verify/internal/agent/prompt"
-	"skill-publish-verify/internal/fidelity/corpus"
 	"skill-publish-verify/internal/sys/digest"
 )
 
-// maxFruitless is how many rounds of writing may cover no item before a section is given up.
-const maxFruitless = 3
+// maxEmptyRounds is how many rounds of writing may cover no item before the remaining items are given up.
+const maxEmptyRounds = 3
 
 type questionsInput struct {
 	Heading  string                   `json:"heading"`
@@ -24,82 +23,140 @@ type questionsInput struct {
 	Rejected *critique                `json:"rejected,omitempty"`
 }
 
-// critique tells a model why a question did not stand.
+// critique tells a model why a question did not pass its calibration.
 type critique struct {
 	Wording
 	Answer  string   `json:"answer"`
 	Reasons []string `json:"judges_reasons"`
+
+	// rewrites is how many led to the question. The model is not told.
+	rewrites int
 }
 
 type questionsReply struct {
 	Questions contract.List[Wording] `json:"questions"`
 }
 
-// writeQuestions has questions written until each of items is needed by one. It also returns the items that it had to give up on.
-// known are all the section's items, and key sets a rewrite apart from an earlier one that went alike.
-func writeQuestions(ctx context.Context, u *batch.Unit, s corpus.Section, known, items []Item, rejected *critique, key any) (questions []Question, left []Item, err error) {
-	left = slices.Clone(items)
-	for fruitless := 0; len(left) > 0 && fruitless < maxFruitless; {
-		in := questionsInput{s.Heading, s.Text, statements(left), rejected}
-		reply, err := batch.Do(ctx, u, batch.WithJSONReply(
-			batch.Call[questionsReply]{Role: "questions", Prompt: prompt.Render("questions", in), Input: in, Key: []any{key, fruitless}, About: "writing questions on " + place(s)},
-			func(r *questionsReply) []string { return r.check(known) }))
+// addQuestions has the first questions written on the draft's items, unless the section has been given up.
+func (d *draft) addQuestions(ctx context.Context, u *batch.Unit) error {
+	if len(d.Unsettled) > 0 {
+		return nil
+	}
+	questions, uncovered, err := d.writeQuestions(ctx, u, d.Items, nil)
+	if err != nil {
+		return err
+	}
+	d.Questions = questions
+	if len(uncovered) > 0 {
+		d.Unsettled = append(d.Unsettled, unsettledSection(d.section, describeUncovered(uncovered)))
+	}
+	return nil
+}
+
+// writeQuestions has questions written until each of items is needed by one, and also returns
+// the items that it had to give up on. rejected, if not nil, is the question that they are to replace.
+func (d *draft) writeQuestions(
+	ctx context.Context, u *batch.Unit, items []Item, rejected *critique,
+) (questions []Question, uncovered []Item, err error) {
+	uncovered = slices.Clone(items)
+	emptyRounds := 0
+	for len(uncovered) > 0 && emptyRounds < maxEmptyRounds {
+		asked := slices.Clone(uncovered)
+		reply, err := batch.Do(ctx, u, d.questionsCall(asked, rejected, emptyRounds))
 		if err != nil {
 			return nil, nil, err
 		}
-		open := slices.Clone(left)
 		for _, w := range reply.Value.Questions {
-			needs := func(item Item) bool { return slices.Contains(w.ItemIDs(), item.ID) }
-			if slices.ContainsFunc(open, needs) { // one on other items only was not asked for
-				questions = append(questions, Question{"q-" + digest.Of(s.ID, w)[:10], s.ID, w})
-				left = slices.DeleteFunc(left, needs)
+			q := Question{ID: "q-" + digest.Of(d.section.ID, w)[:10], SectionID: d.section.ID, Wording: w}
+			isRepeat := slices.ContainsFunc(questions, func(other Question) bool { return other.ID == q.ID })
+			if !isRepeat && slices.ContainsFunc(asked, q.needs) {
+				questions = append(questions, q)
+				uncovered = slices.DeleteFunc(uncovered, q.needs)
 			}
 		}
-		if len(left) == len(open) {
-			fruitless++
+		if len(uncovered) == len(asked) {
+			emptyRounds++
 		}
 	}
-	return distinct(questions), left, nil
+	return questions, uncovered, nil
 }
 
-func distinct(questions []Question) []Question {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(questions, func(q Question) bool {
-		repeat := seen[q.ID]
-		seen[q.ID] = true
-		return repeat
-	})
+func (d *draft) questionsCall(items []Item, rejected *critique, emptyRounds int) batch.Call[questionsReply] {
+	input := questionsInput{
+		Heading:  d.section.Heading,
+		Text:     d.section.Text,
+		Items:    statements(items),
+		Rejected: rejected,
+	}
+	// A second attempt can have the same input as the first. The key keeps it from getting the same reply.
+	var rewrites *int
+	if rejected != nil {
+		rewrites = &rejected.rewrites
+	}
+	call := batch.Call[questionsReply]{
+		Role:   "questions",
+		Prompt: prompt.Render("questions", input),
+		Input:  input,
+		Key:    []any{rewrites, emptyRounds},
+		About:  "writing questions on " + d.section.Place(),
+	}
+	return batch.WithJSONReply(call, func(r *questionsReply) []string { return r.check(d.Items) })
 }
 
-// check also makes each rubric's weights add up to 1.
-func (r *questionsReply) check(known []Item) (problems []string) {
-	fault := func(format string, args ...any) { problems = append(problems, fmt.Sprintf(format, args...)) }
+// check tidies the reply, and returns what the model has to correct. known are all the section's items.
+func (r *questionsReply) check(known []Item) []string {
+	var problems []string
 	for i := range r.Questions {
 		w := &r.Questions[i]
-		if w.Question = strings.TrimSpace(w.Question); w.Question == "" || len(w.Rubric) == 0 {
-			fault("questions[%d] needs both a question and a rubric", i)
+		w.Question = strings.TrimSpace(w.Question)
+		if w.Question == "" || len(w.Rubric) == 0 {
+			problems = append(problems, fmt.Sprintf("questions[%d] needs both a question and a rubric", i))
 		}
-		var weights float64
-		for j, c := range w.Rubric {
-			if weights += c.Weight; c.Weight <= 0 || math.IsInf(weights, 0) {
-				fault("questions[%d].rubric[%d].weight must be above 0", i, j)
-			}
-			if strings.TrimSpace(c.Criterion) == "" || len(c.ItemIDs) == 0 {
-				fault("questions[%d].rubric[%d] needs both a criterion and item_ids", i, j)
-			}
-			for _, id := range c.ItemIDs {
-				if !slices.ContainsFunc(known, func(item Item) bool { return item.ID == id }) {
-					fault("questions[%d].rubric[%d].item_ids has %q, which is not the id of an item", i, j, id)
-				}
-			}
+		problems = append(problems, checkRubric(fmt.Sprintf("questions[%d].rubric", i), w.Rubric, known)...)
+		normalizeWeights(w.Rubric)
+	}
+	return problems
+}
+
+// checkRubric returns the problems of the rubric at path in a reply.
+func checkRubric(path string, rubric []Criterion, known []Item) []string {
+	var problems []string
+	var total float64
+	for i, c := range rubric {
+		at := fmt.Sprintf("%s[%d]", path, i)
+		total += c.Weight
+		if c.Weight <= 0 || math.IsInf(total, 0) {
+			problems = append(problems, at+".weight must be above 0")
 		}
-		for j := range w.Rubric {
-			w.Rubric[j].Weight /= weights
+		if strings.TrimSpace(c.Criterion) == "" || len(c.ItemIDs) == 0 {
+			problems = append(problems, at+" needs both a criterion and item_ids")
+		}
+		for _, id := range c.ItemIDs {
+			if !hasItem(known, id) {
+				problems = append(problems, fmt.Sprintf("%s.item_ids has %q, which is not the id of an item", at, id))
+			}
 		}
 	}
 	return problems
 }
 
-func uncovered(left []Item) string {
-	return fmt.Sprintf("no question could be had for %q; reword that passage, or use another --model", left[0].Statement)
+// normalizeWeights makes a rubric's weights add up to 1.
+func normalizeWeights(rubric []Criterion) {
+	total := totalWeight(rubric)
+	for i := range rubric {
+		rubric[i].Weight /= total
+	}
+}
+
+func totalWeight(rubric []Criterion) float64 {
+	var total float64
+	for _, c := range rubric {
+		total += c.Weight
+	}
+	return total
+}
+
+func describeUncovered(items []Item) string {
+	return fmt.Sprintf("no question could be had for %q; reword that passage, or use another --model",
+		items[0].Statement)
 }

@@ -8,71 +8,101 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/agent/judge"
+	"skill-publish-verify/internal/fidelity/corpus"
 )
 
-// check returns the first break in the chain from questions through items to quotes, or in a calibration.
-func (d *Dataset) check() error {
+// verify returns the first break in the chain from questions through items to quotes, or in a calibration.
+func (d *Dataset) verify() error {
 	if len(d.Questions) == 0 {
 		return errors.New("it has no questions")
 	}
-	sections, quotes := d.Sections(), d.Quotes()
-	sectionOf := map[string]string{}
+	if err := d.verifyQuotes(); err != nil {
+		return err
+	}
+	if err := d.verifyQuestions(); err != nil {
+		return err
+	}
+	return d.verifyCoverage()
+}
+
+func (d *Dataset) verifyQuotes() error {
+	sections := d.Sections()
+	quotes := d.Quotes()
 	for _, item := range d.Items {
-		s, e := sections[item.SectionID], quotes[item.ID]
-		if start, end := e.Start-s.Start, e.End-s.Start; e.Document != s.Document || start < 0 || start >= end || end > len(s.Text) || s.Text[start:end] != e.Quote {
+		if !quotes[item.ID].isIn(sections[item.SectionID]) {
 			return fmt.Errorf("the quote of item %s is not in its section", item.ID)
 		}
-		sectionOf[item.ID] = item.SectionID
+	}
+	return nil
+}
+
+// isIn reports whether the section has the quote at the offsets given for it.
+func (e Evidence) isIn(s corpus.Section) bool {
+	start := e.Start - s.Start
+	end := e.End - s.Start
+	if e.Document != s.Document || start < 0 || start >= end || end > len(s.Text) {
+		return false
+	}
+	return s.Text[start:end] == e.Quote
+}
+
+func (d *Dataset) verifyQuestions() error {
+	sectionOfItem := map[string]string{}
+	for _, item := range d.Items {
+		sectionOfItem[item.ID] = item.SectionID
 	}
 	calibrations := map[string]Calibration{}
 	for _, c := range d.Calibrations {
 		calibrations[c.QuestionID] = c
 	}
 	for _, q := range d.Questions {
-		var weights float64
-		for _, c := range q.Rubric {
-			weights += c.Weight
-			if len(c.ItemIDs) == 0 || c.Weight < 0 || slices.ContainsFunc(c.ItemIDs, func(id string) bool { return sectionOf[id] != q.SectionID || q.SectionID == "" }) {
-				return fmt.Errorf("a criterion of question %s does not trace to an item of its section", q.ID)
-			}
+		if err := q.verifyRubric(sectionOfItem); err != nil {
+			return err
 		}
-		if math.Abs(weights-1) > 1e-6 {
-			return fmt.Errorf("the weights of question %s do not add up to 1", q.ID)
-		}
-		c := calibrations[q.ID]
-		delete(calibrations, q.ID) // so that a second question with this ID has none
-		if slices.ContainsFunc(c.Judgments, func(g contract.Grade) bool { return !judge.Fits(g, len(q.Rubric)) }) || consensusOf(c.Judgments) != stands {
+		if !calibrations[q.ID].passes(q) {
 			return fmt.Errorf("question %s has no stable, perfect calibration", q.ID)
 		}
+		delete(calibrations, q.ID) // so that a second question with this ID has none
 	}
-	needed := neededBy(d.Questions)
+	return nil
+}
+
+func (q Question) verifyRubric(sectionOfItem map[string]string) error {
+	isForeign := func(itemID string) bool { return q.SectionID == "" || sectionOfItem[itemID] != q.SectionID }
+	for _, c := range q.Rubric {
+		if len(c.ItemIDs) == 0 || c.Weight < 0 || slices.ContainsFunc(c.ItemIDs, isForeign) {
+			return fmt.Errorf("a criterion of question %s does not trace to an item of its section", q.ID)
+		}
+	}
+	if math.Abs(totalWeight(q.Rubric)-1) > 1e-6 {
+		return fmt.Errorf("the weights of question %s do not add up to 1", q.ID)
+	}
+	return nil
+}
+
+// passes works the consensus out from the judgments, and does not trust the stored one.
+func (c Calibration) passes(q Question) bool {
+	misfits := func(g contract.Grade) bool { return !judge.Fits(g, len(q.Rubric)) }
+	return !slices.ContainsFunc(c.Judgments, misfits) && consensusOf(c.Judgments) == passed
+}
+
+func (d *Dataset) verifyCoverage() error {
+	questions := questionsByItem(d.Questions)
 	for _, item := range d.Items {
-		if len(needed[item.ID]) == 0 || !slices.Equal(needed[item.ID], d.Coverage.Items[item.ID]) {
+		if len(questions[item.ID]) == 0 || !slices.Equal(questions[item.ID], d.Coverage.Items[item.ID]) {
 			return fmt.Errorf("item %s is not covered as %s says", item.ID, coverageFile)
 		}
 	}
 	return nil
 }
 
-// neededBy returns the questions that need each item.
-func neededBy(questions []Question) map[string][]string {
-	needed := map[string][]string{}
+// questionsByItem returns the IDs of the questions that need each item.
+func questionsByItem(questions []Question) map[string][]string {
+	byItem := map[string][]string{}
 	for _, q := range questions {
 		for _, id := range q.ItemIDs() {
-			needed[id] = append(needed[id], q.ID)
+			byItem[id] = append(byItem[id], q.ID)
 		}
 	}
-	return needed
-}
-
-// ItemIDs returns the items that the rubric needs, each once.
-func (w Wording) ItemIDs() (ids []string) {
-	for _, c := range w.Rubric {
-		for _, id := range c.ItemIDs {
-			if !slices.Contains(ids, id) {
-				ids = append(ids, id)
-			}
-		}
-	}
-	return ids
+	return byItem
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent/batch"
 	"skill-publish-verify/internal/agent/prompt"
 	"skill-publish-verify/internal/fidelity/dataset"
@@ -16,16 +15,21 @@ import (
 	"skill-publish-verify/internal/sys/disk"
 )
 
-// shownAt is where a diagnosing agent finds the skill: not where it would take it for guidance of its own.
-const shownAt = "skill"
+// inspectionDir is where a diagnosing agent finds the skill in its workspace.
+// In the agent's own directory of skills, it would follow the skill and not inspect it.
+const inspectionDir = "skill"
 
-var categories = strings.Fields("skill_knowledge_gap skill_activation skill_retrieval interpretation application grounding answer_variability unknown")
+// categories are those of a contract.Diagnosis.
+var categories = []string{
+	"skill_knowledge_gap", "skill_activation", "skill_retrieval", "interpretation",
+	"application", "grounding", "answer_variability", "unknown",
+}
 
 type diagnoseInput struct {
 	Question string            `json:"question"`
 	Failed   []failedCriterion `json:"failed_criteria"`
 	Evidence []sourceQuote     `json:"evidence"`
-	Trials   []trialShown      `json:"trials"`
+	Trials   []scoredAnswer    `json:"trials"`
 }
 
 type failedCriterion struct {
@@ -38,91 +42,118 @@ type sourceQuote struct {
 	Quote    string `json:"quote"`
 }
 
-type trialShown struct {
+type scoredAnswer struct {
 	Answer      string  `json:"answer"`
 	Score       float64 `json:"score"`
 	SkillLoaded *bool   `json:"skill_loaded,omitempty"`
 }
 
-// diagnoseAndPublish asks why for each question that the skill did not always answer in full, and then publishes the run.
-func diagnoseAndPublish(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
-	baseline, err := load(s.Baseline, kindBaseline)
-	if err != nil {
-		return nil, contract.Errorf(contract.CodeInput, "the job needs %s back where it was: %w", s.Manifest.BaselineID, err).Retry()
-	}
-	set, r, err := s.gather(job, baseline)
-	if err != nil {
-		return nil, err
-	}
+// diagnose sets r.diagnoses: for each question that the skill in skillDir did not always answer in full, it asks why.
+func (r *results) diagnose(ctx context.Context, b *batch.Batch, set *dataset.Dataset, skillDir string) error {
+	quotes := set.Quotes()
+	trials := r.trialsByQuestion()
 	var inputs []diagnoseInput
-	quotes, trials := set.Quotes(), r.trialsOf()
 	for i, q := range set.Questions {
-		if in := r.toDiagnose(q, trials[q.ID], quotes); len(in.Failed) > 0 {
-			inputs = append(inputs, in)
-			r.diagnoses = append(r.diagnoses, contract.LostQuestion{QuestionID: q.ID, Question: q.Question, Score: *r.summary.Questions[i].Skill})
+		input := newDiagnoseInput(q, trials[q.ID], quotes)
+		if len(input.Failed) == 0 {
+			continue
 		}
+		inputs = append(inputs, input)
+		lost := contract.LostQuestion{QuestionID: q.ID, Question: q.Question, Score: *r.summary.Questions[i].Skill}
+		r.diagnoses = append(r.diagnoses, lost)
 	}
-	return s.RunBatch(ctx, job, set.Documents, func(b *batch.Batch) error {
-		if err := b.Each(len(inputs), func(u *batch.Unit, i int) error {
-			answer, err := batch.Do(ctx, u, batch.WithJSONReply(batch.Call[contract.Diagnosis]{
-				Role: "diagnose", Prompt: prompt.Render("diagnose", inputs[i]), Input: inputs[i], Key: s.Manifest.Skill, Judge: true, ReadsFiles: true,
-				About: "diagnosing question " + r.diagnoses[i].QuestionID,
-				Populate: func(workspace string) error {
-					return skill.CopyAll(stagedSkill(job), filepath.Join(workspace, shownAt))
-				},
-			}, func(diagnosis *contract.Diagnosis) []string { return checkDiagnosis(diagnosis, stagedSkill(job)) }))
-			r.diagnoses[i].Diagnosis = answer.Value
-			return err
-		}); err != nil {
+	return b.Each(len(inputs), func(u *batch.Unit, i int) error {
+		lost := &r.diagnoses[i]
+		reply, err := batch.Do(ctx, u, diagnoseCall(lost.QuestionID, inputs[i], r.manifest.Skill, skillDir))
+		if err != nil {
 			return err
 		}
-		return s.publish(ctx, job, r, kindRun)
+		lost.Diagnosis = reply.Value
+		return nil
 	})
 }
 
-// toDiagnose gathers what went wrong in a question's trials with the skill.
-func (r *results) toDiagnose(q dataset.Question, trials []int, quotes map[string]dataset.Evidence) diagnoseInput {
-	in := diagnoseInput{Question: q.Question}
-	trials = slices.DeleteFunc(slices.Clone(trials), func(i int) bool { return r.answers[i].Condition != withSkill })
-	for _, i := range trials {
-		in.Trials = append(in.Trials, trialShown{r.answers[i].Answer, r.judgments[i].Score, r.answers[i].SkillLoaded})
+func diagnoseCall(
+	questionID string, input diagnoseInput, info *skillInfo, skillDir string,
+) batch.Call[contract.Diagnosis] {
+	call := batch.Call[contract.Diagnosis]{
+		Role:       "diagnose",
+		Prompt:     prompt.Render("diagnose", input),
+		Input:      input,
+		Key:        info,
+		About:      "diagnosing question " + questionID,
+		Judge:      true,
+		ReadsFiles: true,
+		Populate: func(workspace string) error {
+			return skill.CopyAll(skillDir, filepath.Join(workspace, inspectionDir))
+		},
 	}
-	for c, criterion := range q.Rubric {
-		failed := failedCriterion{Criterion: criterion.Criterion}
-		for _, i := range trials {
-			if grade := r.judgments[i].Criteria[c]; grade.Score < 1 {
-				failed.Rationales = append(failed.Rationales, grade.Rationale)
-			}
-		}
-		if len(failed.Rationales) == 0 {
-			continue
-		}
-		in.Failed = append(in.Failed, failed)
-		for _, id := range criterion.ItemIDs {
-			if quote := (sourceQuote{quotes[id].Document, quotes[id].Quote}); !slices.Contains(in.Evidence, quote) {
-				in.Evidence = append(in.Evidence, quote)
-			}
-		}
-	}
-	return in
+	return batch.WithJSONReply(call, func(d *contract.Diagnosis) []string { return checkDiagnosis(d, skillDir) })
 }
 
-// checkDiagnosis also makes its files relative to the skill in dir.
-func checkDiagnosis(d *contract.Diagnosis, dir string) (problems []string) {
-	if d.Category = strings.ToLower(strings.TrimSpace(d.Category)); !slices.Contains(categories, d.Category) {
-		problems = append(problems, fmt.Sprintf("category is %q, and must be one of %s", d.Category, strings.Join(categories, ", ")))
+// newDiagnoseInput gathers what went wrong in those of a question's trials that had the skill.
+func newDiagnoseInput(q dataset.Question, trials []trial, quotes map[string]dataset.Evidence) diagnoseInput {
+	trials = slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return t.answer.Condition != withSkill })
+	input := diagnoseInput{Question: q.Question}
+	for _, t := range trials {
+		scored := scoredAnswer{Answer: t.answer.Answer, Score: t.judgment.Score, SkillLoaded: t.answer.SkillLoaded}
+		input.Trials = append(input.Trials, scored)
 	}
-	for i := range d.FixTargets {
-		file := &d.FixTargets[i].File
-		if *file = strings.TrimSpace(*file); *file == "" {
+	for i, criterion := range q.Rubric {
+		rationales := failureRationales(trials, i)
+		if len(rationales) == 0 {
 			continue
 		}
-		if *file = filepath.Clean(*file); !disk.Exists(filepath.Join(dir, *file)) {
-			*file = strings.TrimPrefix(*file, shownAt+"/")
+		input.Failed = append(input.Failed, failedCriterion{Criterion: criterion.Criterion, Rationales: rationales})
+		for _, id := range criterion.ItemIDs {
+			quote := sourceQuote{Document: quotes[id].Document, Quote: quotes[id].Quote}
+			if !slices.Contains(input.Evidence, quote) {
+				input.Evidence = append(input.Evidence, quote)
+			}
 		}
-		if !filepath.IsLocal(*file) {
-			problems = append(problems, fmt.Sprintf("fix_targets[%d].file must be a path inside the skill, such as SKILL.md", i))
+	}
+	return input
+}
+
+// failureRationales returns the judge's reasons in each trial that missed full marks on a criterion.
+func failureRationales(trials []trial, criterion int) []string {
+	var rationales []string
+	for _, t := range trials {
+		if grade := t.judgment.Criteria[criterion]; grade.Score < 1 {
+			rationales = append(rationales, grade.Rationale)
+		}
+	}
+	return rationales
+}
+
+// checkDiagnosis tidies a reply, and returns what the model has to correct.
+func checkDiagnosis(d *contract.Diagnosis, skillDir string) []string {
+	var problems []string
+	d.Category = strings.ToLower(strings.TrimSpace(d.Category))
+	if !slices.Contains(categories, d.Category) {
+		problems = append(problems,
+			fmt.Sprintf("category is %q, and must be one of %s", d.Category, strings.Join(categories, ", ")))
+	}
+	for i := range d.FixTargets {
+		target := &d.FixTargets[i]
+		target.File = strings.TrimSpace(target.File)
+		if target.File == "" {
+			continue
+		}
+		target.File = relativeToSkill(target.File, skillDir)
+		if !filepath.IsLocal(target.File) {
+			problems = append(problems,
+				fmt.Sprintf("fix_targets[%d].file must be a path inside the skill, such as SKILL.md", i))
 		}
 	}
 	return problems
+}
+
+// relativeToSkill corrects a path that a model gave relative to its workspace.
+func relativeToSkill(file, skillDir string) string {
+	file = filepath.Clean(file)
+	if disk.Exists(filepath.Join(skillDir, file)) {
+		return file
+	}
+	return strings.TrimPrefix(file, inspectionDir+"/")
 }

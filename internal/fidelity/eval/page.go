@@ -8,8 +8,9 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/agent/judge"
-	"skill-publish-verify/internal/fidelity/bundle"
 	"skill-publish-verify/internal/fidelity/dataset"
+	"skill-publish-verify/internal/fidelity/keptjob"
+	"skill-publish-verify/internal/fidelity/store"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/stats"
 	"skill-publish-verify/internal/sys/disk"
@@ -20,92 +21,174 @@ type PageOptions struct{ Run, Dataset, Title, Output string }
 
 // WritePage writes the report of a run, with no model, and returns its path.
 func WritePage(o PageOptions) (string, error) {
-	r, err := load(o.Run, kindRun)
+	r, err := loadResults(o.Run, store.Run)
 	if err != nil {
 		return "", err
 	}
-	id := r.manifest.DatasetID
-	for _, place := range []string{filepath.Join(r.dir, "../../datasets", id), filepath.Join("datasets", id)} {
-		if o.Dataset == "" && disk.Exists(place) {
-			o.Dataset = place
-		}
-	}
-	if o.Dataset == "" {
-		return "", contract.Errorf(contract.CodeInput, "the run's dataset %s is not in datasets/; name it with --dataset", id)
-	}
-	set, err := dataset.Load(o.Dataset)
+	set, err := r.loadDataset(cmp.Or(o.Dataset, r.findDataset()))
 	if err != nil {
 		return "", err
 	}
-	if set.Manifest.ID != id {
-		return "", contract.Errorf(contract.CodeInput, "the run is of %s, and %s is %s; give --dataset the run's own", id, o.Dataset, set.Manifest.ID)
-	}
-	page, err := r.page(set)
-	if err != nil {
+	if err := r.checkTrials(set); err != nil {
 		return "", err
 	}
-	page.Title = cmp.Or(o.Title, r.manifest.Skill.Name)
 	output := cmp.Or(o.Output, filepath.Join(r.dir, "report.html"))
-	if bundle.Owns(output) {
-		return "", contract.Errorf(contract.CodeInput, "%s is part of a run or a dataset; give --output another file", output)
+	if store.IsResultFile(output) {
+		return "", contract.Errorf(contract.CodeInput,
+			"%s is part of a run or a dataset; give --output another file", output)
 	}
+	r.summarize(set) // the page shows the trials, so its scores are computed from them too
+	page := r.page(set, cmp.Or(o.Title, r.manifest.Skill.Name))
 	return output, report.WriteFile(output, page.HTML)
 }
 
-func (r *results) page(set *dataset.Dataset) (report.Fidelity, error) {
-	m := r.manifest
+// findDataset looks for the run's dataset in the default place, as seen from
+// the run and from the working directory. It returns "" if it is in neither.
+func (r *results) findDataset() string {
+	for _, parent := range []string{filepath.Join(r.dir, "../../datasets"), "datasets"} {
+		if dir := filepath.Join(parent, r.manifest.DatasetID); disk.Exists(dir) {
+			return dir
+		}
+	}
+	return ""
+}
+
+// loadDataset reads the dataset in dir, which must be the run's own.
+func (r *results) loadDataset(dir string) (*dataset.Dataset, error) {
+	id := r.manifest.DatasetID
+	if dir == "" {
+		return nil, contract.Errorf(contract.CodeInput,
+			"the run's dataset %s is not in datasets/; name it with --dataset", id)
+	}
+	set, err := dataset.Load(dir)
+	if err != nil {
+		return nil, err
+	}
+	if set.Manifest.ID != id {
+		return nil, contract.Errorf(contract.CodeInput,
+			"the run is of %s, and %s is %s; give --dataset the run's own", id, dir, set.Manifest.ID)
+	}
+	return set, nil
+}
+
+// checkTrials makes sure that each judgment is of its answer, and fits its question's rubric.
+func (r *results) checkTrials(set *dataset.Dataset) error {
 	for i, j := range r.judgments {
 		if r.answers[i].attempt != j.attempt {
-			return report.Fidelity{}, bundle.Altered(r.dir, "its answers and judgments do not belong together")
+			return store.AlteredError(r.dir, "its answers and judgments do not belong together")
 		}
 	}
-	r.sumUp(set) // from the trials themselves
-	page := report.Fidelity{
-		ClosedBook: r.summary.Scores.ClosedBook, Skill: *r.summary.Scores.Skill, Uplift: *r.summary.Uplift, Trials: m.Trials, Notes: r.notes(),
+	trials := r.trialsByQuestion()
+	for _, q := range set.Questions {
+		for _, t := range trials[q.ID] {
+			if !judge.Fits(t.judgment.Grade, len(q.Rubric)) {
+				return store.AlteredError(r.dir, "a judgment does not fit the rubric of "+q.ID)
+			}
+		}
+	}
+	return nil
+}
+
+func (r *results) page(set *dataset.Dataset, title string) report.Fidelity {
+	m := r.manifest
+	questions := r.pageQuestions(set)
+	return report.Fidelity{
+		Title:      title,
+		ClosedBook: r.summary.Scores.ClosedBook,
+		Skill:      *r.summary.Scores.Skill,
+		Uplift:     *r.summary.Uplift,
+		Trials:     m.Trials,
+		Notes:      r.notes(),
 		Facts: [][2]string{
-			{"Skill", m.Skill.Name + " (" + m.Invocation + " invocation)"}, {"Agent", strings.TrimSpace(m.Settings.Agent + " " + m.Settings.Version)},
-			{"Model", cmp.Or(m.Settings.Model, "the agent's default")}, {"Judge", cmp.Or(m.Settings.JudgeModel, "the agent's default")},
-			{"Run", m.ID}, {"Baseline", m.BaselineID}, {"Dataset", m.DatasetID},
+			{"Skill", m.Skill.Name + " (" + m.Invocation + " invocation)"},
+			{"Agent", strings.TrimSpace(m.Settings.Agent + " " + m.Settings.Version)},
+			{"Model", keptjob.ModelName(m.Settings.Model)},
+			{"Judge", keptjob.ModelName(m.Settings.JudgeModel)},
+			{"Run", m.ID},
+			{"Baseline", m.BaselineID},
+			{"Dataset", m.DatasetID},
 		},
+		Questions: questions,
+		Sections:  pageSections(set, questions),
 	}
+}
+
+// pageQuestions returns the questions in the dataset's order.
+func (r *results) pageQuestions(set *dataset.Dataset) []*report.Question {
 	diagnoses := map[string]*contract.Diagnosis{}
-	for i, lost := range r.diagnoses {
-		diagnoses[lost.QuestionID] = &r.diagnoses[i].Diagnosis
+	for _, lost := range r.diagnoses {
+		diagnoses[lost.QuestionID] = &lost.Diagnosis
 	}
-	sections, quotes, trials := set.Sections(), set.Quotes(), r.trialsOf()
-	ofSection := map[string][]*report.Question{}
+	sections := set.Sections()
+	quotes := set.Quotes()
+	trials := r.trialsByQuestion()
+	var questions []*report.Question
 	for i, q := range set.Questions {
 		score := r.summary.Questions[i]
-		shown := &report.Question{ID: q.ID, Text: q.Question, Heading: sections[q.SectionID].Heading, ClosedBook: score.ClosedBook, Skill: *score.Skill, Diagnosis: diagnoses[q.ID]}
+		shown := &report.Question{
+			ID:         q.ID,
+			Text:       q.Question,
+			Heading:    sections[q.SectionID].Heading,
+			ClosedBook: score.ClosedBook,
+			Skill:      *score.Skill,
+			Diagnosis:  diagnoses[q.ID],
+		}
 		for _, c := range q.Rubric {
-			criterion := report.Criterion{Text: c.Criterion, Weight: c.Weight}
-			for _, id := range c.ItemIDs {
-				if quote := (report.Quote{File: quotes[id].Document, Line: quotes[id].Line, Text: quotes[id].Quote}); !slices.Contains(criterion.Quotes, quote) {
-					criterion.Quotes = append(criterion.Quotes, quote)
-				}
-			}
-			shown.Rubric = append(shown.Rubric, criterion)
+			shown.Rubric = append(shown.Rubric, pageCriterion(c, quotes))
 		}
 		for _, t := range trials[q.ID] {
-			a, j := r.answers[t], r.judgments[t]
-			if !judge.Fits(j.Grade, len(q.Rubric)) {
-				return page, bundle.Altered(r.dir, "a judgment does not fit the rubric of "+q.ID)
-			}
-			answer := report.Answer{Trial: a.Trial, Text: a.Answer, Score: j.Score, Grade: j.Grade, Unloaded: a.SkillLoaded != nil && !*a.SkillLoaded}
-			if a.Condition == withSkill {
-				shown.WithSkill = append(shown.WithSkill, answer)
+			if t.answer.Condition == withSkill {
+				shown.WithSkill = append(shown.WithSkill, pageAnswer(t))
 			} else {
-				shown.Without = append(shown.Without, answer)
+				shown.Without = append(shown.Without, pageAnswer(t))
 			}
 		}
-		page.Questions, ofSection[q.SectionID] = append(page.Questions, shown), append(ofSection[q.SectionID], shown)
+		questions = append(questions, shown)
 	}
+	return questions
+}
+
+func pageCriterion(c dataset.Criterion, quotes map[string]dataset.Evidence) report.Criterion {
+	shown := report.Criterion{Text: c.Criterion, Weight: c.Weight}
+	for _, id := range c.ItemIDs {
+		evidence := quotes[id]
+		quote := report.Quote{File: evidence.Document, Line: evidence.Line, Text: evidence.Quote}
+		if !slices.Contains(shown.Quotes, quote) {
+			shown.Quotes = append(shown.Quotes, quote)
+		}
+	}
+	return shown
+}
+
+func pageAnswer(t trial) report.Answer {
+	return report.Answer{
+		Trial:    t.answer.Trial,
+		Text:     t.answer.Answer,
+		Score:    t.judgment.Score,
+		Grade:    t.judgment.Grade,
+		Unloaded: t.answer.ignoredSkill(),
+	}
+}
+
+// pageSections groups the questions, which are in the dataset's order, by their sections.
+func pageSections(set *dataset.Dataset, questions []*report.Question) []report.Section {
+	bySection := map[string][]*report.Question{}
+	for i, q := range set.Questions {
+		bySection[q.SectionID] = append(bySection[q.SectionID], questions[i])
+	}
+	var sections []report.Section
 	for _, s := range set.Coverage.Sections {
 		var scores []float64
-		for _, q := range ofSection[s.ID] {
+		for _, q := range bySection[s.ID] {
 			scores = append(scores, q.Skill)
 		}
-		page.Sections = append(page.Sections, report.Section{File: s.Document, Heading: s.Heading, Line: s.Line, Score: stats.Mean(scores), Questions: ofSection[s.ID]})
+		sections = append(sections, report.Section{
+			File:      s.Document,
+			Heading:   s.Heading,
+			Line:      s.Line,
+			Score:     stats.Mean(scores),
+			Questions: bySection[s.ID],
+		})
 	}
-	return page, nil
+	return sections
 }

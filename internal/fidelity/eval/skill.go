@@ -13,93 +13,121 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/fidelity/bundle"
-	"skill-publish-verify/internal/fidelity/dataset"
-	"skill-publish-verify/internal/fidelity/study"
+	"skill-publish-verify/internal/fidelity/corpus"
+	"skill-publish-verify/internal/fidelity/keptjob"
+	"skill-publish-verify/internal/fidelity/store"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/disk"
 )
 
-// outputs returns what the skill's folder holds of datasets, results and jobs. They are no part of it, and have the answers.
-func (s *state) outputs(ctx context.Context) ([]string, error) {
-	paths := disk.Resolved([]string{s.Options.WorkDir, s.Options.WorkRoot})
-	tree, err := skill.List(ctx, s.Eval.Skill, skill.NewIgnored(s.Eval.Skill), paths...)
+// skillSource is the user's folder of a skill, as it was at one moment.
+type skillSource struct {
+	dir  string
+	info skillInfo
+	// excluded are the paths that are left out of the skill.
+	excluded []string
+}
+
+// inspectSkill identifies the skill at path, which is its folder or its SKILL.md.
+func inspectSkill(ctx context.Context, path string, o keptjob.Options) (skillSource, error) {
+	dir, err := disk.Real(strings.TrimSuffix(path, "/"+skill.FileName))
+	if err != nil || !disk.Exists(filepath.Join(dir, skill.FileName)) {
+		return skillSource{}, contract.Errorf(contract.CodeInput,
+			"%s is not a skill; give --skill a folder with a %s", path, skill.FileName)
+	}
+	excluded, err := findOutputs(ctx, dir, o)
+	if err != nil {
+		return skillSource{}, err
+	}
+	tree, err := skill.List(ctx, dir, skill.NewIgnored(dir), excluded...)
+	if err != nil {
+		return skillSource{}, err
+	}
+	digest, err := tree.Digest(dir, nil)
+	if err != nil {
+		return skillSource{}, err
+	}
+	return skillSource{dir: dir, info: skillInfo{Name: skill.NameOf(dir), Digest: digest}, excluded: excluded}, nil
+}
+
+// findOutputs returns the work directories, and the published results and the jobs inside a skill's folder.
+// They hold the answers, so the agent must not get them with the skill.
+func findOutputs(ctx context.Context, skillDir string, o keptjob.Options) ([]string, error) {
+	outputs := disk.Resolved([]string{o.WorkDir, o.WorkRoot})
+	tree, err := skill.List(ctx, skillDir, skill.NewIgnored(skillDir), outputs...)
 	if err != nil {
 		return nil, err
 	}
 	for name, mode := range tree.Entries {
-		switch dir := filepath.Join(s.Eval.Skill, name); {
-		case !mode.IsDir():
-		case bundle.Is(dir):
-			paths = append(paths, dir)
-		case disk.Exists(flow.PrivateDir(dir)):
-			paths = append(paths, dir)
+		dir := filepath.Join(skillDir, name)
+		if mode.IsDir() && (store.IsResult(dir) || disk.Exists(flow.PrivateDir(dir))) {
+			outputs = append(outputs, dir)
 		}
 	}
-	return paths, nil
+	return outputs, nil
 }
 
-func (s *state) identifySkill(ctx context.Context) error {
-	dir, err := disk.Real(strings.TrimSuffix(s.Eval.Skill, "/"+skill.FileName))
-	if err != nil || !disk.Exists(filepath.Join(dir, skill.FileName)) {
-		return contract.Errorf(contract.CodeInput, "%s is not a skill; give --skill a folder with a %s", s.Eval.Skill, skill.FileName)
-	}
-	s.Eval.Skill, s.Manifest.Skill = dir, &skillInfo{Name: skill.NameOf(dir)}
-	if s.Outputs, err = s.outputs(ctx); err != nil {
-		return err
-	}
-	tree, err := skill.List(ctx, dir, skill.NewIgnored(dir), s.Outputs...)
-	if err == nil {
-		s.Manifest.Skill.Digest, err = tree.Digest(dir, nil)
-	}
-	return err
+func (s *state) setSkill(source skillSource) {
+	s.Eval.Skill = source.dir
+	s.Manifest.Skill = &source.info
 }
 
-func stagedSkill(job *flow.Job) string { return filepath.Join(flow.PrivateDir(job.Dir()), "skill") }
+// skillCopyDir is where copySkill puts the job's copy.
+func skillCopyDir(job *flow.Job) string { return filepath.Join(flow.PrivateDir(job.Dir()), "skill") }
 
 // copySkill takes the job's own copy, so that all answers are from one version.
 func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
-	// A job that was killed before its copy may be resumed after an edit.
-	if err := s.identifySkill(ctx); err != nil {
-		return nil, err
-	}
-	set, err := dataset.Reload(s.Eval.Dataset, s.Manifest.DatasetID)
+	// The skill is inspected again, because a job that was killed before this node may be resumed after an edit.
+	source, err := inspectSkill(ctx, s.Eval.Skill, s.Options)
 	if err != nil {
 		return nil, err
 	}
-	if s.SkillNotes, err = skill.Install(ctx, s.Eval.Skill, stagedSkill(job), s.Outputs); err != nil {
+	s.setSkill(source)
+	set, err := s.loadDataset()
+	if err != nil {
 		return nil, err
 	}
-	if name := copyOfSource(stagedSkill(job), set); name != "" {
-		note := fmt.Sprintf("the skill's %s is a document of the corpus, so the agent can read the source itself; if users do not get it, move it out of the skill", name)
+	s.SkillNotes, err = skill.Install(ctx, source.dir, skillCopyDir(job), source.excluded)
+	if err != nil {
+		return nil, err
+	}
+	if name, found := findCorpusCopy(skillCopyDir(job), set.Documents); found {
+		note := fmt.Sprintf("the skill's %s is a document of the corpus, so the agent can read the source itself; "+
+			"if users do not get it, move it out of the skill", name)
 		s.SkillNotes = append(s.SkillNotes, note)
 		zerolog.Ctx(ctx).Warn().Msg(note)
 	}
 	return nil, nil
 }
 
-// copyOfSource returns a file of the skill in dir, SKILL.md aside, that has the text of one of the dataset's documents, or "".
-func copyOfSource(dir string, set *dataset.Dataset) (found string) {
+// findCorpusCopy returns the first file of a skill, SKILL.md aside, that has the same text as one of documents.
+func findCorpusCopy(skillDir string, documents []corpus.Document) (name string, found bool) {
 	texts := map[string]bool{}
-	for _, d := range set.Documents {
-		texts[d.Text] = strings.TrimSpace(d.Text) != ""
+	for _, d := range documents {
+		if strings.TrimSpace(d.Text) != "" {
+			texts[d.Text] = true
+		}
 	}
-	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, _ error) error {
-		if found == "" && name != skill.FileName && skill.IsDocument(name) {
-			if text, _ := contract.ReadText(filepath.Join(dir, name), contract.MaxDeliveryBytes); texts[strings.ReplaceAll(text, "\r\n", "\n")] {
-				found = name
-			}
+	// This is only for a note, so what cannot be read is passed over.
+	_ = fs.WalkDir(os.DirFS(skillDir), ".", func(file string, _ fs.DirEntry, _ error) error {
+		if file == skill.FileName || !skill.IsDocument(file) {
+			return nil
+		}
+		text, err := contract.ReadText(filepath.Join(skillDir, file), contract.MaxDeliveryBytes)
+		if err == nil && texts[corpus.NormalizeNewlines(text)] {
+			name = file
+			return fs.SkipAll
 		}
 		return nil
 	})
-	return found
+	return name, name != ""
 }
 
-// skillNotes returns what a reader should know of the skill that was evaluated.
+// skillNotes returns what a reader should know of the skill that a run evaluated.
 func (s *state) skillNotes(ctx context.Context) []string {
-	now := *s
-	if s.Manifest.Skill != nil && now.identifySkill(ctx) == nil && *now.Manifest.Skill != *s.Manifest.Skill {
-		return append(slices.Clip(s.SkillNotes), study.Outdated(s.Eval.Skill))
+	current, err := inspectSkill(ctx, s.Eval.Skill, s.Options)
+	if err == nil && current.info != *s.Manifest.Skill {
+		return append(slices.Clip(s.SkillNotes), keptjob.OutdatedNote(s.Eval.Skill))
 	}
 	return s.SkillNotes
 }
