@@ -138,7 +138,7 @@ func (s scenario) simulate(t *testing.T, gates int, slack float64) {
 	regressed := float64(verdicts[contract.ChangeRegressed]) / float64(gates)
 	improved := float64(verdicts[contract.ChangeImproved]) / float64(gates)
 	meanRuns := float64(totalRuns) / float64(gates)
-	t.Logf("%s: regressed %.1f%%, improved %.1f%%, %.0f runs", s.name, 100*regressed, 100*improved, meanRuns)
+	t.Logf("%s: regressed %.2f%%, improved %.2f%%, %.0f runs", s.name, 100*regressed, 100*improved, meanRuns)
 	if !s.regressed.allow(regressed, slack) {
 		t.Errorf("the share of regressed is outside %+v", s.regressed)
 	}
