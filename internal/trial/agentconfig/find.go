@@ -1,7 +1,6 @@
 package agentconfig
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -12,184 +11,153 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/generated"
 	"skill-publish-verify/internal/sys/lazy"
 )
 
-const (
-	maxBytes = 128 << 20
-	maxLinks = 40
-)
+// maxBytes limits the size of one side's files together.
+const maxBytes = 128 << 20
 
 var errTooLarge = errors.New("too large")
 
-// Load finds the configuration of each side: a directory, or git:REF, which is dir as of that
-// revision. A file that one side imports is taken from all that have it, since it is no change that a side has it.
-func Load(ctx context.Context, dir string, sides ...string) (sets []*Set, err error) {
-	var finders []*finder
-	var imported []place
-	for _, side := range sides {
-		src, err := open(ctx, dir, side)
-		if err != nil {
-			return nil, err
-		}
-		f := &finder{src: src, Set: &Set{Files: map[string]File{}, Stored: map[string]File{}}}
-		if err := f.addAll(ctx, side, places[:]); err != nil {
-			return nil, err
-		}
-		for _, name := range f.Names() {
-			if !Covers(name) {
-				imported = append(imported, place{name, kindImport, strings.Join(f.Files[name].Agents, " ")})
-			}
-		}
-		finders, sets = append(finders, f), append(sets, f.Set)
-	}
-	for i, f := range finders {
-		if err := f.addAll(ctx, sides[i], imported); err != nil {
-			return nil, err
-		}
-	}
-	if len(sides) == 2 && strings.HasPrefix(sides[0], GitPrefix) != strings.HasPrefix(sides[1], GitPrefix) {
-		stored, checkedOut := sets[0], sets[1]
-		if strings.HasPrefix(sides[1], GitPrefix) {
-			stored, checkedOut = checkedOut, stored
-		}
-		alignLineEnds(stored.Files, checkedOut.Files)
-		alignLineEnds(stored.Stored, checkedOut.Stored)
-	}
-	return sets, nil
+// importLine matches an @path in an agent's instructions.
+var importLine = lazy.Regexp(`(?:^|\s)@([\w.][^\s` + "`" + `]*[\w])`)
+
+// finder collects the configuration of one side.
+type finder struct {
+	side      string
+	src       source
+	set       *Set
+	bytesRead int
 }
 
-// alignLineEnds gives a revision's documents the CRLF that git may give them in a checkout, so that this is no change.
-func alignLineEnds(stored, checkedOut map[string]File) {
-	for name, file := range stored {
-		isText := slices.Contains([]string{".md", ".mdc", ".txt", ".cursorrules", ".json", ".toml"}, path.Ext(name)) // in a script, CRLF can matter
-		if now := checkedOut[name].Data; isText && bytes.Equal(file.Data, bytes.ReplaceAll(now, []byte("\r\n"), []byte("\n"))) {
-			file.Data = now
-			stored[name] = file
-		}
-	}
+func newFinder(side string, src source) *finder {
+	return &finder{side: side, src: src, set: &Set{Files: map[string]File{}, Stored: map[string]File{}}}
 }
 
-func (f *finder) addAll(ctx context.Context, side string, wanted []place) error {
+// addPlaces adds whatever the side has in the places.
+func (f *finder) addPlaces(ctx context.Context, wanted []place) error {
 	for _, p := range wanted {
-		switch err := f.add(p.path, p, nil); {
-		case errors.Is(err, errTooLarge):
-			return contract.Errorf(contract.CodeLimit, "the configuration in %s has more than %d files or %d MiB; move large data out of it", side, contract.MaxSkillFiles, maxBytes>>20)
-		case err != nil:
-			return errors.Join(ctx.Err(), contract.Errorf(contract.CodeInput, "cannot read the configuration in %s: %w; check its permissions", side, err))
+		err := f.add(p.path, p, nil)
+		if errors.Is(err, errTooLarge) {
+			return contract.Errorf(contract.CodeLimit,
+				"the configuration in %s has more than %d files or %d MiB; move large data out of it",
+				f.side, contract.MaxSkillFiles, maxBytes>>20)
+		}
+		if err != nil {
+			return withCancellation(ctx, contract.Errorf(contract.CodeInput,
+				"cannot read the configuration in %s: %w; check its permissions", f.side, err))
 		}
 	}
 	return nil
 }
 
-type finder struct {
-	*Set
-	src   source
-	bytes int
-}
-
-// add takes in a file, or a directory with all below it. inside are the directories around it, which a link must not lead back to.
-func (f *finder) add(name string, p place, inside []string) error {
-	if _, known := f.Files[name]; known {
+// add adds a file, or a directory with everything below it, that belongs to a place.
+// ancestors are the directories above it. A link to one of them would be a loop.
+func (f *finder) add(name string, p place, ancestors []string) error {
+	if _, added := f.set.Files[name]; added {
 		return nil
 	}
-	stored, mode, links, err := f.resolve(name)
-	switch {
-	case err != nil:
-		return err
-	case stored == "" && len(links) > 0 && links[name].Mode != 0, slices.Contains(inside, stored):
-		f.fault(name, "is a link that leads nowhere or out of the project, so it is left out", "Put the file itself in the project.")
-		return nil
-	case stored == "":
-		return nil
-	case mode&fs.ModeIrregular != 0:
-		f.fault(name, "is a submodule, whose files are left out", "Check the revision out with its submodules, and name that directory.")
-		return nil
-	}
-	maps.Copy(f.Stored, links)
-	if mode.IsDir() {
-		_, isSkill := f.src.mode(path.Join(stored, "SKILL.md"))
-		for _, child := range f.src.list(stored) {
-			// A skill's tests are left out because they hold their answers.
-			if generated.IsLocal(child) || isSkill && (child == "evals" || child == "verify.cases") {
-				continue
-			}
-			if err := f.add(path.Join(name, child), p, append(slices.Clip(inside), stored)); err != nil {
-				return err
-			}
-		}
-	}
-	if !mode.IsRegular() {
-		return nil
-	}
-	return f.addFile(name, stored, mode, p)
-}
-
-var importLine = lazy.Regexp(`(?:^|\s)@([\w.][^\s` + "`" + `]*[\w])`)
-
-func (f *finder) addFile(name, stored string, mode fs.FileMode, p place) error {
-	data, err := f.src.read(stored)
-	if f.bytes += len(data); f.bytes > maxBytes || len(f.Files) >= contract.MaxSkillFiles {
-		err = errTooLarge
-	}
+	target, err := resolve(f.src, name)
 	if err != nil {
 		return err
 	}
-	file := File{Data: data, Mode: 0o644, Kind: p.kind, Agents: strings.Fields(p.agents)}
-	if mode&0o100 != 0 {
-		file.Mode = 0o755
+	_, isLink := target.links[name]
+	switch {
+	case isLink && !target.exists(), slices.Contains(ancestors, target.path):
+		f.warn(name, "is a link that leads nowhere or out of the project, so it is left out",
+			"Put the file itself in the project.")
+		return nil
+	case !target.exists():
+		return nil
+	case target.mode&fs.ModeIrregular != 0:
+		f.warn(name, "is a submodule, whose files are left out",
+			"Check the revision out with its submodules, and name that directory.")
+		return nil
 	}
-	f.Files[name], f.Stored[stored] = file, file
-	var needed []string
-	switch p.kind {
-	case kindInstructions, kindImport:
-		for _, m := range importLine().FindAllSubmatch(data, -1) {
-			needed = append(needed, path.Join(path.Dir(name), string(m[1])))
-		}
-	case kindSettings:
-		text, _ := contract.DecodeText(data)
-		scripts, _ := hookScripts(text)
-		for _, script := range scripts {
-			needed = append(needed, script.paths...)
-		}
+	maps.Copy(f.set.Stored, target.links)
+	switch {
+	case target.mode.IsDir():
+		return f.addDir(name, target, p, ancestors)
+	case target.mode.IsRegular():
+		return f.addFile(name, target, p)
+	default:
+		return nil
 	}
-	for _, imported := range needed {
-		if _, mode, _, _ := f.resolve(imported); !filepath.IsLocal(imported) || !mode.IsRegular() || Covers(imported) {
+}
+
+func (f *finder) addDir(name string, dir resolved, p place, ancestors []string) error {
+	ancestors = append(slices.Clip(ancestors), dir.path)
+	_, isSkill := f.src.mode(path.Join(dir.path, skill.FileName))
+	for _, child := range f.src.list(dir.path) {
+		// A skill's tests are left out because they hold their answers.
+		if generated.IsLocal(child) || isSkill && skill.IsTests(child) {
 			continue
 		}
-		if err := f.add(imported, place{kind: kindImport, agents: p.agents}, nil); err != nil {
+		if err := f.add(path.Join(name, child), p, ancestors); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// resolve follows the links in a path. It returns "" if that leads nowhere or out of the source.
-func (f *finder) resolve(name string) (stored string, mode fs.FileMode, links map[string]File, err error) {
-	stored, mode, links = ".", fs.ModeDir, map[string]File{}
-	for rest, followed := strings.Split(name, "/"), 0; len(rest) > 0; {
-		next := path.Join(stored, rest[0])
-		var exists bool
-		if rest = rest[1:]; filepath.IsLocal(next) {
-			mode, exists = f.src.mode(next)
-		}
-		if !exists || followed > maxLinks {
-			return "", fs.ModeIrregular, links, nil
-		}
-		if mode&fs.ModeSymlink == 0 {
-			stored = next
+// addFile adds a file, and those that it imports or runs.
+func (f *finder) addFile(name string, target resolved, p place) error {
+	data, err := f.src.read(target.path)
+	if err != nil {
+		return err
+	}
+	f.bytesRead += len(data)
+	if f.bytesRead > maxBytes || len(f.set.Files) >= contract.MaxSkillFiles {
+		return errTooLarge
+	}
+	file := File{Data: data, Mode: 0o644, Kind: p.kind, Agents: strings.Fields(p.agents)}
+	if isExecutable(target.mode) {
+		file.Mode = 0o755
+	}
+	f.set.Files[name] = file
+	f.set.Stored[target.path] = file
+	for _, reference := range references(name, file) {
+		if !f.isImportable(reference) {
 			continue
 		}
-		target, err := f.src.read(next)
-		if links[next] = (File{Data: target, Mode: fs.ModeSymlink}); err != nil || path.IsAbs(string(target)) {
-			return "", fs.ModeIrregular, links, err
+		if err := f.add(reference, place{kind: kindImport, agents: p.agents}, nil); err != nil {
+			return err
 		}
-		rest, followed = append(strings.Split(string(target), "/"), rest...), followed+1
 	}
-	return stored, mode, links, nil
+	return nil
 }
 
-func (f *finder) fault(name, message, fix string) {
-	f.Faults = append(f.Faults, finding(contract.SeverityWarning, name, name+" "+message, fix))
+// references returns the paths that instructions import, or that the hooks in settings run. They need not exist.
+func references(name string, file File) []string {
+	var paths []string
+	switch file.Kind {
+	case kindInstructions, kindImport:
+		for _, match := range importLine().FindAllSubmatch(file.Data, -1) {
+			paths = append(paths, path.Join(path.Dir(name), string(match[1])))
+		}
+	case kindSettings:
+		text, _ := contract.DecodeText(file.Data)
+		scripts, _ := hookScripts(text) // Validate reports settings that cannot be read
+		for _, script := range scripts {
+			paths = append(paths, script.paths...)
+		}
+	}
+	return paths
 }
+
+// isImportable reports whether name is a regular file of the project that none of the places covers.
+func (f *finder) isImportable(name string) bool {
+	if !filepath.IsLocal(name) || Covers(name) {
+		return false
+	}
+	target, err := resolve(f.src, name)
+	return err == nil && target.exists() && target.mode.IsRegular()
+}
+
+func (f *finder) warn(name, message, fix string) {
+	f.set.Faults = append(f.set.Faults, newWarning(name, name+" "+message, fix))
+}
+
+func isExecutable(mode fs.FileMode) bool { return mode&0o100 != 0 }

@@ -1,7 +1,7 @@
 package agentconfig
 
 import (
-	"fmt"
+	"errors"
 	"maps"
 	"path"
 	"path/filepath"
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/sys/generated"
 	"skill-publish-verify/internal/sys/lazy"
@@ -18,67 +19,35 @@ import (
 // hookScript is a file of the project that one of Claude Code's hooks runs.
 type hookScript struct {
 	event string
-	// paths are where it may be: from the project's top, and from where an earlier cd may have led.
+	// paths are where the file may be: relative to the project's top, and to where an earlier cd may have led.
 	paths []string
-	// direct is set if no interpreter is named, so that the file must be executable.
+	// direct is set if the command names no interpreter, so that the file must be executable.
 	direct bool
 }
 
-var projectDir = lazy.Regexp(`^\$\{?CLAUDE_PROJECT_DIR(?::-[^}]*)?\}?(?:/|$)`)
-
-// installed matches a program that a package manager puts in a project.
-func isThirdParty(name string) bool {
-	return generated.IsInstalled(path.Dir(name)) || strings.Contains("/"+name, "/vendor/")
+// claudeSettings is the part of Claude Code's settings that has the hooks, by their event.
+type claudeSettings struct {
+	Hooks map[string][]struct {
+		Hooks []struct {
+			Command string `json:"command"`
+		} `json:"hooks"`
+	} `json:"hooks,omitempty"`
 }
 
-// inProject returns a path of a hook's command from the project's top, or "" if it is not known to be in the project.
-// dir is where the command runs, in the same terms.
-func inProject(dir, name string) string {
-	if top := projectDir().FindString(name); top != "" {
-		dir, name = ".", "./"+name[len(top):]
-	}
-	if dir == "" || path.IsAbs(name) || strings.ContainsAny(name, "$*~@:") || isThirdParty(name) || !filepath.IsLocal(path.Join(dir, name)) {
-		return ""
-	}
-	return path.Join(dir, name)
-}
+var errHooksShape = errors.New(
+	`hooks must look like {"EVENT": [{"matcher": "...", "hooks": [{"type": "command", "command": "..."}]}]}`)
 
-// scriptsOf returns the project's files that a hook's command runs.
-func scriptsOf(event, command string) (scripts []hookScript) {
-	commands, _ := shell.Parse(command)
-	top, dir := ".", "."
-	for _, c := range commands {
-		if len(c.Args) == 2 && c.Args[0] == "cd" {
-			if path.IsAbs(c.Args[1]) {
-				top = "" // only a path from CLAUDE_PROJECT_DIR leads back
-			}
-			dir = inProject(dir, c.Args[1])
-		}
-		// A bare name is looked up on PATH or in a registry, unless an interpreter is given it.
-		call, ok := languages.All.Invocation(c)
-		isPath := strings.Contains(call.Script, "/") || call.Launcher != "" && languages.All.IsCode(call.Script)
-		paths := slices.DeleteFunc([]string{inProject(top, call.Script), inProject(dir, call.Script)}, func(name string) bool { return name == "" })
-		if ok && isPath && !call.Module && len(paths) > 0 {
-			scripts = append(scripts, hookScript{event, slices.Compact(paths), call.Launcher == ""})
-		}
+// hookScripts returns the scripts that the hooks in the text of Claude Code's settings run.
+func hookScripts(text string) ([]hookScript, error) {
+	// Once the text is known to be a JSON object, any other problem is in the hooks.
+	if problems, _ := contract.Decode(text, new(struct{})); len(problems) > 0 {
+		return nil, errors.New(problems[0])
 	}
-	return scripts
-}
-
-// hookScripts reads Claude Code's settings. It returns their first fault, if they have any.
-func hookScripts(text string) (scripts []hookScript, fault string) {
-	var settings struct {
-		Hooks map[string][]struct {
-			Hooks []struct {
-				Command string `json:"command"`
-			} `json:"hooks"`
-		} `json:"hooks,omitempty"`
+	var settings claudeSettings
+	if problems, _ := contract.Decode(text, &settings); len(problems) > 0 {
+		return nil, errHooksShape
 	}
-	if problems, _ := contract.Decode(text, &settings); len(problems) > 0 && strings.HasPrefix(problems[0], "hooks ") {
-		return nil, `hooks must look like {"EVENT": [{"matcher": "...", "hooks": [{"type": "command", "command": "..."}]}]}`
-	} else if len(problems) > 0 {
-		return nil, problems[0]
-	}
+	var scripts []hookScript
 	for _, event := range slices.Sorted(maps.Keys(settings.Hooks)) {
 		for _, group := range settings.Hooks[event] {
 			for _, hook := range group.Hooks {
@@ -86,27 +55,72 @@ func hookScripts(text string) (scripts []hookScript, fault string) {
 			}
 		}
 	}
-	return scripts, ""
+	return scripts, nil
 }
 
-func (s *Set) checkSettings(name, text string) (findings []contract.Finding) {
-	scripts, fault := hookScripts(text)
-	if fault != "" {
-		return append(findings, finding(contract.SeverityError, name, fault, "Correct it; a headless Claude Code ignores such a file in silence."))
-	}
-	for _, script := range scripts {
-		found := script.paths[max(0, slices.IndexFunc(script.paths, func(name string) bool { return s.Files[name].Mode != 0 }))]
-		switch file, exists := s.Files[found]; {
-		case !exists:
-			severity := contract.SeverityWarning // it may be built, or be a fixture's
-			if strings.HasPrefix(found, ".claude/") {
-				severity = contract.SeverityError
+// scriptsOf returns the project's files that the shell line of a hook runs.
+func scriptsOf(event, line string) []hookScript {
+	var scripts []hookScript
+	// A cd may be conditional or in a subshell, so a script is looked for both in the directory where the hook
+	// starts and in the one where the last cd leads. Either is "" once it is not known to be in the project.
+	start := "."
+	current := "."
+	commands, _ := shell.Parse(line)
+	for _, c := range commands {
+		if len(c.Args) == 2 && c.Args[0] == "cd" {
+			if path.IsAbs(c.Args[1]) {
+				start = ""
 			}
-			findings = append(findings, finding(severity, name, fmt.Sprintf("the %s hook runs %s, which does not exist", script.event, found), "Add the script, or correct its path."))
-		case script.direct && file.Mode&0o100 == 0:
-			findings = append(findings, finding(contract.SeverityError, found,
-				fmt.Sprintf("the %s hook runs this script, which is not executable", script.event), "Run `chmod +x "+found+"` and commit that."))
+			current = projectPath(current, c.Args[1])
+		}
+		call, ok := languages.All.Invocation(c)
+		if !ok || !runsFile(call) {
+			continue
+		}
+		var paths []string
+		for _, dir := range []string{start, current} {
+			if name := projectPath(dir, call.Script); name != "" {
+				paths = append(paths, name)
+			}
+		}
+		if len(paths) > 0 {
+			scripts = append(scripts, hookScript{event: event, paths: slices.Compact(paths), direct: call.Launcher == ""})
 		}
 	}
-	return findings
+	return scripts
+}
+
+// runsFile reports whether a call names its script by a path.
+// A name without a slash is looked up on PATH or in a registry, unless it is source code given to an interpreter.
+func runsFile(call lang.Invocation) bool {
+	if call.Module {
+		return false
+	}
+	return strings.Contains(call.Script, "/") || call.Launcher != "" && languages.All.IsCode(call.Script)
+}
+
+var projectDirPrefix = lazy.Regexp(`^\$\{?CLAUDE_PROJECT_DIR(?::-[^}]*)?\}?(?:/|$)`)
+
+// projectPath returns a path of a command that runs in dir, relative to the project's top as dir is.
+// It returns "" unless the path is known to be one of the project's own.
+func projectPath(dir, name string) string {
+	if prefix := projectDirPrefix().FindString(name); prefix != "" {
+		dir = "."
+		name = "./" + name[len(prefix):]
+	}
+	// These characters mark a variable, a pattern, a home directory, a package or an address.
+	isPlain := !strings.ContainsAny(name, "$*~@:")
+	if dir == "" || path.IsAbs(name) || !isPlain || isThirdParty(name) {
+		return ""
+	}
+	joined := path.Join(dir, name)
+	if !filepath.IsLocal(joined) {
+		return ""
+	}
+	return joined
+}
+
+// isThirdParty reports whether name is that of a program which a package manager puts in a project.
+func isThirdParty(name string) bool {
+	return generated.IsInstalled(path.Dir(name)) || strings.Contains("/"+name, "/vendor/")
 }

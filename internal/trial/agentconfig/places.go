@@ -22,10 +22,13 @@ const (
 
 // place is a file or a directory, relative to a project's top, with the CLIs that read it.
 type place struct {
-	path, kind, agents string
+	path string
+	kind string
+	// agents has the names of the CLIs, separated by spaces.
+	agents string
 }
 
-var places = [...]place{
+var places = []place{
 	{"CLAUDE.md", kindInstructions, "claude copilot cursor opencode"},
 	{".claude/CLAUDE.md", kindInstructions, "claude"},
 	{".claude/rules", kindRule, "claude"},
@@ -59,5 +62,5 @@ func Places() (paths []string) {
 
 // Covers reports whether a path, relative to a project's top, is in one of the Places.
 func Covers(name string) bool {
-	return slices.ContainsFunc(places[:], func(p place) bool { return disk.Within(p.path, name) })
+	return slices.ContainsFunc(places, func(p place) bool { return disk.Within(p.path, name) })
 }

@@ -2,8 +2,6 @@ package agentconfig
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -11,29 +9,25 @@ import (
 	"slices"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/sys/excerpt"
-	"skill-publish-verify/internal/sys/secret"
 )
 
-// maxDiff is how many characters of one file's diff are shown.
-const maxDiff = 20_000
-
-// Set is a project's configuration.
+// Set is a project's configuration. Its paths are relative to the project's top.
 type Set struct {
 	// Files are as an agent finds them, with links followed.
 	Files map[string]File `json:"files"`
 	// Stored are the files and links behind those, as a repository holds them.
 	Stored map[string]File `json:"stored"`
-	// Faults are those that were met in finding the files.
+	// Faults say what had to be left out, such as a broken link.
 	Faults []contract.Finding `json:"faults,omitempty"`
 }
 
-// File is one of a Set.
+// File is a file of a Set. In Set.Stored it can be a link, whose Data is its target.
 type File struct {
-	Data   []byte      `json:"data"`
-	Mode   fs.FileMode `json:"mode"`
-	Kind   string      `json:"kind,omitempty"`
-	Agents []string    `json:"agents,omitempty"`
+	Data []byte      `json:"data"`
+	Mode fs.FileMode `json:"mode"`
+	Kind string      `json:"kind,omitempty"`
+	// Agents are the CLIs that read the file.
+	Agents []string `json:"agents,omitempty"`
 }
 
 // Imported reports whether a file is in the set only because another names it.
@@ -53,8 +47,8 @@ func (s *Set) List() (files []contract.ConfigFile) {
 	return files
 }
 
-// Write puts the files in dir, in place of whatever is at their paths. But an
-// imported file is the project's as much as the agent's, so one that is there already stays.
+// Write puts the files in dir, in place of whatever is at their paths.
+// An imported file that is there already stays, since it belongs to the project as much as to the configuration.
 func (s *Set) Write(dir string) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -65,47 +59,19 @@ func (s *Set) Write(dir string) error {
 		if _, err := root.Lstat(name); err == nil && file.Imported() {
 			continue
 		}
-		if err := errors.Join(root.RemoveAll(name), root.MkdirAll(path.Dir(name), 0o755), root.WriteFile(name, file.Data, file.Mode)); err != nil {
+		if err := replaceFile(root, name, file); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// inEither returns the paths of both, sorted and without repeats.
-func inEither(a, b map[string]File) []string {
-	names := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-// Changed returns the paths, as a repository has them, in which a candidate differs from s.
-func (s *Set) Changed(candidate *Set) []string {
-	return slices.DeleteFunc(inEither(s.Stored, candidate.Stored), func(name string) bool { return s.Stored[name].Same(candidate.Stored[name]) })
-}
-
-// Diff lists what a candidate changes of s.
-func (s *Set) Diff(candidate *Set) (changes []contract.FileChange) {
-	for _, name := range inEither(s.Files, candidate.Files) {
-		before, had := s.Files[name]
-		after, has := candidate.Files[name]
-		change := contract.FileChange{Path: name, Status: "modified"}
-		switch {
-		case !had:
-			change.Status = "added"
-		case !has:
-			change.Status = "removed"
-		case before.Same(after):
-			continue
-		case before.Mode != after.Mode:
-			change.Diff = fmt.Sprintf("mode %o, then %o\n", before.Mode, after.Mode)
-		}
-		old, errOld := contract.DecodeText(before.Data)
-		now, errNow := contract.DecodeText(after.Data)
-		if errOld == nil && errNow == nil {
-			change.Diff += excerpt.Clip(secret.EnvRedactor().Replace(excerpt.Diff(old, now)), maxDiff)
-		}
-		changes = append(changes, change)
+func replaceFile(root *os.Root, name string, file File) error {
+	if err := root.RemoveAll(name); err != nil {
+		return err
 	}
-	return changes
+	if err := root.MkdirAll(path.Dir(name), 0o755); err != nil {
+		return err
+	}
+	return root.WriteFile(name, file.Data, file.Mode)
 }

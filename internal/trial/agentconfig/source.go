@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -17,26 +16,46 @@ import (
 // GitPrefix starts a side that is a revision, not a directory.
 const GitPrefix = "git:"
 
-// source is a tree of files whose links it does not follow.
+// IsRevision reports whether a side names a revision.
+func IsRevision(side string) bool { return strings.HasPrefix(side, GitPrefix) }
+
+// source is a tree of files. Its methods do not follow links.
 type source interface {
-	// mode is false for what does not exist.
+	// mode returns false for a name that does not exist.
 	mode(name string) (fs.FileMode, bool)
+	// list returns the base names of a directory's entries.
 	list(dir string) []string
 	// read returns a file's content, or a link's target.
 	read(name string) ([]byte, error)
 }
 
-func open(ctx context.Context, cwd, side string) (source, error) {
+// openSource opens a side. A revision is looked up from repoDir.
+func openSource(ctx context.Context, repoDir, side string) (source, error) {
 	if ref, ok := strings.CutPrefix(side, GitPrefix); ok {
-		return openRevision(ctx, git.Repo{Dir: cwd}, ref)
+		return openRevision(ctx, git.Repo{Dir: repoDir}, ref)
 	}
 	dir, err := disk.Real(disk.ExpandHome(side))
-	if info, statErr := os.Stat(dir); err != nil || statErr != nil || !info.IsDir() {
-		return nil, contract.Errorf(contract.CodeInput, "%s is not a directory; name the top of a project, or a revision as git:REF", side)
+	if err != nil || !isDir(dir) {
+		return nil, contract.Errorf(contract.CodeInput,
+			"%s is not a directory; name the top of a project, or a revision as git:REF", side)
 	}
 	return directory(dir), nil
 }
 
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// withCancellation adds the context's error, if it has one, so that an interrupt is not taken for bad input.
+func withCancellation(ctx context.Context, err error) error {
+	if canceled := ctx.Err(); canceled != nil {
+		return errors.Join(canceled, err)
+	}
+	return err
+}
+
+// directory is a source on disk.
 type directory string
 
 func (d directory) mode(name string) (fs.FileMode, bool) {
@@ -47,7 +66,8 @@ func (d directory) mode(name string) (fs.FileMode, bool) {
 	return info.Mode(), true
 }
 
-func (d directory) list(dir string) (names []string) {
+func (d directory) list(dir string) []string {
+	var names []string
 	entries, _ := os.ReadDir(filepath.Join(string(d), dir))
 	for _, entry := range entries {
 		names = append(names, entry.Name())
@@ -58,7 +78,8 @@ func (d directory) list(dir string) (names []string) {
 func (d directory) read(name string) ([]byte, error) {
 	full := filepath.Join(string(d), name)
 	if target, err := os.Readlink(full); err == nil {
-		if filepath.IsAbs(target) { // which may well lead back into the project
+		// An absolute target may lie in the project. Made relative, it can be followed like any other.
+		if filepath.IsAbs(target) {
 			target, err = filepath.Rel(filepath.Dir(full), disk.Resolved([]string{target})[0])
 		}
 		return []byte(target), err
@@ -67,48 +88,4 @@ func (d directory) read(name string) ([]byte, error) {
 		return nil, errTooLarge
 	}
 	return os.ReadFile(full)
-}
-
-// revision is a directory as git has it at some commit. It is read from the objects, so no work tree is touched.
-type revision struct {
-	ctx      context.Context
-	repo     git.Repo
-	modes    map[string]fs.FileMode
-	objects  map[string]string
-	children map[string][]string
-}
-
-func openRevision(ctx context.Context, repo git.Repo, ref string) (source, error) {
-	if ref == "" || strings.HasPrefix(ref, "-") {
-		return nil, contract.Errorf(contract.CodeInput, "git:%s names no revision; write git:REF, such as git:main", ref)
-	}
-	listing, err := repo.Run(ctx, "ls-tree", "-r", "-t", "-z", ref)
-	if err != nil {
-		return nil, errors.Join(ctx.Err(), contract.Errorf(contract.CodeInput,
-			"cannot read git:%s from the current directory (%w); check the name, and in a shallow clone fetch it first", ref, err))
-	}
-	r := revision{ctx, repo, map[string]fs.FileMode{".": fs.ModeDir}, map[string]string{}, map[string][]string{}}
-	modes := map[string]fs.FileMode{"040000": fs.ModeDir, "120000": fs.ModeSymlink, "100755": 0o755, "100644": 0o644}
-	for line := range strings.SplitSeq(listing, "\x00") {
-		about, name, _ := strings.Cut(line, "\t")
-		if fields := strings.Fields(about); len(fields) == 3 && filepath.IsLocal(name) && path.Clean(name) != "." {
-			if r.modes[name] = modes[fields[0]]; r.modes[name] == 0 {
-				r.modes[name] = fs.ModeIrregular // a submodule
-			}
-			r.objects[name], r.children[path.Dir(name)] = fields[2], append(r.children[path.Dir(name)], path.Base(name))
-		}
-	}
-	return r, nil
-}
-
-func (r revision) mode(name string) (fs.FileMode, bool) {
-	mode, ok := r.modes[name]
-	return mode, ok
-}
-
-func (r revision) list(dir string) []string { return r.children[dir] }
-
-func (r revision) read(name string) ([]byte, error) {
-	content, err := r.repo.Pipe(r.ctx, "", "cat-file", "blob", r.objects[name])
-	return []byte(content), err
 }

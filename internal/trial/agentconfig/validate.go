@@ -4,107 +4,165 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"os"
+	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/lint"
-	"skill-publish-verify/internal/skill"
-	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/lazy"
 )
 
-func finding(severity contract.Severity, name, message, fix string) contract.Finding {
-	return contract.Finding{Kind: contract.KindConfigInvalid, Severity: severity, Subject: name, File: name, Message: message, Fix: fix}
-}
+// severities are in the order in which findings are listed.
+var severities = []contract.Severity{contract.SeverityError, contract.SeverityWarning, contract.SeverityNote}
 
 // Validate returns the faults of the configuration, errors first. Its skills are linted.
 func (s *Set) Validate(ctx context.Context) ([]contract.Finding, error) {
 	findings := slices.Clone(s.Faults)
 	for _, name := range s.Names() {
-		findings = append(findings, s.check(name, s.Files[name])...)
+		findings = append(findings, s.checkFile(name)...)
 	}
-	ofSkills, err := s.lintSkills(ctx)
-	findings = append(findings, ofSkills...)
-	slices.SortStableFunc(findings, func(a, b contract.Finding) int {
-		return slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
-	})
-	return findings, err
-}
-
-var severities = []contract.Severity{contract.SeverityError, contract.SeverityWarning, contract.SeverityNote}
-
-func (s *Set) check(name string, f File) []contract.Finding {
-	one := func(severity contract.Severity, message, fix string) []contract.Finding {
-		return []contract.Finding{finding(severity, name, message, fix)}
-	}
-	text, _ := contract.DecodeText(f.Data)
-	switch ext := path.Ext(name); {
-	case f.Kind == kindSkill:
-		if dir := strings.Split(name, "/"); len(dir) == 3 && ext == ".md" && !strings.EqualFold(dir[2], "README.md") {
-			return one(contract.SeverityWarning, "a skill is a folder with a SKILL.md, so this file is not loaded as one", "Move it to "+strings.TrimSuffix(name, ext)+"/SKILL.md.")
-		}
-	case f.Kind == kindSettings && ext == ".json":
-		return s.checkSettings(name, text)
-	case f.Kind == kindSettings:
-		if bad, ok := errors.AsType[*toml.DecodeError](toml.Unmarshal([]byte(text), new(struct{}))); ok {
-			found := one(contract.SeverityError, "it is not valid TOML: "+bad.Error(), "Correct it; Codex does not start with such a file.")
-			found[0].Line, _ = bad.Position()
-			return found
-		}
-	case f.Kind == kindHook:
-		if first, _, _ := bytes.Cut(f.Data, []byte("\n")); bytes.HasPrefix(first, []byte("#!")) && bytes.HasSuffix(first, []byte("\r")) {
-			return one(contract.SeverityError, "the script has Windows line ends, so its #! line names no program", "Save it with LF line ends.")
-		}
-	case strings.TrimSpace(text) == "" && f.Kind != kindImport && !strings.HasPrefix(path.Base(name), ".git"):
-		return one(contract.SeverityWarning, "the file has no text", "Write it as UTF-8 text, or remove it.")
-	case ext != ".md" && ext != ".mdc", f.Kind == kindInstructions, f.Kind == kindImport:
-	// Their frontmatter need not be strict YAML: "globs: *.ts" is usual.
-	case strings.HasPrefix(text, "---\n") && !closedFrontmatter().MatchString(text):
-		return one(contract.SeverityError, "no second --- line closes the frontmatter", "Add it.")
-	case !strings.HasPrefix(text, "---\n") && (ext == ".mdc" || f.Kind == kindSubagent):
-		return one(contract.SeverityWarning, "it has no frontmatter, so the agent does not know when to use it", "Start it with a description between two --- lines.")
-	}
-	return nil
-}
-
-var closedFrontmatter = lazy.Regexp(`(?m)\n---[ \t]*$`)
-
-func (s *Set) lintSkills(ctx context.Context) (findings []contract.Finding, err error) {
-	dir, err := os.MkdirTemp("", "agent-config-")
+	skillFindings, err := s.lintSkills(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = disk.RemoveAll(dir) }()
-	var skills []string
-	for _, name := range s.Names() {
-		if s.Files[name].Kind == kindSkill && strings.EqualFold(path.Base(name), skill.FileName) {
-			skills = append(skills, filepath.Join(dir, path.Dir(name)))
+	findings = append(findings, skillFindings...)
+	slices.SortStableFunc(findings, func(a, b contract.Finding) int {
+		return slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
+	})
+	return findings, nil
+}
+
+func (s *Set) checkFile(name string) []contract.Finding {
+	file := s.Files[name]
+	text, _ := contract.DecodeText(file.Data)
+	switch file.Kind {
+	case kindSkill:
+		return checkSkillFile(name)
+	case kindSettings:
+		if path.Ext(name) == ".json" {
+			return s.checkClaudeSettings(name, text)
 		}
+		return checkCodexSettings(name, text)
+	case kindHook:
+		return checkShebang(name, file.Data)
+	case kindImport:
+		return nil
+	default:
+		return checkDocument(name, file.Kind, text)
 	}
-	if len(skills) == 0 {
-		return nil, nil
+}
+
+// checkSkillFile finds a Markdown file that lies directly in a folder of skills, such as .claude/skills/deploy.md.
+func checkSkillFile(name string) []contract.Finding {
+	parts := strings.Split(name, "/")
+	if len(parts) != 3 || path.Ext(name) != ".md" || strings.EqualFold(parts[2], "README.md") {
+		return nil
 	}
-	if err := s.Write(dir); err != nil {
-		return nil, err
+	return []contract.Finding{newWarning(name,
+		"a skill is a folder with a SKILL.md, so this file is not loaded as one",
+		"Move it to "+strings.TrimSuffix(name, ".md")+"/SKILL.md.")}
+}
+
+func (s *Set) checkClaudeSettings(name, text string) []contract.Finding {
+	scripts, err := hookScripts(text)
+	if err != nil {
+		const fix = "Correct it; a headless Claude Code ignores such a file in silence."
+		return []contract.Finding{newError(name, err.Error(), fix)}
 	}
-	// A project's own skill may well refer to the project's files, which are not here, and use its packages.
-	result, err := lint.Run(zerolog.Ctx(ctx).Level(zerolog.WarnLevel).WithContext(ctx), skills, lint.Options{Ignore: []string{
-		string(contract.KindOutsideReference), string(contract.KindAssumedInstallPath), string(contract.KindUndeclaredImport), string(contract.KindUndeclaredNodePackage),
-	}})
-	for _, linted := range result.Skills {
-		for _, f := range linted.Findings {
-			if f.File = path.Join(strings.TrimPrefix(linted.Path, dir+"/"), f.File); f.Kind == contract.KindMissingFile {
-				f.Severity = contract.SeverityWarning
-			}
-			findings = append(findings, f)
+	var findings []contract.Finding
+	for _, script := range scripts {
+		findings = append(findings, s.checkHookScript(name, script)...)
+	}
+	return findings
+}
+
+// checkHookScript checks that a hook in the file named settings can run its script.
+func (s *Set) checkHookScript(settings string, script hookScript) []contract.Finding {
+	for _, name := range script.paths {
+		file, exists := s.Files[name]
+		if !exists {
+			continue
 		}
+		if !script.direct || isExecutable(file.Mode) {
+			return nil
+		}
+		message := fmt.Sprintf("the %s hook runs this script, which is not executable", script.event)
+		return []contract.Finding{newError(name, message, "Run `chmod +x "+name+"` and commit that.")}
 	}
-	return findings, err
+	name := script.paths[0]
+	message := fmt.Sprintf("the %s hook runs %s, which does not exist", script.event, name)
+	missing := newError(settings, message, "Add the script, or correct its path.")
+	// Outside .claude, the script may come from a build or from a task's fixture.
+	if !strings.HasPrefix(name, ".claude/") {
+		missing.Severity = contract.SeverityWarning
+	}
+	return []contract.Finding{missing}
+}
+
+func checkCodexSettings(name, text string) []contract.Finding {
+	err := toml.Unmarshal([]byte(text), new(struct{}))
+	syntaxErr, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return nil
+	}
+	invalid := newError(name, "it is not valid TOML: "+syntaxErr.Error(),
+		"Correct it; Codex does not start with such a file.")
+	invalid.Line, _ = syntaxErr.Position()
+	return []contract.Finding{invalid}
+}
+
+func checkShebang(name string, data []byte) []contract.Finding {
+	firstLine, _, _ := bytes.Cut(data, []byte("\n"))
+	if !bytes.HasPrefix(firstLine, []byte("#!")) || !bytes.HasSuffix(firstLine, []byte("\r")) {
+		return nil
+	}
+	return []contract.Finding{newError(name,
+		"the script has Windows line ends, so its #! line names no program", "Save it with LF line ends.")}
+}
+
+var frontmatterEnd = lazy.Regexp(`(?m)\n---[ \t]*$`)
+
+// checkDocument checks instructions, a rule, a command or a subagent.
+// The frontmatter is not parsed, since it need not be strict YAML: "globs: *.ts" is usual.
+func checkDocument(name, kind, text string) []contract.Finding {
+	isGitFile := strings.HasPrefix(path.Base(name), ".git") // such as .gitkeep
+	if strings.TrimSpace(text) == "" && !isGitFile {
+		return []contract.Finding{newWarning(name, "the file has no text", "Write it as UTF-8 text, or remove it.")}
+	}
+	ext := path.Ext(name)
+	if kind == kindInstructions || ext != ".md" && ext != ".mdc" {
+		return nil
+	}
+	hasFrontmatter := strings.HasPrefix(text, "---\n")
+	needsFrontmatter := ext == ".mdc" || kind == kindSubagent
+	switch {
+	case hasFrontmatter && !frontmatterEnd().MatchString(text):
+		return []contract.Finding{newError(name, "no second --- line closes the frontmatter", "Add it.")}
+	case needsFrontmatter && !hasFrontmatter:
+		return []contract.Finding{newWarning(name,
+			"it has no frontmatter, so the agent does not know when to use it",
+			"Start it with a description between two --- lines.")}
+	default:
+		return nil
+	}
+}
+
+func newError(name, message, fix string) contract.Finding {
+	return contract.Finding{
+		Kind:     contract.KindConfigInvalid,
+		Severity: contract.SeverityError,
+		Subject:  name,
+		File:     name,
+		Message:  message,
+		Fix:      fix,
+	}
+}
+
+func newWarning(name, message, fix string) contract.Finding {
+	warning := newError(name, message, fix)
+	warning.Severity = contract.SeverityWarning
+	return warning
 }

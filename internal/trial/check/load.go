@@ -3,133 +3,138 @@ package check
 import (
 	"cmp"
 	"context"
-	"maps"
+	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/rs/zerolog"
+
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/trial/task"
 )
 
-const defaultTasks = "tests/skill-tasks.json"
+// Without --tasks, defaultTasks is read, or else defaultEvals.
+const (
+	defaultTasks = "tests/skill-tasks.json"
+	defaultEvals = "evals/evals.json"
+)
 
-// defaultSkillsDirs are searched in this order when there is no --skills-dir.
-var defaultSkillsDirs = []string{"skills", ".agents/skills", ".claude/skills", "."}
+const maxWarningsShown = 5
 
 // load reads the tasks and the queries, and finds the skill of each.
-func (s *state) load(ctx context.Context) (err error) {
+func (s *state) load(ctx context.Context) error {
 	o := s.Options
-	var fixture string
-	if o.Fixture != "" {
-		fixture, err = disk.Real(disk.ExpandHome(o.Fixture))
-		if info, statErr := os.Stat(fixture); err != nil || statErr != nil || !info.IsDir() {
-			return contract.Errorf(contract.CodeInput, "--fixture %s is not a directory; name the one that each task starts with", o.Fixture)
-		}
+	fixture, err := resolveFixture(o.Fixture)
+	if err != nil {
+		return err
 	}
 	skills := findSkills(o.SkillsDir)
-	s.SkillDirs = slices.Compact(slices.Sorted(maps.Values(skills.dirs)))
+	s.SkillDirs = skills.allDirs()
 	if o.Triggers != "" {
-		if err := s.loadQueries(ctx); err != nil {
+		if err := s.loadTriggers(ctx, skills, fixture); err != nil {
 			return err
 		}
-		s.Triggers.ID, s.Triggers.Fixture = "triggers", fixture
-		if err := skills.assign(&s.Triggers, o.Skills); err != nil || o.Tasks == "" {
-			return err
+		if o.Tasks == "" {
+			return nil
 		}
 	}
-	if o.Tasks == "" && !disk.Exists(defaultTasks) && disk.Exists("evals/evals.json") {
-		o.Tasks = "evals/evals.json"
+	return s.loadTasks(ctx, skills, fixture)
+}
+
+// resolveFixture returns the real path of the directory given to --fixture, or "" if none was.
+func resolveFixture(given string) (string, error) {
+	if given == "" {
+		return "", nil
 	}
-	tasks, err := task.Load(ctx, cmp.Or(o.Tasks, defaultTasks))
+	if dir, err := disk.Real(disk.ExpandHome(given)); err == nil {
+		if info, err := os.Stat(dir); err == nil && info.IsDir() {
+			return dir, nil
+		}
+	}
+	return "", contract.Errorf(contract.CodeInput,
+		"--fixture %s is not a directory; name the one that each task starts with", given)
+}
+
+func (s *state) loadTasks(ctx context.Context, skills skillSet, fixture string) error {
+	path := tasksPath(s.Options.Tasks)
+	tasks, err := task.Load(ctx, path)
 	if err != nil {
 		return err
 	}
 	s.Answers = task.Answers(tasks)
+	chosen := s.Options.Skills
 	for _, t := range tasks {
-		if len(o.Skills) > 0 && t.Skill != "" && !slices.Contains(o.Skills, t.Skill) {
+		if len(chosen) > 0 && t.Skill != "" && !slices.Contains(chosen, t.Skill) {
 			continue
 		}
-		if len(t.Expect)+len(t.Checks)+len(t.Rubric) == 0 {
-			return contract.Errorf(contract.CodeInput, "%s: task %s has no expect, checks or judgeRubric, so it could not fail; add one", t.File, t.ID)
+		if !t.CanFail() {
+			return contract.Errorf(contract.CodeInput,
+				"%s: task %s has no expect, checks or judgeRubric, so it could not fail; add one", t.File, t.ID)
 		}
-		if err := skills.assign(&t, o.Skills); err != nil {
+		if err := skills.assign(&t, chosen); err != nil {
 			return err
 		}
 		t.Fixture = cmp.Or(t.Fixture, fixture)
 		s.Tasks = append(s.Tasks, t)
 	}
-	for _, name := range o.Skills {
+	for _, name := range chosen {
 		if !slices.ContainsFunc(s.Tasks, func(t task.Task) bool { return t.Skill == name }) {
-			return contract.Errorf(contract.CodeInput, "no task in %s is for the skill %q; check the name given to --skill", cmp.Or(o.Tasks, defaultTasks), name)
+			return contract.Errorf(contract.CodeInput,
+				"no task in %s is for the skill %q; check the name given to --skill", path, name)
 		}
 	}
 	return nil
 }
 
-// skillSet is the skills that a task can name.
-type skillSet struct {
-	places []string
-	// dirs are their directories, by the name of the folder and by that in the frontmatter.
-	dirs  map[string]string
-	names []string
-	given bool
-}
-
-func findSkills(skillsDir string) skillSet {
-	s := skillSet{places: defaultSkillsDirs, dirs: map[string]string{}, given: skillsDir != ""}
-	if s.given {
-		s.places = []string{disk.ExpandHome(skillsDir)}
-	}
-	for _, place := range s.places {
-		candidates := []string{place}
-		entries, _ := os.ReadDir(place)
-		for _, entry := range entries {
-			candidates = append(candidates, filepath.Join(place, entry.Name()))
-		}
-		for _, candidate := range candidates {
-			dir, err := disk.Real(candidate)
-			if err != nil || !disk.Exists(filepath.Join(dir, skill.FileName)) {
-				continue
-			}
-			folder := filepath.Base(candidate)
-			if candidate == place {
-				folder = filepath.Base(dir)
-			}
-			if s.dirs[folder] == "" {
-				s.dirs[folder], s.names = dir, append(s.names, folder)
-			}
-			if name := skill.NameOf(dir); s.dirs[name] == "" {
-				s.dirs[name] = dir
-			}
-		}
-	}
-	return s
-}
-
-// assign gives a task its skill: the one that it names or lies in, the one of --skill, or the only one there is.
-func (s skillSet) assign(t *task.Task, chosen []string) error {
+func tasksPath(given string) string {
 	switch {
-	case t.Skill != "":
-	case len(chosen) == 1:
-		t.Skill = chosen[0]
-	case len(chosen) == 0 && len(s.names) == 1:
-		t.Skill = s.names[0]
+	case given != "":
+		return given
+	case !disk.Exists(defaultTasks) && disk.Exists(defaultEvals):
+		return defaultEvals
 	default:
-		return contract.Errorf(contract.CodeInput, "%s does not say which skill it is for; give --skill NAME once (%s)", t.File, s.offer())
+		return defaultTasks
 	}
-	if dir := s.dirs[t.Skill]; dir != "" && (s.given || t.SkillDir == "") {
-		t.SkillDir = dir
-	}
-	if t.SkillDir == "" {
-		return contract.Errorf(contract.CodeInput, "%s: there is no skill %q (%s); correct the name, or give --skills-dir", t.File, t.Skill, s.offer())
-	}
-	return nil
 }
 
-func (s skillSet) offer() string {
-	return "found in " + strings.Join(s.places, ", ") + ": " + cmp.Or(strings.Join(s.names[:min(len(s.names), 20)], ", "), "none")
+func (s *state) loadTriggers(ctx context.Context, skills skillSet, fixture string) error {
+	path := disk.ExpandHome(s.Options.Triggers)
+	queries, problems := readQueries(ctx, path)
+	if len(problems) > 0 {
+		return contract.Errorf(contract.CodeInput,
+			`%s: %s. The file looks like [{"query": "what a user says", "should_trigger": true}]`,
+			path, strings.Join(problems, "; "))
+	}
+	file, err := disk.Real(path)
+	if err != nil {
+		return err
+	}
+	s.Queries = queries
+	s.Triggers = task.Task{ID: "triggers", File: file, Fixture: fixture}
+	return skills.assign(&s.Triggers, s.Options.Skills)
+}
+
+func readQueries(ctx context.Context, path string) (queries []query, problems []string) {
+	text, err := contract.ReadText(path, contract.MaxCaseBytes)
+	if err != nil {
+		return nil, []string{err.Error()}
+	}
+	problems, warnings := contract.Decode(text, &queries)
+	for _, warning := range warnings[:min(len(warnings), maxWarningsShown)] {
+		zerolog.Ctx(ctx).Warn().Msgf("%s: %s", path, warning)
+	}
+	if len(problems) > 0 {
+		return nil, problems
+	}
+	if len(queries) == 0 {
+		return nil, []string{"it has no queries"}
+	}
+	for i, q := range queries {
+		if strings.TrimSpace(q.Query) == "" {
+			return nil, []string{fmt.Sprintf("[%d].query is blank", i)}
+		}
+	}
+	return queries, nil
 }

@@ -2,14 +2,19 @@ package check
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
-	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent/batch"
-	"skill-publish-verify/internal/stats"
-	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/trial/task"
+)
+
+// The names of the arms.
+const (
+	armWithSkill    = "skill"
+	armWithoutSkill = "none"
 )
 
 // runTrials tries each task with its skill, and under --baseline also without.
@@ -19,71 +24,54 @@ func runTrials(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 	}
 	return batch.Run(ctx, job, s.Options.Agent, s.keyring(), s.Batch, func(b *batch.Batch) error {
 		s.announce(ctx, b)
-		runner := task.NewRunner(job, b, stage(job), s.Options.CheckTimeout)
-		perTask := s.Options.Trials * s.arms()
-		trials := make([]task.Trial, len(s.Tasks)*perTask)
-		err := b.Each(len(trials), func(u *batch.Unit, i int) (err error) {
-			t, n := s.Tasks[i/perTask], i%perTask
-			arm := s.withSkill(job, b, t.SkillDir)
-			if n >= s.Options.Trials {
-				arm = task.Arm{Name: "none"}
-			}
-			trials[i], err = runner.Run(ctx, u, t, arm, n%s.Options.Trials+1)
+		trialsByTask, err := s.tryTasks(ctx, job, b)
+		if err != nil {
 			return err
-		})
-		if err == nil {
-			s.sumUp(slices.Collect(slices.Chunk(trials, perTask)))
-			s.Result.Agent, s.Result.Notes = b.Use(), append(s.Result.Notes, b.Caveats()...)
 		}
-		return err
+		s.summarize(trialsByTask)
+		s.Result.Agent = b.Use()
+		s.Result.Notes = append(s.Result.Notes, b.Caveats()...)
+		return nil
 	})
 }
 
-// sumUp fills in the result from each task's trials, of which those with the skill come first.
-func (s *state) sumUp(byTask [][]task.Trial) {
-	k, r := s.Options.Trials, &s.Result
-	var passes, passesWithout, once, always int
-	for i := range byTask {
-		trials := task.Reported(byTask[i])
-		t := s.Tasks[i]
-		checked := contract.CheckedTask{ID: t.ID, Skill: t.Skill, Prompt: excerpt.Clip(t.Prompt, 2000), Passes: countPasses(trials[:k]), Runs: trials}
-		for _, trial := range trials[:k] {
-			for _, name := range task.Missing(trial) {
-				if !slices.Contains(checked.Missing, name) {
-					checked.Missing = append(checked.Missing, name)
-				}
-			}
+// tryTasks returns the trials of each task: first those with the skill, then those without.
+func (s *state) tryTasks(ctx context.Context, job *flow.Job, b *batch.Batch) ([][]task.Trial, error) {
+	runner := task.NewRunner(job, b, s.Options.CheckTimeout)
+	perArm := s.Options.Trials
+	perTask := perArm * s.armCount()
+	trials := make([]task.Trial, len(s.Tasks)*perTask)
+	err := b.Each(len(trials), func(u *batch.Unit, i int) error {
+		t := s.Tasks[i/perTask]
+		arm := task.Arm{Name: armWithoutSkill}
+		if i%perTask < perArm {
+			arm = s.skillArm(job, b, t.SkillDir)
 		}
-		if checked.Passed = checked.Passes == k; checked.Passed {
-			always++
-		}
-		if s.Options.Baseline {
-			checked.PassesWithout = new(countPasses(trials[k:]))
-			passesWithout += *checked.PassesWithout
-		}
-		passes, once = passes+checked.Passes, once+min(checked.Passes, 1)
-		r.Tasks, r.Notes = append(r.Tasks, checked), append(r.Notes, task.Notes(t, byTask[i])...)
+		trial, err := runner.Run(ctx, u, t, arm, i%perArm+1)
+		trials[i] = trial
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	n := len(byTask)
-	r.PassRate, r.PassAtK, r.PassHatK = *share(passes, n*k), *share(once, n), *share(always, n)
+	return slices.Collect(slices.Chunk(trials, perTask)), nil
+}
+
+func (s *state) armCount() int {
 	if s.Options.Baseline {
-		r.Uplift = new(stats.RateDifference(passesWithout, passes, n*k).Points())
+		return 2
 	}
+	return 1
 }
 
-func countPasses(trials []contract.Trial) (n int) {
-	for _, trial := range trials {
-		if trial.Passed {
-			n++
-		}
+// skillArm returns the arm that installs the job's copy of the skill in skillDir.
+func (s *state) skillArm(job *flow.Job, b *batch.Batch, skillDir string) task.Arm {
+	staged := s.Staged[skillDir]
+	return task.Arm{
+		Name:  armWithSkill,
+		Skill: staged.Name,
+		Populate: func(workspace string) error {
+			return skill.CopyAll(staged.dir(job), filepath.Join(workspace, b.Info().SkillsDir, staged.Name))
+		},
 	}
-	return n
-}
-
-// share is nil for a share of nothing.
-func share(part, whole int) *float64 {
-	if whole == 0 {
-		return nil
-	}
-	return new(stats.Round(float64(part) / float64(whole)))
 }

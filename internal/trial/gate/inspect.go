@@ -9,8 +9,11 @@ import (
 	"skill-publish-verify/internal/trial/task"
 )
 
-// Validate checks the configuration of a side, and compares it with that of
-// another if one is given. One that has errors is returned together with an error.
+// nameTheTop is the remedy for a side without any configuration.
+const nameTheTop = "name the top of a project, where CLAUDE.md, AGENTS.md, .claude/ or .cursor/ would be"
+
+// Validate checks the configuration of a side, and compares it with that of another if one is given.
+// A configuration that has errors is returned together with an error.
 func Validate(ctx context.Context, side, against string) (*contract.Configuration, error) {
 	sides := []string{side}
 	if against != "" {
@@ -26,22 +29,35 @@ func Validate(ctx context.Context, side, against string) (*contract.Configuratio
 		c.Changes = sets[1].Diff(set)
 	}
 	if len(c.Files)+len(c.Changes)+len(set.Faults) == 0 {
-		return nil, contract.Errorf(contract.CodeInput, "%s has no agent configuration; name the top of a project, where CLAUDE.md, AGENTS.md, .claude/ or .cursor/ would be", side)
+		return nil, contract.Errorf(contract.CodeInput, "%s has no agent configuration; %s", side, nameTheTop)
 	}
-	if c.Findings, err = set.Validate(ctx); err != nil {
+	c.Findings, err = set.Validate(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if v, _ := finding.Verdict(c.Findings, contract.OutcomeDone, true); v == contract.VerdictFail {
-		return c, contract.Errorf(contract.CodeNotPassed, "the configuration in %s has errors; each in data.findings has a fix", side)
+	if verdict, _ := finding.Verdict(c.Findings, contract.OutcomeDone, true); verdict == contract.VerdictFail {
+		return c, contract.Errorf(contract.CodeNotPassed,
+			"the configuration in %s has errors; each in data.findings has a fix", side)
 	}
 	return c, nil
 }
 
 // List describes the tasks at path.
-func List(ctx context.Context, path string) (list contract.TaskList, err error) {
+func List(ctx context.Context, path string) (contract.TaskList, error) {
+	var list contract.TaskList
 	tasks, err := task.Load(ctx, path)
-	for _, t := range tasks {
-		list.Tasks = append(list.Tasks, contract.ListedTask{ID: t.ID, Title: t.Title, Agent: t.Agent, File: t.File, Checks: len(t.Expect) + len(t.Checks), Criteria: len(t.Rubric)})
+	if err != nil {
+		return list, err
 	}
-	return list, err
+	for _, t := range tasks {
+		list.Tasks = append(list.Tasks, contract.ListedTask{
+			ID:       t.ID,
+			Title:    t.Title,
+			Agent:    t.Agent,
+			File:     t.File,
+			Checks:   len(t.Expect) + len(t.Checks),
+			Criteria: len(t.Rubric),
+		})
+	}
+	return list, nil
 }

@@ -20,64 +20,114 @@ type target struct {
 	Dir    string `json:"dir"`
 	Parent string `json:"parent"`
 	Remote string `json:"remote"`
-	// Repository is the remote's address, if there are several.
+	// Repository is the address of Remote. It is set only if there are several remotes.
 	Repository string `json:"repository,omitempty"`
 	// Base is the branch to merge into; if blank, it is the repository's default.
 	Base string `json:"base"`
 }
 
-// findTarget goes by the baseline, since that is what the candidate is to replace. It
-// fails if anything is lacking for a pull request, so that no trial is paid for in vain.
+// findTarget returns an error if anything that a pull request needs is missing.
+// The target then has what was found up to that point, which is enough to describe one.
 func (s *state) findTarget(ctx context.Context) (target, error) {
-	t, ref := target{Dir: s.Dir}, "HEAD"
-	if given, ok := strings.CutPrefix(s.Sides[baseline], agentconfig.GitPrefix); ok {
-		ref = given
-	} else if git.Top(s.Sides[baseline]) != "" {
-		t.Dir = s.Sides[baseline]
-	} else if git.Top(s.Sides[candidate]) != "" && !strings.HasPrefix(s.Sides[candidate], agentconfig.GitPrefix) {
-		t.Dir = s.Sides[candidate]
-	}
-	if git.Top(t.Dir) == "" {
+	dir, ref := s.replacedRevision()
+	t := target{Dir: dir}
+	if git.Top(dir) == "" {
 		return t, errors.New("neither side, nor the current directory, is in a git repository")
 	}
-	repo := git.Repo{Dir: t.Dir}
-	var err error
-	if t.Parent, err = repo.Run(ctx, "rev-parse", "--verify", "--end-of-options", ref+"^{commit}"); err != nil {
-		return t, fmt.Errorf("%s has no commit %s", t.Dir, ref)
+	parent, err := t.repo().Run(ctx, "rev-parse", "--verify", "--end-of-options", ref+"^{commit}")
+	if err != nil {
+		return t, fmt.Errorf("%s has no commit %s", dir, ref)
 	}
-	listing, _ := repo.Run(ctx, "remote")
-	remotes := strings.Fields(listing)
-	full, _ := repo.Run(ctx, "rev-parse", "--symbolic-full-name", ref)
-	if branch, ok := strings.CutPrefix(full, "refs/heads/"); ok {
-		t.Base = branch
-	} else if tracked, ok := strings.CutPrefix(full, "refs/remotes/"); ok {
-		t.Remote, t.Base, _ = strings.Cut(tracked, "/")
+	t.Parent = parent
+	if err := t.chooseRemote(ctx, ref, s.Options); err != nil {
+		return t, err
 	}
-	if len(remotes) == 1 {
-		t.Remote = remotes[0]
-	}
-	t.Remote, t.Base = cmp.Or(s.Options.Remote, t.Remote, "origin"), cmp.Or(s.Options.PRBase, t.Base)
-	if !slices.Contains(remotes, t.Remote) {
-		return t, fmt.Errorf("the repository has no remote %q; add it, or name another with --remote", t.Remote)
-	}
-	if address, _ := repo.Run(ctx, "remote", "get-url", t.Remote); len(remotes) > 1 {
-		if u, err := url.Parse(address); err == nil && strings.HasPrefix(u.Scheme, "http") {
-			u.User = nil
-			address = u.String()
-		}
-		t.Repository = address
-	}
-	// The pull request is to have one commit: none that the user has not pushed, and none of another branch.
-	tip, noTip := repo.Run(ctx, "rev-parse", "--verify", "refs/remotes/"+t.Remote+"/"+cmp.Or(t.Base, "HEAD"))
-	known, _ := repo.Run(ctx, "for-each-ref", "--count=1", "refs/remotes/"+t.Remote)
-	pushed, _ := repo.Run(ctx, "for-each-ref", "--count=1", "--contains", t.Parent, "refs/remotes/"+t.Remote)
-	if _, err := repo.Run(ctx, "merge-base", "--is-ancestor", t.Parent, cmp.Or(tip, "HEAD")); noTip == nil && err != nil {
-		t.Parent = tip
-	} else if noTip != nil && known != "" && (pushed == "" || t.Base != "") {
-		return t, fmt.Errorf("%s is not known to be on %s; push or fetch it, or name a branch that is with --pr-base", cmp.Or(t.Base, ref), t.Remote)
+	if err := t.usePushedParent(ctx, ref); err != nil {
+		return t, err
 	}
 	if _, err := exec.LookPath("gh"); err != nil {
 		return t, errors.New("gh is not on PATH; install the GitHub CLI, and run `gh auth login`")
 	}
 	return t, nil
+}
+
+// replacedRevision returns the directory and the revision whose configuration the candidate is to replace.
+// These are the baseline's if that is in a repository, else the candidate's, else those of the current directory.
+func (s *state) replacedRevision() (dir, ref string) {
+	if ref, isRevision := strings.CutPrefix(s.Sides.Baseline, agentconfig.GitPrefix); isRevision {
+		return s.Dir, ref
+	}
+	for _, dir := range s.Sides.dirs() {
+		if git.Top(dir) != "" {
+			return dir, "HEAD"
+		}
+	}
+	return s.Dir, "HEAD"
+}
+
+func (t *target) repo() git.Repo { return git.Repo{Dir: t.Dir} }
+
+// chooseRemote sets Remote, Base and Repository, from the options or else from the branch that ref names.
+func (t *target) chooseRemote(ctx context.Context, ref string, o Options) error {
+	listing, _ := t.repo().Run(ctx, "remote")
+	remotes := strings.Fields(listing)
+	remote, branch := branchOf(ctx, t.repo(), ref)
+	if len(remotes) == 1 {
+		remote = remotes[0]
+	}
+	t.Remote = cmp.Or(o.Remote, remote, "origin")
+	t.Base = cmp.Or(o.PRBase, branch)
+	if !slices.Contains(remotes, t.Remote) {
+		return fmt.Errorf("the repository has no remote %q; add it, or name another with --remote", t.Remote)
+	}
+	if len(remotes) > 1 {
+		address, _ := t.repo().Run(ctx, "remote", "get-url", t.Remote)
+		t.Repository = withoutCredentials(address)
+	}
+	return nil
+}
+
+// branchOf returns the branch that ref names, if any, and the remote if it is a remote's branch.
+func branchOf(ctx context.Context, repo git.Repo, ref string) (remote, branch string) {
+	fullName, _ := repo.Run(ctx, "rev-parse", "--symbolic-full-name", ref)
+	if local, ok := strings.CutPrefix(fullName, "refs/heads/"); ok {
+		return "", local
+	}
+	if tracked, ok := strings.CutPrefix(fullName, "refs/remotes/"); ok {
+		remote, branch, _ = strings.Cut(tracked, "/")
+	}
+	return remote, branch
+}
+
+func withoutCredentials(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || !strings.HasPrefix(u.Scheme, "http") {
+		return address
+	}
+	u.User = nil
+	return u.String()
+}
+
+// usePushedParent makes sure that Parent is on the remote's base branch. Otherwise the pull request would also
+// bring commits that the user has not pushed, or those of another branch.
+func (t *target) usePushedParent(ctx context.Context, ref string) error {
+	repo := t.repo()
+	remoteRefs := "refs/remotes/" + t.Remote
+	if tip, err := repo.Run(ctx, "rev-parse", "--verify", remoteRefs+"/"+cmp.Or(t.Base, "HEAD")); err == nil {
+		if !isAncestor(ctx, repo, t.Parent, tip) {
+			t.Parent = tip
+		}
+		return nil
+	}
+	if fetched, _ := repo.Run(ctx, "for-each-ref", "--count=1", remoteRefs); fetched == "" {
+		return nil // nothing is known of the remote
+	}
+	// Which branch is the default is not known, so any that has the commit will do.
+	if t.Base == "" {
+		if pushed, _ := repo.Run(ctx, "for-each-ref", "--count=1", "--contains", t.Parent, remoteRefs); pushed != "" {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s is not known to be on %s; push or fetch it, or name a branch that is with --pr-base",
+		cmp.Or(t.Base, ref), t.Remote)
 }

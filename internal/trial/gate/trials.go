@@ -18,75 +18,121 @@ func runTrials(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 	if err != nil {
 		return nil, err
 	}
-	arms := [2]task.Arm{{Name: baseline, Populate: before.Write}, {Name: candidate, Populate: after.Write}}
 	return batch.Run(ctx, job, s.Options.Agent, new(secret.Keyring), s.Batch, func(b *batch.Batch) error {
-		rules, round := s.Options.Rules, 2*task.Calls(s.Tasks)
-		calls := fmt.Sprintf("%d calls", rules.Trials*round)
-		if rules.limit() > rules.Trials {
-			calls += fmt.Sprintf(", and up to %d if results are unclear,", rules.limit()*round)
+		s.announce(ctx, b)
+		e := experiment{
+			batch:     b,
+			runner:    task.NewRunner(job, b, s.Options.CheckTimeout),
+			baseline:  task.Arm{Name: armBaseline, Populate: before.Write},
+			candidate: task.Arm{Name: armCandidate, Populate: after.Write},
+			tasks:     s.Tasks,
+			trials:    make([]taskTrials, len(s.Tasks)),
 		}
-		b.Announce(ctx, calls)
-		runner := task.NewRunner(job, b, stage(job), s.Options.CheckTimeout)
-		pairs := make([]pair, len(s.Tasks))
-		trials := make([]sides, len(s.Tasks))
-		decided, err := rules.settle(pairs, func(wanted []int) error {
-			if err := s.extend(ctx, b, runner, arms, trials, wanted); err != nil {
-				return err
-			}
-			for i, t := range trials {
-				pairs[i] = pair{id: s.Tasks[i].ID, baseline: task.Reported(t[0]), candidate: task.Reported(t[1])}
-			}
-			return nil
-		})
-		if err == nil {
-			s.conclude(job, decided, trials)
-			s.Result.Agent, s.Result.Notes = b.Use(), append(s.Result.Notes, b.Caveats()...)
+		decided, err := e.run(ctx, s.Options.Rules)
+		if err != nil {
+			return err
 		}
-		return err
+		s.recordDecision(job, decided, e.trials)
+		s.Result.Agent = b.Use()
+		s.Result.Notes = append(s.Result.Notes, b.Caveats()...)
+		return nil
 	})
 }
 
-// sides has a task's trials so far: those of the baseline, and those of the candidate.
-type sides [2][]task.Trial
+// announce says how many calls the gate will take.
+func (s *state) announce(ctx context.Context, b *batch.Batch) {
+	rules := s.Options.Rules
+	callsPerTrial := 2 * task.Calls(s.Tasks) // on both sides
+	calls := fmt.Sprintf("%d calls", rules.Trials*callsPerTrial)
+	if rules.trialLimit() > rules.Trials {
+		calls += fmt.Sprintf(", and up to %d if results are unclear,", rules.trialLimit()*callsPerTrial)
+	}
+	b.Announce(ctx, calls)
+}
 
-// extend runs the trials that each task lacks.
-// The two sides take turns, so that a slow or bad hour of the model's hits both.
-func (s *state) extend(
-	ctx context.Context, b *batch.Batch, runner *task.Runner, arms [2]task.Arm, trials []sides, wanted []int,
-) error {
-	type slot struct{ task, side, index int }
-	var slots []slot
-	for i := range trials {
-		for index := len(trials[i][0]); index < wanted[i]; index++ {
-			for side := range arms {
-				trials[i][side] = append(trials[i][side], task.Trial{})
-				slots = append(slots, slot{i, side, index})
+// experiment runs the trials of a gate.
+type experiment struct {
+	batch               *batch.Batch
+	runner              *task.Runner
+	baseline, candidate task.Arm
+	tasks               []task.Task
+	// trials has those of each task so far.
+	trials []taskTrials
+}
+
+// taskTrials are the trials of one task. Both sides have the same number.
+type taskTrials struct{ baseline, candidate []task.Trial }
+
+// run runs trials until the rules reach a decision.
+func (e *experiment) run(ctx context.Context, rules Rules) (decision, error) {
+	pairs := make([]pair, len(e.tasks))
+	return rules.settle(pairs, func(wanted []int) error {
+		if err := e.extend(ctx, wanted); err != nil {
+			return err
+		}
+		for i, trials := range e.trials {
+			pairs[i] = pair{
+				id:        e.tasks[i].ID,
+				baseline:  task.Reported(trials.baseline),
+				candidate: task.Reported(trials.candidate),
 			}
+		}
+		return nil
+	})
+}
+
+// extend runs trials until each task has the number wanted on each side.
+// The sides take turns, so that a time when the model is slow or poor affects both alike.
+func (e *experiment) extend(ctx context.Context, wanted []int) error {
+	type pending struct {
+		task   task.Task
+		arm    task.Arm
+		number int
+		result *task.Trial
+	}
+	var queue []pending
+	for i, t := range e.tasks {
+		trials := &e.trials[i]
+		done := len(trials.baseline)
+		blanks := make([]task.Trial, wanted[i]-done)
+		trials.baseline = append(trials.baseline, blanks...)
+		trials.candidate = append(trials.candidate, blanks...)
+		for n := done; n < wanted[i]; n++ {
+			queue = append(queue,
+				pending{t, e.baseline, n + 1, &trials.baseline[n]},
+				pending{t, e.candidate, n + 1, &trials.candidate[n]},
+			)
 		}
 	}
-	return b.Each(len(slots), func(u *batch.Unit, i int) error {
-		at := slots[i]
-		trial, err := runner.Run(ctx, u, s.Tasks[at.task], arms[at.side], at.index+1)
-		trials[at.task][at.side][at.index] = trial
+	return e.batch.Each(len(queue), func(u *batch.Unit, i int) error {
+		p := queue[i]
+		trial, err := e.runner.Run(ctx, u, p.task, p.arm, p.number)
+		*p.result = trial
 		return err
 	})
 }
 
-func (s *state) conclude(job *flow.Job, d decision, trials []sides) {
-	r := &s.Result
-	r.Verdict, r.Reasons, r.Tasks = d.verdict, d.reasons, d.tasks
+// recordDecision fills in the result, and plans a pull request if the candidate is promoted.
+func (s *state) recordDecision(job *flow.Job, d decision, trials []taskTrials) {
+	result := &s.Result
+	result.Verdict = d.verdict
+	result.Reasons = d.reasons
+	result.Tasks = d.tasks
 	for i, t := range s.Tasks {
-		runs := slices.Concat(trials[i][0], trials[i][1])
-		r.Tasks[i].Title = t.Title
-		r.Tasks[i].Runs = task.Reported(runs)
-		r.Runs += len(runs)
-		r.Notes = append(r.Notes, task.Notes(t, runs)...)
-		r.Notes = append(r.Notes, neverMet(t, runs)...)
+		runs := slices.Concat(trials[i].baseline, trials[i].candidate)
+		result.Tasks[i].Title = t.Title
+		result.Tasks[i].Runs = task.Reported(runs)
+		result.Runs += len(runs)
+		result.Notes = append(result.Notes, task.Notes(t, runs)...)
+		result.Notes = append(result.Notes, neverMetNote(t, runs)...)
 	}
-	if d.verdict == contract.ChangeImproved && d.doubt {
-		r.Reasons = append(r.Reasons, "it is not promoted while a drop is in doubt; a higher --max-trials may settle that")
+	improved := d.verdict == contract.ChangeImproved
+	if improved && d.dropInDoubt {
+		result.Reasons = append(result.Reasons,
+			"it is not promoted while a drop is in doubt; a higher --max-trials may settle that")
 	}
-	if r.Promote = d.verdict == contract.ChangeImproved && !d.doubt && len(r.Changes) > 0; r.Promote {
-		r.PullRequest = s.plan(job)
+	result.Promote = improved && !d.dropInDoubt && len(result.Changes) > 0
+	if result.Promote {
+		result.PullRequest = s.planPR(job)
 	}
 }

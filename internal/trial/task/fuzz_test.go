@@ -11,7 +11,8 @@ import (
 
 func FuzzLoad(f *testing.F) {
 	f.Add(`[{"skill": "a", "task": "b", "expect": ["c"]}]`)
-	f.Add(`{"id": 1, "prompt": "a", "checks": [{"kind": "fileContains", "path": "a", "substring": "b"}], "judgeRubric": {"criteria": [{"criterion": "a", "weight": 2}]}}`)
+	f.Add(`{"id": 1, "prompt": "a", "checks": [{"kind": "fileContains", "path": "a", "substring": "b"}],
+		"judgeRubric": {"criteria": [{"criterion": "a", "weight": 2}]}}`)
 	f.Add(`{"evals": [{"id": "a", "prompt": "b", "files": ["."], "assertions": ["c", {"text": "d"}]}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		path := filepath.Join(t.TempDir(), "task.json")

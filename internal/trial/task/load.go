@@ -1,13 +1,12 @@
 package task
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/rs/zerolog"
@@ -19,121 +18,140 @@ import (
 )
 
 const (
-	maxFileBytes = 8 << 20
-	example      = `[{"skill": "name", "task": "what to do", "expect": ["a string in the answer"]}]`
+	maxFileBytes     = 8 << 20
+	maxProblemsShown = 50
+	maxWarningsShown = 5
+
+	// acceptedForms completes a message that says what --tasks takes.
+	acceptedForms = `a file like [{"skill": "name", "task": "what to do", "expect": ["a string in the answer"]}], ` +
+		"an evals.json, or a directory with a task.json for each task"
 )
 
 // Load reads the tasks of a file, or of the task files below a directory. Its error lists every problem at once.
 func Load(ctx context.Context, path string) ([]Task, error) {
-	files, err := find(ctx, disk.ExpandHome(path))
+	files, err := findFiles(ctx, disk.ExpandHome(path))
 	if err != nil {
-		return nil, contract.Errorf(contract.CodeInput, "cannot read the tasks: %w; give --tasks a file like %s, an evals.json, or a directory with a task.json for each task", err, example)
+		return nil, contract.Errorf(contract.CodeInput, "cannot read the tasks: %w; give --tasks %s", err, acceptedForms)
 	}
 	var tasks []Task
 	var problems []string
-	seen := map[string]string{}
+	fileByID := map[string]string{}
 	for _, file := range files {
-		loaded, faults := loadFile(ctx, file)
-		for _, t := range loaded {
-			if first, taken := seen[t.ID]; taken {
-				faults = append(faults, fmt.Sprintf("id %q is taken by a task in %s", t.ID, first))
-			}
-			seen[t.ID] = file
-		}
-		for _, fault := range faults {
-			problems = append(problems, file+": "+strings.TrimPrefix(fault, file+": "))
-		}
+		loaded, fileProblems := loadFile(ctx, file)
 		tasks = append(tasks, loaded...)
+		problems = append(problems, fileProblems...)
+		for _, t := range loaded {
+			if other, taken := fileByID[t.ID]; taken {
+				problems = append(problems, fmt.Sprintf("%s: id %q is taken by a task in %s", file, t.ID, other))
+			}
+			fileByID[t.ID] = file
+		}
 	}
-	switch {
-	case len(problems) > 0:
-		return nil, contract.Errorf(contract.CodeInput, "correct these tasks:\n- %s", strings.Join(problems[:min(len(problems), 50)], "\n- "))
-	case len(tasks) == 0:
-		return nil, contract.Errorf(contract.CodeInput, "%s has no tasks; it should be a file like %s, an evals.json, or a directory with a task.json for each task", path, example)
+	if len(problems) > 0 {
+		list := strings.Join(firstN(problems, maxProblemsShown), "\n- ")
+		return nil, contract.Errorf(contract.CodeInput, "correct these tasks:\n- %s", list)
+	}
+	if len(tasks) == 0 {
+		return nil, contract.Errorf(contract.CodeInput, "%s has no tasks; it should be %s", path, acceptedForms)
 	}
 	return tasks, nil
 }
 
-// find returns path, or the files with a known name below it, or failing those its own JSON files.
-func find(ctx context.Context, path string) (files []string, err error) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return []string{path}, err
+// findFiles returns the task files that a path stands for. In a directory, these are the files at any depth that have
+// one of the usual names. If there are none, they are the JSON files at its top.
+func findFiles(ctx context.Context, path string) ([]string, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
 	}
-	var plain []string
-	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		full := filepath.Join(path, name)
-		switch {
-		case err != nil:
+	if !info.IsDir() {
+		return []string{path}, nil
+	}
+	named, otherJSON, err := searchDir(path)
+	if err != nil {
+		return nil, err
+	}
+	if len(named) == 0 {
+		return otherJSON, nil
+	}
+	if len(otherJSON) > 0 {
+		zerolog.Ctx(ctx).Warn().Msgf(
+			"%s is not read as a task, since others are in files named task.json, skill-tasks.json or evals.json",
+			strings.Join(otherJSON, ", "))
+	}
+	return named, nil
+}
+
+// searchDir returns the files below dir that are named like task files, and the other JSON files at its top.
+func searchDir(dir string) (named, otherJSON []string, err error) {
+	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
 			return err
-		case generated.IsTooling(entry.Name()):
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case disk.Exists(filepath.Join(full, "task.json")): // also through a link
-			if files = append(files, filepath.Join(full, "task.json")); entry.IsDir() {
-				return fs.SkipDir // the rest is its fixture
-			}
-		case slices.Contains([]string{"evals.json", "skill-tasks.json"}, entry.Name()):
-			files = append(files, full)
-		case name == entry.Name() && filepath.Ext(name) == ".json":
-			plain = append(plain, full)
+		}
+		path := filepath.Join(dir, name)
+		base := entry.Name()
+		switch {
+		case generated.IsTooling(base):
+			return skipIfDir(entry)
+		case disk.Exists(filepath.Join(path, taskFile)): // path may be a link to a directory
+			named = append(named, filepath.Join(path, taskFile))
+			return skipIfDir(entry) // everything else in it belongs to that task
+		case base == "evals.json" || base == "skill-tasks.json":
+			named = append(named, path)
+		case name == base && filepath.Ext(name) == ".json":
+			otherJSON = append(otherJSON, path)
 		}
 		return nil
 	})
-	if len(files) == 0 {
-		files = plain
-	} else if len(plain) > 0 {
-		zerolog.Ctx(ctx).Warn().Msgf("%s is not read as a task, since others are in files named task.json, skill-tasks.json or evals.json", strings.Join(plain, ", "))
-	}
-	return files, err
+	return named, otherJSON, err
 }
 
+// skipIfDir makes a walk pass over one entry. For a file, fs.SkipDir would skip its siblings too.
+func skipIfDir(entry fs.DirEntry) error {
+	if entry.IsDir() {
+		return fs.SkipDir
+	}
+	return nil
+}
+
+// loadFile reads a task file in any format. Each problem starts with the path.
 func loadFile(ctx context.Context, path string) (tasks []Task, problems []string) {
 	text, err := contract.ReadText(path, maxFileBytes)
-	if err != nil {
-		return nil, []string{err.Error()}
+	if errors.Is(err, contract.ErrEncoding) {
+		return nil, []string{err.Error()} // it starts with the path
 	}
-	file, err := disk.Real(path)
 	if err != nil {
-		return nil, []string{err.Error()}
+		return nil, inFile(path, err.Error())
+	}
+	realPath, err := disk.Real(path)
+	if err != nil {
+		return nil, inFile(path, err.Error())
 	}
 	if evals.Recognize(text) {
 		parsed, err := evals.Parse(ctx, path, text)
 		if err != nil {
-			return nil, []string{err.Error()}
+			return nil, []string{err.Error()} // it starts with the path
 		}
-		return fromEvals(parsed, file)
+		tasks, problems = fromEvals(parsed, realPath)
+		return tasks, inFile(path, problems...)
 	}
-	var entries []entry
-	var warnings []string
-	isList := strings.HasPrefix(strings.TrimSpace(text), "[")
-	if isList {
-		problems, warnings = contract.Decode(text, &entries)
-	} else {
-		entries = make([]entry, 1)
-		problems, warnings = contract.Decode(text, &entries[0])
+	parse := parseSingle
+	if strings.HasPrefix(strings.TrimSpace(text), "[") {
+		parse = parseList
 	}
-	for _, warning := range warnings[:min(len(warnings), 5)] {
+	tasks, problems, warnings := parse(text, realPath)
+	for _, warning := range firstN(warnings, maxWarningsShown) {
 		zerolog.Ctx(ctx).Warn().Msgf("%s: %s", path, warning)
 	}
-	if len(problems) > 0 {
-		return nil, problems
+	return tasks, inFile(path, problems...)
+}
+
+func inFile(path string, problems ...string) []string { return withPrefix(path+": ", problems) }
+
+func withPrefix(prefix string, problems []string) []string {
+	prefixed := make([]string, len(problems))
+	for i, problem := range problems {
+		prefixed[i] = prefix + problem
 	}
-	ofSkill := map[string]int{}
-	for i, e := range entries {
-		t, faults := e.task(file)
-		if ofSkill[t.Skill]++; t.ID == "" && isList {
-			t.ID = fmt.Sprintf("%s-%d", cmp.Or(t.Skill, "task"), ofSkill[t.Skill])
-		} else if t.ID == "" {
-			t.ID = strings.TrimSuffix(filepath.Base(strings.TrimSuffix(file, "/task.json")), ".json")
-		}
-		for _, fault := range faults {
-			if isList {
-				fault = fmt.Sprintf("[%d].%s", i, fault)
-			}
-			problems = append(problems, fault)
-		}
-		tasks = append(tasks, t)
-	}
-	return tasks, problems
+	return prefixed
 }

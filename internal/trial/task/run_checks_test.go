@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"golang.org/x/sync/semaphore"
+
+	"skill-publish-verify/internal/sys/proc"
 )
 
 func TestACheckThatCannotStartKeepsNoPermit(t *testing.T) {
@@ -34,6 +36,15 @@ func TestAStoredCheckSaysWhetherItLackedItsProgram(t *testing.T) {
 		var c checkResult
 		if err := json.Unmarshal([]byte(stored), &c); err != nil || c.lacksProgram() != want {
 			t.Errorf("%s: got %t, %v", stored, c.lacksProgram(), err)
+		}
+	}
+}
+
+func TestAProgramThatDidNotStartPassesNoCheck(t *testing.T) {
+	wantsFailure := Check{ExpectExitZero: new(false)}
+	for code, want := range map[int]bool{0: false, 1: true, proc.ExitCannotRun: false, proc.ExitNotFound: false} {
+		if got := wantsFailure.acceptsExit(code); got != want {
+			t.Errorf("exit %d: got %t", code, got)
 		}
 	}
 }
