@@ -35,11 +35,15 @@ func TestValidate(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got := ""
+		var got []string
 		for _, f := range findings {
-			got += fmt.Sprintf("%s: %s\n", f.Severity, f.Message)
+			got = append(got, fmt.Sprintf("%s: %s", f.Severity, f.Message))
 		}
-		if len(findings) > 1 || !strings.HasPrefix(got, c.want) || c.want == "" && got != "" {
+		ok := len(got) == 0
+		if c.want != "" {
+			ok = len(got) == 1 && strings.HasPrefix(got[0], c.want)
+		}
+		if !ok {
 			t.Errorf("%s with %q: got %q, want %q", c.name, c.text, got, c.want)
 		}
 	}
