@@ -2,7 +2,6 @@ package nodes
 
 import (
 	"cmp"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -107,7 +106,7 @@ func resolvePage(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	if disk.IsDir(path) {
 		return "", usageError("the HTML page cannot be written to %s, which is a directory; name a file", path)
 	}
 	if err := disk.CanHold(filepath.Dir(path)); err != nil && !disk.Exists(path) {

@@ -63,7 +63,7 @@ func (f caseFlags) options() (nodes.Options, error) {
 }
 
 type agentFlags struct {
-	Agent           string `placeholder:"NAME" help:"Drive this CLI: claude, codex, copilot, gemini, opencode or cursor."`
+	Agent           string `placeholder:"NAME" help:"Drive this CLI: ${agents}."`
 	AgentCmd        string `placeholder:"LINE" help:"Run this shell line for each task, with the prompt on stdin."`
 	Model           string `placeholder:"ID" help:"The agent's model; by default its own default."`
 	JudgeModel      string `placeholder:"ID" help:"The model for judging, where there is any; by default --model."`

@@ -3,10 +3,12 @@ package main
 import (
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"skill-publish-verify/contract"
+	agentcli "skill-publish-verify/internal/agent/cli"
 	"skill-publish-verify/internal/progress"
 	"skill-publish-verify/internal/sys/self"
 	"skill-publish-verify/internal/verify/evidence"
@@ -55,6 +57,7 @@ func newParser(options *cli, args []string, stdout, stderr io.Writer, exit func(
 		kong.Vars{
 			"version":      contract.Tool + " " + self.Version(),
 			"exec_timeout": evidence.DefaultTimeout.String(),
+			"agents":       strings.Join(agentcli.Names(), ", "),
 			"work_dir":     defaultWorkDir,
 			"concurrency":  "4",
 		},

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -76,7 +75,7 @@ func (w *walker) visit(file string, entry fs.DirEntry, err error) error {
 			return fs.SkipDir
 		}
 	case entry.IsDir():
-	case leadsToDir(file):
+	case disk.IsDir(file):
 		w.log.Warn().Msgf("%s is a link to a directory, and is left out of the corpus", file)
 	case isMarkdown(file):
 		return w.add(file, strings.TrimPrefix(file, w.root+"/"))
@@ -108,11 +107,6 @@ func (w *walker) add(file, name string) error {
 
 // NormalizeNewlines returns a file's text as a Document holds it.
 func NormalizeNewlines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
-
-func leadsToDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
 
 func isMarkdown(path string) bool {
 	return slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(filepath.Ext(path)))

@@ -12,6 +12,12 @@ func Exists(path string) bool {
 	return err == nil
 }
 
+// IsDir reports whether path names a directory, following links.
+func IsDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 // Within reports whether path is dir or lies below it. Both must be clean; links are not resolved.
 func Within(dir, path string) bool {
 	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")

@@ -35,16 +35,11 @@ func openSource(ctx context.Context, repoDir, side string) (source, error) {
 		return openRevision(ctx, git.Repo{Dir: repoDir}, ref)
 	}
 	dir, err := disk.Real(disk.ExpandHome(side))
-	if err != nil || !isDir(dir) {
+	if err != nil || !disk.IsDir(dir) {
 		return nil, contract.Errorf(contract.CodeInput,
 			"%s is not a directory; name the top of a project, or a revision as git:REF", side)
 	}
 	return directory(dir), nil
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // withCancellation adds the context's error, if it has one, so that an interrupt is not taken for bad input.

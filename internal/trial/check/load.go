@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -49,7 +48,7 @@ func resolveFixture(given string) (string, error) {
 		return "", nil
 	}
 	if dir, err := disk.Real(disk.ExpandHome(given)); err == nil {
-		if info, err := os.Stat(dir); err == nil && info.IsDir() {
+		if disk.IsDir(dir) {
 			return dir, nil
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -128,15 +127,10 @@ func resolveFixture(file, fixtureDir string) (string, error) {
 		path = filepath.Dir(file) + "/" + path
 	}
 	dir, err := disk.Real(path)
-	if err != nil || !isDir(dir) {
+	if err != nil || !disk.IsDir(dir) {
 		return "", fmt.Errorf("%s is not a directory; the path is relative to this file", filepath.Clean(path))
 	}
 	return dir, nil
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // criteria is written as a sentence, or as a list of sentences or of {criterion, weight}.
