@@ -90,13 +90,11 @@ func (l *limiter) capped(reserved float64) bool {
 }
 
 // release ends a call's turn.
-func (l *limiter) release(u contract.Usage) error {
-	err := l.add(u)
+func (l *limiter) release() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.running--
 	l.changed.Broadcast()
-	return err
 }
 
 func (l *limiter) add(u contract.Usage) error {

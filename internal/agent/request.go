@@ -29,6 +29,7 @@ type Request struct {
 	// Prepare, if set, is called before each fresh attempt, to give it a clean workspace.
 	Prepare func() error
 	// Accept checks a reply. It finds fault by returning a contract.CodeDeliver error; see Reject.
+	// The call keeps its turn until then, so a reply that Accept stores is safe before another is paid for.
 	Accept func(Reply) error
 }
 
@@ -94,25 +95,38 @@ func (s *Session) attempt(ctx context.Context, r Request) (Reply, error) {
 	var all Reply
 	next := r
 	for corrections := 0; ; corrections++ {
-		reply, err := s.call(ctx, next)
-		all.Text = reply.Text
-		all.Tools = append(all.Tools, reply.Tools...)
-		all.Skills = append(all.Skills, reply.Skills...)
-		all.Usage.Add(reply.Usage)
-		if err != nil {
-			return all, err
-		}
-		err = r.Accept(all)
-		fault := replyFault(err)
-		if fault == nil || !s.Driven() {
+		fault, err := s.turn(ctx, next, &all)
+		if fault == nil {
 			return all, err
 		}
 		if corrections == maxCorrections {
 			return all, Failf(TaskFailed, "the agent's reply was faulty %d times: %v", corrections+1, fault)
 		}
-		next.Prompt = correctionPrompt(r.Task, reply.Text, fault.Message)
+		next.Prompt = correctionPrompt(r.Task, all.Text, fault.Message)
 		next.Prepare = nil
 	}
+}
+
+// turn waits for a call's turn, makes the call, adds its reply to all, and puts that to r.Accept.
+// It returns a fault if the agent is to correct the reply.
+func (s *Session) turn(ctx context.Context, r Request, all *Reply) (fault *contract.Error, err error) {
+	if err := s.limiter.acquire(ctx); err != nil {
+		return nil, err
+	}
+	defer s.limiter.release()
+	reply, err := s.call(ctx, r)
+	all.Text = reply.Text
+	all.Tools = append(all.Tools, reply.Tools...)
+	all.Skills = append(all.Skills, reply.Skills...)
+	all.Usage.Add(reply.Usage)
+	if err != nil {
+		return nil, err
+	}
+	err = r.Accept(*all)
+	if !s.Driven() {
+		return nil, err
+	}
+	return replyFault(err), err
 }
 
 // replyFault returns the error in err that the agent can correct, if there is one.
@@ -124,22 +138,19 @@ func replyFault(err error) *contract.Error {
 	return nil
 }
 
-// call waits for its turn, and calls the agent once.
-func (s *Session) call(ctx context.Context, r Request) (reply Reply, err error) {
-	if err := s.limiter.acquire(ctx); err != nil {
-		return reply, err
-	}
-	defer func() { err = cmp.Or(err, s.limiter.release(reply.Usage)) }()
+// call calls the agent once, and counts what that took, even if it failed.
+func (s *Session) call(ctx context.Context, r Request) (Reply, error) {
 	if r.Prepare != nil {
 		if err := r.Prepare(); err != nil {
-			return reply, err
+			return Reply{}, err
 		}
 	}
-	reply, err = s.agent.Do(ctx, r.Task)
+	reply, err := s.agent.Do(ctx, r.Task)
 	if failure, ok := errors.AsType[*Failure](err); ok && failure.Kind == Refused {
 		s.Stop(err) // before the next call takes this one's turn
 	}
-	return reply, err
+	notCounted := s.limiter.add(reply.Usage)
+	return reply, cmp.Or(err, notCounted)
 }
 
 // correctionPrompt sends a faulty reply back, to a fresh conversation.

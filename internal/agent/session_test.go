@@ -6,7 +6,10 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
@@ -82,6 +85,32 @@ func TestMaxCostHoldsUnderConcurrencyAndAcrossResumes(t *testing.T) {
 			t.Fatalf("%+v, %v; want %d calls", s.Use(), err, step.calls)
 		}
 	}
+}
+
+func TestACallKeepsItsTurnUntilItsReplyIsAccepted(t *testing.T) {
+	job := newJob(t)
+	synctest.Test(t, func(t *testing.T) {
+		var unaccepted atomic.Int32
+		s := openScripted(t, job, contract.AgentLimits{Concurrency: new(2)}, func(Task) (Reply, error) {
+			if n := unaccepted.Add(1); n > 2 {
+				t.Errorf("a kill now would repeat %d calls", n)
+			}
+			return Reply{}, nil
+		})
+		acceptSlowly := func(Reply) error {
+			time.Sleep(time.Second)
+			unaccepted.Add(-1)
+			return nil
+		}
+		var all errgroup.Group
+		for range 5 {
+			all.Go(func() error {
+				_, err := s.Do(t.Context(), Request{Accept: acceptSlowly})
+				return err
+			})
+		}
+		must(t, all.Wait())
+	})
 }
 
 func TestARefusedKeyIsNotTriedAgain(t *testing.T) {

@@ -133,7 +133,10 @@ func (c Call[T]) ask(ctx context.Context, b *Batch, task agent.Task) (value T, e
 		Prepare: func() error { return b.resetWorkspace(task, c.Populate) },
 		Accept: func(reply agent.Reply) (err error) {
 			value, err = c.Accept(reply, task.Workspace)
-			return err
+			if err != nil {
+				return err
+			}
+			return b.job.Remember(task.ID, value)
 		},
 	})
 	if err != nil {
@@ -141,9 +144,6 @@ func (c Call[T]) ask(ctx context.Context, b *Batch, task agent.Task) (value T, e
 			_ = disk.RemoveAll(task.Workspace) // the next attempt makes it anew
 		}
 		return value, b.postpone(task, c.About, err)
-	}
-	if err := b.job.Remember(task.ID, value); err != nil {
-		return value, err
 	}
 	return value, b.finish(task, reply)
 }
