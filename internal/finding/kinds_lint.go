@@ -120,7 +120,7 @@ var (
 		From:     FromLint,
 		Severity: contract.SeverityError,
 		Summary:  "A path leads into one person's home directory.",
-		Example:  "`python /Users/studio/dev/report/scripts/a.py`",
+		Example:  "`python /Users/NAME/dev/report/scripts/a.py`, with the author's own name.",
 		Fix:      "Use a path relative to the skill.",
 		ErrorWhen: "It is in a command or a documented script, and ends in one of the skill's files; or it is in the " +
 			"`#!` line of a script that is called directly.",
