@@ -6,15 +6,20 @@ import (
 	"path/filepath"
 	"slices"
 
-	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"golang.org/x/sys/unix"
 
 	"skill-publish-verify/internal/sys/disk"
 )
 
-const writeAccess = ll.AccessFSWriteFile | ll.AccessFSRemoveDir | ll.AccessFSRemoveFile | ll.AccessFSRefer |
-	ll.AccessFSMakeChar | ll.AccessFSMakeDir | ll.AccessFSMakeReg | ll.AccessFSMakeSock |
-	ll.AccessFSMakeFifo | ll.AccessFSMakeBlock | ll.AccessFSMakeSym
+const (
+	makeDevice  = unix.LANDLOCK_ACCESS_FS_MAKE_CHAR | unix.LANDLOCK_ACCESS_FS_MAKE_BLOCK
+	writeAccess = makeDevice | unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_REFER |
+		unix.LANDLOCK_ACCESS_FS_REMOVE_DIR | unix.LANDLOCK_ACCESS_FS_REMOVE_FILE |
+		unix.LANDLOCK_ACCESS_FS_MAKE_DIR | unix.LANDLOCK_ACCESS_FS_MAKE_REG | unix.LANDLOCK_ACCESS_FS_MAKE_SOCK |
+		unix.LANDLOCK_ACCESS_FS_MAKE_FIFO | unix.LANDLOCK_ACCESS_FS_MAKE_SYM
+	overwriteFile = unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_TRUNCATE
+	readFile      = unix.LANDLOCK_ACCESS_FS_READ_FILE
+)
 
 // devices are the device files that any command may write to.
 var devices = []string{
@@ -25,7 +30,7 @@ var devices = []string{
 // write. Confining one thread, which then ends, spares each command the start
 // of a helper process.
 func landlockThread(s Sandbox) error {
-	abi, err := ll.LandlockGetABIVersion()
+	abi, err := landlockVersion()
 	if err != nil {
 		return fmt.Errorf("this kernel does not offer Landlock: %w", err)
 	}
@@ -34,15 +39,15 @@ func landlockThread(s Sandbox) error {
 	}
 	handled := uint64(writeAccess)
 	if abi >= 3 {
-		handled |= ll.AccessFSTruncate
+		handled |= unix.LANDLOCK_ACCESS_FS_TRUNCATE
 	}
 	hidden := slices.DeleteFunc(disk.Resolved(s.Hidden), func(dir string) bool {
 		return disk.Within("/tmp", dir) || dir == "/"
 	})
 	if len(hidden) > 0 {
-		handled |= ll.AccessFSReadFile
+		handled |= readFile
 	}
-	ruleset, err := ll.LandlockCreateRuleset(&ll.RulesetAttr{HandledAccessFS: handled}, 0)
+	ruleset, err := landlockCreateRuleset(handled)
 	if err != nil {
 		return fmt.Errorf("creating a Landlock ruleset: %w", err)
 	}
@@ -56,7 +61,7 @@ func landlockThread(s Sandbox) error {
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return fmt.Errorf("giving up new privileges: %w", err)
 	}
-	return ll.LandlockRestrictSelf(ruleset, 0)
+	return landlockRestrictSelf(ruleset)
 }
 
 func addRule(ruleset int, path string, allowed uint64) error {
@@ -65,7 +70,7 @@ func addRule(ruleset int, path string, allowed uint64) error {
 		return nil // what is not there needs no rule
 	}
 	defer func() { _ = unix.Close(fd) }()
-	return ll.LandlockAddPathBeneathRule(ruleset, &ll.PathBeneathAttr{AllowedAccess: allowed, ParentFd: fd}, 0)
+	return landlockAllowBeneath(ruleset, fd, allowed)
 }
 
 // landlockRules returns which of the handled kinds of access are allowed below each path.
@@ -73,12 +78,12 @@ func (s Sandbox) landlockRules(handled uint64, hidden []string) map[string]uint6
 	rules := map[string]uint64{}
 	for _, dir := range append([]string{"/tmp", "/dev/shm"}, s.Writable...) {
 		// A device node of its own would let root write to any disk.
-		rules[dir] = handled &^ (ll.AccessFSMakeChar | ll.AccessFSMakeBlock)
+		rules[dir] = handled &^ makeDevice
 		if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-			rules[dir] &= ll.AccessFSWriteFile | ll.AccessFSTruncate | ll.AccessFSReadFile
+			rules[dir] &= overwriteFile | readFile
 		}
 	}
-	overwrite := handled & (ll.AccessFSWriteFile | ll.AccessFSTruncate)
+	overwrite := handled & overwriteFile
 	for _, path := range devices {
 		rules[path] = overwrite
 	}
@@ -106,6 +111,6 @@ func allowReading(rules map[string]uint64, path string, hidden []string) {
 			}
 		}
 	default:
-		rules[path] |= ll.AccessFSReadFile
+		rules[path] |= readFile
 	}
 }
