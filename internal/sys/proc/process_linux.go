@@ -2,7 +2,9 @@ package proc
 
 import (
 	"bytes"
+	"errors"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -39,20 +41,56 @@ func startTime(pid int) string {
 func killTagged(tag string) {
 	for range 100 {
 		found := false
-		entries, _ := os.ReadDir("/proc")
-		for _, entry := range entries {
-			pid, err := strconv.Atoi(entry.Name())
-			if err != nil || pid == os.Getpid() {
-				continue
-			}
-			env, _ := os.ReadFile("/proc/" + entry.Name() + "/environ")
-			if bytes.HasPrefix(env, []byte(tag)) || bytes.Contains(env, []byte("\x00"+tag)) {
-				found = syscall.Kill(pid, syscall.SIGKILL) == nil || found
-			}
+		for _, pid := range tagged(tag) {
+			found = syscall.Kill(pid, syscall.SIGKILL) == nil || found
 		}
 		if !found {
 			return
 		}
 		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+// tagged returns the other processes with a variable that starts with tag.
+func tagged(tag string) (pids []int) {
+	dir, err := os.Open("/proc")
+	if err != nil {
+		return nil
+	}
+	defer dir.Close()
+	names, _ := dir.Readdirnames(0)
+	variable := []byte("\x00" + tag)
+	env := make([]byte, 1, 32<<10) // the zero byte stands before the first variable, as one does before the others
+	for _, name := range names {
+		pid, err := strconv.Atoi(name)
+		if err != nil || pid == os.Getpid() {
+			continue
+		}
+		env = appendFile(env[:1], "/proc/"+name+"/environ")
+		if bytes.Contains(env, variable) {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+// appendFile appends as much of a file as can be read. For the many small
+// files of /proc it makes a third of the system calls that os.ReadFile does.
+func appendFile(buf []byte, path string) []byte {
+	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return buf
+	}
+	defer func() { _ = syscall.Close(fd) }()
+	for {
+		buf = slices.Grow(buf, 4<<10)
+		n, err := syscall.Read(fd, buf[len(buf):cap(buf)])
+		if errors.Is(err, syscall.EINTR) {
+			continue
+		}
+		if n <= 0 {
+			return buf
+		}
+		buf = buf[:len(buf)+n]
 	}
 }
