@@ -1,6 +1,9 @@
 package self
 
 import (
+	"bytes"
+	"io"
+	"os"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -30,6 +33,34 @@ var build = sync.OnceValue(func() string {
 	if v != "devel" && !strings.HasSuffix(v, "+dirty") {
 		return v
 	}
-	sum, _ := digest.File(Path())
+	sum := programDigest(Path())
 	return v + " " + sum[:min(len(sum), 12)]
 })
+
+// buildIDMarks stand before the build ID in an ELF and in a Mach-O file.
+var buildIDMarks = []string{"S\x00\x00\x00\x04\x00\x00\x00Go\x00\x00", "\xff Go build ID: \""}
+
+// programDigest returns a digest that changes with a program's code, or "" if it cannot be read. The go command
+// puts a hash of the whole file near its start, in the build ID, which spares reading tens of megabytes.
+func programDigest(path string) string {
+	f, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return ""
+	}
+	start, err := io.ReadAll(io.LimitReader(f, 32<<10))
+	if err != nil {
+		return ""
+	}
+	for _, mark := range buildIDMarks {
+		if bytes.Contains(start, []byte(mark)) {
+			return digest.Of(start, info.Size())
+		}
+	}
+	sum, _ := digest.File(path)
+	return sum
+}
