@@ -11,6 +11,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/testutil/pythontest"
 	"skill-publish-verify/nodes"
 )
 
@@ -25,6 +26,11 @@ func TestMain(m *testing.M) {
 	check(err)
 	defer func() { _ = disk.RemoveAll(cache) }()
 	check(os.Setenv("XDG_CACHE_HOME", cache))
+	// These tests install nothing, so an empty package stands in for pip.
+	emptyPip := filepath.Join(cache, "pip")
+	check(os.Mkdir(emptyPip, 0o755))
+	check(pythontest.WithOnly(cache, emptyPip))
+	check(os.Setenv("PATH", pythontest.Dir(cache)+":"+os.Getenv("PATH")))
 	m.Run()
 }
 

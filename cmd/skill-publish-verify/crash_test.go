@@ -46,7 +46,10 @@ func TestKilledAnywhereEndsTheSame(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(seed, 1))
 			installs := seed < 2
-			w := newWorkspace(t)
+			w := memoryWorkspace(t)
+			if installs {
+				w = newWorkspace(t)
+			}
 			w.skill("scripts/run.py", "print('{}')")
 			w.start() // fills the cache
 			must(t, os.RemoveAll(w.dir+"/jobs"))
@@ -55,11 +58,12 @@ func TestKilledAnywhereEndsTheSame(t *testing.T) {
 				w.skill("requirements.txt", "alpha")
 			}
 
-			brief := decode[contract.RunBrief](t, w.runThroughKills(random))
+			printed := w.runThroughKills(random)
+			brief := decode[contract.RunBrief](t, printed)
 			job := brief.WorkDir
 			ready := brief.Node == "agent_run" && len(brief.Skipped) == 0 && *brief.Preflight.SchemaExitCode == 0
 			if !ready || len(w.jobs()) != 1 {
-				t.Fatalf("first call: %+v", brief)
+				t.Fatalf("first call: %s", printed)
 			}
 			if installs {
 				w.runOther(brief.Python, "-c", "import alpha")
@@ -87,7 +91,7 @@ func TestKilledAnywhereEndsTheSame(t *testing.T) {
 
 func TestKilledReplayStartsOver(t *testing.T) {
 	t.Parallel()
-	w := newWorkspace(t)
+	w := memoryWorkspace(t)
 	w.skill()
 	job := w.start("--record").WorkDir
 	w.run(0, "exec", job, "--", "sh", "-c", "mkdir out && echo a >out/a.txt && sleep 0.5")
@@ -137,7 +141,7 @@ func TestSignalsLeaveNoChild(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGKILL} {
 		t.Run(signal.String(), func(t *testing.T) {
 			t.Parallel()
-			w := newWorkspace(t)
+			w := memoryWorkspace(t)
 			w.skill("scripts/run.py", stubborn)
 			cmd := w.command("case.json")
 			must(t, cmd.Start())
@@ -195,7 +199,7 @@ func (w *workspace) checkEnd(job string) {
 
 func TestRacingResumesFinishOnce(t *testing.T) {
 	t.Parallel()
-	w := newWorkspace(t)
+	w := memoryWorkspace(t)
 	for range 5 {
 		job := w.delivered()
 		w.run(2, "--resume", job)
@@ -219,7 +223,7 @@ func TestRacingResumesFinishOnce(t *testing.T) {
 // A limit of zero on file size makes every write fail, as on a full disk, and needs no privileges.
 func TestFullDiskLosesNothing(t *testing.T) {
 	t.Parallel()
-	w := newWorkspace(t)
+	w := memoryWorkspace(t)
 	job := w.delivered()
 	resumeOnFullDisk := func() {
 		cmd := exec.Command("sh", "-c", `trap "" XFSZ; ulimit -f 0; exec "$@"`, "sh", contract.Tool, "--resume", job)

@@ -44,10 +44,11 @@ func commandsIn(t *testing.T, page string) (commands []shell.Command) {
 func TestTheReadmesCommands(t *testing.T) {
 	t.Parallel()
 	readme := manual(t)["../../README.md"]
-	w := newWorkspace(t)
+	w := memoryWorkspace(t)
 	buildCache, err := exec.Command("go", "env", "GOCACHE").Output()
 	must(t, err)
-	w.setenv("GOCACHE="+strings.TrimSpace(string(buildCache)), "GOBIN="+w.dir, "GOFLAGS=-buildvcs=false")
+	w.setenv("GOCACHE="+strings.TrimSpace(string(buildCache)), "GOBIN="+w.dir)
+	w.setenv("GOFLAGS=" + strings.Join(quickBuild, " "))
 	var printed strings.Builder
 	for _, c := range commandsIn(t, readme) {
 		if slices.Equal(c.Args[:2], []string{"go", "test"}) {

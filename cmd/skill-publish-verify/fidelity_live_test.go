@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/testutil/fakeagent"
 	"skill-publish-verify/internal/testutil/modeltest"
 )
 
@@ -31,16 +32,17 @@ func TestLiveFidelity(t *testing.T) {
 		} {
 			if m := input.FindStringSubmatch(r.Body); m != nil && strings.Contains(r.Body, opening) {
 				var text string
-				var in fidelityInput
+				var in fakeagent.FidelityInput
 				_ = json.Unmarshal([]byte(`"`+m[1]+`"`), &text) // a failure shows as a wrong reply
 				_ = json.Unmarshal([]byte(text), &in)
-				return modeltest.Turn{Text: in.reply(role, "")}
+				return modeltest.Turn{Text: in.Reply(role, "")}
 			}
 		}
 		if r.Turn == 0 && strings.Contains(r.Body, "Knows limits") {
 			return modeltest.Turn{Skill: "demo"}
 		}
-		return modeltest.Turn{Text: fidelityInput{Question: question.FindString(r.Body)}.reply("answer", r.Body)}
+		asked := fakeagent.FidelityInput{Question: question.FindString(r.Body)}
+		return modeltest.Turn{Text: asked.Reply("answer", r.Body)}
 	})
 	w.corpus(2)
 	var out string

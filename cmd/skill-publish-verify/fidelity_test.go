@@ -11,6 +11,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/fidelity/dataset"
+	"skill-publish-verify/internal/testutil/fakeagent"
 )
 
 var asScholar = []string{"--agent-cmd", "exec scholar", "--json"}
@@ -75,7 +76,7 @@ func TestAKillDuringAnyCallRepeatsOnlyThatCall(t *testing.T) {
 		// and an answer and a judge on each of two arms; and one diagnosis.
 		wantCalls = 3 + 2*4 + 2*4 + 1
 	)
-	w := newWorkspace(t)
+	w := memoryWorkspace(t)
 	w.corpus(2)
 	kills := 0
 	for _, s := range stages {
@@ -100,7 +101,7 @@ func TestAKillDuringAnyCallRepeatsOnlyThatCall(t *testing.T) {
 
 func TestStopsInAHandOffFollowTheDepthOfTheFlow(t *testing.T) {
 	t.Parallel()
-	w := newWorkspace(t)
+	w := memoryWorkspace(t)
 	w.corpus(12)
 	wantStops := map[stage]int{buildStage: 5, baselineStage: 2, runStage: 3}
 	for _, s := range stages {
@@ -128,17 +129,18 @@ func (w *workspace) replyTo(brief contract.TasksBrief) {
 		text := w.read(ref.TaskFile)
 		task := decode[contract.Task](w, text)
 		apart := strings.HasPrefix(task.Workspace, w.dir+"/jobs/")
-		if !apart || task.Role == "answer" && limitFact.MatchString(text) {
+		if !apart || task.Role == "answer" && fakeagent.StatesAFact(text) {
 			w.Fatalf("the source is in reach of %+v", task)
 		}
 		skill, _ := os.ReadFile(task.Workspace + "/.agents/skills/demo/SKILL.md") // most tasks have none
-		w.write(ref.OutputFile, decode[fidelityInput](w, string(task.Input)).reply(task.Role, string(skill)))
+		input := decode[fakeagent.FidelityInput](w, string(task.Input))
+		w.write(ref.OutputFile, input.Reply(task.Role, string(skill)))
 	}
 }
 
 func TestAnyAlteredByteOfADatasetIsFound(t *testing.T) {
 	t.Parallel()
-	w := newWorkspace(t)
+	w := memoryWorkspace(t)
 	w.corpus(1)
 	dir := envelopeOf[contract.Dataset](t, w.run(0, w.stageArgs(buildStage, asScholar...)...)).Data.Path
 	for _, name := range filesIn(dir) {

@@ -22,7 +22,7 @@ func workspaceWithIndex(t *testing.T, status int) *workspace {
 	if status == refused {
 		index.Close()
 	}
-	w := newWorkspace(t)
+	w := memoryWorkspace(t)
 	w.setenv("PATH="+realPip.path(), "no_proxy=127.0.0.1")
 	w.setenv("PIP_NO_INDEX=0", "PIP_RETRIES=0", "PIP_INDEX_URL="+index.URL, "PIP_EXTRA_INDEX_URL=")
 	return w

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 
-	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/testutil/pythontest"
 )
 
 // pipKind is the pip that a test's jobs get. Each kind has a python3 of its own, which names it to the program.
@@ -19,33 +17,25 @@ const (
 	realPip pipKind = "real"
 )
 
-// shimsDir is named as a version manager's is, for the program caches no other script's answers.
-func (k pipKind) shimsDir() string { return filepath.Join(sharedDir, string(k), "shims") }
+func (k pipKind) root() string { return filepath.Join(sharedDir, string(k)) }
 
 // path returns the PATH on which the program finds this pip.
 func (k pipKind) path() string {
 	if plainMachine {
 		return os.Getenv("PATH")
 	}
-	return k.shimsDir() + ":" + os.Getenv("PATH")
+	return pythontest.Dir(k.root()) + ":" + os.Getenv("PATH")
 }
 
-// pythonShim edits the answer when the program asks which wheels a venv starts with.
-// The tests need nothing from site-packages, so -S spares them the machine's .pth files.
-const pythonShim = `#!/bin/sh
-case "$*" in
-*ensurepip*) %[1]s "$@" | sed %[2]s ;;
-*) exec %[1]s -S "$@" ;;
-esac
+// noGC is a sitecustomize.py for the real pip, which spends a third of its time collecting garbage.
+// Python collects once more as it exits, but not what is frozen.
+const noGC = `import atexit, gc
+gc.disable()
+atexit.register(gc.freeze)
 `
 
 // writePythons writes the python3 of each kind of pip, and the wheels that they name.
 func writePythons() error {
-	// The python3 on PATH may be a version manager's shim, which takes ten times as long to start.
-	python, err := exec.Command("python3", "-I", "-S", "-c", "import sys; print(sys.executable, end='')").Output()
-	if err != nil {
-		return fmt.Errorf("python3: %w", err)
-	}
 	source, err := os.ReadFile("testdata/fake_pip.py")
 	if err != nil {
 		return err
@@ -61,22 +51,12 @@ func writePythons() error {
 	if err != nil {
 		return err
 	}
-	// The real pip spends a third of its time collecting garbage, and needs no setuptools to install a wheel.
-	noGC := filepath.Join(sharedDir, "no_gc.whl")
-	if err := writeZip(noGC, map[string]string{"sitecustomize.py": "import gc\ngc.disable()\n"}); err != nil {
+	if err := pythontest.WithOnly(fakePip.root(), fake); err != nil {
 		return err
 	}
-	for kind, edit := range map[pipKind]string{
-		fakePip: fmt.Sprintf(`s|"seeds": \[[^]]*\]|"seeds": [%q]|`, fake),
-		realPip: fmt.Sprintf(`s|, "[^"]*/setuptools-[^"]*"||; s|\("seeds": \["[^]]*\)\]|\1, %q]|`, noGC),
-	} {
-		shim := filepath.Join(kind.shimsDir(), "python3")
-		if err := writeFile(shim, fmt.Sprintf(pythonShim, shell.Quote(string(python)), shell.Quote(edit))); err != nil {
-			return err
-		}
-		if err := os.Chmod(shim, 0o755); err != nil {
-			return err
-		}
+	quicker := filepath.Join(sharedDir, "no_gc.whl")
+	if err := writeZip(quicker, map[string]string{"sitecustomize.py": noGC}); err != nil {
+		return err
 	}
-	return nil
+	return pythontest.WithPipAnd(realPip.root(), quicker)
 }

@@ -85,15 +85,7 @@ func dig(ts *testscript.TestScript, value any, path []string) any {
 	return nil
 }
 
-// validator builds testdata/validate, and returns its path.
-var validator = sync.OnceValues(func() (string, error) {
-	path := filepath.Join(sharedDir, "validate")
-	out, err := exec.Command("go", "build", "-buildvcs=false", "-o", path, "./testdata/validate").CombinedOutput()
-	if err != nil {
-		return "", fmt.Errorf("building the validator: %w\n%s", err, out)
-	}
-	return path, nil
-})
+var validator = sync.OnceValues(func() (string, error) { return buildTestProgram("validate") })
 
 var describe = sync.OnceValues(contract.Describe)
 

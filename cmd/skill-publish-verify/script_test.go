@@ -28,7 +28,7 @@ func TestScripts(t *testing.T) {
 				params := scriptParams(t)
 				params.Files = []string{script}
 				// The sandbox has a /dev of its own, so an installer could not read wheels in /dev/shm.
-				if !plainMachine && !mentions(t, script, "wheel") {
+				if !mentions(t, script, "wheel") {
 					params.WorkdirRoot = memoryDir(t)
 				}
 				testscript.Run(t, params)
@@ -53,6 +53,9 @@ func memoryDir(t *testing.T) string {
 		noExec = 8 // ST_NOEXEC of statfs(2)
 		room   = 1 << 30
 	)
+	if plainMachine {
+		return ""
+	}
 	var stat syscall.Statfs_t
 	if err := syscall.Statfs(place, &stat); err != nil {
 		return ""

@@ -4,11 +4,9 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"testing"
 	"time"
-
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"skill-publish-verify/contract"
 )
@@ -63,7 +61,7 @@ func BenchmarkSuite(b *testing.B) {
 
 func TestShardsMergeToTheResultOfOneRun(t *testing.T) {
 	t.Parallel()
-	shardsAgainstOneRun(newWorkspace(t), 20, 3)
+	shardsAgainstOneRun(memoryWorkspace(t), 20, 3)
 }
 
 func BenchmarkShards(b *testing.B) {
@@ -103,8 +101,23 @@ func shardsAgainstOneRun(w *workspace, cases, shards int) {
 	}
 	merged := envelopeOf[contract.Suite](w, w.run(1, "merge", "parts", "--json")).Data
 	whole := envelopeOf[contract.Suite](w, w.run(1, "suite", "--replay", "--json")).Data
-	varying := cmpopts.IgnoreFields(contract.CaseResult{}, "ReportPath", "WorkDir", "Cached", "DurationMS")
-	if diff := cmp.Diff(whole.Cases, merged.Cases, varying); diff != "" || len(merged.Cases) != cases {
-		w.Errorf("%d cases were merged, and differ from those of one run:\n%s", len(merged.Cases), diff)
+	if len(merged.Cases) != cases || len(whole.Cases) != cases {
+		w.Fatalf("%d cases were merged, and one run has %d", len(merged.Cases), len(whole.Cases))
 	}
+	for i := range cases {
+		got := withoutVarying(merged.Cases[i])
+		want := withoutVarying(whole.Cases[i])
+		if !reflect.DeepEqual(got, want) {
+			w.Errorf("merged: %+v\none run: %+v", got, want)
+		}
+	}
+}
+
+// withoutVarying clears what differs between two runs of a case.
+func withoutVarying(c contract.CaseResult) contract.CaseResult {
+	c.ReportPath = ""
+	c.WorkDir = ""
+	c.Cached = false
+	c.DurationMS = 0
+	return c
 }

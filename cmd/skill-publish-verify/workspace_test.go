@@ -37,8 +37,19 @@ type workspace struct {
 
 func newWorkspace(tb testing.TB) *workspace {
 	tb.Helper()
+	return workspaceIn(tb, "")
+}
+
+// memoryWorkspace is a quicker workspace, for a test of many jobs. The sandbox cannot read wheels there.
+func memoryWorkspace(t *testing.T) *workspace {
+	t.Helper()
+	return workspaceIn(t, memoryDir(t))
+}
+
+func workspaceIn(tb testing.TB, parent string) *workspace {
+	tb.Helper()
 	// Not tb.TempDir: its name is too long for the sockets that commands make in TMPDIR.
-	dir, err := os.MkdirTemp("", "verify-")
+	dir, err := os.MkdirTemp(parent, "verify-")
 	must(tb, err)
 	tb.Cleanup(func() { _ = os.RemoveAll(dir) })
 	dir, err = filepath.EvalSymlinks(dir)
@@ -172,6 +183,11 @@ func writeFile(path, content string) error {
 		return err
 	}
 	return os.WriteFile(path, []byte(content), 0o644)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 // filesIn lists the files and links below dir.

@@ -1,7 +1,7 @@
 // Command validate checks the JSON on stdin against the schema in a file.
 //
 // It is a program of its own because the library compiles its meta-schemas at start-up,
-// and the test binary starts thousands of times, as the program and as its agents.
+// and the test binary starts more than a thousand times, as the program.
 package main
 
 import (

@@ -1,4 +1,4 @@
-package main
+package fakeagent
 
 import (
 	"encoding/json"
@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// fidelityInput has the inputs of all the roles of dataset and eval.
-type fidelityInput struct {
+// FidelityInput has the inputs of all the roles of dataset and eval.
+type FidelityInput struct {
 	Text, Question, Answer string
 	Known, Items           []struct{ ID, Statement string }
 	Rejected               json.RawMessage
@@ -23,12 +23,15 @@ var (
 	limitTopic = regexp.MustCompile(`(?i)the (\w+) limit`)
 )
 
+// StatesAFact reports whether text has one of the facts of the scholar's world.
+func StatesAFact(text string) bool { return limitFact.MatchString(text) }
+
 const diagnosis = `{"category": "skill_knowledge_gap", "evidence": ["<i>Absent.</i>"], "fix_targets": [
 	{"file": "skill/SKILL.md", "recommendation": "Add <b>it</b>."}, {"recommendation": "Think."}]}`
 
-// reply is that of a faultless model, in a world where every fact is "The TOPIC limit is N."
+// Reply is that of a faultless model, in a world where every fact is "The TOPIC limit is N."
 // skill is the text of the skill that the model has, if any.
-func (in fidelityInput) reply(role, skill string) string {
+func (in FidelityInput) Reply(role, skill string) string {
 	switch role {
 	case "inventory":
 		return in.inventory()
@@ -39,12 +42,12 @@ func (in fidelityInput) reply(role, skill string) string {
 	case "answer":
 		return in.answerFrom(skill)
 	case "judge":
-		return grade(limitFact.MatchString(in.Answer))
+		return grade(StatesAFact(in.Answer))
 	}
 	return diagnosis
 }
 
-func (in fidelityInput) inventory() string {
+func (in FidelityInput) inventory() string {
 	const format = `{"kind": "limit", "statement": %q, "importance": "high", "quote": %[1]q}`
 	facts := limitFact.FindAllString(in.Text, -1)
 	var items []string
@@ -54,7 +57,7 @@ func (in fidelityInput) inventory() string {
 	return `{"items": [` + strings.Join(items, ",") + `]}`
 }
 
-func (in fidelityInput) questions() string {
+func (in FidelityInput) questions() string {
 	const format = `{"question": "What is the %s limit%s?", "rubric": [{"criterion": %q, "weight": 3, "item_ids": [%q]}]}`
 	var rewording string
 	if len(in.Rejected) > 0 {
@@ -68,7 +71,7 @@ func (in fidelityInput) questions() string {
 	return `{"questions": [` + strings.Join(questions, ",") + `]}`
 }
 
-func (in fidelityInput) answerFrom(text string) string {
+func (in FidelityInput) answerFrom(text string) string {
 	for _, fact := range limitFact.FindAllStringSubmatch(text, -1) {
 		if strings.Contains(in.Question, " "+fact[1]+" ") {
 			return fact[0]
@@ -85,7 +88,7 @@ func grade(right bool) string {
 // Each file in $WORK/faults/ROLE-TOPIC/ spoils one call, in the order of their names, as its extension says.
 func actAsScholar(call agentCall) error {
 	began := time.Now()
-	var input fidelityInput
+	var input FidelityInput
 	if err := json.Unmarshal(call.Input, &input); err != nil {
 		return err
 	}
@@ -96,7 +99,7 @@ func actAsScholar(call agentCall) error {
 		return err
 	}
 	skill, _ := os.ReadFile(".agents/skills/demo/SKILL.md") // most calls have none
-	reply := input.reply(call.Role, string(skill))
+	reply := input.Reply(call.Role, string(skill))
 
 	faults, _ := filepath.Glob(filepath.Join(call.work, "faults", call.Role+"-"+topic, "*"))
 	switch claimFault(faults) {

@@ -1,22 +1,25 @@
-package main
+package fakeagent
 
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"skill-publish-verify/contract"
 )
 
 // actAsWorker is the agent worker, for check and gate. It logs all that it is given in $WORK/ROLE.log.
 func actAsWorker(call agentCall) error {
-	files := filesIn(".")
-	slices.Sort(files)
+	files, err := workspaceFiles()
+	if err != nil {
+		return err
+	}
 	var line strings.Builder
-	err := contract.Encode(&line, struct {
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	err = encoder.Encode(struct {
 		Input  json.RawMessage `json:"input"`
 		Files  []string        `json:"files"`
 		Prompt string          `json:"prompt"`
@@ -32,6 +35,18 @@ func actAsWorker(call agentCall) error {
 		return gradeChangedFiles(call)
 	}
 	return answerWithGuidance(call, files)
+}
+
+// workspaceFiles lists the files and links below the current directory.
+func workspaceFiles() (names []string, err error) {
+	err = filepath.WalkDir(".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			names = append(names, name)
+		}
+		return err
+	})
+	slices.Sort(names)
+	return names, err
 }
 
 // gradeChangedFiles passes each criterion that occurs in the files, unless $WORK/bad_judge exists.

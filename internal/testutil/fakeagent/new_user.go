@@ -1,4 +1,4 @@
-package main
+package fakeagent
 
 import (
 	"cmp"
@@ -13,8 +13,6 @@ import (
 	"strings"
 	"syscall"
 	"time"
-
-	"skill-publish-verify/contract"
 )
 
 // actAsNewUser is the agent new-user, which answers both briefs and logs each call in $WORK/calls.
@@ -70,13 +68,13 @@ func actAsNewUser(call agentCall) error {
 
 // useSkill runs the skill's make.py, if it has one, and returns a run record that gives a key away.
 func useSkill(execCmd string) string {
-	outcome := contract.OutcomeDone
+	outcome := "done"
 	if exists("skill/make.py") {
 		cmd := exec.Command("sh", "-c", execCmd+" python3 skill/make.py")
 		cmd.Stdout = os.Stdout
 		cmd.Stderr = os.Stderr
 		if err := cmd.Run(); err != nil {
-			outcome = contract.OutcomeFailed
+			outcome = "failed"
 		}
 	}
 	artifacts := `[]`
