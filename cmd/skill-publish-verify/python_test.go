@@ -58,5 +58,9 @@ func writePythons() error {
 	if err := writeZip(quicker, map[string]string{"sitecustomize.py": noGC}); err != nil {
 		return err
 	}
-	return pythontest.WithPipAnd(realPip.root(), quicker)
+	if err := pythontest.WithPipAnd(realPip.root(), quicker); err != nil {
+		return err
+	}
+	// At each start pip asks rustc for its version, which takes a tenth of its time where that is rustup's proxy.
+	return os.WriteFile(filepath.Join(pythontest.Dir(realPip.root()), "rustc"), []byte("#!/bin/sh\nexit 1\n"), 0o755)
 }

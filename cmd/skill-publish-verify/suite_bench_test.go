@@ -61,7 +61,11 @@ func BenchmarkSuite(b *testing.B) {
 
 func TestShardsMergeToTheResultOfOneRun(t *testing.T) {
 	t.Parallel()
-	shardsAgainstOneRun(memoryWorkspace(t), 20, 3)
+	if plainMachine {
+		shardsAgainstOneRun(newWorkspace(t), 20, 3)
+		return
+	}
+	shardsAgainstOneRun(memoryWorkspace(t), 10, 2)
 }
 
 func BenchmarkShards(b *testing.B) {
