@@ -97,15 +97,15 @@ func TestACallKeepsItsTurnUntilItsReplyIsAccepted(t *testing.T) {
 			}
 			return Reply{}, nil
 		})
-		acceptSlowly := func(Reply) error {
+		slow := Request{Accept: func(Reply) error {
 			time.Sleep(time.Second)
 			unaccepted.Add(-1)
 			return nil
-		}
+		}}
 		var all errgroup.Group
 		for range 5 {
 			all.Go(func() error {
-				_, err := s.Do(t.Context(), Request{Accept: acceptSlowly})
+				_, err := s.Do(t.Context(), slow)
 				return err
 			})
 		}
