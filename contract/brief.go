@@ -19,16 +19,38 @@ type RunBrief struct {
 	VenvDir  string       `json:"venv_dir"`
 	Python   string       `json:"python"`
 	Install
-	InstallDepsLogPath      string       `json:"install_deps_log_path"`
-	Preflight               Preflight    `json:"preflight"`
-	RunRecordFile           string       `json:"run_record_file"`
-	RunRecordRequiredFields List[string] `json:"run_record_required_fields"`
-	RunRecordOptionalFields List[string] `json:"run_record_optional_fields"`
-	RunRecordStepFields     List[string] `json:"run_record_step_fields"`
-	ArtifactsMustUnder      string       `json:"artifacts_must_under"`
-	CwdMustBe               string       `json:"cwd_must_be"`
-	RecordingPath           string       `json:"recording_path,omitempty" jsonschema_description:"Where the run will be saved, under --record."`
+	InstallDepsLogPath      string            `json:"install_deps_log_path"`
+	Preflight               Preflight         `json:"preflight"`
+	RunRecordFile           string            `json:"run_record_file"`
+	RunRecordRequiredFields List[string]      `json:"run_record_required_fields"`
+	RunRecordOptionalFields List[string]      `json:"run_record_optional_fields"`
+	RunRecordStepFields     List[string]      `json:"run_record_step_fields"`
+	ArtifactsMustUnder      string            `json:"artifacts_must_under"`
+	CwdMustBe               string            `json:"cwd_must_be"`
+	RecordingPath           string            `json:"recording_path,omitempty" jsonschema_description:"Where the run will be saved, under --record."`
+	Placeholders            map[string]string `json:"placeholders" jsonschema_description:"What a host puts in place of each placeholder that the documents use."`
+	Unmet                   List[Unmet]       `json:"unmet" jsonschema_description:"What the skill says it needs, and this machine lacks."`
+	TmpDir                  string            `json:"tmp_dir" jsonschema_description:"Where the files are that commands write to /tmp."`
 }
+
+// Unmet is a need that a skill states, and that this machine does not meet.
+type Unmet struct {
+	Kind    NeedKind `json:"kind" jsonschema:"enum=os,enum=program,enum=variable,enum=version"`
+	Name    string   `json:"name" jsonschema_description:"The system, program, variable or language."`
+	Message string   `json:"message"`
+}
+
+// NeedKind classifies what a skill needs of a machine.
+type NeedKind string
+
+// Kinds of need.
+const (
+	NeedOS       NeedKind = "os"
+	NeedProgram  NeedKind = "program"
+	NeedVariable NeedKind = "variable"
+	// NeedVersion is a version of a language.
+	NeedVersion NeedKind = "version"
+)
 
 // Install is what came of installing a skill's declared dependencies.
 type Install struct {

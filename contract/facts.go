@@ -8,6 +8,9 @@ type Facts struct {
 	FormatVersion int `json:"format_version"`
 	Judgment
 	SandboxNote   string             `json:"sandbox_note,omitempty" jsonschema_description:"Why no stronger sandbox was in force."`
+	Trace         Trace              `json:"trace" jsonschema:"enum=processes,enum=interpreters"`
+	TraceNote     string             `json:"trace_note,omitempty" jsonschema_description:"Why processes were not traced."`
+	Unmet         List[Unmet]        `json:"unmet" jsonschema_description:"What the skill says it needs, and this machine lacks."`
 	Replay        bool               `json:"replay" jsonschema_description:"Whether a recording stood in for the agent."`
 	Skill         string             `json:"skill" jsonschema_description:"The name of the skill's folder."`
 	Demand        string             `json:"demand"`

@@ -12,6 +12,7 @@ type Finding struct {
 	File     string   `json:"file,omitempty" jsonschema_description:"Relative to the skill."`
 	Line     int      `json:"line,omitempty"`
 	Machine  bool     `json:"machine,omitempty" jsonschema_description:"This machine got in the way, so the run proves nothing."`
+	Cause    string   `json:"cause,omitempty" jsonschema_description:"The same for all findings of one fault."`
 }
 
 // Severity ranks a finding. Only an error is the skill's fault.

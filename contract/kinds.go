@@ -21,6 +21,10 @@ const (
 	KindHardcodedPath         Kind = "hardcoded_path"
 	KindOutsideReference      Kind = "outside_reference"
 	KindSyntaxError           Kind = "syntax_error"
+	KindUndeclaredProgram     Kind = "undeclared_program"
+	KindCommandUnavailable    Kind = "command_unavailable"
+	KindSelfInstall           Kind = "self_install"
+	KindInstallUndocumented   Kind = "install_undocumented"
 	KindNameInvalid           Kind = "name_invalid"
 	KindNameMismatch          Kind = "name_mismatch"
 	KindBOM                   Kind = "bom"
@@ -31,6 +35,8 @@ const (
 	KindRepairSkipped         Kind = "repair_skipped"
 	KindRecordingStale        Kind = "recording_stale"
 	KindRecordingEmpty        Kind = "recording_empty"
+	KindScriptFailed          Kind = "script_failed"
+	KindUnmetNeed             Kind = "unmet_need"
 	KindPackageAdded          Kind = "package_added"
 	KindPackageChanged        Kind = "package_changed"
 	KindMissingModule         Kind = "missing_module"
@@ -70,6 +76,10 @@ func Kinds() []Kind {
 		KindHardcodedPath,
 		KindOutsideReference,
 		KindSyntaxError,
+		KindUndeclaredProgram,
+		KindCommandUnavailable,
+		KindSelfInstall,
+		KindInstallUndocumented,
 		KindNameInvalid,
 		KindNameMismatch,
 		KindBOM,
@@ -80,6 +90,8 @@ func Kinds() []Kind {
 		KindRepairSkipped,
 		KindRecordingStale,
 		KindRecordingEmpty,
+		KindScriptFailed,
+		KindUnmetNeed,
 		KindPackageAdded,
 		KindPackageChanged,
 		KindMissingModule,

@@ -28,4 +28,11 @@ type Judgment struct {
 	Findings List[Finding] `json:"findings" jsonschema_description:"The gravest first."`
 	Omitted  int           `json:"findings_omitted,omitempty" jsonschema_description:"How many more the report lists."`
 	Sandbox  string        `json:"sandbox" jsonschema:"enum=bwrap,enum=landlock,enum=off"`
+	Coverage *Coverage     `json:"coverage,omitempty"`
+}
+
+// Coverage says how much of a skill a run tried. Its paths are relative to the skill.
+type Coverage struct {
+	Scripts List[string] `json:"scripts" jsonschema_description:"The scripts that the documents tell a user to run."`
+	Ran     List[string] `json:"ran" jsonschema_description:"Those of them that ran."`
 }

@@ -19,6 +19,7 @@ import (
 	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/observe"
 	"skill-publish-verify/internal/verify/submission"
 )
 
@@ -189,7 +190,7 @@ func (s *state) nameRunningStep(err error) error {
 		return err
 	}
 	last := steps[len(steps)-1]
-	if !evidence.Ended(last.ExitCode) {
+	if !observe.Ended(last.ExitCode) {
 		return err
 	}
 	return contract.Errorf(contract.CodeAgent, "%w (it was running `%s`)", err, evidence.Short(last, s.Env.Dir)).Retry()

@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 // DefaultTimeout is the time that exec gives a command unless it is told otherwise.
-const DefaultTimeout = evidence.DefaultTimeout
+const DefaultTimeout = observe.DefaultTimeout
 
 // Command is what Exec runs.
 type Command struct {
@@ -40,8 +40,8 @@ func Exec(ctx context.Context, dir string, c Command) (int, error) {
 	if c.Timeout == DefaultTimeout {
 		c.Timeout = s.execTimeout()
 	}
-	call := evidence.Call{ID: evidence.NewID(), Argv: c.Argv, Timeout: c.Timeout, Stdout: c.Stdout, Stderr: c.Stderr}
-	var step evidence.Step
+	call := observe.Call{ID: observe.NewID(), Argv: c.Argv, Timeout: c.Timeout, Stdout: c.Stdout, Stderr: c.Stderr}
+	var step observe.Step
 	runStep := func() (err error) {
 		step, err = s.log().Run(ctx, s.Env, call)
 		return err

@@ -27,6 +27,10 @@ type Options struct {
 	InstallTimeout time.Duration `json:"install_timeout_ns,omitempty"`
 	// Sandbox is "auto", "bwrap", "landlock" or "off".
 	Sandbox string `json:"sandbox,omitempty"`
+	// Trace is "auto", or "interpreters" to do without a trace of processes.
+	Trace string `json:"trace,omitempty"`
+	// Alone takes the skill by itself, even if it ships in a plugin.
+	Alone bool `json:"alone,omitempty"`
 	// Strict makes any verdict but pass a contract.CodeNotPassed error.
 	Strict bool `json:"strict,omitempty"`
 	// Ignore lists findings to drop, each KIND or KIND:SUBJECT.
@@ -54,6 +58,7 @@ func (o Options) Check() error {
 
 var (
 	installers = []string{jobenv.InstallerAuto, jobenv.InstallerPip, jobenv.InstallerUV}
+	traces     = []string{"auto", string(contract.TraceInterpreters)}
 	sandboxes  = []string{jobenv.SandboxAuto, proc.SandboxBwrap, proc.SandboxLandlock, proc.SandboxOff}
 )
 
@@ -85,6 +90,8 @@ func (o Options) checkValues() error {
 			o.Installer, strings.Join(installers, ", "))
 	case o.Sandbox != "" && !slices.Contains(sandboxes, o.Sandbox):
 		return usageError("there is no sandbox called %q; choose one of %s", o.Sandbox, strings.Join(sandboxes, ", "))
+	case o.Trace != "" && !slices.Contains(traces, o.Trace):
+		return usageError("there is no trace called %q; choose one of %s", o.Trace, strings.Join(traces, ", "))
 	case o.InstallTimeout < 0:
 		return usageError("the install timeout is %s; give a positive one, or 0 for the default", o.InstallTimeout)
 	}

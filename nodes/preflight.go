@@ -10,6 +10,7 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/lint"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/analysis"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/proc"
@@ -34,7 +35,7 @@ func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, er
 	if err != nil {
 		return nil, err
 	}
-	findings := lint.Check(lint.Input{Sources: sources, Folder: filepath.Base(s.Case.SkillDir), Installed: true})
+	findings := lint.Check(analysis.Read(sources, analysis.Options{Folder: filepath.Base(s.Case.SkillDir), Installed: true}))
 	if s.Preflight.HasRunPy {
 		if err := probeSchema(ctx, s, sk); err != nil {
 			return nil, err

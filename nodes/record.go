@@ -10,14 +10,15 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/observe"
 	"skill-publish-verify/internal/verify/recording"
 )
 
 // checkSecrets looks for a variable that the steps had and this call lacks.
 // Its value is stored nowhere, so it could not be redacted from what the agent wrote.
-func checkSecrets(ctx context.Context, s *state, steps []evidence.Step) error {
+func checkSecrets(ctx context.Context, s *state, steps []observe.Step) error {
 	for _, name := range s.Env.Unset() {
-		hadIt := func(step evidence.Step) bool { return !slices.Contains(step.Unset, name) }
+		hadIt := func(step observe.Step) bool { return !slices.Contains(step.Unset, name) }
 		if !slices.ContainsFunc(steps, hadIt) {
 			continue
 		}

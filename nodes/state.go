@@ -12,6 +12,7 @@ import (
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/verify/casefile"
 	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/observe"
 	"skill-publish-verify/internal/verify/recording"
 )
 
@@ -53,6 +54,7 @@ type state struct {
 	Env       *jobenv.Env         `json:"env,omitempty"`
 	Install   jobenv.Installation `json:"install"`
 	Preflight contract.Preflight  `json:"preflight"`
+	Unmet     []contract.Unmet    `json:"unmet,omitempty"`
 	// Artifacts and Keep are as validated, relative to the job. Cleanup goes by
 	// them and not by the run record, which may have changed since.
 	Artifacts []string           `json:"artifacts,omitempty"`
@@ -86,7 +88,7 @@ func (s *state) path(name ...string) string { return filepath.Join(s.Env.Dir, fi
 // private returns the path of one of the runner's own files.
 func (s *state) private(name string) string { return filepath.Join(flow.PrivateDir(s.Env.Dir), name) }
 
-func (s *state) log() evidence.Log { return evidence.Log(s.private(stepsDir)) }
+func (s *state) log() observe.Log { return observe.Log(s.private(stepsDir)) }
 
 func (s *state) tape() recording.Tape {
 	return recording.Tape{Dir: s.private(tapeDir), Env: s.Env, Reserved: reserved}

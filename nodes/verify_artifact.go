@@ -18,6 +18,7 @@ import (
 	"skill-publish-verify/internal/sys/filetype"
 	"skill-publish-verify/internal/verify/details"
 	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 const factsFormat = 1
@@ -75,7 +76,7 @@ func judge(ctx context.Context, s *state, run *evidence.Run) contract.Judgment {
 		j.Evidence = contract.EvidenceObserved
 	}
 	j.Findings = finding.Settle(run.Findings(ctx), slices.Concat(s.Case.Ignore, s.Options.Ignore))
-	j.Verdict, j.Reason = finding.Verdict(j.Findings, run.Record.Outcome, run.Worked())
+	j.Verdict, j.Reason = finding.Verdict(j.Findings, run.Record.Outcome, map[bool]string{false: "the run left no artifact, no answer and no step that succeeded"}[run.Worked()])
 	if j.Verdict == contract.VerdictPass && run.LeftScriptsUntried() {
 		j.Reason += "; but no command called one of the skill's scripts"
 	}
@@ -122,7 +123,7 @@ func gather(s *state, record contract.RunRecord, run *evidence.Run) *contract.Fa
 	var completed []contract.Step
 	for _, step := range run.Steps {
 		facts.ObservedSteps = append(facts.ObservedSteps, step.ObservedStep)
-		if !evidence.Ended(step.ExitCode) {
+		if !observe.Ended(step.ExitCode) {
 			completed = append(completed, contract.Step{ExitCode: &step.ExitCode, Stdout: step.Stdout})
 		}
 	}

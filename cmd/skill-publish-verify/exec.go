@@ -9,7 +9,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/proc"
-	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/observe"
 	"skill-publish-verify/nodes"
 )
 
@@ -25,7 +25,7 @@ func plainExec(args []string) (*execCmd, bool) {
 	if len(args) < 4 || args[0] != "exec" || strings.HasPrefix(args[1], "-") || args[2] != "--" {
 		return nil, false
 	}
-	return &execCmd{Timeout: duration(evidence.DefaultTimeout), Job: args[1], Command: args[3:]}, true
+	return &execCmd{Timeout: duration(observe.DefaultTimeout), Job: args[1], Command: args[3:]}, true
 }
 
 func (e *execCmd) Run(ctx context.Context, out *console) error {

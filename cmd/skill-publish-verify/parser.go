@@ -11,7 +11,7 @@ import (
 	agentcli "skill-publish-verify/internal/agent/cli"
 	"skill-publish-verify/internal/progress"
 	"skill-publish-verify/internal/sys/self"
-	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 type cli struct {
@@ -56,7 +56,7 @@ func newParser(options *cli, args []string, stdout, stderr io.Writer, exit func(
 		kong.Exit(exit),
 		kong.Vars{
 			"version":      contract.Tool + " " + self.Version(),
-			"exec_timeout": evidence.DefaultTimeout.String(),
+			"exec_timeout": observe.DefaultTimeout.String(),
 			"agents":       strings.Join(agentcli.Names(), ", "),
 			"work_dir":     defaultWorkDir,
 			"concurrency":  "4",

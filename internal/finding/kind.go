@@ -24,8 +24,12 @@ type Kind struct {
 	// ErrorWhen, if set, says when it is an error. At other times it is a warning.
 	ErrorWhen string
 
+	// About is set if its subject is a thing that several kinds can be about. Findings about one thing share a cause.
+	About Thing
 	// Separate is set if two findings with one subject may each need a fix of their own.
 	Separate bool
+	// Reason, if set, is the verdict's reason when it is an error.
+	Reason string
 	// Doubt, if set, keeps a run from passing, and is then the verdict's reason.
 	Doubt string
 	// SelfExplaining is set if a finding that makes a run inconclusive does so through no lack of this machine.
@@ -77,3 +81,16 @@ func (k *Kind) SeverityWhen(certain bool) contract.Severity {
 	}
 	return k.Severity
 }
+
+// Thing is a sort of thing that a skill can lack.
+type Thing string
+
+// Things.
+const (
+	Package Thing = "package"
+	Program Thing = "program"
+	File    Thing = "file"
+)
+
+// Cause returns the cause of every finding about the lack of one thing. A package goes by the name that imports it.
+func (t Thing) Cause(name string) string { return string(t) + ":" + name }

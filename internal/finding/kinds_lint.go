@@ -71,6 +71,7 @@ var (
 	})
 	IgnoredFile = define(Kind{
 		Name:     "ignored_file",
+		About:    File,
 		From:     FromLint,
 		Severity: contract.SeverityError,
 		Summary:  "The skill needs a file that git ignores.",
@@ -87,6 +88,7 @@ var (
 	})
 	MissingFile = define(Kind{
 		Name:     "missing_file",
+		About:    File,
 		From:     FromLint | FromRun,
 		Severity: contract.SeverityError,
 		Summary:  "The skill needs a file that it does not ship.",
@@ -98,6 +100,7 @@ var (
 	})
 	UndeclaredImport = define(Kind{
 		Name:     "undeclared_import",
+		About:    Package,
 		From:     FromLint,
 		Severity: contract.SeverityError,
 		Summary:  "A Python script imports a package that the skill does not ask for.",
@@ -108,6 +111,7 @@ var (
 	})
 	UndeclaredNodePackage = define(Kind{
 		Name:      "undeclared_node_package",
+		About:     Package,
 		From:      FromLint,
 		Severity:  contract.SeverityError,
 		Summary:   "A Node script imports a package that the skill does not ask for.",
@@ -143,6 +147,43 @@ var (
 		Example:   "`print(1))` in Python; an `if` with no `fi` in bash.",
 		Fix:       "Correct it.",
 		ErrorWhen: "The script is documented, and the skill does not ask for a newer Python than the one at hand.",
+	})
+	UndeclaredProgram = define(Kind{
+		Name:     "undeclared_program",
+		About:    Program,
+		From:     FromLint | FromRun,
+		Severity: contract.SeverityError,
+		Summary: "A script runs a program that is not stock and that no document names, even if this machine has " +
+			"it.",
+		Example:   "A script calls `jq`, and `SKILL.md` never mentions it.",
+		Fix:       "Say in `SKILL.md` that the skill needs it.",
+		ErrorWhen: "The script is documented or was run, and does not look for the program first.",
+	})
+	CommandUnavailable = define(Kind{
+		Name:      "command_unavailable",
+		About:     Program,
+		From:      FromLint | FromRun,
+		Severity:  contract.SeverityError,
+		Summary:   "The documents run a command of the skill's own, and no documented step yields it.",
+		Example:   "`tallyho count`, where the file is `bin/tallyho.py`.",
+		Fix:       "Call the file by its path, or document the step that installs the command.",
+		ErrorWhen: "The command is the skill's own by its manifest or its files, or a step failed for want of it.",
+	})
+	SelfInstall = define(Kind{
+		Name:     "self_install",
+		From:     FromLint | FromRun,
+		Severity: contract.SeverityWarning,
+		Summary:  "A script installs packages into whichever Python or Node runs it.",
+		Example:  "A script calls `pip install` when an import fails.",
+		Fix:      "Declare the packages, and leave installing them to the user.",
+	})
+	InstallUndocumented = define(Kind{
+		Name:     "install_undocumented",
+		From:     FromLint,
+		Severity: contract.SeverityWarning,
+		Summary:  "No document mentions a manifest. This tool installs it, but a host does not.",
+		Example:  "A `requirements.txt` that `SKILL.md` never names.",
+		Fix:      "Add the install command to `SKILL.md`.",
 	})
 	NameInvalid = define(Kind{
 		Name:     "name_invalid",

@@ -4,8 +4,29 @@ import "skill-publish-verify/contract"
 
 // Kinds that come from a run of a skill.
 var (
+	ScriptFailed = define(Kind{
+		Name:     "script_failed",
+		Separate: true,
+		From:     FromRun,
+		Severity: contract.SeverityError,
+		Summary: "A published script crashed, or refused arguments that the documents give it. No pipe, " +
+			"redirection or outcome hides that.",
+		Example: "`KeyError: 'total'` in `scripts/make.py`.",
+		Fix:     "Correct the script, or the documented command.",
+		ErrorWhen: "The call resembles a documented one, this machine is not the cause, and the same script and " +
+			"subcommand did not later succeed without a repair.",
+	})
+	UnmetNeed = define(Kind{
+		Name:     "unmet_need",
+		From:     FromRun,
+		Severity: contract.SeverityWarning,
+		Summary:  "The skill says that it needs another system or version than this machine has.",
+		Example:  "`os: [darwin]` in the metadata, on Linux.",
+		Fix:      "Verify the skill on a machine that meets the need.",
+	})
 	PackageAdded = define(Kind{
 		Name:      "package_added",
+		About:     Package,
 		From:      FromRun,
 		Severity:  contract.SeverityError,
 		Summary:   "A package entered the venv that is not declared, documented or needed by one that is.",
@@ -24,6 +45,7 @@ var (
 	})
 	MissingModule = define(Kind{
 		Name:      "missing_module",
+		About:     Package,
 		From:      FromRun,
 		Severity:  contract.SeverityError,
 		Summary:   "A step died on a Python or Node import that is neither declared nor documented.",
@@ -52,6 +74,7 @@ var (
 	})
 	MissingProgram = define(Kind{
 		Name:      "missing_program",
+		About:     Program,
 		From:      FromRun,
 		Severity:  contract.SeverityError,
 		Summary:   "A program was not found.",
@@ -88,11 +111,13 @@ var (
 	AgentReported = define(Kind{
 		Name:     "agent_reported",
 		From:     FromRun,
-		Severity: contract.SeverityWarning,
+		Severity: contract.SeverityError,
 		Summary: "The run record names a `problem`. This is the agent's word, not something seen. With the outcome " +
 			"`done` it is a note.",
-		Example: "The agent says that a total is wrong.",
-		Fix:     "Compare it with the observed steps, and correct the skill if it holds.",
+		Example:   "The agent says that a total is wrong.",
+		Fix:       "Compare it with the observed steps, and correct the skill if it holds.",
+		ErrorWhen: "The outcome is `failed`, and the runner saw neither a fault nor a lack of this machine.",
+		Reason:    "by the agent's account, the skill did not do its job",
 	})
 	ExecBypassed = define(Kind{
 		Name:     "exec_bypassed",

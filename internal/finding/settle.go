@@ -16,6 +16,9 @@ func Settle(findings []contract.Finding, ignore []string) []contract.Finding {
 		return slices.ContainsFunc(ignore, f.Matches)
 	})
 	slices.SortStableFunc(findings, func(a, b contract.Finding) int { return cmp.Compare(rank(a), rank(b)) })
+	for i, f := range findings {
+		findings[i].Cause = CauseOf(f)
+	}
 	seen := map[identity]bool{}
 	return slices.DeleteFunc(findings, func(f contract.Finding) bool {
 		id := identify(f)

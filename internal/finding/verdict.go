@@ -8,17 +8,17 @@ import (
 )
 
 // Verdict returns the verdict and its reason. It is the only function that decides one.
-// worked says whether there is anything to judge: an artifact, an answer or a step that succeeded.
-func Verdict(findings []contract.Finding, outcome contract.Outcome, worked bool) (contract.Verdict, string) {
-	if kinds := errorKinds(findings); len(kinds) > 0 {
-		return contract.VerdictFail, "a new user would meet: " + strings.Join(kinds, ", ")
+// doubt, if not "", says why there is too little to judge for a pass.
+func Verdict(findings []contract.Finding, outcome contract.Outcome, doubt string) (contract.Verdict, string) {
+	if reason := faults(findings); reason != "" {
+		return contract.VerdictFail, reason
 	}
 	if reason := obstacle(findings); reason != "" {
 		return contract.VerdictInconclusive, reason
 	}
 	switch outcome {
 	case contract.OutcomeFailed:
-		return contract.VerdictFail, "by the agent's account, the skill did not do its job"
+		return contract.VerdictFail, AgentReported.Reason
 	case contract.OutcomeBlocked:
 		return contract.VerdictInconclusive, "the agent lacked something that the skill says it needs"
 	}
@@ -27,8 +27,8 @@ func Verdict(findings []contract.Finding, outcome contract.Outcome, worked bool)
 			return contract.VerdictInconclusive, doubt
 		}
 	}
-	if !worked {
-		return contract.VerdictInconclusive, "the run left no artifact, no answer and no step that succeeded"
+	if doubt != "" {
+		return contract.VerdictInconclusive, doubt
 	}
 	if slices.ContainsFunc(findings, func(f contract.Finding) bool { return f.Severity == contract.SeverityWarning }) {
 		return contract.VerdictPass, "no error was found, but see the warnings"
@@ -36,14 +36,26 @@ func Verdict(findings []contract.Finding, outcome contract.Outcome, worked bool)
 	return contract.VerdictPass, "no error was found"
 }
 
-func errorKinds(findings []contract.Finding) []string {
-	var kinds []string
+// faults names the kinds of error, one for each cause; or it returns "" if there are none.
+func faults(findings []contract.Finding) string {
+	var names []string
+	causes := map[string]bool{}
 	for _, f := range findings {
-		if f.Severity == contract.SeverityError && !slices.Contains(kinds, string(f.Kind)) {
-			kinds = append(kinds, string(f.Kind))
+		if f.Severity != contract.SeverityError || causes[CauseOf(f)] {
+			continue
+		}
+		causes[CauseOf(f)] = true
+		if reason := kindOf(f).Reason; reason != "" {
+			return reason
+		}
+		if !slices.Contains(names, string(f.Kind)) {
+			names = append(names, string(f.Kind))
 		}
 	}
-	return kinds
+	if names == nil {
+		return ""
+	}
+	return "a new user would meet: " + strings.Join(names, ", ")
 }
 
 // obstacle returns why the run proves nothing about the skill, or "".

@@ -18,18 +18,18 @@ func TestPrecedence(t *testing.T) {
 	for _, c := range []struct {
 		findings []contract.Finding
 		outcome  contract.Outcome
-		worked   bool
+		doubt    string
 		want     contract.Verdict
 	}{
-		{[]contract.Finding{machine, fault}, contract.OutcomeBlocked, true, contract.VerdictFail},
-		{[]contract.Finding{machine}, contract.OutcomeFailed, true, contract.VerdictInconclusive},
-		{[]contract.Finding{mismatch}, contract.OutcomeFailed, false, contract.VerdictFail},
-		{[]contract.Finding{mismatch}, contract.OutcomeDone, true, contract.VerdictInconclusive},
-		{nil, contract.OutcomeBlocked, true, contract.VerdictInconclusive},
-		{nil, contract.OutcomeDone, false, contract.VerdictInconclusive},
-		{[]contract.Finding{doubt}, contract.OutcomeDone, true, contract.VerdictPass},
+		{[]contract.Finding{machine, fault}, contract.OutcomeBlocked, "", contract.VerdictFail},
+		{[]contract.Finding{machine}, contract.OutcomeFailed, "", contract.VerdictInconclusive},
+		{[]contract.Finding{mismatch}, contract.OutcomeFailed, "nothing ran", contract.VerdictFail},
+		{[]contract.Finding{mismatch}, contract.OutcomeDone, "", contract.VerdictInconclusive},
+		{nil, contract.OutcomeBlocked, "", contract.VerdictInconclusive},
+		{nil, contract.OutcomeDone, "nothing ran", contract.VerdictInconclusive},
+		{[]contract.Finding{doubt}, contract.OutcomeDone, "", contract.VerdictPass},
 	} {
-		if got, reason := Verdict(c.findings, c.outcome, c.worked); got != c.want || reason == "" {
+		if got, reason := Verdict(c.findings, c.outcome, c.doubt); got != c.want || reason == "" {
 			t.Errorf("%+v: %s (%s)", c, got, reason)
 		}
 	}
@@ -37,7 +37,7 @@ func TestPrecedence(t *testing.T) {
 
 func TestSettleKeepsTheGravest(t *testing.T) {
 	got := Settle([]contract.Finding{doubt, mismatch, machine, fault}, []string{"claim_mismatch", "missing_module:other"})
-	if !slices.Equal(got, []contract.Finding{fault, machine}) {
+	if !slices.Equal(got, Settle([]contract.Finding{fault, machine}, nil)) || len(got) != 2 {
 		t.Errorf("%+v", got)
 	}
 }
@@ -49,7 +49,7 @@ func TestTheCatalogueWordsTheReason(t *testing.T) {
 		"from_a_later_release":      "this machine got in the way: it changed",
 	} {
 		findings := []contract.Finding{{Kind: kind, Message: "it changed", Machine: true}}
-		if _, got := Verdict(findings, contract.OutcomeDone, true); got != want {
+		if _, got := Verdict(findings, contract.OutcomeDone, ""); got != want {
 			t.Errorf("%s: got %q, want %q", kind, got, want)
 		}
 	}

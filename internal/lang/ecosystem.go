@@ -21,9 +21,46 @@ type Ecosystem interface {
 	InInstall(text string, arguments []Argument) Mentions
 	// Undeclared returns the imports that no promised or installed package supplies.
 	Undeclared(survey *Survey) []Undeclared
+	// Import says where a module that a published file imports should come from. The module is as the file or the
+	// interpreter names it. installedAs, if not "", is a package that was seen to provide it, for the fix to name.
+	Import(survey *Survey, file, module, installedAs string) Origin
+	// Provider returns the installed package that a loaded file, given by its absolute path, belongs to.
+	// It reports false for the standard library, and for a file that is in no package.
+	Provider(survey *Survey, importer, loaded string) (Provider, bool)
 	// Install installs what the skill declares, and adds to result. A dependency
 	// that fails is part of the result, and stops nothing else. One that works goes in result.Installed.
 	Install(ctx context.Context, request *InstallRequest, result *Installation) error
+}
+
+// Supply says how surely the promised packages provide a module.
+type Supply int
+
+// Degrees of supply.
+const (
+	Unsupplied Supply = iota
+	MaybeSupplied
+	Supplied
+)
+
+// Origin is where an imported module should come from.
+type Origin struct {
+	// Name is the top-level module or the package, as findings name it. It is "" for a path.
+	Name string
+	// Standard is set for the language's own library, and Local for code that the skill ships.
+	Standard bool
+	Local    bool
+	// Supply is Supplied if the importing file is promised the module's package, installed or not, or an installed
+	// package that it is promised brings it. It is MaybeSupplied only through a package that is not installed.
+	Supply Supply
+	// Fix says how to declare it, in the place that this file's supply is read from.
+	Fix string
+}
+
+// Provider is an installed package.
+type Provider struct {
+	Name string
+	// Accounted is set if the skill promises it to the importing file, or promises a package that needs it.
+	Accounted bool
 }
 
 // Mentions are the packages that some part of a skill names.

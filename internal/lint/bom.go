@@ -20,7 +20,7 @@ var byteOrderMark = rule{name: "bom", check: func(f *facts, r *reporter) {
 	if head == "\ufeff" || strings.HasPrefix(head, "\xff\xfe") || strings.HasPrefix(head, "\xfe\xff") {
 		report(f.Main, "behind which some agents do not see the frontmatter")
 	}
-	for _, script := range f.scripts {
+	for _, script := range f.Scripts {
 		if f.Head(script.Name, 5) == "\ufeff#!" {
 			report(script.Name, "which hides its #! line")
 		}

@@ -21,6 +21,7 @@ import (
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/analysis"
 )
 
 // batchSize is how many skills share one start of an interpreter, and are in memory at once for each worker.
@@ -162,7 +163,7 @@ func (c *collection) checkOne(ctx context.Context, sources *lang.Sources, result
 		if c.Install {
 			return c.checkInstalled(ctx, sources.Skill)
 		}
-		return Check(Input{Sources: sources, Folder: folder}), nil
+		return Check(analysis.Read(sources, analysis.Options{Folder: folder})), nil
 	})
 }
 
@@ -170,10 +171,12 @@ func (c *collection) checkOne(ctx context.Context, sources *lang.Sources, result
 func (c *collection) record(result *contract.LintedSkill, work func() ([]contract.Finding, error)) {
 	findings, err := withoutPanic(work)
 	result.Findings = finding.Settle(findings, c.Ignore)
-	result.Verdict, _ = finding.Verdict(result.Findings, contract.OutcomeDone, err == nil)
+	doubt := ""
 	if err != nil {
 		result.Error = contract.AsError(err)
+		doubt = result.Error.Message
 	}
+	result.Verdict, _ = finding.Verdict(result.Findings, contract.OutcomeDone, doubt)
 }
 
 func withoutPanic(work func() ([]contract.Finding, error)) (findings []contract.Finding, err error) {

@@ -8,7 +8,7 @@ import (
 )
 
 var crlfScript = rule{name: "crlf_script", check: func(f *facts, r *reporter) {
-	for _, script := range f.scripts {
+	for _, script := range f.Scripts {
 		// Other languages read CRLF well enough; only their #! line breaks.
 		var text string
 		switch {

@@ -97,7 +97,7 @@ func (f *facts) looksLikeOwnScript(name string) bool {
 // isNamesake reports whether a script is named for the skill.
 func (f *facts) isNamesake(name string) bool {
 	stem := lang.Normalize(strings.TrimSuffix(name, path.Ext(name)))
-	folder := lang.Normalize(f.folder)
+	folder := lang.Normalize(f.Folder)
 	return len(stem) > 3 && (strings.Contains(folder, stem) || strings.Contains(stem, folder))
 }
 
@@ -119,7 +119,7 @@ func (f *facts) isBuilt(name string) bool {
 		return true
 	}
 	if lang.InBuildFolder(name) {
-		return lang.MentionsBuild(f.documents())
+		return lang.MentionsBuild(f.Documents())
 	}
 	return generated.IsInstalled(name)
 }

@@ -31,7 +31,7 @@ var hardcodedPath = rule{name: "hardcoded_path", check: func(f *facts, r *report
 	for _, b := range f.Document(f.Main).Blocks {
 		checkBlockForHomes(f, r, b)
 	}
-	for _, script := range f.scripts {
+	for _, script := range f.Scripts {
 		switch {
 		case script.Source != nil && script.Source.Literals != nil:
 			checkLiteralsForHomes(f, r, script)
@@ -119,7 +119,7 @@ func (h *home) publishedFile(f *facts) string {
 	for _, name := range f.Files {
 		ending := "/" + name
 		if !strings.Contains(name, "/") {
-			ending = "/" + f.folder + ending // a base name alone proves little
+			ending = "/" + f.Folder + ending // a base name alone proves little
 		}
 		if strings.HasSuffix("/"+h.rest, ending) {
 			return name

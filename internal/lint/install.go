@@ -10,6 +10,7 @@ import (
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/analysis"
 	"skill-publish-verify/internal/skill/needs"
 	"skill-publish-verify/internal/sys/disk"
 )
@@ -58,7 +59,7 @@ func (c *collection) checkInstalled(ctx context.Context, original *skill.Skill) 
 		return nil, err
 	}
 
-	findings := Check(Input{Sources: sources, Folder: filepath.Base(original.Dir), Installed: true})
+	findings := Check(analysis.Read(sources, analysis.Options{Folder: filepath.Base(original.Dir), Installed: true}))
 	for _, failure := range installation.Failures {
 		matters := !failure.OnlyDocumented && languages.All.Named(failure.Language).ShippedIn(s.Tree)
 		findings = append(findings, failure.Finding(matters))

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/skill/analysis"
 )
 
 // rule is one check. It changes no fact, and starts no program.
@@ -40,20 +40,15 @@ var rules = []rule{
 	undeclaredPackage,
 	versionUnstated,
 	undocumentedEnv,
-}
-
-// Input is a skill to check.
-type Input struct {
-	Sources *lang.Sources
-	// Folder is the name of the author's folder; a job's copy has another.
-	Folder string
-	// Installed is set if the skill is a job's copy, whose dependencies have been installed.
-	Installed bool
+	undeclaredProgram,
+	commandUnavailable,
+	selfInstall,
+	installUndocumented,
 }
 
 // Check runs every rule. The findings are in the order of their files and lines.
-func Check(in Input) []contract.Finding {
-	f := gather(in)
+func Check(s *analysis.Analysis) []contract.Finding {
+	f := gather(s)
 	var findings []contract.Finding
 	for _, rule := range rules {
 		var r reporter

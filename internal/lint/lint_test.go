@@ -13,6 +13,7 @@ import (
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/analysis"
 	"skill-publish-verify/internal/testutil/seeded"
 )
 
@@ -36,7 +37,7 @@ func checkWithoutInterpreters(t *testing.T, s *skill.Skill) []contract.Finding {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Check(Input{Sources: sources[0], Folder: "demo"})
+	return Check(analysis.Read(sources[0], analysis.Options{Folder: "demo"}))
 }
 
 func TestEveryRuleHasTestsAndEveryKindIsReported(t *testing.T) {

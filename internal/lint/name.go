@@ -28,7 +28,7 @@ var skillName = rule{name: "name", check: func(f *facts, r *reporter) {
 			fix:     "Give `name:` lower-case letters, digits and single hyphens, and name the folder the same.",
 		})
 	}
-	if folder := norm.NFKC.String(f.folder); name != "" && name != folder {
+	if folder := norm.NFKC.String(f.Folder); name != "" && name != folder {
 		r.report(problem{
 			kind:    finding.NameMismatch,
 			at:      at,

@@ -13,7 +13,7 @@ var notExecutable = rule{name: "not_executable", check: func(f *facts, r *report
 		}
 		p := problem{kind: finding.NotExecutable, at: c.Place, subject: c.Script}
 		switch {
-		case !f.IsExecutable(c.Script) && !skill.AsksChmod(f.documents(), c.Script):
+		case !f.IsExecutable(c.Script) && !skill.AsksChmod(f.Documents(), c.Script):
 			p.message = c.Script + " is called directly but is not executable"
 			p.fix = "Run `chmod +x " + c.Script + "` and commit that, or call it through its interpreter."
 			r.report(p)

@@ -15,7 +15,7 @@ var outsideReference = rule{name: "outside_reference", check: func(f *facts, r *
 		}
 		runs := ref.Form == usage.AsCommand && languages.All.IsCode(ref.Name)
 		switch {
-		case leavesSkill(ref, f.folder) && namesOneFile(ref):
+		case leavesSkill(ref, f.Folder) && namesOneFile(ref):
 			r.report(problem{
 				kind:    finding.OutsideReference,
 				at:      ref.Place,

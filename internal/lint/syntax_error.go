@@ -9,7 +9,7 @@ import (
 )
 
 var syntaxError = rule{name: "syntax_error", check: func(f *facts, r *reporter) {
-	for _, script := range f.scripts {
+	for _, script := range f.Scripts {
 		if script.Source == nil || script.Source.SyntaxError == nil {
 			continue
 		}

@@ -17,12 +17,12 @@ var (
 
 // undocumentedEnv is a warning only, since many such variables are fallbacks.
 var undocumentedEnv = rule{name: "undocumented_env", check: func(f *facts, r *reporter) {
-	for _, script := range f.scripts {
+	for _, script := range f.Scripts {
 		if script.Source == nil {
 			continue
 		}
 		for _, v := range neededFromOutside(script.Source.Variables) {
-			if strings.Contains(f.documents(), v.Name) {
+			if strings.Contains(f.Documents(), v.Name) {
 				continue
 			}
 			r.report(problem{

@@ -30,7 +30,7 @@ var versionUnstated = rule{name: "version_unstated", check: func(f *facts, r *re
 
 // newestFeature returns the first use of the newest feature in a language's scripts.
 func newestFeature(f *facts, l *lang.Language) (newest lang.Feature, file string) {
-	for _, script := range f.scripts {
+	for _, script := range f.Scripts {
 		if script.Language != l || script.Source == nil {
 			continue
 		}

@@ -31,6 +31,8 @@ type Skill struct {
 	Front Frontmatter
 
 	documents map[string]*Document
+	// originals has the text of the files that Restored was given.
+	originals map[string]string
 }
 
 // Load reads the skill in dir, whose published files are in tree.
@@ -47,10 +49,20 @@ func Load(dir string, tree *Tree) (*Skill, error) {
 	return &Skill{Dir: dir, Tree: tree, Main: main, Text: text, Front: ParseFrontmatter(text)}, nil
 }
 
+// Restored returns the skill in dir as it was before some of its files were changed.
+// originals has their text, and must have that of SKILL.md.
+func Restored(dir string, tree *Tree, originals map[string]string) *Skill {
+	text := originals[FileName]
+	return &Skill{Dir: dir, Tree: tree, Main: FileName, Text: text, Front: ParseFrontmatter(text), originals: originals}
+}
+
 // Read returns the text of a published file, as far as it is text.
 func (s *Skill) Read(name string) (string, error) {
 	if !s.Has(name) {
 		return "", &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist}
+	}
+	if text, restored := s.originals[name]; restored {
+		return text, nil
 	}
 	text, err := contract.ReadText(filepath.Join(s.Dir, name), maxFileBytes)
 	if errors.Is(err, contract.ErrEncoding) {
@@ -61,6 +73,9 @@ func (s *Skill) Read(name string) (string, error) {
 
 // Head returns up to n bytes from the start of a published file, as they are.
 func (s *Skill) Head(name string, n int64) string {
+	if text, restored := s.originals[name]; restored {
+		return text[:min(int64(len(text)), n)]
+	}
 	f, err := os.Open(filepath.Join(s.Dir, name))
 	if err != nil {
 		return ""

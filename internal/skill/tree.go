@@ -32,6 +32,8 @@ type Tree struct {
 	LeftOut []contract.LeftOut `json:"left_out"`
 	// MainIgnored is set if git ignores SKILL.md though not the whole skill. It is listed all the same.
 	MainIgnored bool `json:"main_ignored,omitempty"`
+	// PluginRoot is the top of the plugin that the skill ships in, such as "../..", or "" if there is none.
+	PluginRoot string `json:"plugin_root,omitempty"`
 }
 
 // Has reports whether a path is published.

@@ -23,26 +23,16 @@ func Distribution(module string) (name string, known bool) {
 	return strings.ReplaceAll(parts[0], "_", "-"), false
 }
 
-// Supply says how surely the promised packages provide a module.
-type Supply int
-
-// Degrees of supply.
-const (
-	Unsupplied Supply = iota
-	MaybeSupplied
-	Supplied
-)
-
 // Supplies judges a top-level module by names alone.
-func Supplies(promised lang.Promised, module string) Supply {
+func Supplies(promised lang.Promised, module string) lang.Supply {
 	names := distributions()[module]
 	if names == nil {
 		names = []string{module}
 	}
 	if slices.ContainsFunc(names, promised.Lists) {
-		return Supplied
+		return lang.Supplied
 	}
-	supply := Unsupplied
+	supply := lang.Unsupplied
 	for _, r := range promised.Packages {
 		supply = max(supply, suppliedBy(r, module))
 	}
@@ -51,7 +41,7 @@ func Supplies(promised lang.Promised, module string) Supply {
 
 // suppliedBy judges one requirement. A package that is not known to be small
 // may bring any module but a well-known one that few depend on.
-func suppliedBy(r lang.Requirement, module string) Supply {
+func suppliedBy(r lang.Requirement, module string) lang.Supply {
 	name := r.Name
 	if name == "" { // a repository or a folder
 		name = lang.Normalize(strings.TrimSuffix(path.Base(r.Text), ".git"))
@@ -59,15 +49,15 @@ func suppliedBy(r lang.Requirement, module string) Supply {
 	brings, small := pullsIn[name]
 	switch {
 	case provides(name, module), slices.Contains(strings.Fields(brings), module):
-		return Supplied
+		return lang.Supplied
 	case len(r.Extras) > 0:
-		return MaybeSupplied
+		return lang.MaybeSupplied
 	case small:
-		return Unsupplied
+		return lang.Unsupplied
 	case r.Name == "", slices.Contains(oftenPulledIn, module), related(name, module), distributions()[module] == nil:
-		return MaybeSupplied
+		return lang.MaybeSupplied
 	}
-	return Unsupplied
+	return lang.Unsupplied
 }
 
 // provides reports whether a distribution goes by a module's name, give or take the usual affixes.

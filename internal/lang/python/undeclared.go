@@ -93,10 +93,10 @@ func (s *supplier) check(script *lang.Script, imp lang.Import) (lang.Undeclared,
 		Kind:    finding.UndeclaredImport,
 		Place:   skill.Place{File: script.Name, Line: imp.Line},
 		Package: top,
-		MayCome: supply == MaybeSupplied,
-		Certain: supply == Unsupplied && script.Documented && imp.Unconditional() && !mayBeAnywhere,
+		MayCome: supply == lang.MaybeSupplied,
+		Certain: supply == lang.Unsupplied && script.Documented && imp.Unconditional() && !mayBeAnywhere,
 		Fix:     DeclareFix(s.manifest, distribution, known),
-	}, supply != Supplied
+	}, supply != lang.Supplied
 }
 
 func (s *supplier) promisedTo(file string) lang.Promised {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/sys/trace"
 )
 
 // Statuses of a command that did not end by itself, as timeout(1) and shells give them.
@@ -50,6 +51,8 @@ type Command struct {
 	// Tethered ends the whole group if this process is killed, for a command that would go on spending money.
 	Tethered bool
 	Sandbox  Sandbox
+	// Trace asks for Result.Tree.
+	Trace bool
 }
 
 // Result is how a command ended.
@@ -61,6 +64,9 @@ type Result struct {
 	Duration       time.Duration
 	// Lingering is set if the command left processes in the background.
 	Lingering bool
+	// Tree is nil unless the command was traced. If that was asked for, TraceRefused then says why it was not.
+	Tree         *trace.Tree
+	TraceRefused string
 }
 
 // Run runs c to its end. A command that fails is a Result; an error means that

@@ -35,7 +35,7 @@ func Validate(ctx context.Context, side, against string) (*contract.Configuratio
 	if err != nil {
 		return nil, err
 	}
-	if verdict, _ := finding.Verdict(c.Findings, contract.OutcomeDone, true); verdict == contract.VerdictFail {
+	if verdict, _ := finding.Verdict(c.Findings, contract.OutcomeDone, ""); verdict == contract.VerdictFail {
 		return c, contract.Errorf(contract.CodeNotPassed,
 			"the configuration in %s has errors; each in data.findings has a fix", side)
 	}

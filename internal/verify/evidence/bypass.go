@@ -8,6 +8,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 // fileTools only read or write files, which an agent may do without exec. Some agents have no other way to.
@@ -51,9 +52,9 @@ func (u Unobserved) matters(tool string) bool {
 }
 
 // unobservedSteps returns the runs of the skill's code that bypassed exec.
-func (r *Run) unobservedSteps() (steps []Step) {
+func (r *Run) unobservedSteps() (steps []observe.Step) {
 	for _, u := range r.Unobserved {
-		step := Step{Argv: []string{"sh", "-c", u.Line}, ObservedStep: contract.ObservedStep{Command: u.Line, Stderr: u.Output}}
+		step := observe.Step{Argv: []string{"sh", "-c", u.Line}, ObservedStep: contract.ObservedStep{Command: u.Line, Stderr: u.Output}}
 		if !u.matters(r.Env.Tool()) || len(r.Baseline.Scripts(step.Argv)) == 0 {
 			continue
 		}
@@ -79,7 +80,7 @@ func (r *Run) bypasses() (findings []contract.Finding) {
 	}
 	for _, u := range r.Unobserved {
 		if u.matters(r.Env.Tool()) {
-			subject := Short(Step{ObservedStep: contract.ObservedStep{Command: u.Line}}, r.Env.Dir)
+			subject := Short(observe.Step{ObservedStep: contract.ObservedStep{Command: u.Line}}, r.Env.Dir)
 			findings = append(findings, contract.Finding{
 				Kind: contract.KindExecBypassed, Severity: contract.SeverityWarning, Subject: subject,
 				Message: fmt.Sprintf("the agent ran `%s` without exec, so it was not confined or recorded, and could see the agent's key", subject),

@@ -12,6 +12,7 @@ import (
 	"skill-publish-verify/internal/lang/python"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 // falseClaims compares the run record with the observed steps. A command that
@@ -34,7 +35,7 @@ func (r *Run) falseClaims() (findings []contract.Finding) {
 	}
 	for _, claim := range r.Record.Steps {
 		key := r.commandKey([]string{"sh", "-c", claim.Command})
-		if codes := observed[key]; key != "" && claim.ExitCode != nil && codes != nil && !slices.Contains(codes, *claim.ExitCode) && !slices.Contains(codes, ExitUnfinished) {
+		if codes := observed[key]; key != "" && claim.ExitCode != nil && codes != nil && !slices.Contains(codes, *claim.ExitCode) && !slices.Contains(codes, observe.ExitUnfinished) {
 			mismatch(excerpt.Clip(key, 120), fmt.Sprintf("the record says that `%s` exited with %d, but it was seen to exit with %d", excerpt.Clip(key, 120), *claim.ExitCode, codes[len(codes)-1]))
 		}
 	}
@@ -43,7 +44,7 @@ func (r *Run) falseClaims() (findings []contract.Finding) {
 	}
 	// With none on stdout, an envelope may have gone to a file; but not an "ok" from a skill that never ran well.
 	claimsOK := EnvelopeOK(r.Record.Envelope)
-	unfounded := len(envelopes) == 0 && claimsOK != nil && *claimsOK && !slices.ContainsFunc(r.Steps, func(s Step) bool { return s.ExitCode == 0 })
+	unfounded := len(envelopes) == 0 && claimsOK != nil && *claimsOK && !slices.ContainsFunc(r.Steps, func(s observe.Step) bool { return s.ExitCode == 0 })
 	if unfounded || len(envelopes) > 0 && !slices.ContainsFunc(envelopes, func(seen json.RawMessage) bool { return abridges(r.Record.Envelope, seen) }) {
 		mismatch("envelope", "the record gives an envelope that no observed step printed")
 	}

@@ -10,6 +10,7 @@ import (
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/lang/python"
 	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 // failedInstalls reports the declared dependencies that the runner could not install.
@@ -39,11 +40,11 @@ func (r *Run) askIndex(ctx context.Context) string {
 	return ""
 }
 
-func foundNoPackage(step Step) bool {
+func foundNoPackage(step observe.Step) bool {
 	return strings.Contains(step.Output(), "No matching distribution found") && installs(step)
 }
 
-func installs(step Step) bool {
+func installs(step observe.Step) bool {
 	return slices.ContainsFunc(shell.Commands(step.Argv), func(c shell.Command) bool {
 		_, ok := languages.All.Install(c)
 		return ok
@@ -51,7 +52,7 @@ func installs(step Step) bool {
 }
 
 // installedSince reports whether all that an install asked for is in the venv, or a later step installed just that.
-func (r *Run) installedSince(c shell.Command, wanted lang.InstallCommand, later []Step) bool {
+func (r *Run) installedSince(c shell.Command, wanted lang.InstallCommand, later []observe.Step) bool {
 	if wanted.Language == python.Language && len(wanted.Packages) > 0 && len(wanted.Files) == 0 {
 		return !slices.ContainsFunc(wanted.Packages, func(i int) bool {
 			requirement, _ := python.ParseRequirement(c.Args[i])
@@ -65,7 +66,7 @@ func (r *Run) installedSince(c shell.Command, wanted lang.InstallCommand, later 
 		}
 		return args
 	}
-	return slices.ContainsFunc(later, func(s Step) bool {
+	return slices.ContainsFunc(later, func(s observe.Step) bool {
 		return s.ExitCode == 0 && !hidesStatus(s) && slices.ContainsFunc(shell.Commands(s.Argv), func(other shell.Command) bool {
 			in, ok := languages.All.Install(other)
 			return ok && in.Language == wanted.Language && slices.Equal(asked(other, in), asked(c, wanted))

@@ -8,11 +8,13 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/node"
 	"skill-publish-verify/internal/lang/python"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 var (
@@ -61,11 +63,11 @@ func (r *Run) missingModule(f failure) (contract.Finding, bool) {
 		finding.Fix = "State the Python versions that the skill supports, and verify it with one of them (--python)."
 		finding.Machine = r.obstructed(f)
 		return finding, true
-	case supply == python.Supplied && r.diverged() && len(r.Install.Failures) == 0:
+	case supply == lang.Supplied && r.diverged() && len(r.Install.Failures) == 0:
 		finding.Message = fmt.Sprintf("the skill documents the package for %s, and the recording does not install it", top)
 		finding.Fix, finding.Machine = "Verify the skill again with --record, and have the agent install through exec.", true
 		return finding, true
-	case r.venv.supplies(top) && !otherPart, supply == python.Supplied:
+	case r.venv.supplies(top) && !otherPart, supply == lang.Supplied:
 		return finding, false // it is promised; the step came before the install, or used another Python
 	}
 	distribution, known := r.distributionOf(module)
@@ -76,7 +78,7 @@ func (r *Run) missingModule(f failure) (contract.Finding, bool) {
 		if _, needed := r.Baseline.Imports[top]; !needed {
 			finding.Fix = "No change is needed unless SKILL.md suggests using it. If it does: " + finding.Fix
 		}
-	case r.installWasBlocked(python.Language), supply == python.MaybeSupplied && len(r.venv.providers[top]) == 0:
+	case r.installWasBlocked(python.Language), supply == lang.MaybeSupplied && len(r.venv.providers[top]) == 0:
 		finding.Message = fmt.Sprintf("%s failed to import %s, which may come with a package that the skill names and that was not installed", place.File, module)
 	default:
 		finding.Severity = contract.SeverityError
@@ -102,7 +104,7 @@ func (r *Run) distributionOf(module string) (name string, known bool) {
 }
 
 // documentsScript reports whether the documents name a file, or a script that a step runs.
-func (r *Run) documentsScript(step Step, file string) bool {
+func (r *Run) documentsScript(step observe.Step, file string) bool {
 	return slices.ContainsFunc(append(r.Baseline.Scripts(step.Argv), file), func(name string) bool { return r.Baseline.documents(path.Base(name)) })
 }
 

@@ -140,5 +140,5 @@ func (r *Run) uninstalled() lang.Promised {
 // mayStandIn reports whether a module would have come with a promised package
 // that was never installed, so that the agent only took another way to it.
 func (r *Run) mayStandIn(module string) bool {
-	return python.Supplies(r.uninstalled(), module) == python.Supplied || r.installWasBlocked(python.Language)
+	return python.Supplies(r.uninstalled(), module) == lang.Supplied || r.installWasBlocked(python.Language)
 }

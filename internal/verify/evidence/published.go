@@ -10,6 +10,7 @@ import (
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 // Published returns the published file that a command or its output means by a
@@ -47,7 +48,7 @@ func (b *Baseline) Scripts(argv []string) (scripts []string) {
 }
 
 // Involves reports whether a step ran the skill's own code, going by its command and any traceback.
-func (b *Baseline) Involves(step Step) bool {
+func (b *Baseline) Involves(step observe.Step) bool {
 	return len(b.Scripts(step.Argv)) > 0 || b.Crashed(step) || slices.ContainsFunc(frames(step.Output()), func(p Place) bool { return b.Published(p.File) != "" })
 }
 

@@ -13,6 +13,7 @@ import (
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/generated"
 	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 // Repairs reports whether a change to a file in the skill's copy mends the skill,
@@ -47,7 +48,7 @@ func (r *Run) supplied(name string) bool {
 			continue
 		}
 		// Another of the skill's scripts may have made it since, as a setup step does.
-		return !slices.ContainsFunc(r.Steps[i+1:], func(s Step) bool {
+		return !slices.ContainsFunc(r.Steps[i+1:], func(s observe.Step) bool {
 			later := r.Baseline.Scripts(s.Argv)
 			return len(later) > 0 && (!slices.Equal(later, scripts) || r.commandKey(s.Argv) != r.commandKey(step.Argv) && !r.writes(name))
 		})
@@ -56,8 +57,8 @@ func (r *Run) supplied(name string) bool {
 }
 
 // anyCommand reports whether any simple command of the steps satisfies test.
-func anyCommand(steps []Step, test func(shell.Command) bool) bool {
-	return slices.ContainsFunc(steps, func(s Step) bool { return slices.ContainsFunc(shell.Commands(s.Argv), test) })
+func anyCommand(steps []observe.Step, test func(shell.Command) bool) bool {
+	return slices.ContainsFunc(steps, func(s observe.Step) bool { return slices.ContainsFunc(shell.Commands(s.Argv), test) })
 }
 
 func (r *Run) writes(name string) bool {
@@ -71,7 +72,7 @@ func (r *Run) chmodWasIdle(name string) bool {
 		line := strings.Join(c.Args, " ")
 		return strings.HasPrefix(line, "chmod ") && !strings.Contains(line, path.Base(name)) && (skill.AsksChmod(line, name) || strings.Contains(line, " -R "))
 	})
-	refused := slices.ContainsFunc(r.Steps, func(s Step) bool { return strings.Contains(s.Output(), path.Base(name)+": Permission denied") })
+	refused := slices.ContainsFunc(r.Steps, func(s observe.Step) bool { return strings.Contains(s.Output(), path.Base(name)+": Permission denied") })
 	return swept && !refused && !anyCommand(r.Steps, func(c shell.Command) bool {
 		call, ok := languages.All.Invocation(c)
 		return ok && call.Launcher == "" && path.Base(call.Script) == path.Base(name)

@@ -12,6 +12,7 @@ import (
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 // maxOfAKind bounds the findings of one rule, so that a runaway run cannot flood the facts.
@@ -22,7 +23,7 @@ type Run struct {
 	Env      *jobenv.Env
 	Baseline *Baseline
 	Install  jobenv.Installation
-	Steps    []Step
+	Steps    []observe.Step
 	// Unobserved are the shell lines that a CLI agent ran without exec.
 	Unobserved []Unobserved
 	Record     contract.ReportedRun
@@ -69,7 +70,7 @@ func (r *Run) Worked() bool {
 		return true
 	}
 	if len(r.Steps) > 0 {
-		return slices.ContainsFunc(r.Steps, func(s Step) bool { return s.ExitCode == 0 })
+		return slices.ContainsFunc(r.Steps, func(s observe.Step) bool { return s.ExitCode == 0 })
 	}
 	return slices.ContainsFunc(r.Record.Steps, func(s contract.Step) bool { return s.ExitCode == nil || *s.ExitCode == 0 })
 }
@@ -92,7 +93,7 @@ func (r *Run) diverged() bool {
 }
 
 // Short returns a step's command as a subject: with paths relative to the job, on one line of bounded length.
-func Short(step Step, job string) string {
+func Short(step observe.Step, job string) string {
 	command := step.Command
 	if at := shell.InlineScript(step.Argv); at > 0 {
 		command = step.Argv[at]

@@ -8,6 +8,7 @@ import (
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/lang/python"
 	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 // staticFindings returns what preflight found by reading, as the run bears it
@@ -39,7 +40,7 @@ func (r *Run) staticFindings() (findings []contract.Finding) {
 
 // failedFor reports whether a step tried to run a script and found it missing.
 func (r *Run) failedFor(script string) bool {
-	return languages.All.IsCode(script) && slices.ContainsFunc(r.Steps, func(s Step) bool {
+	return languages.All.IsCode(script) && slices.ContainsFunc(r.Steps, func(s observe.Step) bool {
 		runs := slices.ContainsFunc(shell.Commands(s.Argv), func(c shell.Command) bool {
 			call, ok := languages.All.Invocation(c)
 			return ok && strings.HasSuffix(call.Script, script)

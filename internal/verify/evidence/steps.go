@@ -14,13 +14,14 @@ import (
 	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 // failure is a step to be explained.
 type failure struct {
-	Step
+	observe.Step
 	// later are the steps after it.
-	later []Step
+	later []observe.Step
 }
 
 // failedSteps explains each failing step by the first rule that can.
@@ -49,12 +50,12 @@ func (r *Run) failedSteps() (findings []contract.Finding) {
 }
 
 // hidesFailure reports whether the skill may have failed in a step that ended well.
-func (r *Run) hidesFailure(step Step) bool {
+func (r *Run) hidesFailure(step observe.Step) bool {
 	return slices.ContainsFunc(r.Baseline.Scripts(step.Argv), languages.All.IsShell) || hidesStatus(step) && r.Baseline.Involves(step) || foundNoPackage(step)
 }
 
 // hidesStatus reports whether a step's status may not be that of each of its commands, as with "script | tail".
-func hidesStatus(step Step) bool {
+func hidesStatus(step observe.Step) bool {
 	at := shell.InlineScript(step.Argv)
 	return at > 0 && len(shell.Commands(step.Argv)) > 1 && strings.ContainsAny(strings.ReplaceAll(strings.TrimSpace(step.Argv[at]), "&&", ""), "|;\n")
 }
@@ -64,7 +65,7 @@ var failureLine = lazy.Regexp(`(?mi)^\W{0,4}(?:[\w./-]+: )?(?:\w*error|fatal)[:\
 // ShowsFailure reports whether a step's output shows a failure that its status may not:
 // an envelope that is not ok, or an error message where the status is that of another command.
 // A traceback says whose it is, and is left to Baseline.Crashed.
-func ShowsFailure(step Step) bool {
+func ShowsFailure(step observe.Step) bool {
 	if found := Envelopes(step.Stdout); len(found) > 0 {
 		if ok := EnvelopeOK(found[len(found)-1]); ok != nil && !*ok {
 			return true
@@ -75,13 +76,13 @@ func ShowsFailure(step Step) bool {
 
 // IsHandOff reports whether a step is a skill stopping for its agent: exit 2,
 // which is also how a usage error ends, and a resume to follow.
-func IsHandOff(step Step, later []Step) bool {
+func IsHandOff(step observe.Step, later []observe.Step) bool {
 	output := strings.ToLower(step.Output())
 	if step.ExitCode != contract.ExitToAgent || strings.Contains(strings.ToLower(step.Stderr), "usage:") || strings.Contains(output, "can't open file") {
 		return false
 	}
 	return strings.Contains(output, "resume") || strings.Contains(output, "to_agent") ||
-		slices.ContainsFunc(later, func(s Step) bool { return strings.Contains(s.Command, "--resume") })
+		slices.ContainsFunc(later, func(s observe.Step) bool { return strings.Contains(s.Command, "--resume") })
 }
 
 func (r *Run) plainFailure(f failure) contract.Finding {
@@ -124,7 +125,7 @@ var (
 )
 
 // LastWords returns the line of a step's output that best says why it failed.
-func LastWords(step Step, job string) string {
+func LastWords(step observe.Step, job string) string {
 	output := cmp.Or(strings.TrimSpace(step.Stderr), step.Stdout)
 	line := excerpt.LastLines(output, 1)
 	for _, pattern := range []*regexp.Regexp{complaint(), errorLine()} { // the later, the surer
@@ -153,7 +154,7 @@ func (r *Run) recovered(f failure) bool {
 	return r.succeeded["command "+r.commandKey(f.Argv)] > at || len(scripts) > 0 && r.succeeded["scripts "+shell.Join(scripts)] > at
 }
 
-func isProbe(step Step) bool {
+func isProbe(step observe.Step) bool {
 	return slices.ContainsFunc(shell.Commands(step.Argv), func(c shell.Command) bool {
 		return slices.ContainsFunc(c.Args, func(arg string) bool { return slices.Contains([]string{"--help", "-h", "--version", "-version"}, arg) })
 	})

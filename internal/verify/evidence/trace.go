@@ -7,6 +7,7 @@ import (
 
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 var (
@@ -45,7 +46,7 @@ var noScript = lazy.Regexp(`(?:can't open file|Cannot find module) '([^']+)'`)
 
 // Crashed reports whether a step's output shows the skill's own code dying, or
 // not being there to run. The exit code may not: "script | tail" ends well.
-func (b *Baseline) Crashed(step Step) bool {
+func (b *Baseline) Crashed(step observe.Step) bool {
 	if m := noScript().FindStringSubmatch(step.Output()); m != nil && disk.Within(b.Dir, m[1]) {
 		return true
 	}

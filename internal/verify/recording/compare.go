@@ -8,6 +8,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 // compareSteps reports the steps that worked in the recording and not in the replay.
@@ -33,10 +34,10 @@ func (p *player) compareSteps() {
 }
 
 // regression reports whether a step did worse than in the recording, and says how in the words of a finding.
-func (p *player) regression(step Step, result evidence.Step) (symptom string, regressed bool) {
+func (p *player) regression(step Step, result observe.Step) (symptom string, regressed bool) {
 	succeeded := step.ExitCode == 0 || step.HandOff
 	// A script may exit with an error on purpose, as a linter does. If it crashes instead, that is worse.
-	ranToEnd := step.Skill && !step.Crashed && !evidence.Ended(step.ExitCode)
+	ranToEnd := step.Skill && !step.Crashed && !observe.Ended(step.ExitCode)
 	showedNoFailure := step.ExitCode == 0 && !step.Crashed && step.ShowsFailure != nil && !*step.ShowsFailure
 	switch {
 	case succeeded && result.ExitCode != step.ExitCode && result.ExitCode != 0:
@@ -51,7 +52,7 @@ func (p *player) regression(step Step, result evidence.Step) (symptom string, re
 
 // divergedStep returns the finding for a step that regressed. The skill is not
 // blamed if the step mentions one of the files that the recording could not hold.
-func (p *player) divergedStep(result evidence.Step, symptom string, unsaved []string) contract.Finding {
+func (p *player) divergedStep(result observe.Step, symptom string, unsaved []string) contract.Finding {
 	command := evidence.Short(result, p.stage.Env.Dir)
 	f := contract.Finding{Kind: contract.KindReplayDiverged, Severity: contract.SeverityError, Subject: command}
 	for _, name := range unsaved {

@@ -11,6 +11,7 @@ import (
 	"skill-publish-verify/internal/sys/shell"
 	"skill-publish-verify/internal/verify/casefile"
 	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 const (
@@ -70,7 +71,7 @@ type builder struct {
 	reproducible []string
 }
 
-func (b *builder) step(observed evidence.Step, entry tapeEntry, later []evidence.Step) Step {
+func (b *builder) step(observed observe.Step, entry tapeEntry, later []observe.Step) Step {
 	step := Step{
 		Before:    b.agentChanges(entry.Before),
 		Argv:      slices.Clone(observed.Argv),
@@ -96,8 +97,8 @@ func (b *builder) step(observed evidence.Step, entry tapeEntry, later []evidence
 }
 
 // countOverlaps returns how many of the later steps began before a step ended.
-func countOverlaps(step evidence.Step, later []evidence.Step) int {
-	if step.ExitCode == evidence.ExitUnfinished {
+func countOverlaps(step observe.Step, later []observe.Step) int {
+	if step.ExitCode == observe.ExitUnfinished {
 		return len(later)
 	}
 	end := step.Started.Add(time.Duration(step.DurationMS) * time.Millisecond)
@@ -166,7 +167,7 @@ func (b *builder) repairsDuring(entry tapeEntry) (names []string) {
 }
 
 // runsSuppliedScript reports whether a step runs a script that the agent wrote and the skill should have shipped.
-func (b *builder) runsSuppliedScript(step evidence.Step) bool {
+func (b *builder) runsSuppliedScript(step observe.Step) bool {
 	return slices.ContainsFunc(shell.Commands(step.Argv), func(c shell.Command) bool {
 		call, _ := languages.All.Invocation(c)
 		_, isRepair := b.contentRepair(strings.TrimPrefix(call.Script, b.run.Env.Dir+"/"))

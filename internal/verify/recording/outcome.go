@@ -6,6 +6,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 // outcome returns the recorded outcome, unless the step that the agent failed on succeeded in the replay.
@@ -32,8 +33,8 @@ func (p *player) outcome() contract.Outcome {
 
 // replayOfLastFailure returns the replay's result for the last step that failed
 // in the recording, preferring a step that ran the skill. It is nil if there is none.
-func (p *player) replayOfLastFailure() *evidence.Step {
-	var last, lastOfSkill *evidence.Step
+func (p *player) replayOfLastFailure() *observe.Step {
+	var last, lastOfSkill *observe.Step
 	for i, step := range p.recorded.Steps {
 		if p.results[i] == nil || !step.failed() {
 			continue
@@ -46,7 +47,7 @@ func (p *player) replayOfLastFailure() *evidence.Step {
 	return cmp.Or(lastOfSkill, last)
 }
 
-func (p *player) succeeded(result evidence.Step) bool {
+func (p *player) succeeded(result observe.Step) bool {
 	return result.ExitCode == 0 && !p.baseline.Crashed(result) && !evidence.ShowsFailure(result)
 }
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"skill-publish-verify/internal/sys/shell"
-	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 // schedule has the steps that are still running. At index i are those that must end before step i starts,
@@ -77,7 +77,7 @@ func (p *player) playStep(ctx context.Context, running schedule, i int) error {
 	due := min(next+max(0, step.Overlaps), len(steps))
 	running[due] = append(running[due], p.start(ctx, i, argv))
 	// Waiting stops a step that the agent stopped, so such a step gets its pause first.
-	if due == next && !evidence.Ended(step.ExitCode) {
+	if due == next && !observe.Ended(step.ExitCode) {
 		if err := running.wait(due); err != nil {
 			return err
 		}
@@ -93,18 +93,18 @@ func (p *player) playStep(ctx context.Context, running schedule, i int) error {
 // If the step did not end by itself in the recording, that function stops it.
 func (p *player) start(ctx context.Context, i int, argv []string) (wait func() error) {
 	step := p.recorded.Steps[i]
-	timeout := cmp.Or(time.Duration(step.TimeoutMS)*time.Millisecond, evidence.DefaultTimeout)
+	timeout := cmp.Or(time.Duration(step.TimeoutMS)*time.Millisecond, observe.DefaultTimeout)
 	ctx, cancel := context.WithCancel(ctx)
 	done := make(chan error, 1)
-	var result evidence.Step
+	var result observe.Step
 	go func() {
 		var err error
-		result, err = p.stage.Log.Run(ctx, p.stage.Env, evidence.Call{Argv: argv, Timeout: timeout})
+		result, err = p.stage.Log.Run(ctx, p.stage.Env, observe.Call{Argv: argv, Timeout: timeout})
 		done <- err
 	}()
 	return func() error {
 		defer cancel()
-		if evidence.Ended(step.ExitCode) {
+		if observe.Ended(step.ExitCode) {
 			cancel()
 		}
 		err := <-done

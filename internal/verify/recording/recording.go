@@ -13,7 +13,7 @@ import (
 	"slices"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 const formatVersion = 1
@@ -72,7 +72,7 @@ func (s Step) failed() bool {
 	case s.ExitCode == 0:
 		return s.ShowsFailure != nil && *s.ShowsFailure
 	}
-	return !s.HandOff && !evidence.Ended(s.ExitCode)
+	return !s.HandOff && !observe.Ended(s.ExitCode)
 }
 
 // Changes is what an agent did to the job without running a command through exec.

@@ -9,6 +9,7 @@ import (
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/verify/casefile"
 	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 // Stage is a fresh job to replay in.
@@ -16,7 +17,7 @@ type Stage struct {
 	Env      *jobenv.Env
 	Case     casefile.Case
 	Baseline *evidence.Baseline
-	Log      evidence.Log
+	Log      observe.Log
 	// Reserved are the names in the job that belong to the runner.
 	Reserved []string
 	// Status is told of each step as it starts. It may be nil.
@@ -66,7 +67,7 @@ type player struct {
 	// firstRepair is the index of the first step at which a repair was left out, or the number of steps if none was.
 	firstRepair int
 	// results has what each step did in the replay; nil for one that was left out.
-	results []*evidence.Step
+	results []*observe.Step
 	// written are the files whose content came from the recording, and not from a step.
 	written []string
 	// lostOutputs are findings about the files that the agent edited or moved, and the skill did not make this time.
@@ -83,7 +84,7 @@ func newPlayer(r *Recording, stage Stage) *player {
 		baseline:    stage.Baseline,
 		markers:     newMarkers(stage.Env, stage.Case),
 		firstRepair: len(r.Steps),
-		results:     make([]*evidence.Step, len(r.Steps)),
+		results:     make([]*observe.Step, len(r.Steps)),
 	}
 }
 

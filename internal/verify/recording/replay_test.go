@@ -17,6 +17,7 @@ import (
 	"skill-publish-verify/internal/sys/filetype"
 	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 func must(t *testing.T, err error) {
@@ -48,7 +49,7 @@ func newStage(t *testing.T) Stage {
 	return Stage{
 		Env:      &jobenv.Env{Dir: job, Vars: []string{"PATH=" + os.Getenv("PATH")}, Ledger: proc.Ledger(t.TempDir())},
 		Baseline: baseline,
-		Log:      evidence.Log(t.TempDir()),
+		Log:      observe.Log(t.TempDir()),
 		Reserved: []string{"state.json"},
 	}
 }
@@ -65,11 +66,11 @@ func TestRecordingHoldsWhatTheAgentWroteButNotItsRepairs(t *testing.T) {
 	must(t, tape.Around("1", func() error { return os.WriteFile(job+"/out.txt", []byte("the skill's"), 0o644) }))
 	writeFile(t, job+"/out.txt", "edited")
 
-	observed := evidence.Step{ID: "1", Argv: []string{"python", job + "/skill/run.py"}}
+	observed := observe.Step{ID: "1", Argv: []string{"python", job + "/skill/run.py"}}
 	r, err := Make(tape, stage.Case, &evidence.Run{
 		Env:      stage.Env,
 		Baseline: stage.Baseline,
-		Steps:    []evidence.Step{observed},
+		Steps:    []observe.Step{observed},
 	})
 	must(t, err)
 	wantSteps := contract.List[Step]{{

@@ -1,4 +1,4 @@
-package evidence
+package observe
 
 import (
 	"strings"

@@ -1,6 +1,5 @@
-// Package evidence watches a run and says what it shows: it observes commands,
-// compares the job before and after, and turns both into findings.
-package evidence
+// Package observe runs a command in a job, and logs what it was seen to do. It judges nothing.
+package observe
 
 import (
 	"bytes"
@@ -43,6 +42,15 @@ type Step struct {
 	Unset []string `json:"unset,omitempty"`
 	// Lingering is set if it left processes in the background.
 	Lingering bool `json:"lingering,omitempty"`
+
+	// Trace is "" for a step that an earlier release observed. TraceNote says why it is not TraceProcesses.
+	Trace     contract.Trace `json:"trace,omitempty"`
+	TraceNote string         `json:"trace_note,omitempty"`
+	// Ran has what ran, parents before their children. Log.Steps and Log.Run fill it in for every step,
+	// from the best that there is: the trace, the interpreters' reports, or the command line.
+	Ran []Process `json:"ran,omitempty"`
+	// Omitted counts the processes that Ran leaves out.
+	Omitted int `json:"omitted,omitempty"`
 }
 
 // Output returns all that the step printed.
@@ -62,6 +70,8 @@ type Call struct {
 	Argv           []string
 	Timeout        time.Duration
 	Stdout, Stderr io.Writer
+	// Untraced does without a trace of processes.
+	Untraced bool
 }
 
 // NewID returns a name for a step that sorts after those of earlier steps.

@@ -1,0 +1,3 @@
+package lint
+
+var installUndocumented = rule{name: "install_undocumented", check: func(*facts, *reporter) {}} // SKELETON

@@ -1,0 +1,3 @@
+package lint
+
+var selfInstall = rule{name: "self_install", check: func(*facts, *reporter) {}} // SKELETON

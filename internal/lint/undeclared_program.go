@@ -1,0 +1,3 @@
+package lint
+
+var undeclaredProgram = rule{name: "undeclared_program", check: func(*facts, *reporter) {}} // SKELETON

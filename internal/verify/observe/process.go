@@ -1,0 +1,56 @@
+package observe
+
+import (
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/lang"
+)
+
+// Process is a program that ran in a step. Its paths are absolute, with links resolved, and are
+// those of the machine: a file in the job's own /tmp is given where it really is. Secrets are redacted.
+type Process struct {
+	// Parent is the index in Step.Ran of the process that started it, or -1.
+	Parent int `json:"parent"`
+	// Program is the file that was run, or only its name if no more is known. Args are the words after it.
+	Program string   `json:"program"`
+	Args    []string `json:"args,omitempty"`
+	// Name is what its caller called it: the base name of a program or of a script with a #! line.
+	Name string `json:"name"`
+	Dir  string `json:"dir,omitempty"`
+	// Vars has the NAME=VALUE settings that differ from the job's, but for those that shells and the hooks set.
+	Vars []string `json:"vars,omitempty"`
+	// ExitCode follows the shell. It is ExitUnfinished if it is not known, for whatever reason.
+	ExitCode int `json:"exit_code"`
+	// Signal is the one that ended it, or 0.
+	Signal int `json:"signal,omitempty"`
+	// Fork is set for a copy of its parent that ran no program, as when bash does not find a command.
+	Fork bool `json:"fork,omitempty"`
+	// Inferred is set if nothing saw it run, and it is only in the step's command line.
+	Inferred bool `json:"inferred,omitempty"`
+
+	// Language is the name of the language of the script or code that it ran, or "".
+	Language string `json:"language,omitempty"`
+	// Script is the file that it ran as a script or main module, whether or not that exists, and ScriptArgs are that
+	// file's own arguments. Of launchers that run one another (uv run, a shim), only the innermost has them.
+	Script     string   `json:"script,omitempty"`
+	ScriptArgs []string `json:"script_args,omitempty"`
+	// Code is the start of what it ran: the text of a Script that is outside the skill's folder,
+	// as it was when the step ended, or inline code.
+	Code string `json:"code,omitempty"`
+
+	lang.Report
+}
+
+// Prepare sets a job up to be observed. Call it once its dependencies are installed.
+func Prepare(*jobenv.Env) error { return nil } // SKELETON
+
+// Infer returns a shell line that was not run through exec as a step. exitCode is nil if it is not known.
+func Infer(_ *jobenv.Env, line, output string, exitCode *int) Step { // SKELETON
+	step := Step{Argv: []string{"sh", "-c", line}}
+	step.Command = line
+	step.Stderr = output
+	step.ExitCode = ExitUnfinished
+	if exitCode != nil {
+		step.ExitCode = *exitCode
+	}
+	return step
+}
