@@ -2,6 +2,7 @@ package lang
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -52,6 +53,8 @@ type Origin struct {
 	// Supply is Supplied if the importing file is promised the module's package, installed or not, or an installed
 	// package that it is promised brings it. It is MaybeSupplied only through a package that is not installed.
 	Supply Supply
+	// Misplaced, if not "", is a clause that says where the skill does name the package, and why that does not count.
+	Misplaced string
 	// Fix says how to declare it, in the place that this file's supply is read from.
 	Fix string
 }
@@ -78,6 +81,10 @@ type Argument struct {
 	skill.Place
 	// InSentence is set if the command has no code markup, so that any word after it may be taken for a package.
 	InSentence bool
+	// Installer is the program that the command starts with.
+	Installer string
+	// Inline is as in Requirement.
+	Inline bool
 }
 
 // Locate returns a requirement that the argument names, with the argument's place.
@@ -85,6 +92,8 @@ func (a Argument) Locate(r Requirement) Requirement {
 	r.File = a.File
 	r.Line = a.Line
 	r.InSentence = a.InSentence
+	r.Installer = a.Installer
+	r.Inline = a.Inline
 	return r
 }
 
@@ -99,6 +108,10 @@ type Requirement struct {
 	Conditional bool `json:"conditional,omitempty"`
 	// InSentence is as in Argument.
 	InSentence bool `json:"in_sentence,omitempty"`
+	// Installer is as in Argument, and "" for an entry of a manifest.
+	Installer string `json:"-"`
+	// Inline is set if only the command or the script that names it gets it, as with "uv run --with".
+	Inline bool `json:"-"`
 	// OnlyDocumented is set for a package that is installed though no manifest has it.
 	OnlyDocumented bool     `json:"-"`
 	Hashes         []string `json:"-"`
@@ -154,7 +167,8 @@ type Script struct {
 // IsShell reports whether a shell reads the script.
 func (s *Script) IsShell() bool { return s.Language != nil && s.Language.Shell }
 
-// Survey is what has been gathered of a skill, as one language needs it.
+// Survey is what has been gathered of a skill, as one language needs it. It is not safe for concurrent use.
+// Import and Provider remember what they find installed, so call them once nothing more will be.
 type Survey struct {
 	*Sources
 	// Scripts are those in the language that have a Source.
@@ -162,10 +176,32 @@ type Survey struct {
 	// Documented has the documented files of every language.
 	Documented map[string]bool
 	// Promised is slow the first time, and most skills need no packages.
-	Promised  func() Promised
-	Toolchain Toolchain
+	Promised func() Promised
+	// Launches are those of the scripts of every language.
+	Launches func() []Launch
+	// Instructions returns the text of the documents, and of the scripts that they have a user run.
+	Instructions func() string
+	Toolchain    Toolchain
 	// Installed is set if the skill is a job's copy, whose dependencies have been installed.
 	Installed bool
+
+	memo any
+}
+
+// Publishes reports whether an absolute path is that of a file which the skill ships.
+func (s *Survey) Publishes(file string) bool {
+	name, err := filepath.Rel(s.Skill.Dir, file)
+	return err == nil && s.Skill.HasFile(name)
+}
+
+// Memo returns what the survey's Ecosystem keeps between calls, which build makes the first time.
+func Memo[T any](survey *Survey, build func(*Survey) *T) *T {
+	kept, ok := survey.memo.(*T)
+	if !ok {
+		kept = build(survey)
+		survey.memo = kept
+	}
+	return kept
 }
 
 // Undeclared is an import of a package that the skill does not ask for.
@@ -175,6 +211,8 @@ type Undeclared struct {
 	Package string
 	// MayCome is set if the message should say that it may come with another package.
 	MayCome bool
+	// Misplaced is as in Origin.
+	Misplaced string
 	// Certain is set if following the documents is sure to fail on it.
 	Certain bool
 	Fix     string

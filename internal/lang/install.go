@@ -74,6 +74,19 @@ func (in *Installation) Fail(dependency Requirement, problem *Problem) {
 	})
 }
 
+// Refusal is a manifest, or an entry of one, that its installer would not take on any machine.
+type Refusal struct {
+	skill.Place
+	// Entry is the text at fault, or the file's name if it is the whole.
+	Entry   string
+	Problem string
+}
+
+// Refuse notes a refusal as a failure.
+func (in *Installation) Refuse(r Refusal, reason contract.SkipReason) {
+	in.Fail(Requirement{Text: r.Entry, File: r.File, Line: r.Line}, &Problem{Reason: reason, Detail: r.Problem})
+}
+
 // Failure is a dependency that could not be installed.
 type Failure struct {
 	contract.Skipped

@@ -26,6 +26,8 @@ type Invocation struct {
 	Script string
 	// Launcher is the interpreter, or "" if the script is called directly.
 	Launcher string
+	// Lead has the words before the script: every launcher, with its options.
+	Lead []string
 	// Module is set if the script is named as a module. If there is a folder in its place, Main in that is run.
 	Module bool
 	Main   string
@@ -35,18 +37,21 @@ type Invocation struct {
 
 // launcherValueOptions take a value, whichever launcher they are given to.
 var launcherValueOptions = []string{
-	"-W", "-X", "-n", "-o", "-p", "-r", "--directory", "--env-file", "--extra", "--group", "--import", "--index",
-	"--loader", "--name", "--project", "--python", "--require", "--with", "--with-requirements",
+	"-W", "-X", "-n", "-o", "-p", "-r", "-w", "--cache-dir", "--default-index", "--directory", "--env-file",
+	"--exclude-newer", "--extra", "--extra-index-url", "--find-links", "--group", "--import", "--index", "--index-url",
+	"--loader", "--name", "--package", "--project", "--python", "--require", "--with", "--with-editable",
+	"--with-requirements",
 }
 
 // Invocation returns the script that a command runs, if it runs one.
 // Launchers may follow one another, as in "uv run python a.py".
 func (set Set) Invocation(c shell.Command) (Invocation, bool) {
 	var call Invocation
-	args := shell.Unwrap(c.Args)
-	for len(args) > 0 {
+	words := shell.Unwrap(c.Args)
+	for args := words; len(args) > 0; {
 		launcher, rest := set.launcherOf(args)
 		if launcher == nil {
+			call.Lead = words[:len(words)-len(args)]
 			call.Script = args[0]
 			call.Args = args[1:]
 			return call, strings.Contains(call.Script, "/") || path.Ext(call.Script) != ""
@@ -57,6 +62,7 @@ func (set Set) Invocation(c shell.Command) (Invocation, bool) {
 			hasValue := len(args) > 1
 			switch {
 			case option == "-m" && hasValue && launcher.Module != nil:
+				call.Lead = words[:len(words)-len(args)+1]
 				call.Module = true
 				call.Script, call.Main = launcher.Module(args[1])
 				call.Args = args[2:]
@@ -74,6 +80,7 @@ func (set Set) Invocation(c shell.Command) (Invocation, bool) {
 // launcherOf returns the launcher that args start with, if any, and the words after it.
 func (set Set) launcherOf(args []string) (*Launcher, []string) {
 	name := path.Base(args[0])
+	verb := 1 + leadingOptions(args[1:])
 	for _, l := range set {
 		for i := range l.Launchers {
 			launcher := &l.Launchers[i]
@@ -81,10 +88,22 @@ func (set Set) launcherOf(args []string) (*Launcher, []string) {
 			case !launcher.Program(name):
 			case launcher.Subcommand == "":
 				return launcher, args[1:]
-			case len(args) > 1 && args[1] == launcher.Subcommand:
-				return launcher, args[2:]
+			case verb < len(args) && args[verb] == launcher.Subcommand:
+				return launcher, args[verb+1:]
 			}
 		}
 	}
 	return nil, nil
+}
+
+// leadingOptions counts the words at the start of args that are options or their values.
+func leadingOptions(args []string) int {
+	n := 0
+	for n < len(args) && strings.HasPrefix(args[n], "-") {
+		if slices.Contains(launcherValueOptions, args[n]) {
+			n++
+		}
+		n++
+	}
+	return n
 }

@@ -3,6 +3,9 @@ package lint
 var undeclaredPackage = rule{name: "undeclared_package", check: func(f *facts, r *reporter) {
 	for _, imp := range f.undeclared {
 		message := imp.Package + " is imported, and the skill neither declares it nor says to install it"
+		if imp.Misplaced != "" {
+			message = imp.Package + " is imported, and " + imp.Misplaced
+		}
 		if imp.MayCome {
 			message += ", though it may come with another package"
 		}

@@ -27,11 +27,13 @@ func (npm) Install(ctx context.Context, request *lang.InstallRequest, result *la
 		return nil
 	}
 	manifest := lang.Requirement{Text: PackageJSON, File: PackageJSON}
-	dependencies, err := readDependencies(s, PackageJSON)
-	if err != nil {
-		result.Fail(manifest, &lang.Problem{Reason: contract.SkipNpmFailed, Detail: err.Error()})
+	m := readManifest(s, PackageJSON)
+	if m.refusal != nil {
+		result.Refuse(*m.refusal, contract.SkipNpmFailed)
+		return nil
 	}
-	if len(dependencies) == 0 && !hasWorkspaces(s) {
+	dependencies := m.dependencies
+	if len(dependencies) == 0 && !m.hasWorkspaces {
 		return nil
 	}
 

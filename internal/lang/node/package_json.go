@@ -16,6 +16,8 @@ import (
 // PackageJSON is the name of Node's manifest.
 const PackageJSON = "package.json"
 
+const pnpmWorkspace = "pnpm-workspace.yaml"
+
 // npm is Node's lang.Ecosystem.
 type npm struct{}
 
@@ -25,8 +27,7 @@ func (npm) Declared(s *skill.Skill) lang.Mentions {
 		if path.Base(name) != PackageJSON || skill.IsSample(name) {
 			continue
 		}
-		dependencies, _ := readDependencies(s, name) // Install reports a fault in the one that it uses
-		for _, d := range dependencies {
+		for _, d := range readManifest(s, name).dependencies {
 			mentions.Packages = append(mentions.Packages, d.Requirement)
 		}
 	}
@@ -48,43 +49,69 @@ func (npm) InInstall(_ string, arguments []lang.Argument) lang.Mentions {
 // dependency is an entry of a package.json.
 type dependency struct {
 	lang.Requirement
-	version string
+	version        string
+	forDevelopment bool
 }
 
-// readDependencies returns what "npm install" would install for a published package.json.
-func readDependencies(s *skill.Skill, file string) ([]dependency, error) {
-	text, err := s.Read(file)
+// manifest is a published package.json.
+type manifest struct {
+	// dependencies are what "npm install" would install for it.
+	dependencies []dependency
+	// selfName is the name by which the files below it may import it, if they may.
+	selfName      string
+	hasWorkspaces bool
+	// refusal says why no installer would take it.
+	refusal *lang.Refusal
+}
+
+func (m *manifest) answersTo(name string) bool { return name == m.selfName }
+
+// packageFile is a package.json as far as installers care. They pass over a group that is no object.
+type packageFile struct {
+	Name                                                                  any
+	Exports, Workspaces                                                   json.RawMessage
+	Dependencies, DevDependencies, OptionalDependencies, PeerDependencies json.RawMessage
+}
+
+func readManifest(s *skill.Skill, name string) *manifest {
+	m := &manifest{}
+	refuse := func(line int, problem string) *manifest {
+		m.refusal = &lang.Refusal{Place: skill.Place{File: name, Line: line}, Entry: name, Problem: problem}
+		return m
+	}
+	text, err := s.Read(name)
 	if err != nil {
-		return nil, err
+		return refuse(1, err.Error())
 	}
-	if !json.Valid([]byte(text)) {
+	var file packageFile
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &file)); ok {
 		problems, _ := contract.Decode(text, new(struct{}))
-		return nil, errors.New(problems[0])
+		return refuse(excerpt.LineAt(text, max(0, int(syntax.Offset)-1)), append(problems, syntax.Error())[0])
 	}
-	var groups struct {
-		Dependencies, DevDependencies, OptionalDependencies, PeerDependencies map[string]string
+	if file.Exports != nil {
+		m.selfName, _ = file.Name.(string)
 	}
-	if err := json.Unmarshal([]byte(text), &groups); err != nil {
-		return nil, err
-	}
-	versions := map[string]string{}
-	maps.Copy(versions, groups.PeerDependencies)
-	maps.Copy(versions, groups.DevDependencies)
-	maps.Copy(versions, groups.OptionalDependencies)
-	maps.Copy(versions, groups.Dependencies)
+	m.hasWorkspaces = file.Workspaces != nil || s.Has(path.Join(path.Dir(name), pnpmWorkspace))
 
-	var dependencies []dependency
-	for _, name := range slices.Sorted(maps.Keys(versions)) {
-		line := excerpt.LineOf(text, `"`+name+`"`)
-		requirement := lang.Requirement{Text: name + "@" + versions[name], Name: name, File: file, Line: line}
-		dependencies = append(dependencies, dependency{requirement, versions[name]})
+	found := map[string]dependency{}
+	// A later group overrides an earlier one.
+	groups := []json.RawMessage{file.PeerDependencies, file.DevDependencies, file.Dependencies, file.OptionalDependencies}
+	for i, group := range groups {
+		var versions map[string]any
+		_ = json.Unmarshal(group, &versions)
+		for _, key := range slices.Sorted(maps.Keys(versions)) {
+			line := excerpt.LineOf(text, `"`+key+`"`)
+			version, ok := versions[key].(string)
+			if !ok {
+				return refuse(line, "the version of "+key+" is not a string")
+			}
+			requirement := lang.Requirement{Text: key + "@" + version, Name: key, File: name, Line: line}
+			requirement.Conditional = i == len(groups)-1
+			found[key] = dependency{Requirement: requirement, version: version, forDevelopment: i == 1}
+		}
 	}
-	return dependencies, nil
-}
-
-// hasWorkspaces reports whether the root package.json names further packages to install.
-func hasWorkspaces(s *skill.Skill) bool {
-	var file struct{ Workspaces json.RawMessage }
-	text, _ := s.Read(PackageJSON)
-	return json.Unmarshal([]byte(text), &file) == nil && file.Workspaces != nil
+	for _, key := range slices.Sorted(maps.Keys(found)) {
+		m.dependencies = append(m.dependencies, found[key])
+	}
+	return m
 }

@@ -2,15 +2,13 @@ package node
 
 import (
 	"fmt"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
-	"skill-publish-verify/internal/sys/disk"
 )
 
 const modulesDir = "node_modules"
@@ -41,61 +39,32 @@ func DeclareFix(name string) string {
 }
 
 func (npm) Undeclared(survey *lang.Survey) []lang.Undeclared {
-	var launched []string
-	for _, script := range survey.Scripts {
-		if len(script.Launchers) == 0 {
-			continue
-		}
-		if installsOnDemand(survey.Skill, script) {
-			return nil
-		}
-		launched = append(launched, script.Name)
-	}
-	run := survey.AlwaysLoaded(launched...)
-
-	var undeclared []lang.Undeclared
+	// Most skills import only what is built in, and need no supplier.
+	supplier := sync.OnceValue(func() *supplier { return newSupplier(survey) })
+	var all []lang.Undeclared
 	for _, script := range survey.Scripts {
 		if strings.HasSuffix(script.Name, ".min.js") || strings.HasSuffix(script.Name, ".d.ts") {
 			continue
 		}
 		for _, imp := range script.Source.Imports {
 			name := PackageOf(imp.Name)
-			if name == "" || isSupplied(survey, name) {
+			if name == "" || imp.Optional || slices.Contains(builtIn, name) {
 				continue
 			}
-			undeclared = append(undeclared, lang.Undeclared{
-				Kind:    finding.UndeclaredNodePackage,
-				Place:   skill.Place{File: script.Name, Line: imp.Line},
-				Package: name,
-				Certain: imp.Unconditional() && run[script.Name] && !mayBeSupplied(survey, script, name),
-				Fix:     DeclareFix(name),
+			origin := supplier().origin(script.Name, name)
+			if origin.Supply == lang.Supplied {
+				continue
+			}
+			all = append(all, lang.Undeclared{
+				Kind:      finding.UndeclaredNodePackage,
+				Place:     skill.Place{File: script.Name, Line: imp.Line},
+				Package:   name,
+				Misplaced: origin.Misplaced,
+				Certain: origin.Supply == lang.Unsupplied && !origin.Local && imp.Unconditional() &&
+					supplier().alwaysLoads(script),
+				Fix: origin.Fix,
 			})
 		}
 	}
-	return undeclared
-}
-
-// installsOnDemand reports whether a script is run by bun or deno, which fetch what it imports.
-func installsOnDemand(s *skill.Skill, script *lang.Script) bool {
-	runners := strings.Join(script.Launchers, " ") + " " + s.Shebang(script.Name)
-	return strings.Contains(runners, "bun") || strings.Contains(runners, "deno")
-}
-
-func isSupplied(survey *lang.Survey, name string) bool {
-	if slices.Contains(builtIn, name) || survey.Promised().Has(name) {
-		return true
-	}
-	return survey.Installed && disk.Exists(filepath.Join(survey.Skill.Dir, modulesDir, name))
-}
-
-// mayBeSupplied reports whether a name may be a path that a TypeScript project
-// has aliased, or may come with a promised package, as playwright-core does with playwright.
-func mayBeSupplied(survey *lang.Survey, script *lang.Script, name string) bool {
-	if path.Ext(script.Name) == ".ts" && survey.Skill.Has("tsconfig.json") && survey.Skill.Has(name) {
-		return true
-	}
-	return slices.ContainsFunc(survey.Promised().Packages, func(r lang.Requirement) bool {
-		family, _, _ := strings.Cut(r.Name, "/")
-		return strings.HasPrefix(name, family)
-	})
+	return all
 }

@@ -18,13 +18,20 @@ const (
 	sourceNone        = "none"
 )
 
-const requirementsTxt = "requirements.txt"
+const (
+	requirementsTxt = "requirements.txt"
+	pyprojectToml   = "pyproject.toml"
+)
 
 // manifest is one list of dependencies.
 type manifest struct {
 	// source is a path in the skill, sourceFrontmatter or sourceNone.
 	source       string
 	requirements []lang.Requirement
+	// table is the table of a pyproject.toml that holds them, if it has one.
+	table string
+	// included are the further files that it has an installer read.
+	included []string
 	// options are the lines of a requirements file that say where and how to look for packages.
 	options []string
 	// others are the entries that are not packages.
@@ -80,7 +87,7 @@ func manifests(s *skill.Skill) []*manifest {
 			all = append(all, readRequirements(s, name))
 		}
 	}
-	for _, name := range filesNamed(s, "pyproject.toml") {
+	for _, name := range filesNamed(s, pyprojectToml) {
 		all = append(all, readPyproject(s, name))
 	}
 	return all

@@ -33,7 +33,7 @@ func (pip) Declared(s *skill.Skill) lang.Mentions {
 
 func (pip) InFile(s *skill.Skill, name string) lang.Mentions {
 	switch base := path.Base(name); {
-	case hasExtension(name):
+	case hasExtension(name), hasPythonShebang(s, name):
 		return inScript(s, name)
 	case isRequirementsFile(name):
 		return lang.Mentions{Packages: readRequirements(s, name).requirements}
@@ -47,7 +47,10 @@ func (pip) InFile(s *skill.Skill, name string) lang.Mentions {
 }
 
 func inScript(s *skill.Skill, name string) lang.Mentions {
-	mentions := lang.Mentions{Packages: scriptDependencies(s, name)}
+	var mentions lang.Mentions
+	if block := readBlock(s, name); block != nil {
+		mentions.Packages = block.requirements
+	}
 	if head := s.Head(name, headBytes); strings.Contains(head, "install") {
 		mentions.Prose = selfInstall().FindAllString(head, -1)
 	}
@@ -94,10 +97,16 @@ func (pip) InInstall(text string, arguments []lang.Argument) lang.Mentions {
 // PromisesSource reports whether the skill in dir promises a package by where
 // it comes from: a repository, or a folder of its own.
 func PromisesSource(promised lang.Promised, source, dir string) bool {
-	return source != "" && slices.ContainsFunc(promised.Packages, func(r lang.Requirement) bool {
-		if !strings.Contains(r.Text, "://") {
-			return r.Name == "" && disk.Within(dir, source)
-		}
+	return slices.ContainsFunc(promised.Packages, func(r lang.Requirement) bool { return comesFrom(r, source, dir) })
+}
+
+// comesFrom reports whether a requirement of the skill in dir names a package's source.
+func comesFrom(r lang.Requirement, source, dir string) bool {
+	switch {
+	case source == "":
+		return false
+	case strings.Contains(r.Text, "://"):
 		return strings.Contains(r.Text, strings.TrimSuffix(source, ".git"))
-	})
+	}
+	return r.Name == "" && disk.Within(dir, source)
 }

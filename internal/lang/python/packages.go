@@ -31,15 +31,18 @@ var metadataFiles = map[string]string{".dist-info": "METADATA", ".egg-info": "PK
 
 // Installed returns what is in a job's venv, by normalised name. It reads the
 // metadata itself: the venv's own code is not to be trusted to tell.
-func Installed(toolchain lang.Toolchain) map[string]Package {
-	entries, _ := os.ReadDir(toolchain.PackageDir)
+func Installed(toolchain lang.Toolchain) map[string]Package { return packagesIn(toolchain.PackageDir) }
+
+// packagesIn returns the packages that an installer has put in a directory, by normalised name.
+func packagesIn(dir string) map[string]Package {
+	entries, _ := os.ReadDir(dir)
 	packages := map[string]Package{}
 	for _, entry := range entries {
 		metadata, ok := metadataFiles[filepath.Ext(entry.Name())]
 		if !ok {
 			continue
 		}
-		if p := readPackage(filepath.Join(toolchain.PackageDir, entry.Name()), metadata); p.Name != "" {
+		if p := readPackage(filepath.Join(dir, entry.Name()), metadata); p.Name != "" {
 			packages[lang.Normalize(p.Name)] = p
 		}
 	}
@@ -118,6 +121,20 @@ func (p Package) Source() string {
 	var direct struct{ URL string }
 	_ = disk.ReadJSON(filepath.Join(p.info, "direct_url.json"), &direct) // most have none
 	return cmp.Or(disk.PathInURL(direct.URL), direct.URL)
+}
+
+// owns reports whether the package installed a file or a directory, given by its path from site-packages.
+func (p Package) owns(name string) bool {
+	recorded := false
+	for path := range p.files() {
+		if path == name || strings.HasPrefix(path, name+"/") {
+			return true
+		}
+		recorded = true
+	}
+	// An egg has no record of its files, and nor has a package of the system.
+	top, _, _ := strings.Cut(name, "/")
+	return !recorded && slices.Contains(p.Modules(), TopLevel(top))
 }
 
 // files yields the paths that the package installed, relative to site-packages.

@@ -13,8 +13,15 @@ import (
 	"skill-publish-verify/internal/sys/excerpt"
 )
 
+// Tables of a pyproject.toml.
+const (
+	projectTable = "[project]"
+	poetryTable  = "[tool.poetry.dependencies]"
+)
+
 type pyproject struct {
 	Project struct {
+		Name         string   `toml:"name"`
 		Dependencies []string `toml:"dependencies"`
 	} `toml:"project"`
 	Tool struct {
@@ -45,6 +52,9 @@ func readPyproject(s *skill.Skill, name string) *manifest {
 		return m
 	}
 	placeOf := func(part string) skill.Place { return skill.Place{File: name, Line: excerpt.LineOf(text, part)} }
+	if project.Project.Name != "" || project.Project.Dependencies != nil {
+		m.table = projectTable
+	}
 	for _, entry := range project.Project.Dependencies {
 		m.add(entry, placeOf(entry))
 	}
@@ -58,6 +68,9 @@ func readPyproject(s *skill.Skill, name string) *manifest {
 		return m
 	}
 	poetry := project.Tool.Poetry.Dependencies
+	if poetry != nil {
+		m.table = poetryTable
+	}
 	for _, distribution := range slices.Sorted(maps.Keys(poetry)) {
 		version, optional := poetryEntry(poetry[distribution])
 		if distribution != "python" && !optional {

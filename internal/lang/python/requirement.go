@@ -31,6 +31,9 @@ func ParseRequirement(text string) (lang.Requirement, bool) {
 		if match := eggName().FindStringSubmatch(r.Text); match != nil {
 			r.Name = lang.Normalize(match[1] + match[2])
 		}
+		if _, extras, ok := strings.Cut(r.Text, "["); ok {
+			r.Extras = splitExtras(strings.TrimSuffix(extras, "]"))
+		}
 		return r, true
 	}
 	match := namedRequirement().FindStringSubmatch(r.Text)
@@ -39,12 +42,17 @@ func ParseRequirement(text string) (lang.Requirement, bool) {
 	}
 	r.Name = lang.Normalize(match[1])
 	r.Conditional = strings.Contains(match[3], ";")
-	for extra := range strings.SplitSeq(match[2], ",") {
+	r.Extras = splitExtras(match[2])
+	return r, true
+}
+
+func splitExtras(list string) (extras []string) {
+	for extra := range strings.SplitSeq(list, ",") {
 		if name := strings.TrimSpace(extra); name != "" {
-			r.Extras = append(r.Extras, lang.Normalize(name))
+			extras = append(extras, lang.Normalize(name))
 		}
 	}
-	return r, true
+	return extras
 }
 
 // versionSpec turns the version in a name-to-version table into a specifier.

@@ -54,6 +54,9 @@ func (r requirementsReader) read(name string) error {
 	if err != nil {
 		return err
 	}
+	if name != r.source {
+		r.included = append(r.included, name)
+	}
 	for number, line := range logicalLines(text) {
 		at := skill.Place{File: name, Line: number}
 		if !strings.HasPrefix(line, "-") {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/lazy"
@@ -28,7 +27,8 @@ func scriptMetadata(s *skill.Skill, name string) string {
 	return before + strings.ReplaceAll("\n"+head[at[2]:at[3]], "\n#", "\n")
 }
 
-func scriptDependencies(s *skill.Skill, name string) []lang.Requirement {
+// readBlock reads a script's PEP 723 block. It returns nil if there is none.
+func readBlock(s *skill.Skill, name string) *manifest {
 	text := scriptMetadata(s, name)
 	if text == "" {
 		return nil
@@ -41,5 +41,8 @@ func scriptDependencies(s *skill.Skill, name string) []lang.Requirement {
 	for _, entry := range block.Dependencies {
 		m.add(entry, skill.Place{File: name, Line: excerpt.LineOf(text, entry)})
 	}
-	return m.requirements
+	for i := range m.requirements {
+		m.requirements[i].Inline = true
+	}
+	return m
 }

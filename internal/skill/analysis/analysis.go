@@ -76,14 +76,18 @@ func (a *Analysis) Survey(l *lang.Language) *lang.Survey { return a.surveys[l] }
 
 func (a *Analysis) survey() {
 	documented := map[string]bool{}
+	launches := sync.OnceValue(a.launches)
+	instructions := sync.OnceValue(a.instructions)
 	a.surveys = map[*lang.Language]*lang.Survey{}
 	for _, l := range languages.All {
 		a.surveys[l] = &lang.Survey{
-			Sources:    a.Sources,
-			Documented: documented,
-			Promised:   func() lang.Promised { return a.Needs().For(l) },
-			Toolchain:  a.Sources.Toolchains[l],
-			Installed:  a.Installed,
+			Sources:      a.Sources,
+			Documented:   documented,
+			Promised:     func() lang.Promised { return a.Needs().For(l) },
+			Launches:     launches,
+			Instructions: instructions,
+			Toolchain:    a.Sources.Toolchains[l],
+			Installed:    a.Installed,
 		}
 	}
 	for _, script := range a.Scripts {
@@ -93,6 +97,18 @@ func (a *Analysis) survey() {
 			survey.Scripts = append(survey.Scripts, script)
 		}
 	}
+}
+
+func (a *Analysis) instructions() string {
+	var all strings.Builder
+	all.WriteString(a.Documents())
+	for _, script := range a.Scripts {
+		if script.Documented && script.IsShell() {
+			text, _ := a.Skill.Read(script.Name)
+			all.WriteString(text + "\n")
+		}
+	}
+	return all.String()
 }
 
 func readDocuments(s *skill.Skill) string {

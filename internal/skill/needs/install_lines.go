@@ -81,6 +81,8 @@ func (found arguments) add(c shell.Command, argument lang.Argument) {
 	if !ok {
 		return
 	}
+	argument.Installer = c.Args[0]
+	argument.Inline = install.Runs
 	for _, i := range install.Packages {
 		argument.Text = c.Args[i]
 		found[install.Language] = append(found[install.Language], argument)

@@ -1,0 +1,193 @@
+package node
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/sys/shell"
+)
+
+// fetchers are the launchers that fetch whatever a script imports.
+var fetchers = []string{"bun", "bunx", "deno"}
+
+// supplier knows where the imports of each of a skill's files could come from.
+type supplier struct {
+	*lang.Survey
+	entries []lang.Entry
+
+	// These remember their answers.
+	promisedTo func(file string) lang.Promised
+	manifest   func(name string) *manifest
+	installed  func(dir string) installedPackage
+}
+
+func newSupplier(survey *lang.Survey) *supplier {
+	s := &supplier{Survey: survey, entries: survey.Entries(fetchers...), installed: lazy.Map(readInstalled)}
+	s.manifest = lazy.Map(func(name string) *manifest { return readManifest(survey.Skill, name) })
+	s.promisedTo = lazy.Map(func(file string) lang.Promised {
+		above := s.manifestsAbove(file)
+		// Workspaces share the node_modules at their top.
+		shared := slices.ContainsFunc(above, func(name string) bool { return s.manifest(name).hasWorkspaces })
+		return survey.Promised().Without(func(r lang.Requirement) bool {
+			return path.Base(r.File) == PackageJSON && !shared && !slices.Contains(above, r.File)
+		})
+	})
+	return s
+}
+
+// manifestsAbove returns the package.json files whose packages Node finds from a file, the nearest first.
+func (s *supplier) manifestsAbove(file string) (names []string) {
+	for dir := range lang.FoldersAbove(file) {
+		if name := path.Join(dir, PackageJSON); s.Skill.Has(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// origin says where a file should get a package from.
+func (s *supplier) origin(file, name string) lang.Origin {
+	origin := lang.Origin{Name: name, Supply: s.supplies(file, name)}
+	// A TypeScript project may give one of its folders a name.
+	origin.Local = path.Ext(file) == ".ts" && s.Skill.Has("tsconfig.json") && s.Skill.Has(name)
+	home := append(s.manifestsAbove(file), PackageJSON)[0]
+	where := "the skill's folder"
+	if home != PackageJSON {
+		where = path.Dir(home) + "/"
+	}
+	origin.Fix = fmt.Sprintf("Run `npm install --prefix . %s` in %s, and publish the package.json", name, where)
+	if s.Skill.Has(home) {
+		origin.Fix = fmt.Sprintf("Run `npm install %s` in %s, which adds it to %s", name, where, home)
+	}
+	if !isMentioned(s.Survey) {
+		origin.Fix += fmt.Sprintf("; then say in SKILL.md to run `%s`", installCommand(home))
+	}
+	origin.Fix += "."
+	for _, r := range s.Promised().Packages {
+		if r.Name == name && origin.Supply != lang.Supplied {
+			origin.Misplaced = fmt.Sprintf("%s names it, but Node looks only in the folders above %s", r.File, file)
+		}
+	}
+	return origin
+}
+
+func (s *supplier) supplies(file, name string) lang.Supply {
+	promised := s.promisedTo(file)
+	isOwn := func(manifest string) bool { return s.manifest(manifest).answersTo(name) }
+	if promised.Has(name) || s.isFetched(file) || slices.ContainsFunc(s.manifestsAbove(file), isOwn) {
+		return lang.Supplied
+	}
+	from := filepath.Join(s.Skill.Dir, file)
+	if s.Installed && s.brought(file, from)[name] && locate(name, from) != "" {
+		return lang.Supplied
+	}
+	// It may come with a promised package, as playwright-core does with playwright.
+	mayBring := func(r lang.Requirement) bool {
+		family, _, _ := strings.Cut(r.Name, "/")
+		return strings.HasPrefix(name, family) && (!s.Installed || locate(r.Name, from) == "")
+	}
+	if slices.ContainsFunc(promised.Packages, mayBring) {
+		return lang.MaybeSupplied
+	}
+	return lang.Unsupplied
+}
+
+// isFetched reports whether each script that may load a file can be started by one of the fetchers.
+// A file that no known script loads is taken to be started as the others are.
+func (s *supplier) isFetched(file string) bool {
+	loaders := slices.DeleteFunc(slices.Clone(s.entries), func(e lang.Entry) bool { return !e.Maybe[file] })
+	if len(loaders) == 0 && !lang.DirectLaunch(s.Skill, file).Through("node") {
+		loaders = s.entries
+	}
+	return len(loaders) > 0 && !slices.ContainsFunc(loaders, needsInstall)
+}
+
+func needsInstall(e lang.Entry) bool {
+	return !slices.ContainsFunc(e.Launches, func(l lang.Launch) bool { return l.Through(fetchers...) })
+}
+
+// alwaysLoads reports whether following the documents is sure to have Node load a script.
+func (s *supplier) alwaysLoads(script *lang.Script) bool {
+	return slices.ContainsFunc(s.entries, func(e lang.Entry) bool {
+		return len(e.Launchers) > 0 && e.Always[script.Name] && needsInstall(e)
+	})
+}
+
+// brought returns the names of all that a file's promised packages need, as they are installed above a path.
+func (s *supplier) brought(file, from string) map[string]bool {
+	var queue []string
+	promised := s.promisedTo(file)
+	for _, r := range promised.Packages {
+		queue = append(queue, locate(r.Name, from))
+	}
+	for _, name := range promised.Listed {
+		queue = append(queue, locate(name, from))
+	}
+	names := map[string]bool{}
+	for visited := map[string]bool{"": true}; len(queue) > 0; queue = queue[1:] {
+		if visited[queue[0]] {
+			continue
+		}
+		visited[queue[0]] = true
+		p := s.installed(queue[0])
+		for _, name := range p.needs {
+			names[name] = true
+		}
+		queue = append(queue, p.neighbours...)
+	}
+	return names
+}
+
+// installedPackage has the names of what a package depends on, and the folders of those that are installed.
+type installedPackage struct{ needs, neighbours []string }
+
+func readInstalled(dir string) installedPackage {
+	var file struct{ Dependencies, OptionalDependencies, PeerDependencies map[string]string }
+	name := filepath.Join(dir, PackageJSON)
+	_ = disk.ReadJSON(name, &file) // a package that cannot be read brings nothing
+	var p installedPackage
+	for _, group := range []map[string]string{file.Dependencies, file.OptionalDependencies, file.PeerDependencies} {
+		p.needs = slices.AppendSeq(p.needs, maps.Keys(group))
+	}
+	for _, need := range p.needs {
+		p.neighbours = append(p.neighbours, locate(need, name))
+	}
+	return p
+}
+
+// locate returns the real folder in which Node finds a package for a file, or "".
+func locate(name, from string) string {
+	for dir := range lang.FoldersAbove(from) {
+		if found, err := filepath.EvalSymlinks(filepath.Join(dir, modulesDir, name)); err == nil {
+			return found
+		}
+	}
+	return ""
+}
+
+// installsManifest matches the commands that install a package.json without naming it.
+var installsManifest = lazy.Regexp(`(?m)\b(?:npm|pnpm|yarn|bun|deno)(?: +(?:--prefix|--dir|--cwd|-C)[ =]\S+| +-\S+)*` +
+	` +(?:install|i|ci)\b(?: +(?:--prefix|--dir|--cwd|-C|--omit)[ =]\S+| +-[^g\s]\S*)*` +
+	`(?: *(?:$|[^\w\s@./-]|\d>|\.(?:\s|$))| +(?:in|first|once|to|from|before|inside|there|and|if)\b)|` +
+	`(?:^|\x60|&& )yarn *(?:$|\x60|&&)`)
+
+// isMentioned reports whether the documents lead a user to a package.json, by its name or by an installer's command.
+func isMentioned(survey *lang.Survey) bool {
+	text := survey.Instructions()
+	return strings.Contains(text, PackageJSON) || installsManifest().MatchString(text)
+}
+
+// installCommand returns what a user runs, in the skill's folder, to install a package.json.
+func installCommand(manifest string) string {
+	if manifest == PackageJSON {
+		return "npm install"
+	}
+	return "npm install --prefix " + shell.Quote(path.Dir(manifest))
+}

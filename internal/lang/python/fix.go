@@ -1,0 +1,151 @@
+package python
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/shell"
+)
+
+// fix tells a maintainer how to get a module's distribution into each of some pools.
+func (s *supplier) fix(pools []*pool, module, distribution string, known bool) string {
+	// A name that the skill already uses is better than a guess.
+	if r, ok := s.namedElsewhere(module); ok {
+		distribution = r.Text
+		known = true
+	}
+	var steps []string
+	for _, p := range pools {
+		if step := s.addTo(p, distribution) + "."; !slices.Contains(steps, step) {
+			steps = append(steps, step)
+		}
+	}
+	fix := strings.Join(steps, " ")
+	if !known {
+		return "If the module is your own, ship it with the skill. " +
+			"If it is a package, check its name on the index, then: " + fix
+	}
+	return fix
+}
+
+func (s *supplier) addTo(p *pool, distribution string) string {
+	script := p.launch.Script
+	switch {
+	case p.home != nil && p.home.source == script:
+		return fmt.Sprintf("Add `%q` to `dependencies` in the `# /// script` block of %s", distribution, script)
+	case p.uv == nil && s.blockWouldDo(p):
+		return fmt.Sprintf("In %s, start %s with `uv run --script` in place of `%s`",
+			p.launch.File, script, strings.Join(p.launch.Lead, " "))
+	case p.home != nil:
+		return s.addToManifest(p.home, distribution)
+	case p.uv == nil:
+		return fmt.Sprintf("Create requirements.txt beside SKILL.md with the line `%s`", distribution) +
+			s.andDocument(&manifest{source: requirementsTxt})
+	case p.uv.readsBlock && len(p.Packages) == 0 && !s.suppliesAny(p):
+		return fmt.Sprintf("Add `%q` to `dependencies` in a block at the top of %s, after any #! line: "+
+			"`# /// script`, `# dependencies = [%[1]q]`, `# ///`", distribution, script)
+	}
+	return fmt.Sprintf("In %s, add `--with %s` to each `uv run` of %s",
+		p.launch.File, shell.Quote(distribution), script)
+}
+
+func (s *supplier) addToManifest(m *manifest, distribution string) string {
+	switch {
+	case m.source == sourceFrontmatter:
+		return fmt.Sprintf("Add `%s` to `dependencies` in the frontmatter of SKILL.md", distribution)
+	case m.table == poetryTable:
+		name := leadingName().FindString(distribution)
+		return fmt.Sprintf("Add the line `%q = \"*\"` under %s in %s", name, m.table, m.source) + s.andDocument(m)
+	case m.table == projectTable && m.included == nil:
+		return fmt.Sprintf("Add `%q` to `dependencies` under %s in %s", distribution, m.table, m.source) +
+			s.andDocument(m)
+	case m.table == projectTable:
+		return fmt.Sprintf("Add the line `%s` to %s", distribution, m.included[0]) + s.andDocument(m)
+	}
+	return fmt.Sprintf("Add the line `%s` to %s", distribution, m.source) + s.andDocument(m)
+}
+
+// andDocument ends a fix with the install line that the skill lacks for a manifest, if it lacks one.
+func (s *supplier) andDocument(m *manifest) string {
+	if isMentioned(s.Survey, m) {
+		return ""
+	}
+	return fmt.Sprintf(", and say in SKILL.md to run `%s`", installCommand(m))
+}
+
+// blockWouldDo reports whether a script that plain Python runs has a block with all that it needs.
+func (s *supplier) blockWouldDo(p *pool) bool {
+	block := readBlock(s.Skill, p.launch.Script)
+	// A #! line would need more than another launcher.
+	if block == nil || len(block.faults) > 0 || p.launch.File == p.launch.Script || slices.Contains(p.launch.Lead, "-m") {
+		return false
+	}
+	own := &pool{Promised: lang.Promised{Packages: block.requirements}}
+	return !slices.ContainsFunc(s.modulesNeededBy(p.launch.Script), func(module string) bool {
+		return s.supplies(own, module) != lang.Supplied
+	})
+}
+
+// suppliesAny reports whether a script gets any module from a pool, and so would lose it to a new block.
+func (s *supplier) suppliesAny(p *pool) bool {
+	return slices.ContainsFunc(s.modulesNeededBy(p.launch.Script), func(module string) bool {
+		return s.supplies(p, module) != lang.Unsupplied
+	})
+}
+
+// modulesNeededBy returns the top-level modules that a script, with all that it may load, takes from packages.
+func (s *supplier) modulesNeededBy(script string) (modules []string) {
+	for file := range s.loadedBy(script) {
+		source := s.Of(file)
+		if source == nil {
+			continue
+		}
+		for _, imp := range source.Imports {
+			if needsPackage(imp) {
+				modules = append(modules, TopLevel(imp.Name))
+			}
+		}
+	}
+	return modules
+}
+
+// namedElsewhere returns an entry, anywhere in the skill, that goes by a module's name.
+func (s *supplier) namedElsewhere(module string) (lang.Requirement, bool) {
+	for _, r := range s.promised.Packages {
+		if provides(r.Name, module) && s.venv[r.Name].Name == "" || s.installs(r.Name, module) {
+			return r, !strings.HasPrefix(r.Text, "-")
+		}
+	}
+	return lang.Requirement{}, false
+}
+
+func (s *supplier) installs(name, module string) bool {
+	return s.venv[name].Name != "" && slices.Contains(s.modulesOf(name), module)
+}
+
+// misplaced says why a package that the skill names is not in the first of some pools. It is "" if none is named.
+func (s *supplier) misplaced(pools []*pool, module string) string {
+	p := pools[0]
+	r, ok := s.namedElsewhere(module)
+	if !ok || len(p.launch.Lead) == 0 || s.supplies(p, module) == lang.Supplied {
+		return ""
+	}
+	where := r.File
+	switch {
+	case r.Inline && r.Installer == "":
+		where = "the `# /// script` block of " + r.File
+	case r.Inline:
+		where = "another command"
+	case skill.IsDocument(r.File):
+		where = fmt.Sprintf("line %d of %s", r.Line, r.File)
+	}
+	command := path.Base(p.launch.Lead[0])
+	if p.uv != nil {
+		command = "uv run"
+	}
+	return fmt.Sprintf("%s names it, but %s does not get it from there under `%s`", where, p.launch.Script, command)
+}

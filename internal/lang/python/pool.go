@@ -1,0 +1,133 @@
+package python
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/internal/lang"
+)
+
+// pool is the packages that a script gets when it is started in one way.
+type pool struct {
+	lang.Promised
+	launch lang.Launch
+	// home is the manifest that a further package belongs in. It is nil if there is none yet.
+	home *manifest
+	// uv is set if the launch is by "uv run".
+	uv *uvRun
+	// modules and uninstalled split the pool into what the venv shows, and what only names can tell of.
+	modules     map[string]bool
+	uninstalled lang.Promised
+}
+
+// poolOf returns what a launch gives its script.
+func (s *supplier) poolOf(launch lang.Launch) *pool {
+	switch {
+	case launch.Through("uv"):
+		return s.uvPool(launch)
+	case len(launch.Lead) > 0 && IsInterpreter(launch.Lead[0]):
+		shared := s.promised.Without(func(r lang.Requirement) bool { return r.Inline })
+		return &pool{Promised: shared, launch: launch, home: s.sharedHome(launch.Script)}
+	}
+	return s.openPool(launch.Script)
+}
+
+// openPool returns all that a file could get, for when nothing shows how it is started.
+func (s *supplier) openPool(file string) *pool {
+	p := &pool{launch: lang.Launch{Script: file}, home: cmp.Or(readBlock(s.Skill, file), s.sharedHome(file))}
+	p.Promised = s.promised.Without(func(r lang.Requirement) bool {
+		isInBlock := r.Inline && r.Installer == ""
+		return isInBlock && !s.loadedBy(r.File)[file]
+	})
+	return p
+}
+
+func (s *supplier) uvPool(launch lang.Launch) *pool {
+	run := readUVRun(launch)
+	p := &pool{launch: launch, uv: &run}
+	if run.readsBlock {
+		p.home = readBlock(s.Skill, launch.Script)
+	}
+	switch project := run.projectOf(launch.Script, s.manifests); {
+	case p.home != nil: // a block shuts out all else
+		p.Packages = p.home.requirements
+	case project != nil:
+		p.home = project
+		// "uv add" and "uv pip install" reach the project's environment.
+		byUV := s.promised.Without(func(r lang.Requirement) bool { return r.Inline || r.Installer != "uv" })
+		p.Packages = slices.Concat(project.requirements, byUV.Packages)
+		p.Listed = slices.Sorted(slices.Values(quotedNames(s.Skill, project.source)))
+	default:
+		// uv then takes the environment that it finds, which has only what the user was told to install.
+		p.Promised = s.promised.Without(func(r lang.Requirement) bool {
+			return r.Inline || isManifest(r.File) && !s.isInstalledByDocuments(r.File)
+		})
+	}
+	p.Packages = slices.Concat(p.Packages, run.added(s.Skill))
+	return p
+}
+
+// sharedHome returns the manifest for a script that runs in the user's own environment, or nil.
+func (s *supplier) sharedHome(script string) *manifest {
+	usable := slices.DeleteFunc(slices.Clone(s.manifests), func(m *manifest) bool {
+		return strings.HasSuffix(m.source, pyprojectToml) && m.table == ""
+	})
+	if len(usable) == 0 {
+		return nil
+	}
+	return cmp.Or(nearest(usable, script), usable[0])
+}
+
+// supplies says how surely a pool has a top-level module.
+func (s *supplier) supplies(p *pool, module string) lang.Supply {
+	if p.modules == nil {
+		p.modules = map[string]bool{}
+		for name := range s.accounted(p, s.venv) {
+			for _, module := range s.modulesOf(name) {
+				p.modules[module] = true
+			}
+		}
+		p.uninstalled = p.Without(Among(s.venv))
+	}
+	if p.modules[module] {
+		return lang.Supplied
+	}
+	return Supplies(p.uninstalled, module)
+}
+
+// comesWithVenv is for the packages that no skill has to ask for.
+var comesWithVenv = lang.OneOf("pip", "setuptools", "wheel")
+
+// accounted returns the names of the installed packages that a pool has, with all that those need.
+func (s *supplier) accounted(p *pool, installed map[string]Package) map[string]bool {
+	queue := slices.Clone(p.Packages)
+	for name, found := range installed {
+		if p.Lists(name) || comesWithVenv(name) {
+			queue = append(queue, lang.Requirement{Name: name})
+		}
+		for _, r := range p.Packages {
+			if r.Name == "" && comesFrom(r, found.Source(), s.Skill.Dir) {
+				queue = append(queue, lang.Requirement{Name: name, Extras: r.Extras})
+			}
+		}
+	}
+	type part struct{ name, extra string }
+	followed := map[part]bool{}
+	names := map[string]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		r := queue[0]
+		found, ok := installed[r.Name]
+		if !ok {
+			continue
+		}
+		names[r.Name] = true
+		for _, extra := range append([]string{""}, r.Extras...) {
+			if !followed[part{r.Name, extra}] {
+				followed[part{r.Name, extra}] = true
+				queue = append(queue, found.Requires[extra]...)
+			}
+		}
+	}
+	return names
+}
