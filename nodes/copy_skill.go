@@ -17,10 +17,14 @@ import (
 	"skill-publish-verify/internal/sys/disk"
 )
 
+// outDir is there for the many documented commands that write to it.
+const outDir = "out"
+
 // copySkill copies what a new user would get, and what the user brings.
 func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
 	root := filepath.Dir(job.Dir())
-	tree, err := skill.List(ctx, s.Case.SkillDir, skill.NewIgnored(s.Case.SkillDir), root, job.Dir())
+	lister := skill.Lister{Alone: s.Options.Alone, Skip: []string{root, job.Dir()}}
+	tree, err := lister.List(ctx, s.Case.SkillDir, skill.NewIgnored(skill.Top(s.Case.SkillDir, s.Options.Alone)))
 	if _, explained := errors.AsType[*contract.Error](err); explained {
 		return nil, err
 	}
@@ -36,13 +40,20 @@ func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 			zerolog.Ctx(ctx).Warn().Msgf("%s is left out: %s", out.Path, out.Reason)
 		}
 	}
-	for _, dir := range []string{jobenv.SkillDir, inputsDir} {
+	for _, dir := range []string{jobenv.SkillDir, skill.PluginDir, inputsDir} {
 		if err := disk.RemoveAll(s.path(dir)); err != nil {
 			return nil, err
 		}
 	}
 	if err := tree.Copy(ctx, s.Case.SkillDir, s.path(jobenv.SkillDir)); err != nil {
 		return nil, copyError(s.Case.SkillDir, err)
+	}
+	if out := tree.TooLarge(); len(out) > 0 {
+		zerolog.Ctx(ctx).Warn().Msgf("the plugin is too large to copy whole; %d of its parts are left out, first %s",
+			len(out), out[0])
+	}
+	if err := os.MkdirAll(s.path(outDir), 0o755); err != nil {
+		return nil, err
 	}
 	for _, input := range s.Case.Inputs {
 		if err := copyInput(ctx, input.Source, s.path(inputsDir, input.Name), root); err != nil {
@@ -51,7 +62,8 @@ func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 	}
 	if len(s.Env.Pass) > 0 {
 		// Redacting a setting such as "sales" out of sales_report.py would hide whose traceback it is.
-		paths := s.path(jobenv.SkillDir) + "\n" + strings.Join(tree.Files, "\n")
+		dirs := []string{s.path(jobenv.SkillDir), s.path(skill.PluginDir, tree.PluginPath)}
+		paths := strings.Join(append(dirs, tree.Shipped()...), "\n")
 		s.Env.Public = paths[:min(len(paths), 64<<10)]
 	}
 	return nil, disk.WriteJSON(s.private(treeFile), tree)

@@ -18,6 +18,7 @@ type lintCmd struct {
 	Paths   []string `arg:"" name:"PATH" help:"Skills, or folders with skills below them."`
 	Ignore  []string `sep:"none" placeholder:"KIND[:SUBJECT]" help:"Drop a finding. May be repeated."`
 	Install bool     `help:"Also install each skill's declared and documented packages, to see what really imports. Installers may run a package's code."`
+	Alone   bool     `help:"Take each skill by itself, even if it ships in a plugin."`
 	SARIF   string   `placeholder:"FILE" help:"Also write the findings as SARIF 2.1.0."`
 	JSON    bool     `help:"Print an envelope."`
 
@@ -31,6 +32,7 @@ func (l *lintCmd) Run(ctx context.Context, out *console) (err error) {
 	}
 	options := lint.Options{
 		Ignore:         l.Ignore,
+		Alone:          l.Alone,
 		Install:        l.Install,
 		InstallTimeout: time.Duration(l.InstallTimeout),
 		Env:            jobenv.Options{Python: disk.ExpandHome(l.Python), Installer: l.Installer, Sandbox: l.Sandbox},

@@ -15,7 +15,7 @@ var assumedInstallPath = rule{name: "assumed_install_path", check: func(f *facts
 		if !f.HasFile(ref.Name) || homeIn(ref.Text) != nil { // other rules report those
 			continue
 		}
-		folder := strings.TrimSuffix(ref.Text, ref.Name)
+		folder := strings.TrimSuffix(ref.Text, strings.ReplaceAll(ref.Name, "../", ""))
 		r.report(problem{
 			kind:    finding.AssumedInstallPath,
 			at:      ref.Place,

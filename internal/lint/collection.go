@@ -31,6 +31,8 @@ const batchSize = 24
 type Options struct {
 	// Ignore lists findings to drop, each KIND or KIND:SUBJECT.
 	Ignore []string
+	// Alone takes each skill by itself, even if it ships in a plugin.
+	Alone bool
 	// Env names the interpreters, and with Install the installer and the sandbox too.
 	Env jobenv.Options
 	// Install builds each skill's environment below WorkRoot, to see what really imports.
@@ -51,7 +53,7 @@ func Run(ctx context.Context, paths []string, o Options) (contract.Lint, error) 
 	if err != nil {
 		return contract.Lint{}, err
 	}
-	c := collection{Options: o, toolchains: lang.Toolchains{}}
+	c := collection{Options: o, toolchains: lang.Toolchains{}, lister: &skill.Lister{Alone: o.Alone}}
 	if n := len(found.strays); n > 0 {
 		c.skip("folders that hold only a SKILL.md link which leads to no skill were passed over: "+
 			"%d, the first being %s", n, found.strays[0])
@@ -74,6 +76,7 @@ func Run(ctx context.Context, paths []string, o Options) (contract.Lint, error) 
 type collection struct {
 	Options
 	toolchains lang.Toolchains
+	lister     *skill.Lister
 	result     contract.Lint
 }
 
@@ -133,7 +136,7 @@ func (c *collection) checkBatch(ctx context.Context, targets []target, results [
 	for i, t := range targets {
 		results[i] = contract.LintedSkill{Path: t.path, Name: filepath.Base(t.dir)}
 		c.record(&results[i], func() ([]contract.Finding, error) {
-			s, findings, err := load(ctx, t)
+			s, findings, err := c.load(ctx, t)
 			if s != nil {
 				skills = append(skills, s)
 				loaded = append(loaded, &results[i])
@@ -189,8 +192,8 @@ func withoutPanic(work func() ([]contract.Finding, error)) (findings []contract.
 }
 
 // load reads a skill. If its SKILL.md is a broken link, there is only a finding.
-func load(ctx context.Context, t target) (*skill.Skill, []contract.Finding, error) {
-	tree, err := skill.List(ctx, t.dir, t.git)
+func (c *collection) load(ctx context.Context, t target) (*skill.Skill, []contract.Finding, error) {
+	tree, err := c.lister.List(ctx, t.dir, t.git)
 	if err != nil {
 		return nil, nil, unreadable(err)
 	}

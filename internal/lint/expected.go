@@ -38,6 +38,9 @@ func probableIf(condition bool) expectation {
 
 // expects judges a reference by its form and its path.
 func (f *facts) expects(ref usage.Reference) expectation {
+	if ref.File == f.Main && f.InPlugin(ref.Name) {
+		return f.expectsInPlugin(ref)
+	}
 	if ref.File != f.Main || !ref.InSkill() || !ref.Concrete() || ref.Made || ref.IsModule() {
 		return unexpected
 	}
@@ -53,6 +56,23 @@ func (f *facts) expects(ref usage.Reference) expectation {
 		return probableIf(f.looksLikeOwnScript(ref.Name))
 	}
 	return probableIf(ref.Form == usage.InProse && inConventionalDir(ref.Name))
+}
+
+// expectsInPlugin judges a path that leaves the skill for its plugin. What
+// would be an outside reference of the skill by itself weighs the same here.
+func (f *facts) expectsInPlugin(ref usage.Reference) expectation {
+	switch {
+	case ref.Foreign, ref.Made, f.made[ref.Name], ref.IsModule(), !ref.Concrete(), isUsersPath(ref):
+		return unexpected
+	case runsCode(ref):
+		return certain
+	case ref.Anchor == usage.SkillDir && ref.Form != usage.InLink:
+		if languages.All.IsCode(ref.Name) || languages.All.IsManifest(ref.Name) {
+			return certain
+		}
+		return probableIf(ref.Form == usage.AsCommand || hasExtension(ref.Name))
+	}
+	return probableIf(namesOneFile(ref))
 }
 
 func (f *facts) expectsLink(ref usage.Reference) expectation {
@@ -110,7 +130,8 @@ func inConventionalDir(name string) bool {
 
 // shouldShip reports whether a path that the skill needs is not one that a build or the user supplies.
 func (f *facts) shouldShip(name string) bool {
-	return !strings.HasPrefix(name, "../") && !f.isBuilt(name) && !f.Document(f.Main).AsksEdit(name)
+	ships := !strings.HasPrefix(name, "../") || f.InPlugin(name)
+	return ships && !f.isBuilt(name) && !f.Document(f.Main).AsksEdit(name)
 }
 
 // isBuilt reports whether a path is what an install or a build of the skill makes.

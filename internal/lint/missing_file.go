@@ -21,33 +21,58 @@ var missingFile = rule{name: "missing_file", check: func(f *facts, r *reporter) 
 
 func checkReferences(f *facts, r *reporter) {
 	for _, ref := range f.References {
-		if f.Has(ref.Name) || ref.Command != nil && ref.Command.Script != "" {
+		if ref.Anchor == usage.NoPlugin || f.Has(ref.Name) || ref.Command != nil && ref.Command.Script != "" {
 			continue
 		}
 		expected := f.expects(ref)
 		if expected == unexpected && !lacksOnlyExtension(f, ref) {
 			continue
 		}
-		// Other rules explain why a file is left out, but for the skill's tests.
-		if why := f.WhyLeftOut(ref.Name); why != "" && why != skill.OutTests || f.isBuilt(ref.Name) {
+		// Other rules explain why a file is left out, but for these reasons.
+		why := f.WhyLeftOut(ref.Name)
+		if why != "" && why != skill.OutTests && why != skill.OutEmpty || f.isBuilt(ref.Name) {
 			continue
 		}
 		near := nearest(f, r, ref.Name)
-		fix := "Add the file to the skill, or correct or remove the reference."
-		if near != "" {
-			fix = "Change it to `" + near + "`, if that is the file meant; " +
+		if near == "" && !r.flooded() {
+			near = nearestInPlugin(f, ref.Name)
+		}
+		fix := "Add the file to " + holder(f, ref.Name) + ", or correct or remove the reference."
+		switch {
+		case why == skill.OutEmpty:
+			fix = "git keeps no empty directory: commit a file such as `" + ref.Name + "/.gitkeep`."
+		case near != "":
+			fix = "Change it to `" + spelling(f, ref, near) + "`, if that is the file meant; " +
 				"otherwise add the file, or remove the reference."
 		}
 		r.report(problem{
 			kind:    finding.MissingFile,
 			at:      ref.Place,
 			subject: ref.Name,
-			message: ref.Name + " is not in the skill",
+			message: ref.Name + " is not in " + holder(f, ref.Name),
 			fix:     fix,
 			// What differs only in letter case works on the author's Mac and fails on Linux.
 			certain: expected == certain || strings.EqualFold(near, ref.Name),
 		})
 	}
+}
+
+// holder says what should have a path.
+func holder(f *facts, name string) string {
+	if f.InPlugin(name) {
+		return "the plugin"
+	}
+	return "the skill"
+}
+
+// spelling returns how to write a published file in place of a reference.
+func spelling(f *facts, ref usage.Reference, name string) string {
+	const root = "${CLAUDE_PLUGIN_ROOT}/"
+	fromTop := strings.Contains(ref.Text, "CLAUDE_PLUGIN_ROOT")
+	if fromTop || f.InPlugin(name) && !ref.Escapes() && ref.Form != usage.InLink {
+		return root + path.Join(f.PluginPath, name)
+	}
+	return name
 }
 
 // lacksOnlyExtension reports whether a command, in whichever document, means one of the skill's own scripts.
@@ -89,8 +114,8 @@ func checkLoads(f *facts, r *reporter) {
 			kind:    finding.MissingFile,
 			at:      file.at,
 			subject: file.names[0],
-			message: file.names[0] + " is loaded here, and is not in the skill",
-			fix:     "Add the file to the skill, or correct the path.",
+			message: file.names[0] + " is loaded here, and is not in " + holder(f, file.names[0]),
+			fix:     "Add the file to " + holder(f, file.names[0]) + ", or correct the path.",
 			certain: true,
 		})
 	}
@@ -115,4 +140,21 @@ func nearest(f *facts, r *reporter, name string) string {
 		}
 	}
 	return languages.All.WithExtension(f.Skill, name)
+}
+
+// nearestInPlugin returns the file that a path means if it was written from the wrong folder of the plugin, or "".
+func nearestInPlugin(f *facts, name string) string {
+	if !f.InPlugin(name) { // another skill's file of the same name is no likely match
+		if fromTop := f.Name(path.Join(f.PluginRoot, name)); f.HasFile(fromTop) {
+			return fromTop
+		}
+		return ""
+	}
+	for strings.HasPrefix(name, "../") {
+		name = name[len("../"):]
+	}
+	if found := f.FindInPlugin(name); len(found) == 1 {
+		return found[0]
+	}
+	return ""
 }

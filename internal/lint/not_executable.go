@@ -15,7 +15,8 @@ var notExecutable = rule{name: "not_executable", check: func(f *facts, r *report
 		switch {
 		case !f.IsExecutable(c.Script) && !skill.AsksChmod(f.Documents(), c.Script):
 			p.message = c.Script + " is called directly but is not executable"
-			p.fix = "Run `chmod +x " + c.Script + "` and commit that, or call it through its interpreter."
+			p.fix = "Run `chmod +x " + c.Script + "`, and in git also `git add --chmod=+x " + c.Script +
+				"`; or call it through its interpreter."
 			r.report(p)
 		case f.Shebang(c.Script) == "" && !languages.All.IsShell(c.Script): // a shell runs such a file itself
 			p.message = c.Script + " is called directly but has no #! line"

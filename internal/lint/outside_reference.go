@@ -13,14 +13,24 @@ var outsideReference = rule{name: "outside_reference", check: func(f *facts, r *
 		if ref.File != f.Main || ref.Foreign || ref.Made {
 			continue
 		}
-		runs := ref.Form == usage.AsCommand && languages.All.IsCode(ref.Name)
+		runs := runsCode(ref)
 		switch {
+		case f.InPlugin(ref.Name): // which missing_file checks
+		case ref.Anchor == usage.NoPlugin && namesOneFile(ref):
+			r.report(problem{
+				kind:    finding.OutsideReference,
+				at:      ref.Place,
+				subject: ref.Text,
+				message: ref.Text + " is in a plugin, and the skill is installed on its own",
+				fix:     "Move or copy the file into the skill, or ship the skill in the plugin that has the file.",
+				certain: runs,
+			})
 		case leavesSkill(ref, f.Folder) && namesOneFile(ref):
 			r.report(problem{
 				kind:    finding.OutsideReference,
 				at:      ref.Place,
 				subject: ref.Name,
-				message: ref.Name + " is outside the skill, which is installed on its own",
+				message: ref.Name + " is outside " + shipment(f) + ", which is installed on its own",
 				fix:     "Move or copy the file into the skill; for further reading, link to a URL.",
 				// A link is more often a "see also" than something that the work needs.
 				certain: runs,
@@ -38,10 +48,25 @@ var outsideReference = rule{name: "outside_reference", check: func(f *facts, r *
 }}
 
 func leavesSkill(ref usage.Reference, folder string) bool {
-	// A command's other arguments are the user's own files, unless they start from the skill's folder.
-	isUsers := ref.Form == usage.AsArgument && ref.Anchor != usage.SkillDir
 	comesBack := strings.HasPrefix(ref.Name, "../"+folder+"/")
-	return ref.Escapes() && !isUsers && !comesBack
+	return ref.Escapes() && !isUsersPath(ref) && !comesBack
+}
+
+// isUsersPath reports whether a path is an argument of a command that does not start from the skill's folder.
+func isUsersPath(ref usage.Reference) bool {
+	return ref.Form == usage.AsArgument && ref.Anchor != usage.SkillDir
+}
+
+func runsCode(ref usage.Reference) bool {
+	return ref.Form == usage.AsCommand && languages.All.IsCode(ref.Name)
+}
+
+// shipment says what a user installs.
+func shipment(f *facts) string {
+	if f.PluginRoot != "" {
+		return "the plugin"
+	}
+	return "the skill"
 }
 
 func namesOneFile(ref usage.Reference) bool {

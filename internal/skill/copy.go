@@ -1,7 +1,6 @@
 package skill
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,14 +65,44 @@ func install(ctx context.Context, dir, dst string, without []string) (*Tree, err
 	return tree, tree.Copy(ctx, dir, dst)
 }
 
-// Copy copies the published files from src to dst, with their modes.
+// PluginDir is the folder of a job that holds the skill's plugin.
+const PluginDir = "plugin"
+
+// Copy copies the published files from src to dst, with their modes. A plugin that has
+// more than the skill goes to PluginDir beside dst, and dst becomes a link to the skill in it.
 func (t *Tree) Copy(ctx context.Context, src, dst string) error {
+	if t.PluginPath == "" || t.PluginPath == "." {
+		return t.copy(ctx, src, dst, dst)
+	}
+	t.pack()
+	top := filepath.Join(filepath.Dir(dst), PluginDir)
+	if err := t.copy(ctx, filepath.Join(src, t.PluginRoot), top, filepath.Join(top, t.PluginPath)); err != nil {
+		return err
+	}
+	return os.Symlink(filepath.Join(PluginDir, t.PluginPath), dst)
+}
+
+// copy copies what is published below src to dst. skillDir is where that puts the skill.
+func (t *Tree) copy(ctx context.Context, src, dst, skillDir string) error {
+	var current fs.FileMode // of the entry that Skip saw last; the copy takes one at a time
 	return copy.Copy(src, dst, copy.Options{
-		Skip: func(_ os.FileInfo, from, _ string) (bool, error) {
-			name, err := filepath.Rel(src, from)
-			return !t.Has(name), cmp.Or(err, ctx.Err())
+		Skip: func(_ os.FileInfo, _, to string) (bool, error) {
+			var published bool
+			current, published = t.Mode(relative(skillDir, to))
+			return !published && to != skillDir, ctx.Err()
 		},
-		PermissionControl: WritableDirs,
+		OnSymlink: func(string) copy.SymlinkAction {
+			if current&fs.ModeSymlink == 0 {
+				return copy.Deep
+			}
+			return copy.Shallow
+		},
+		PermissionControl: func(info fs.FileInfo, to string) (func(*error), error) {
+			if info.IsDir() {
+				return WritableDirs(info, to)
+			}
+			return chmodAfter(to, current.Perm()), nil
+		},
 	})
 }
 
@@ -83,11 +112,15 @@ func WritableDirs(info fs.FileInfo, dest string) (func(*error), error) {
 	if info.IsDir() {
 		return copy.AddPermission(0o700)(info, dest)
 	}
+	return chmodAfter(dest, info.Mode().Perm()), nil
+}
+
+func chmodAfter(path string, mode fs.FileMode) func(*error) {
 	return func(reported *error) {
 		if *reported == nil {
-			*reported = os.Chmod(dest, info.Mode().Perm())
+			*reported = os.Chmod(path, mode)
 		}
-	}, nil
+	}
 }
 
 // CopyAll copies a file or a directory that the runner has prepared into a workspace, over what is there.

@@ -1,6 +1,8 @@
 package skill
 
 import (
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -48,8 +50,57 @@ var fileWord = lazy.Regexp(`[\pL\pN_./-]*\.\w+`)
 // Digest names the skill in dir by what a new user would get of it, less the
 // files for which skip, if given, is true. Its folder's name counts, and so does what is Missed.
 func (t *Tree) Digest(dir string, skip func(path string) bool) (string, error) {
-	skipped := func(name string) bool { return skip != nil && skip(filepath.Join(dir, name)) }
-	sum, err := digest.Files(dir, slices.DeleteFunc(slices.Clone(t.Files), skipped))
-	missed := slices.DeleteFunc(t.Missed(dir), func(out contract.LeftOut) bool { return skipped(out.Path) })
+	if skip == nil {
+		skip = func(string) bool { return false }
+	}
+	sum, err := t.sum(dir, skip)
+	missed := slices.DeleteFunc(t.Missed(dir), func(out contract.LeftOut) bool {
+		return skip(filepath.Join(dir, out.Path))
+	})
 	return digest.Of(filepath.Base(dir), sum, t.MainIgnored, missed), err
+}
+
+// PluginDigest names what a copy takes of the rest of the plugin. It is "" if there is no plugin.
+func (t *Tree) PluginDigest() (string, error) {
+	if t.source == nil {
+		return "", nil
+	}
+	taken, _ := t.choose()
+	sums := []string{t.PluginPath}
+	for _, name := range taken {
+		part := t.source.part(name)
+		sum, err := part.digest()
+		if err != nil {
+			return "", err
+		}
+		if sum != noFiles { // what a run leaves in the plugin, and is not published, changes nothing
+			sums = append(sums, sum)
+		}
+	}
+	return digest.Of(sums), nil
+}
+
+var noFiles, _ = digest.Files("", nil)
+
+// sum names the content and modes of the files in dir, as a copy has them.
+func (t *Tree) sum(dir string, skip func(path string) bool) (string, error) {
+	names := slices.DeleteFunc(slices.Clone(t.Files), func(name string) bool { return skip(filepath.Join(dir, name)) })
+	sum, err := digest.Files(dir, names)
+	if err != nil {
+		return "", err
+	}
+	// A copy differs from the folder where git has another mode, and where a link is followed.
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		mode := t.Entries[name]
+		if info, err := os.Lstat(path); err == nil && (info.Mode()^mode)&(fs.ModeType|0o100) == 0 {
+			continue
+		}
+		content, err := digest.File(path)
+		if err != nil {
+			return "", err
+		}
+		sum = digest.Of(sum, name, mode, content)
+	}
+	return sum, nil
 }

@@ -2,6 +2,8 @@ package skill
 
 import (
 	"context"
+	"io/fs"
+	"iter"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -12,26 +14,35 @@ import (
 	"skill-publish-verify/internal/sys/git"
 )
 
-// Ignored knows what git ignores below a directory. Only git can say, since a
-// tracked file is published whatever the patterns are. Each repository is asked
+// Ignored knows what git ignores below a directory, and the modes of what it tracks. Only git can say,
+// since a tracked file is published whatever the patterns are. Each repository is asked
 // once, however many skills it holds. It is safe for concurrent use.
 type Ignored struct {
 	root string
 	mu   sync.Mutex
-	// answers has, for each directory that git was asked in, the absolute paths that it ignores.
-	answers map[string]map[string]bool
+	// answers has an entry for each directory that git was asked in.
+	answers map[string]checkout
 }
+
+// checkout is what git says of a work tree, by absolute path. The zero value is a folder that git does not publish.
+type checkout struct {
+	ignored map[string]bool
+	// modes has the permissions that a clone gives each tracked file.
+	modes map[string]fs.FileMode
+}
+
+func (c checkout) inGit() bool { return c.modes != nil }
 
 // NewIgnored returns an Ignored for root, whose links must be resolved.
 func NewIgnored(root string) *Ignored {
-	return &Ignored{root: root, answers: map[string]map[string]bool{}}
+	return &Ignored{root: root, answers: map[string]checkout{}}
 }
 
-// around returns the ignored paths of the repository that dir is in; none if it is in none.
-func (g *Ignored) around(ctx context.Context, dir string) map[string]bool {
+// around returns what git says of the repository that dir is in.
+func (g *Ignored) around(ctx context.Context, dir string) checkout {
 	top := git.Top(dir)
 	if top == "" {
-		return nil
+		return checkout{}
 	}
 	switch { // The rest of a large repository is of no interest.
 	case !disk.Within(g.root, dir):
@@ -41,27 +52,61 @@ func (g *Ignored) around(ctx context.Context, dir string) map[string]bool {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.answers[top] == nil {
-		g.answers[top] = askGit(ctx, top)
+	if _, asked := g.answers[top]; !asked {
+		g.answers[top] = askGit(ctx, git.Repo{Dir: top})
 	}
 	return g.answers[top]
 }
 
-func askGit(ctx context.Context, dir string) map[string]bool {
-	ignored := map[string]bool{}
-	repo := git.Repo{Dir: dir}
+func askGit(ctx context.Context, repo git.Repo) checkout {
+	var modes map[string]fs.FileMode
+	var group sync.WaitGroup
+	group.Go(func() { modes = trackedModes(ctx, repo) })
+	ignored, ok := ignoredPaths(ctx, repo)
+	group.Wait()
+	if !ok {
+		return checkout{}
+	}
+	return checkout{ignored: ignored, modes: modes}
+}
+
+func ignoredPaths(ctx context.Context, repo git.Repo) (ignored map[string]bool, ok bool) {
 	listing, err := repo.Run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	if err != nil {
 		// Deep inside an ignored directory, some versions of ls-files give up.
 		_, checkErr := repo.Run(ctx, "check-ignore", "--quiet", ".")
 		if checkErr != nil && ctx.Err() == nil {
 			zerolog.Ctx(ctx).Warn().Msgf("cannot tell what git ignores in %s, so nothing is left out for that: %v",
-				dir, err)
+				repo.Dir, err)
 		}
-		return ignored
+		return nil, false
 	}
-	for name := range strings.FieldsFuncSeq(listing, func(r rune) bool { return r == 0 }) {
-		ignored[filepath.Join(dir, name)] = true
+	ignored = map[string]bool{}
+	for name := range records(listing) {
+		ignored[filepath.Join(repo.Dir, name)] = true
 	}
-	return ignored
+	return ignored, true
+}
+
+// trackedModes reads the index, which is what the next commit will have, whatever core.fileMode says.
+func trackedModes(ctx context.Context, repo git.Repo) map[string]fs.FileMode {
+	listing, err := repo.Run(ctx, "ls-files", "-z", "--stage")
+	if err != nil {
+		return nil
+	}
+	modes := map[string]fs.FileMode{}
+	for record := range records(listing) {
+		_, name, _ := strings.Cut(record, "\t")
+		switch mode, _, _ := strings.Cut(record, " "); mode {
+		case "100644":
+			modes[filepath.Join(repo.Dir, name)] = 0o644
+		case "100755":
+			modes[filepath.Join(repo.Dir, name)] = 0o755
+		}
+	}
+	return modes
+}
+
+func records(listing string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(listing, func(r rune) bool { return r == 0 })
 }

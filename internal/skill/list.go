@@ -2,70 +2,132 @@ package skill
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/generated"
 )
 
-// List lists the published files of the skill in dir, whose links must be
-// resolved. Directories in skip, such as the work root, are passed over.
+// Lister lists skills as they ship. What skills share is read once. It is safe for concurrent use.
+type Lister struct {
+	// Alone takes each skill by itself, even if it ships in a plugin.
+	Alone bool
+	// Skip has directories to pass over, such as the work root.
+	Skip []string
+
+	marketplaces once[marketplace]
+	plugins      once[*plugin]
+}
+
+// List lists the published files of the skill in dir by itself; see Lister.
 func List(ctx context.Context, dir string, git *Ignored, skip ...string) (*Tree, error) {
-	l := lister{dir: dir, skip: skip, git: git, names: namer(dir)}
-	l.tree = &Tree{Entries: map[string]fs.FileMode{}}
-	ignored := git.around(ctx, dir)
-	if ignored[dir] || ignoresAll(dir, ignored) {
-		ignored = nil // the skill is ignored as a whole, so it is published some other way
+	return (&Lister{Alone: true, Skip: skip}).List(ctx, dir, git)
+}
+
+// List lists the published files of the skill in dir, whose links must be resolved.
+// The rest of its plugin is read only as far as the tree is asked about it, for as long as ctx lasts.
+func (l *Lister) List(ctx context.Context, dir string, git *Ignored) (*Tree, error) {
+	w := walker{dir: dir, skip: l.Skip, git: git, names: namer(dir), limit: skillLimit, tree: newTree()}
+	w.bounds = l.locate(ctx, dir)
+	if w.top != "" {
+		w.tree.PluginRoot = relative(dir, w.top)
+		w.tree.PluginPath = relative(w.top, dir)
+		w.tree.source = l.plugins.get(w.top, func() *plugin { return newPlugin(ctx, w.bounds, git, l.Skip) })
 	}
-	l.tree.MainIgnored = ignored[filepath.Join(dir, FileName)]
-	if err := l.walk(ctx, ".", ignored); err != nil {
+	repo := publishing(ctx, git, dir, FileName)
+	w.tree.MainIgnored = repo.ignored[filepath.Join(dir, FileName)]
+	if err := w.walk(ctx, ".", repo); err != nil {
 		return nil, err
 	}
-	if err := l.addLinks(); err != nil {
-		return nil, err
+	w.dropDanglingLinks()
+	slices.Sort(w.tree.Files)
+	return w.tree, nil
+}
+
+// once computes a value once for each key. It is safe for concurrent use.
+type once[V any] struct{ values sync.Map }
+
+func (o *once[V]) get(key string, compute func() V) V {
+	value, known := o.values.Load(key)
+	if !known {
+		value, _ = o.values.LoadOrStore(key, sync.OnceValue(compute))
 	}
-	slices.Sort(l.tree.Files)
-	return l.tree, nil
+	return value.(func() V)()
+}
+
+// publishing returns what git says of the folder that main makes a skill or a plugin.
+// One that git ignores as a whole is published some other way.
+func publishing(ctx context.Context, git *Ignored, dir, main string) checkout {
+	repo := git.around(ctx, dir)
+	if repo.ignored[dir] || repo.ignored[filepath.Join(dir, main)] && ignoresAll(dir, repo.ignored) {
+		return checkout{}
+	}
+	return repo
 }
 
 // ignoresAll reports whether git ignores all that a directory holds, its own files aside.
 func ignoresAll(dir string, ignored map[string]bool) bool {
-	if !ignored[filepath.Join(dir, FileName)] {
-		return false
-	}
 	entries, _ := os.ReadDir(dir)
 	return !slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
 		return !strings.HasPrefix(e.Name(), ".git") && !ignored[filepath.Join(dir, e.Name())]
 	})
 }
 
-type lister struct {
-	dir  string
+// size is how much there is to copy.
+type size struct {
+	files int
+	bytes int64
+}
+
+var skillLimit = size{contract.MaxSkillFiles, contract.MaxSkillBytes}
+
+func (s size) plus(other size) size { return size{s.files + other.files, s.bytes + other.bytes} }
+
+func (s size) exceeds(limit size) bool { return s.files > limit.files || s.bytes > limit.bytes }
+
+// walker fills a tree with what is published below dir.
+type walker struct {
+	dir string
+	bounds
 	skip []string
 	git  *Ignored
 	// names reports whether SKILL.md names a path.
 	names func(path string) bool
-	links []string
-	bytes int64
-	tree  *Tree
+	limit size
+
+	// following has the targets of the links that the walk is below.
+	following []string
+	size      size
+	tree      *Tree
 }
 
-func (l *lister) leaveOut(name, reason string) {
-	l.tree.LeftOut = append(l.tree.LeftOut, contract.LeftOut{Path: name, Reason: reason})
+func (w *walker) leaveOut(name, reason string) {
+	w.tree.LeftOut = append(w.tree.LeftOut, contract.LeftOut{Path: name, Reason: reason})
 }
 
-func (l *lister) walk(ctx context.Context, rel string, ignored map[string]bool) error {
+// place returns where a path of the tree really is, which is elsewhere below a link that was followed.
+func (w *walker) place(name string) string {
+	path := filepath.Join(w.dir, name)
+	if len(w.following) == 0 {
+		return path
+	}
+	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		return filepath.Join(dir, filepath.Base(path))
+	}
+	return path
+}
+
+func (w *walker) walk(ctx context.Context, rel string, repo checkout) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	entries, err := os.ReadDir(filepath.Join(l.dir, rel))
+	entries, err := os.ReadDir(filepath.Join(w.dir, rel))
 	if err != nil && rel == "." {
 		return err
 	}
@@ -75,41 +137,61 @@ func (l *lister) walk(ctx context.Context, rel string, ignored map[string]bool) 
 	if rel != "." {
 		switch {
 		case err != nil:
-			l.leaveOut(rel, OutUnreadable)
+			w.leaveOut(rel, OutUnreadable)
 			return nil
 		case has("pyvenv.cfg") || has("conda-meta"):
-			l.leaveOut(rel, OutLocal)
+			w.leaveOut(rel, OutLocal)
 			return nil
 		case has(".git"):
-			ignored = l.git.around(ctx, filepath.Join(l.dir, rel))
+			repo = w.git.around(ctx, w.place(rel))
 		}
-		l.tree.Entries[rel] = fs.ModeDir
 	}
+	before := len(w.tree.Files)
 	isSkill := rel == "." || has(FileName)
 	for _, entry := range entries {
-		name := path.Join(rel, entry.Name())
-		var err error
-		switch reason := l.exclusion(name, entry, isSkill, ignored[filepath.Join(l.dir, name)]); {
-		case reason != "":
-			l.leaveOut(name, reason)
-		case entry.IsDir():
-			err = l.walk(ctx, name, ignored)
-		default:
-			err = l.addFile(name, entry)
-		}
-		if err != nil {
+		if err := w.add(ctx, path.Join(rel, entry.Name()), entry, isSkill, repo); err != nil {
 			return err
 		}
+	}
+	switch {
+	case rel == ".":
+	case repo.inGit() && len(w.tree.Files) == before:
+		w.leaveOut(rel, OutEmpty)
+	default:
+		w.tree.Entries[rel] = fs.ModeDir
 	}
 	return nil
 }
 
-func (l *lister) exclusion(name string, entry fs.DirEntry, besideSkillMD, ignored bool) string {
-	switch base := entry.Name(); {
+func (w *walker) add(ctx context.Context, name string, entry fs.DirEntry, besideSkillMD bool, repo checkout) error {
+	place := w.place(name)
+	switch reason := w.exclusion(name, entry, besideSkillMD, repo.ignored[place]); {
+	case reason != "":
+		w.leaveOut(name, reason)
+		return nil
+	case entry.IsDir():
+		return w.walk(ctx, name, repo)
+	case entry.Type()&fs.ModeSymlink != 0:
+		return w.addLink(ctx, name)
+	}
+	info, err := entry.Info()
+	if err != nil {
+		w.leaveOut(name, OutUnreadable)
+		return nil
+	}
+	mode, tracked := repo.modes[place]
+	if !tracked {
+		mode = info.Mode()
+	}
+	return w.addFile(name, mode, info.Size())
+}
+
+func (w *walker) exclusion(name string, entry fs.DirEntry, besideSkillMD, ignored bool) string {
+	switch base := path.Base(name); {
 	case generated.IsTooling(base),
-		entry.IsDir() && slices.Contains(l.skip, filepath.Join(l.dir, name)):
+		entry.IsDir() && slices.Contains(w.skip, filepath.Join(w.dir, name)):
 		return OutLocal
-	case generated.ByUs(filepath.Join(l.dir, name), entry.Type()) && (entry.IsDir() || !l.names(name)):
+	case generated.ByUs(filepath.Join(w.dir, name), entry.Type()) && (entry.IsDir() || !w.names(name)):
 		return OutOwn
 	// Deeper down, "evals" may well be one of the skill's own packages.
 	case base == casesDir, base == evalsDir && besideSkillMD:
@@ -122,57 +204,25 @@ func (l *lister) exclusion(name string, entry fs.DirEntry, besideSkillMD, ignore
 	return ""
 }
 
-func (l *lister) addFile(name string, entry fs.DirEntry) error {
-	info, err := entry.Info()
-	switch {
-	case err != nil:
-		l.leaveOut(name, OutUnreadable)
-	case info.Mode()&fs.ModeSymlink != 0:
-		l.links = append(l.links, name)
-	default:
-		l.tree.Entries[name] = info.Mode()
-		l.tree.Files = append(l.tree.Files, name)
-		l.bytes += info.Size()
-	}
-	return l.checkLimits()
-}
+func (w *walker) addFile(name string, mode fs.FileMode, bytes int64) error {
+	w.tree.Entries[name] = mode
+	w.tree.Files = append(w.tree.Files, name)
+	w.size = w.size.plus(size{1, bytes})
 
-func (l *lister) checkLimits() error {
 	const remedy = "a skill is published whole, so move large data out of it, or have git ignore it"
 	switch {
-	case len(l.tree.Files)+len(l.links) > contract.MaxSkillFiles:
+	case w.size.files > w.limit.files:
 		return contract.Errorf(contract.CodeLimit, "%s has more than %d files to publish; %s",
-			l.dir, contract.MaxSkillFiles, remedy)
-	case l.bytes > contract.MaxSkillBytes:
+			w.dir, w.limit.files, remedy)
+	case w.size.bytes > w.limit.bytes:
 		return contract.Errorf(contract.CodeLimit, "%s has more than %d GiB to publish; %s",
-			l.dir, contract.MaxSkillBytes>>30, remedy)
+			w.dir, w.limit.bytes>>30, remedy)
 	}
 	return nil
 }
 
-// addLinks publishes the links that will still work in a copy. An absolute
-// link never does, even one that points into the skill.
-func (l *lister) addLinks() error {
-	if len(l.links) == 0 {
-		return nil
-	}
-	root, err := os.OpenRoot(l.dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	for _, name := range l.links {
-		_, confined := root.Stat(name)
-		target, unconfined := disk.Real(filepath.Join(l.dir, name))
-		switch {
-		case confined != nil && !errors.Is(confined, fs.ErrNotExist) && unconfined == nil:
-			l.leaveOut(name, OutEscaping)
-		case confined != nil, target != l.dir && !l.tree.Has(strings.TrimPrefix(target, l.dir+"/")):
-			l.leaveOut(name, OutDangling)
-		default:
-			l.tree.Entries[name] = fs.ModeSymlink
-			l.tree.Files = append(l.tree.Files, name)
-		}
-	}
-	return nil
+// relative returns the path from one clean, absolute path to another.
+func relative(from, to string) string {
+	rel, _ := filepath.Rel(from, to) // which fails only for relative paths
+	return rel
 }

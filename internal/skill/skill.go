@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/lazy"
 )
 
@@ -36,7 +37,11 @@ type Skill struct {
 }
 
 // Load reads the skill in dir, whose published files are in tree.
+// For the copy of a skill in a plugin, dir may be the link that Copy made; Skill.Dir is the real folder.
 func Load(dir string, tree *Tree) (*Skill, error) {
+	if tree.Plugin != nil {
+		dir = disk.Resolved([]string{dir})[0]
+	}
 	main := FileName
 	at := slices.IndexFunc(tree.Files, func(name string) bool { return strings.EqualFold(name, FileName) })
 	if at >= 0 && !tree.Has(FileName) {
@@ -96,6 +101,9 @@ func (s *Skill) Shebang(name string) string {
 
 // IsExecutable reports whether the owner of a published file, or of what it links to, may run it.
 func (s *Skill) IsExecutable(name string) bool {
+	if mode, ok := s.Mode(s.Target(name)); ok && mode.IsRegular() {
+		return mode&0o100 != 0
+	}
 	info, err := os.Stat(filepath.Join(s.Dir, name))
 	return err == nil && info.Mode()&0o100 != 0
 }

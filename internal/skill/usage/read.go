@@ -19,6 +19,8 @@ var (
 		`[\w-]+\W+skill's|skill\W+for)`)
 	aboutSkills = lazy.Regexp(`(?i)\b(?:creat|writ|author|build|generat|scaffold|design|packag|validat|audit|` +
 		`review|test)\w*\b[^.]{0,40}\bskills\b|\bnew (?:\w+ )?skill\b|\bskill[- ](?:creat|writ|author|build)`)
+	aboutPlugins = lazy.Regexp(`(?i)\b(?:creat|writ|author|build|scaffold|develop|add|structur)\w*\b[^.]{0,40}` +
+		`\b(?:plugins?|hooks?|slash commands?|MCP servers?)\b|\b(?:plugin|hook)[- ](?:creat|author|dev|struct)`)
 )
 
 // IsCounterexample reports whether a heading opens a section about what not to do.
@@ -30,6 +32,8 @@ type reader struct {
 	usage Usage
 	// authoring is set for a skill about writing skills, whose examples all look like its own files.
 	authoring bool
+	// authoringPlugins is the same for one about writing plugins.
+	authoringPlugins bool
 
 	file string
 	// cloned is set once the document has had the reader clone a repository.
@@ -76,6 +80,9 @@ func (r *reader) reference(text string, dir workDir, form Form, line int) Refere
 	ref := r.resolve(text, dir, form)
 	ref.Place = skill.Place{File: r.file, Line: line}
 	if r.elsewhere && form != InLink && ref.Anchor != SkillDir {
+		ref.Foreign = true
+	}
+	if r.authoringPlugins && pluginPlaceholder().MatchString(text) && !r.skill.Has(ref.Name) {
 		ref.Foreign = true
 	}
 	return ref

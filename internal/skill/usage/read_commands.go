@@ -110,14 +110,18 @@ func (c *commandReader) isForbidden(call lang.Invocation, line int) bool {
 func (c *commandReader) addArguments(command shell.Command, script string) {
 	args := shell.Unwrap(command.Args)
 	for i, arg := range slices.Concat(args, command.Writes) {
-		if _, value, isOption := strings.Cut(arg, "="); isOption && strings.HasPrefix(arg, "-") {
+		option := ""
+		if name, value, found := strings.Cut(arg, "="); found && strings.HasPrefix(arg, "-") {
+			option = name
 			arg = value
+		} else if i > 0 && i < len(args) && !strings.Contains(args[i-1], "=") {
+			option = args[i-1]
 		}
 		if arg == script || !strings.Contains(arg, "/") || strings.Contains(arg, "\n") || scheme().MatchString(arg) {
 			continue
 		}
 		ref := c.reference(arg, c.dir, AsArgument, command.Line)
-		ref.Made = i >= len(args) || isOutput(args, i) || skill.Edits(command, path.Base(arg))
+		ref.Made = i >= len(args) || isOutput(args[0], option) || skill.Edits(command, path.Base(arg))
 		if isRequirementsFile(command, arg) { // which has to exist, as a file in a sentence does
 			ref.Form = InProse
 			ref.Foreign = ref.Foreign || ref.Anchor == Bare && c.cloned
@@ -126,12 +130,9 @@ func (c *commandReader) addArguments(command shell.Command, script string) {
 	}
 }
 
-// isOutput reports whether the command makes what its i-th word names.
-func isOutput(args []string, i int) bool {
-	if args[0] == "mkdir" || args[0] == "touch" {
-		return true
-	}
-	return i > 0 && (args[i-1] == "-o" || strings.HasPrefix(args[i-1], "--out"))
+// isOutput reports whether a program makes the path that it is given after an option.
+func isOutput(program, option string) bool {
+	return program == "mkdir" || program == "touch" || option == "-o" || strings.HasPrefix(option, "--out")
 }
 
 func isRequirementsFile(command shell.Command, arg string) bool {

@@ -15,8 +15,10 @@ var (
 	makingVerb = lazy.Regexp(`(?i)\b(?:creat|sav|writ|wrote|generat|produc|output|stor|add|put|plac|append|export|` +
 		`download|cop(?:y|ie)|log|record|mov|extract|emit|renam|delet|remov|split)(?:e|e?[sd]|ing|ten|ged)?\b` +
 		`((?:[^\w.;|\n]+\w+){0,5}[^\w.;|\n]*)$`)
-	usingWord   = lazy.Regexp(`(?i)\b(?:with|us(?:e|ing)|via|run|see|by|from|per|read|python3?|bash|sh|node)\b`)
-	showsOutput = lazy.Regexp(`(?i)(?:\b(?:like|e\.g\.,?|such as|embed\w*(?: \w+)? (?:with|as|using)|` +
+	// outputOption matches the end of a command in a code span, before a path that it writes.
+	outputOption = lazy.Regexp(`\s(?:(?:-o|--out[\w-]*)[= ]|>>? )["']?$`)
+	usingWord    = lazy.Regexp(`(?i)\b(?:with|us(?:e|ing)|via|run|see|by|from|per|read|python3?|bash|sh|node)\b`)
+	showsOutput  = lazy.Regexp(`(?i)(?:\b(?:like|e\.g\.,?|such as|embed\w*(?: \w+)? (?:with|as|using)|` +
 		`(?:copy|rename|save|write)\b[^\n[]* (?:to|as))|format:) +!?\[`)
 )
 
@@ -54,7 +56,7 @@ func (r *reader) readProse(b *skill.Block) {
 		text := strings.TrimRight(b.Text[at[0]:at[1]], ".*")
 		ref := r.reference(text, workDir{}, InProse, b.Line+lines.At(at[0])-1)
 		if !r.skill.Has(ref.Name) {
-			ref.Made = saysToMake(before)
+			ref.Made = saysToMake(before) || inSpan(before) && outputOption().MatchString(before)
 			ref.Foreign = ref.Foreign || ref.Anchor == Bare && r.doubts(ref.Name, around(b.Text, at[0]))
 		}
 		r.add(ref)
@@ -68,6 +70,11 @@ func inLinkOrURL(before, after string) bool {
 	}
 	bracket := strings.IndexAny(after, "[]")
 	return bracket >= 0 && strings.HasPrefix(after[bracket:], "](")
+}
+
+// inSpan goes by the text before a path on its line.
+func inSpan(before string) bool {
+	return strings.Count(before[strings.LastIndexByte(before, '\n')+1:], "`")%2 == 1
 }
 
 // saysToMake goes by the text before a path. "Save it to a.json" makes the file; "Save it with a.py" does not.

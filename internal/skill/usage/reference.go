@@ -24,10 +24,11 @@ type Anchor int
 // Anchors.
 const (
 	Bare       Anchor = iota // nothing: the skill's folder, or the user's project
-	SkillDir                 // a placeholder or a variable for the skill's folder
+	SkillDir                 // a placeholder or a variable for the skill's folder, or for its plugin's
 	Installed                // a place where the skill is taken to be installed
 	OtherSkill               // the same, of another skill
 	Absolute
+	NoPlugin // the placeholder for a plugin's folder, in a skill that is in none
 )
 
 // Reference is a path in a document.
@@ -63,7 +64,7 @@ func (r Reference) Concrete() bool {
 
 // InSkill reports whether the reference, if it is the skill's own, is to a path within it.
 func (r Reference) InSkill() bool {
-	return r.Anchor != OtherSkill && r.Anchor != Absolute && !r.Escapes() && r.Name != "."
+	return r.Anchor != OtherSkill && r.Anchor != Absolute && r.Anchor != NoPlugin && !r.Escapes() && r.Name != "."
 }
 
 // IsModule reports whether a command names it as a module, which may as well be an installed package's.

@@ -15,6 +15,8 @@ var skillDirWord = lazy.Regexp(`(?i)^(?:\$|\$?[{<\[]+\s*)(?:base_?dir|` +
 	`skill(?:[-_ ]?(?:dir|directory|path|root|home|folder|base|location))*)\s*[}>\]]*$|` +
 	`^(?-i:(?:CLAUDE_)?SKILL_(?:DIR|PATH|ROOT))$`)
 
+var pluginDirWord = lazy.Regexp(`^\$(?:CLAUDE_PLUGIN_ROOT|\{CLAUDE_PLUGIN_ROOT\})$`)
+
 // resolver works out which file of a skill a path in its documents means.
 type resolver struct {
 	skill  *skill.Skill
@@ -38,7 +40,7 @@ func (r resolver) resolve(text string, dir workDir, form Form) Reference {
 	if anchor == Bare {
 		parts = append([]string{dir.name}, parts...)
 	}
-	name := path.Join(append([]string{"."}, parts...)...)
+	name := r.skill.Name(path.Join(append([]string{"."}, parts...)...))
 	return Reference{Text: text, Name: name, Form: form, Anchor: anchor, Foreign: anchor == Bare && dir.unknown}
 }
 
@@ -51,6 +53,12 @@ func (r resolver) anchor(text string, form Form) (Anchor, []string) {
 	switch {
 	case skillDirWord().MatchString(first):
 		return SkillDir, parts[1:]
+	case pluginDirWord().MatchString(first) && r.skill.PluginRoot != "":
+		return SkillDir, append([]string{r.skill.PluginRoot}, parts[1:]...)
+	case pluginDirWord().MatchString(first) && own < 0 && r.skill.HasFile(path.Join(parts[1:]...)):
+		return Installed, parts[1:]
+	case pluginDirWord().MatchString(first) && own < 0:
+		return NoPlugin, parts[1:]
 	case r.skill.Has(path.Clean(text)), first == ".." && (own < 0 || form == InLink):
 		return Bare, parts
 	case skills >= 0 && own > skills:
@@ -58,11 +66,24 @@ func (r resolver) anchor(text string, form Form) (Anchor, []string) {
 	case own >= 0 && first != "" && r.skill.Has(path.Join(parts[own+1:]...)): // from the top of the author's repository
 		return Installed, parts[own+1:]
 	case skills >= 0 && len(parts) > skills+2 && form != InLink:
+		if sibling := r.sibling(parts[skills+1:]); sibling != "" {
+			return Installed, []string{sibling}
+		}
 		return OtherSkill, parts
 	case first == "", first == "~", strings.HasSuffix(first, ":"):
 		return Absolute, parts
 	}
 	return Bare, parts
+}
+
+// sibling returns the file of the plugin that a path from a folder of skills names, or "".
+func (r resolver) sibling(parts []string) string {
+	for _, dir := range []string{"..", path.Join(r.skill.PluginRoot, "skills")} {
+		if name := path.Join(dir, path.Join(parts...)); r.skill.InPlugin(name) && r.skill.HasFile(name) {
+			return name
+		}
+	}
+	return ""
 }
 
 func (r resolver) isOwnName(part string) bool {
@@ -73,7 +94,7 @@ func (r resolver) isOwnName(part string) bool {
 // changeDir returns where a cd to a path leads.
 func (r resolver) changeDir(to Reference) workDir {
 	anchored := to.Anchor == SkillDir
-	isOurs := !to.Foreign && to.Anchor != Absolute && to.Anchor != OtherSkill
+	isOurs := !to.Foreign && to.Anchor != Absolute && to.Anchor != OtherSkill && to.Anchor != NoPlugin
 	switch {
 	case isOurs && (to.Name == "." || r.skill.Has(to.Name)):
 		return workDir{name: to.Name, anchored: anchored}
@@ -85,6 +106,9 @@ func (r resolver) changeDir(to Reference) workDir {
 
 // script returns the published file that a command runs, or "".
 func (r resolver) script(ref Reference, call lang.Invocation) string {
+	if ref.Anchor == NoPlugin {
+		return ""
+	}
 	if r.skill.HasFile(ref.Name) {
 		return ref.Name
 	}

@@ -2,6 +2,7 @@ package usage
 
 import (
 	"path"
+	"slices"
 
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
@@ -16,7 +17,7 @@ func (u *Usage) documented(sources *lang.Sources) map[string]bool {
 	for _, ref := range u.References {
 		if ref.Command != nil && ref.Command.Script != "" {
 			named = append(named, ref.Command.Script)
-		} else if ref.File == s.Main && isScript(ref.Name) {
+		} else if ref.File == s.Main && !ref.Escapes() && isScript(ref.Name) { // to speak of a sibling's is not to run it
 			named = append(named, ref.Name)
 		}
 	}
@@ -42,7 +43,14 @@ func (u *Usage) Scripts(sources *lang.Sources) []*lang.Script {
 	documented := u.documented(sources)
 	byName := map[string]*lang.Script{}
 	var scripts []*lang.Script
-	for _, name := range s.Files {
+	names := slices.Clone(s.Files)
+	for name := range documented {
+		if _, own := s.Entries[name]; !own && s.HasFile(name) { // in the plugin, or behind a link
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	for _, name := range names {
 		if !documented[name] && !mayBeRun(s, name) {
 			continue
 		}

@@ -52,6 +52,7 @@ func Read(s *skill.Skill, folder string) *Usage {
 	r := reader{resolver: resolver{skill: s, folder: folder, own: s.OwnFiles()}}
 	if field, ok := s.Front.Get("description"); ok {
 		r.authoring = aboutSkills().MatchString(folder + " " + field.Value.Value)
+		r.authoringPlugins = aboutPlugins().MatchString(folder + " " + field.Value.Value)
 	}
 	r.read(s.Document(s.Main))
 	for _, name := range furtherDocuments(s, r.own) {

@@ -14,7 +14,8 @@ import (
 
 // contents digests what cases are made of. It is safe for concurrent use.
 type contents struct {
-	git *skill.Ignored
+	git    *skill.Ignored
+	lister *skill.Lister
 	// outputs are the suite's own, which may lie inside a skill and are no part of it.
 	outputs []string
 	// replay makes a recording part of its case.
@@ -25,7 +26,11 @@ type contents struct {
 
 // of returns the digest of a case with its skill and inputs. With again, the skill is read anew.
 func (c *contents) of(ctx context.Context, k casefile.Case, again bool) (string, error) {
-	read := sync.OnceValues(func() (string, error) { return c.ofSkill(ctx, k.SkillDir) })
+	lister := c.lister
+	if again { // a lister remembers the plugins that it has read
+		lister = &skill.Lister{Alone: lister.Alone, Skip: lister.Skip}
+	}
+	read := sync.OnceValues(func() (string, error) { return c.ofSkill(ctx, lister, k.SkillDir) })
 	if stored, _ := c.skills.LoadOrStore(k.SkillDir, read); !again {
 		read = stored.(func() (string, error))
 	}
@@ -56,12 +61,17 @@ func (c *contents) of(ctx context.Context, k casefile.Case, again bool) (string,
 
 func (c *contents) isOutput(path string) bool { return slices.Contains(c.outputs, path) }
 
-func (c *contents) ofSkill(ctx context.Context, dir string) (string, error) {
-	tree, err := skill.List(ctx, dir, c.git, c.outputs...)
+func (c *contents) ofSkill(ctx context.Context, lister *skill.Lister, dir string) (string, error) {
+	tree, err := lister.List(ctx, dir, c.git)
 	if err != nil {
 		return "", err
 	}
-	return tree.Digest(dir, c.isOutput)
+	own, err := tree.Digest(dir, c.isOutput)
+	if err != nil || tree.PluginRoot == "" {
+		return own, err
+	}
+	rest, err := tree.PluginDigest()
+	return digest.Of(own, rest), err
 }
 
 // key names a result: the case's content, its recording, which of its variables are set, and how it is run.

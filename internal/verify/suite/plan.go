@@ -45,9 +45,11 @@ func (r *runner) plan(ctx context.Context, entries []entry, list []listed) (todo
 		}
 	}
 	slices.Sort(outputs)
+	outputs = disk.Resolved(slices.Compact(outputs))
 	r.contents = &contents{
+		lister:  &skill.Lister{Alone: r.Verify.Alone, Skip: outputs},
 		git:     skill.NewIgnored(disk.Common(skills)),
-		outputs: disk.Resolved(slices.Compact(outputs)),
+		outputs: outputs,
 		replay:  r.Verify.Replay,
 	}
 	var group errgroup.Group

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -31,7 +32,8 @@ func settingsOf(ctx context.Context, o nodes.Options, session *agent.Session) (s
 	}
 	s := settings{
 		Tool: self.Build(), Python: python.Version, Agent: "replay", Model: o.Agent.Model, Effort: o.Agent.ReasoningEffort,
-		Options: digest.Of(o.Installer, o.NoInstall, o.Sandbox, strings.Join(o.Ignore, "\n"), o.Record)[:12],
+		Options: digest.Of(o.Installer, o.NoInstall, o.Sandbox, strings.Join(o.Ignore, "\n"), o.Record,
+			o.Alone, cmp.Or(o.Trace, "auto"))[:12],
 	}
 	if !o.Replay {
 		s.Agent = session.Info().Name

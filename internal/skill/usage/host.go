@@ -1,0 +1,52 @@
+package usage
+
+import (
+	"path/filepath"
+	"strings"
+
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/lazy"
+)
+
+// Host is what a host does to a skill's text before an agent reads it.
+type Host struct {
+	// Placeholders maps each one that the documents use, as they spell it, to its path.
+	Placeholders map[string]string
+	// Arguments is set if SKILL.md has a place for what the user typed after the skill's name.
+	Arguments bool
+	// LoadTime has the commands of SKILL.md that a host runs, and replaces with their output.
+	LoadTime []string
+}
+
+var (
+	skillPlaceholder  = lazy.Regexp(`\$\{CLAUDE_SKILL_DIR\}|\$CLAUDE_SKILL_DIR\b|\{baseDir\}`)
+	pluginPlaceholder = lazy.Regexp(`\$\{CLAUDE_PLUGIN_ROOT\}|\$CLAUDE_PLUGIN_ROOT\b`)
+	arguments         = lazy.Regexp(`\$ARGUMENTS\b`)
+	// loadTime matches !`command` at the start of a word, and a block whose fence ends in "!".
+	loadTime = lazy.Regexp("(?m)(?:^|\\s)!`([^`\n]+)`|^[ \t]*```![ \t]*\r?\n((?s:.*?))^[ \t]*```")
+)
+
+// HostText reads the documents of a skill for what a host fills in.
+// A skill that is in no plugin has no path for the plugin's placeholder.
+func HostText(s *skill.Skill) Host {
+	host := Host{Placeholders: map[string]string{}, Arguments: arguments().MatchString(s.Text)}
+	for _, name := range s.OwnFiles() {
+		if !skill.IsDocument(name) {
+			continue
+		}
+		text, _ := s.Read(name)
+		for _, spelt := range skillPlaceholder().FindAllString(text, -1) {
+			host.Placeholders[spelt] = s.Dir
+		}
+		if s.PluginRoot == "" {
+			continue
+		}
+		for _, spelt := range pluginPlaceholder().FindAllString(text, -1) {
+			host.Placeholders[spelt] = filepath.Join(s.Dir, s.PluginRoot)
+		}
+	}
+	for _, match := range loadTime().FindAllStringSubmatch(s.Text, -1) {
+		host.LoadTime = append(host.LoadTime, strings.TrimSpace(match[1]+match[2]))
+	}
+	return host
+}
