@@ -10,6 +10,9 @@ import (
 // A session of its own leaves a command no terminal to prompt on or write to.
 func processAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
+// onMainThread need not know on macOS, where no thread is confined or traces.
+func onMainThread() bool { return false }
+
 func bootID() string {
 	id, err := unix.Sysctl("kern.bootsessionuuid")
 	if err != nil {

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"runtime"
 	"slices"
 	"syscall"
 	"time"
@@ -51,7 +50,7 @@ type Command struct {
 	// Tethered ends the whole group if this process is killed, for a command that would go on spending money.
 	Tethered bool
 	Sandbox  Sandbox
-	// Trace asks for Result.Tree.
+	// Trace asks for Result.Tree. Where tracing is refused, the command runs without it.
 	Trace bool
 }
 
@@ -95,16 +94,7 @@ func Run(ctx context.Context, c Command) (Result, error) {
 
 func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result, error) {
 	tag := c.Ledger.newTag()
-	argv := c.commandLine()
-	cmd := &exec.Cmd{
-		Path:        argv[0],
-		Args:        argv,
-		Dir:         c.Dir,
-		Env:         append(slices.Clip(c.Env), tag),
-		Stdout:      stdout.w,
-		Stderr:      stderr.w,
-		SysProcAttr: processAttributes(),
-	}
+	var stdin io.Reader
 	if c.Stdin != "" {
 		// With a pipe of its own making, cmd.Wait would wait for every process that inherits it.
 		r, w, err := os.Pipe()
@@ -113,18 +103,30 @@ func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result,
 		}
 		defer r.Close()
 		defer w.Close()
-		cmd.Stdin = r
+		stdin = r
 		go func() {
 			_, _ = io.WriteString(w, c.Stdin) // a command need not read it all
 			_ = w.Close()
 		}()
 	}
 	began := time.Now()
-	done, err := start(cmd, c.Sandbox)
+	argv := slices.Concat(c.wrapper(), c.Argv)
+	child, err := c.start(func() *exec.Cmd {
+		return &exec.Cmd{
+			Path:        argv[0],
+			Args:        argv,
+			Dir:         c.Dir,
+			Env:         append(slices.Clip(c.Env), tag),
+			Stdin:       stdin,
+			Stdout:      stdout.w,
+			Stderr:      stderr.w,
+			SysProcAttr: processAttributes(),
+		}
+	})
 	if err != nil {
 		return Result{}, err
 	}
-	group := cmd.Process.Pid
+	group := child.pid
 	c.Ledger.add(group)
 	if c.Tethered {
 		release := tether(group)
@@ -137,25 +139,28 @@ func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result,
 	}
 	var result Result
 	select {
-	case <-done:
-		result.ExitCode = exitCode(cmd)
+	case <-child.done:
+		result.ExitCode = child.exitCode
+		err = child.err
 		if c.Linger {
 			result.Lingering = syscall.Kill(-group, 0) == nil
 		} else {
 			_ = syscall.Kill(-group, syscall.SIGKILL)
 		}
 	case <-deadline:
-		terminate(group, tag, done)
+		terminate(group, tag, child.done)
 		result.ExitCode = ExitTimeout
 		result.TimedOut = true
 	case <-ctx.Done():
-		terminate(group, tag, done)
-		result.ExitCode = exitCode(cmd)
+		terminate(group, tag, child.done)
+		result.ExitCode = child.exitCode
 		err = ctx.Err()
 	}
 	if !result.Lingering {
 		c.Ledger.remove(group)
 	}
+	result.Tree = child.tree
+	result.TraceRefused = child.traceRefused
 	result.Duration = time.Since(began)
 	return result, err
 }
@@ -170,43 +175,6 @@ func terminate(group int, tag string, done <-chan struct{}) {
 	_ = syscall.Kill(-group, syscall.SIGKILL)
 	<-done
 	killTagged(tag)
-}
-
-// start starts cmd and returns a channel that closes when it has exited.
-func start(cmd *exec.Cmd, sandbox Sandbox) (<-chan struct{}, error) {
-	started := make(chan error)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		// The parent-death signal belongs to the thread that forked, so that
-		// thread is held until the child exits. A thread that Landlock
-		// confined stays locked, so that it ends with this goroutine.
-		runtime.LockOSThread()
-		var err error
-		if sandbox.Kind == SandboxLandlock {
-			err = landlockThread(sandbox)
-		} else {
-			defer runtime.UnlockOSThread()
-		}
-		if err == nil {
-			err = cmd.Start()
-		}
-		started <- err
-		if err == nil {
-			_ = cmd.Wait() // the status is read from cmd.ProcessState
-		}
-	}()
-	return done, <-started
-}
-
-func exitCode(cmd *exec.Cmd) int {
-	if cmd.ProcessState == nil {
-		return -1
-	}
-	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return 128 + int(status.Signal())
-	}
-	return cmd.ProcessState.ExitCode()
 }
 
 // Check is Run for a helper program whose failure is an error.

@@ -31,15 +31,15 @@ type Sandbox struct {
 	Tmp string `json:"tmp,omitempty"`
 }
 
-// commandLine returns what to start in order to run c.
-func (c Command) commandLine() []string {
+// wrapper returns what goes before Argv in order to run c, if anything.
+func (c Command) wrapper() []string {
 	switch {
 	case c.Sandbox.Kind == SandboxBwrap: // which searches PATH itself
-		return append(c.Sandbox.bwrapArgs(c.Dir), c.Argv...)
+		return c.Sandbox.bwrapArgs(c.Dir)
 	case c.Search:
-		return append([]string{"/bin/sh", "-c", `exec "$@"`, "sh"}, c.Argv...)
+		return []string{"/bin/sh", "-c", `exec "$@"`, "sh"}
 	}
-	return c.Argv
+	return nil
 }
 
 // checkBwrap returns an error if it was bubblewrap that failed, and not the
