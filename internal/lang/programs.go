@@ -1,6 +1,8 @@
 package lang
 
 import (
+	_ "embed"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -25,27 +27,34 @@ var programs = sync.OnceValue(func() map[string]string {
 	return commands
 })
 
-// comesWith maps a command to the better-known one that is installed with it.
-var comesWith = map[string]string{
-	"bibtex": "pdflatex", "ffprobe": "ffmpeg", "libreoffice": "soffice", "magick": "convert", "npm": "node",
-	"npx": "node", "pdfimages": "pdftoppm", "pdfinfo": "pdftoppm", "pdftotext": "pdftoppm", "uvx": "uv",
-	"xelatex": "pdflatex",
-}
-
 // ProgramFor returns the command that a normalised name in a list of dependencies stands for, or "".
 func ProgramFor(name string) string { return programs()[name] }
 
-// ProgramNames returns the names under which documents may speak of a command: its own, and its packages'.
-func ProgramNames(command string) []string {
-	names := []string{command}
-	sibling := comesWith[command]
-	if sibling != "" {
-		names = append(names, sibling)
-	}
-	for name, provided := range programs() {
-		if provided == command || provided == sibling {
-			names = append(names, name)
+//go:embed programs.txt
+var programTable string
+
+// knownPrograms maps each command of programs.txt to the other names that stand for it.
+var knownPrograms = sync.OnceValue(func() map[string][]string {
+	known := map[string][]string{}
+	for line := range strings.Lines(programTable) {
+		line, _, _ = strings.Cut(line, "#")
+		commands, packages, _ := strings.Cut(line, ":")
+		for command := range strings.FieldsSeq(commands) {
+			known[command] = append(known[command], strings.Fields(packages)...)
 		}
 	}
-	return names
+	return known
+})
+
+// IsKnownProgram reports whether a command is a well-known tool, which is no skill's own.
+func IsKnownProgram(command string) bool {
+	_, known := knownPrograms()[command]
+	return known || ProgramFor(command) == command
+}
+
+// ProgramNames returns the names under which documents may speak of a command: its own, then its packages'.
+// A hyphen in a package's name may be written as a space.
+func ProgramNames(command string) []string {
+	others := slices.DeleteFunc(slices.Clone(knownPrograms()[command]), OneOf(command))
+	return append([]string{command}, others...)
 }

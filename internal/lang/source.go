@@ -1,5 +1,7 @@
 package lang
 
+import "skill-publish-verify/internal/lang/runs"
+
 // Source is what a file of code shows without being run. A language fills in as much as it can tell.
 type Source struct {
 	SyntaxError *SyntaxError
@@ -8,6 +10,8 @@ type Source struct {
 	ChangesSearchPath bool
 	Variables         []Variable
 	Features          []Feature
+	// Programs are those that the file runs and looks for.
+	Programs runs.Programs
 	// Arguments is nil if there is no telling which flags the file accepts.
 	Arguments *Arguments
 	// Literals is nil if string literals cannot be told from the rest of the text.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/runs"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/proc"
@@ -40,7 +41,9 @@ func newParser(ctx context.Context, request lang.ParseRequest) (lang.Parse, erro
 }
 
 func (f file) parse(ctx context.Context) *lang.Source {
-	source := &lang.Source{Variables: lang.VariablesIn(f.text, variable())}
+	var recorder runs.Recorder
+	recorder.Script(f.text)
+	source := &lang.Source{Variables: lang.VariablesIn(f.text, variable()), Programs: recorder.Programs()}
 	commands, err := shell.Parse(f.text)
 	if fault, ok := errors.AsType[*shell.SyntaxError](err); ok {
 		source.SyntaxError = f.confirm(ctx, fault)

@@ -2,9 +2,9 @@
 package programs
 
 import (
-	"strings"
+	"slices"
+	"sync"
 
-	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill/analysis"
 )
 
@@ -23,40 +23,50 @@ const (
 	Own
 )
 
-// Programs answers questions about the programs of one skill.
-type Programs struct{ skill *analysis.Analysis }
+// Programs answers questions about the programs of one skill. It is not safe for concurrent use.
+type Programs struct {
+	skill *analysis.Analysis
+
+	// Most skills run only stock programs, so nothing is worked out until it is asked for.
+	interpreters func() map[string]bool
+	ownCommands  func() []OwnCommand
+	// statements returns all that the skill says of itself, in lower case.
+	statements func() string
+	files      func() *fileGraph
+	standings  map[string]Standing
+}
 
 // Of returns the Programs of a skill.
-func Of(s *analysis.Analysis) *Programs { return &Programs{skill: s} }
+func Of(s *analysis.Analysis) *Programs {
+	p := &Programs{skill: s, standings: map[string]Standing{}}
+	p.interpreters = sync.OnceValue(p.findInterpreters)
+	p.ownCommands = sync.OnceValue(p.findOwnCommands)
+	p.statements = sync.OnceValue(p.readStatements)
+	p.files = sync.OnceValue(func() *fileGraph { return newFileGraph(s) })
+	return p
+}
 
 // Standing classifies a program by its base name.
-func (p *Programs) Standing(name string) Standing { // SKELETON
-	if lang.OneOf("sh", "bash", "cat", "grep", "head", "yes", "mkdir", "python3", "python", "env", "sed")(name) {
-		return Stock
+func (p *Programs) Standing(name string) Standing {
+	standing, known := p.standings[name]
+	if !known {
+		standing = p.classify(name)
+		p.standings[name] = standing
 	}
-	if strings.Contains(p.skill.Documents(), name) {
+	return standing
+}
+
+func (p *Programs) classify(name string) Standing {
+	switch {
+	case p.isStock(name):
+		return Stock
+	case slices.ContainsFunc(p.ownCommands(), func(c OwnCommand) bool { return c.Name == name }):
+		return Own
+	case p.isDocumented(name):
 		return Documented
 	}
 	return Undeclared
 }
-
-// Use is how a published file uses a program.
-type Use struct {
-	// Line is that of the first call, or 0 if reading shows none.
-	Line int
-	// LookedFor is set if the file tests for the program first, and Optional if it carries on when a call fails.
-	LookedFor bool
-	Optional  bool
-}
-
-// Use returns what reading a published file, and what it loads, shows of its use of a program.
-func (p *Programs) Use(_, _ string) Use { return Use{} } // SKELETON: (file, name)
-
-// LookedFor returns the programs that a published file tests for.
-func (p *Programs) LookedFor(_ string) []string { return nil } // SKELETON: (file)
-
-// Unavailable returns why no documented step yields one of the skill's Own commands, with a fix; or "" if one does.
-func (p *Programs) Unavailable(_ string) (reason, fix string) { return "", "" } // SKELETON: (name)
 
 // DeclareFix tells a maintainer how to end an undeclared program.
 func DeclareFix(name string) string {

@@ -1,0 +1,16 @@
+package lang
+
+// Command is a program that a manifest declares, and that installing its package puts on PATH.
+type Command struct {
+	Name string
+	// Manifest is the published file that declares it, and Package the name that it gives the whole.
+	Manifest string
+	Package  string
+	// Target is the path of the file that it runs, which may not be published; "" if the manifest gives no path.
+	Target string
+	// Install is a shell line that makes the command from the manifest's folder.
+	Install string
+	// Build is the line that builds the package, if there is one, and BuildsOnInstall is set if installing does that.
+	Build           string
+	BuildsOnInstall bool
+}
