@@ -15,6 +15,9 @@ var assumedInstallPath = rule{name: "assumed_install_path", check: func(f *facts
 		if !f.HasFile(ref.Name) || homeIn(ref.Text) != nil { // other rules report those
 			continue
 		}
+		if ref.Escapes() && !runsCode(ref) { // a sibling that is only spoken of
+			continue
+		}
 		folder := strings.TrimSuffix(ref.Text, strings.ReplaceAll(ref.Name, "../", ""))
 		r.report(problem{
 			kind:    finding.AssumedInstallPath,

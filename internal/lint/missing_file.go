@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -33,10 +34,7 @@ func checkReferences(f *facts, r *reporter) {
 		if why != "" && why != skill.OutTests && why != skill.OutEmpty || f.isBuilt(ref.Name) {
 			continue
 		}
-		near := nearest(f, r, ref.Name)
-		if near == "" && !r.flooded() {
-			near = nearestInPlugin(f, ref.Name)
-		}
+		near := cmp.Or(misplaced(f, r, ref.Name), nearest(f, r, ref.Name))
 		fix := "Add the file to " + holder(f, ref.Name) + ", or correct or remove the reference."
 		switch {
 		case why == skill.OutEmpty:
@@ -142,8 +140,11 @@ func nearest(f *facts, r *reporter, name string) string {
 	return languages.All.WithExtension(f.Skill, name)
 }
 
-// nearestInPlugin returns the file that a path means if it was written from the wrong folder of the plugin, or "".
-func nearestInPlugin(f *facts, name string) string {
+// misplaced returns the file that a path means if it was written from the wrong folder of the plugin, or "".
+func misplaced(f *facts, r *reporter, name string) string {
+	if f.PluginRoot == "" || r.flooded() {
+		return ""
+	}
 	if !f.InPlugin(name) { // another skill's file of the same name is no likely match
 		if fromTop := f.Name(path.Join(f.PluginRoot, name)); f.HasFile(fromTop) {
 			return fromTop
@@ -152,6 +153,9 @@ func nearestInPlugin(f *facts, name string) string {
 	}
 	for strings.HasPrefix(name, "../") {
 		name = name[len("../"):]
+	}
+	if f.HasFile(name) && name != f.Main {
+		return name
 	}
 	if found := f.FindInPlugin(name); len(found) == 1 {
 		return found[0]

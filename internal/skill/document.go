@@ -56,7 +56,12 @@ func (b *Block) IsShell() bool {
 }
 
 // IsScript reports whether the block is marked as commands alone, with no output or drawing among them.
-func (b *Block) IsScript() bool { return b.Code && slices.Contains(scriptFences, b.Language) }
+func (b *Block) IsScript() bool {
+	return b.Code && (slices.Contains(scriptFences, b.Language) || b.Language == loadTimeFence)
+}
+
+// loadTimeFence marks commands that a host runs as it loads the skill.
+const loadTimeFence = "!"
 
 // Commands returns the commands in a block of shell code, or in the code spans
 // of prose. Their lines are the document's. They are parsed only once.

@@ -82,6 +82,7 @@ func (m marketplace) source(dir string) string {
 // does not: it only says whether the entry or plugin.json lists the components.
 type catalogue struct {
 	Metadata struct {
+		// PluginRoot is where a source is that is given as a bare name.
 		PluginRoot string `json:"pluginRoot"`
 	} `json:"metadata"`
 	Plugins []struct {
@@ -125,9 +126,9 @@ func readMarketplace(ctx context.Context, dir string) marketplace {
 		if len(entry.Source) != 1 {
 			continue
 		}
-		source := filepath.Join(dir, c.Metadata.PluginRoot, entry.Source[0])
-		if strings.HasPrefix(entry.Source[0], ".") && !disk.IsDir(source) {
-			source = filepath.Join(dir, entry.Source[0])
+		source := filepath.Join(dir, entry.Source[0])
+		if !strings.HasPrefix(entry.Source[0], ".") {
+			source = filepath.Join(dir, c.Metadata.PluginRoot, entry.Source[0])
 		}
 		if disk.Within(dir, source) {
 			m.add(source, entry.Skills, source == dir)

@@ -9,8 +9,10 @@ import (
 )
 
 var (
-	scheme     = lazy.Regexp(`^(?:[A-Za-z][\w+.-]+:|//|www\.)`)
-	installing = lazy.Regexp(`(?i)\binstall(?:ation|ing)?\b`)
+	scheme         = lazy.Regexp(`^(?:[A-Za-z][\w+.-]+:|//|www\.)`)
+	installing     = lazy.Regexp(`(?i)\binstall(?:ation|ing)?\b`)
+	forMaintainers = lazy.Regexp(`(?i)\b(?:maintainers?|contribut(?:ors?|ing)|` +
+		`(?:developing|maintaining|releasing|publishing|testing|updating) (?:this|the) (?:skill|plugin))\b`)
 	badExample = lazy.Regexp(`(?i)\b(?:anti-?patterns?|mistakes?|bad|wrong|don'?t|deprecated|migrat\w+|changelog)\b|❌`)
 	// notOurs matches words which suggest that a path nearby is an example, optional, or someone else's.
 	notOurs = lazy.Regexp(`(?i)\b(?:e\.g\.|for example|such as|examples?\W*:|` +
@@ -42,6 +44,8 @@ type reader struct {
 	counterexample bool
 	// elsewhere is set there too, and in a section about installing the skill itself.
 	elsewhere bool
+	// maintaining is set in a section for those who have the skill's whole repository.
+	maintaining bool
 }
 
 func (r *reader) read(d *skill.Document) {
@@ -72,6 +76,7 @@ func (r *reader) enter(b *skill.Block) {
 	installsItself := installs && strings.Contains(strings.ToLower(b.Text), "skill")
 	r.cloned = r.cloned || strings.Contains(b.Text, "git clone") && !installsItself
 	r.counterexample = slices.ContainsFunc(sections, IsCounterexample)
+	r.maintaining = slices.ContainsFunc(sections, forMaintainers().MatchString)
 	r.elsewhere = r.counterexample || installsItself || installs && r.elsewhere
 }
 
@@ -80,6 +85,9 @@ func (r *reader) reference(text string, dir workDir, form Form, line int) Refere
 	ref := r.resolve(text, dir, form)
 	ref.Place = skill.Place{File: r.file, Line: line}
 	if r.elsewhere && form != InLink && ref.Anchor != SkillDir {
+		ref.Foreign = true
+	}
+	if r.maintaining && ref.Escapes() {
 		ref.Foreign = true
 	}
 	if r.authoringPlugins && pluginPlaceholder().MatchString(text) && !r.skill.Has(ref.Name) {

@@ -32,6 +32,8 @@ type workDir struct {
 	unknown bool
 	// anchored is set if it was reached by a name for the skill's folder.
 	anchored bool
+	// noPlugin is set if name is from the top of a plugin, which the skill is not in.
+	noPlugin bool
 }
 
 // resolve returns a path as a Reference with no place.
@@ -39,6 +41,9 @@ func (r resolver) resolve(text string, dir workDir, form Form) Reference {
 	anchor, parts := r.anchor(text, form)
 	if anchor == Bare {
 		parts = append([]string{dir.name}, parts...)
+		if dir.noPlugin {
+			anchor, parts = r.fromPlugin(strings.Split(path.Join(parts...), "/"))
+		}
 	}
 	name := r.skill.Name(path.Join(append([]string{"."}, parts...)...))
 	return Reference{Text: text, Name: name, Form: form, Anchor: anchor, Foreign: anchor == Bare && dir.unknown}
@@ -53,12 +58,8 @@ func (r resolver) anchor(text string, form Form) (Anchor, []string) {
 	switch {
 	case skillDirWord().MatchString(first):
 		return SkillDir, parts[1:]
-	case pluginDirWord().MatchString(first) && r.skill.PluginRoot != "":
-		return SkillDir, append([]string{r.skill.PluginRoot}, parts[1:]...)
-	case pluginDirWord().MatchString(first) && own < 0 && r.skill.HasFile(path.Join(parts[1:]...)):
-		return Installed, parts[1:]
-	case pluginDirWord().MatchString(first) && own < 0:
-		return NoPlugin, parts[1:]
+	case pluginDirWord().MatchString(first):
+		return r.fromPlugin(parts[1:])
 	case r.skill.Has(path.Clean(text)), first == ".." && (own < 0 || form == InLink):
 		return Bare, parts
 	case skills >= 0 && own > skills:
@@ -74,6 +75,19 @@ func (r resolver) anchor(text string, form Form) (Anchor, []string) {
 		return Absolute, parts
 	}
 	return Bare, parts
+}
+
+// fromPlugin is anchor for a path from the top of a plugin.
+func (r resolver) fromPlugin(parts []string) (Anchor, []string) {
+	if r.skill.PluginRoot != "" {
+		return SkillDir, append([]string{r.skill.PluginRoot}, parts...)
+	}
+	// By itself the skill still has its own files, though not in that place.
+	own := slices.IndexFunc(parts, r.isOwnName)
+	if own > 0 && parts[own-1] == "skills" || r.skill.HasFile(path.Join(parts[own+1:]...)) {
+		return Installed, parts[own+1:]
+	}
+	return NoPlugin, parts
 }
 
 // sibling returns the file of the plugin that a path from a folder of skills names, or "".
@@ -94,8 +108,10 @@ func (r resolver) isOwnName(part string) bool {
 // changeDir returns where a cd to a path leads.
 func (r resolver) changeDir(to Reference) workDir {
 	anchored := to.Anchor == SkillDir
-	isOurs := !to.Foreign && to.Anchor != Absolute && to.Anchor != OtherSkill && to.Anchor != NoPlugin
+	isOurs := !to.Foreign && to.Anchor != Absolute && to.Anchor != OtherSkill
 	switch {
+	case to.Anchor == NoPlugin && !to.Foreign:
+		return workDir{name: to.Name, noPlugin: true}
 	case isOurs && (to.Name == "." || r.skill.Has(to.Name)):
 		return workDir{name: to.Name, anchored: anchored}
 	case path.Base(to.Text) == r.folder:
