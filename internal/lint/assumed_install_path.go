@@ -24,7 +24,8 @@ var assumedInstallPath = rule{name: "assumed_install_path", check: func(f *facts
 			at:      ref.Place,
 			subject: folder,
 			message: "the skill is taken to be in " + folder + ", and each agent installs it somewhere else",
-			fix:     "Write `" + ref.Name + "`, and say that paths are relative to the folder that holds SKILL.md.",
+			fix: "Write each path from the skill's own folder, without `" + folder + "`, as in `" + ref.Name +
+				"`; and say that paths are relative to the folder that holds SKILL.md.",
 		})
 	}
 }}

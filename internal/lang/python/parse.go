@@ -23,7 +23,7 @@ func newParser(ctx context.Context, request lang.ParseRequest) (lang.Parse, erro
 		return nil, err
 	}
 	return func(s *skill.Skill, name string) *lang.Source {
-		r := readings[filepath.Join(s.Dir, name)]
+		r := readLater(ctx, request.Toolchain.Interpreter, filepath.Join(s.Dir, name), readings)
 		switch {
 		case r == nil:
 			return nil
