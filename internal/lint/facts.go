@@ -61,7 +61,8 @@ func (f *facts) gatherScript(script *lang.Script) {
 		return
 	}
 	for _, imp := range script.Source.Imports {
-		if len(imp.Missing) > 0 && !imp.Optional && !imp.Deferred && f.shouldShip(imp.Missing[0]) {
+		absent := len(imp.Missing) > 0 && !slices.ContainsFunc(imp.Missing, f.HasFile)
+		if absent && !imp.Optional && !imp.Deferred && f.shouldShip(imp.Missing[0]) {
 			f.absent = append(f.absent, absentFile{at: lineIn(script.Name, imp.Line), names: imp.Missing})
 		}
 	}
