@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
@@ -39,6 +40,7 @@ func TestCommandsAreListedWithAllThatIsKnownOfThem(t *testing.T) {
 			Call: lang.Invocation{
 				Script:   "make.py",
 				Launcher: "uv",
+				Lead:     []string{"uv", "run"},
 				Args:     []string{"{input_file}", "--key", "$ACME_KEY"},
 			},
 			Script: "scripts/make.py",
@@ -50,7 +52,7 @@ func TestCommandsAreListedWithAllThatIsKnownOfThem(t *testing.T) {
 			Direct: true,
 		},
 	}
-	if diff := cmp.Diff(want, commands); diff != "" {
+	if diff := cmp.Diff(want, commands, cmpopts.EquateEmpty()); diff != "" {
 		t.Fatal(diff)
 	}
 	if diff := cmp.Diff([]string{"{input_file}", "$ACME_KEY"}, commands[0].Placeholders()); diff != "" {
