@@ -40,7 +40,14 @@ func Exec(ctx context.Context, dir string, c Command) (int, error) {
 	if c.Timeout == DefaultTimeout {
 		c.Timeout = s.execTimeout()
 	}
-	call := observe.Call{ID: observe.NewID(), Argv: c.Argv, Timeout: c.Timeout, Stdout: c.Stdout, Stderr: c.Stderr}
+	call := observe.Call{
+		ID:       observe.NewID(),
+		Argv:     c.Argv,
+		Timeout:  c.Timeout,
+		Stdout:   c.Stdout,
+		Stderr:   c.Stderr,
+		Untraced: s.Options.Trace == string(contract.TraceInterpreters),
+	}
 	var step observe.Step
 	runStep := func() (err error) {
 		step, err = s.log().Run(ctx, s.Env, call)

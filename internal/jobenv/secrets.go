@@ -55,3 +55,8 @@ func credentialsIn(settings []string) []string {
 	}
 	return found
 }
+
+// SecretNames returns the passed-through variables whose values are among Secrets.
+func (e *Env) SecretNames() []string {
+	return slices.DeleteFunc(slices.Clone(e.Pass), func(name string) bool { return e.isPlain(os.Getenv(name)) })
+}

@@ -23,6 +23,8 @@ type Language struct {
 	Owns func(s *skill.Skill, name string) bool
 	// Launchers are the programs that run its scripts.
 	Launchers []Launcher
+	// CodeOptions are the launchers' options whose value is code to run.
+	CodeOptions []string
 	// Shebang is the program that a #! line should name.
 	Shebang string
 	// Shell is set if a shell reads its files: they hold commands, need no #! line, and break on Windows line ends.
@@ -50,6 +52,11 @@ type Language struct {
 	InstallLines *InstallLines
 	// Ecosystem is nil if it has no package manager that the tool can use.
 	Ecosystem Ecosystem
+
+	// Hook is nil if its interpreters cannot report from the inside.
+	Hook *Hook
+	// Explain returns the crashes that a failed process printed, the earliest first.
+	Explain func(Failed) []Crash
 }
 
 // Toolchain says where a language's programs and packages are.

@@ -23,6 +23,7 @@ var Language = &lang.Language{
 		{Program: lang.OneOf("uv", "poetry", "pdm", "pixi", "pipenv", "conda"), Subcommand: "run", Module: modulePaths},
 		{Program: IsInterpreter, Module: modulePaths},
 	},
+	CodeOptions:    []string{"-c"},
 	Shebang:        "python3",
 	NeedsExtension: true,
 	Locate:         locate,
@@ -37,6 +38,8 @@ var Language = &lang.Language{
 		Hints: []string{" install", "uv add", "poetry add", "pdm add", "pixi add", "--with"},
 	},
 	Ecosystem: pip{},
+	Hook:      hook,
+	Explain:   explain,
 }
 
 // pip is Python's lang.Ecosystem.

@@ -19,9 +19,11 @@ var Language = &lang.Language{
 		{Program: shell.IsShell, NoScript: []string{"-n"}},
 		{Program: lang.OneOf("source", ".")},
 	},
+	CodeOptions:    []string{"-c"},
 	Shebang:        "bash",
 	Shell:          true,
 	NeedsExtension: true,
+	Explain:        explain,
 	Parser:         newParser,
 }
 

@@ -1,8 +1,8 @@
 package observe
 
 import (
-	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
 )
 
 // Process is a program that ran in a step. Its paths are absolute, with links resolved, and are
@@ -10,6 +10,8 @@ import (
 type Process struct {
 	// Parent is the index in Step.Ran of the process that started it, or -1.
 	Parent int `json:"parent"`
+	// PID is 0 for a process that is only inferred.
+	PID int `json:"pid,omitempty"`
 	// Program is the file that was run, or only its name if no more is known. Args are the words after it.
 	Program string   `json:"program"`
 	Args    []string `json:"args,omitempty"`
@@ -33,24 +35,23 @@ type Process struct {
 	// file's own arguments. Of launchers that run one another (uv run, a shim), only the innermost has them.
 	Script     string   `json:"script,omitempty"`
 	ScriptArgs []string `json:"script_args,omitempty"`
-	// Code is the start of what it ran: the text of a Script that is outside the skill's folder,
-	// as it was when the step ended, or inline code.
+	// Code is the start of what it ran: inline code, or the text of a Script as it was when the step ended,
+	// if that is outside the skill's folder or was written during the run.
 	Code string `json:"code,omitempty"`
 
 	lang.Report
 }
 
-// Prepare sets a job up to be observed. Call it once its dependencies are installed.
-func Prepare(*jobenv.Env) error { return nil } // SKELETON
+func (p *Process) language() *lang.Language { return languages.All.Named(p.Language) }
 
-// Infer returns a shell line that was not run through exec as a step. exitCode is nil if it is not known.
-func Infer(_ *jobenv.Env, line, output string, exitCode *int) Step { // SKELETON
-	step := Step{Argv: []string{"sh", "-c", line}}
-	step.Command = line
-	step.Stderr = output
-	step.ExitCode = ExitUnfinished
-	if exitCode != nil {
-		step.ExitCode = *exitCode
+func (p *Process) isShell() bool { return p.language() != nil && p.language().Shell }
+
+// hook returns the one that can report on the process, or nil.
+func (p *Process) hook() *lang.Hook {
+	if l := p.language(); l != nil {
+		return l.Hook
 	}
-	return step
+	return nil
 }
+
+func (p *Process) unfinished() bool { return p.ExitCode == ExitUnfinished }

@@ -2,21 +2,9 @@
 package observe
 
 import (
-	"bytes"
-	"cmp"
-	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"slices"
 	"time"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/sys/shell"
 )
 
@@ -51,7 +39,23 @@ type Step struct {
 	Ran []Process `json:"ran,omitempty"`
 	// Omitted counts the processes that Ran leaves out.
 	Omitted int `json:"omitted,omitempty"`
+
+	// Passed names the variables whose values were redacted, and Heard is how many bytes of the hooks' reports Ran
+	// accounts for. With them, what a process in the background reports later can be added.
+	Passed []string `json:"passed,omitempty"`
+	Heard  int64    `json:"heard,omitempty"`
 }
+
+// Line returns the step as a shell line: LINE for "sh -c LINE", and otherwise the quoted command.
+func (s Step) Line() string {
+	if at := shell.InlineScript(s.Argv); at > 0 && at == len(s.Argv)-1 && shell.IsShell(s.Argv[0]) {
+		return s.Argv[at]
+	}
+	return s.Command
+}
+
+// End returns when the step ended, or when it started if its end was not seen.
+func (s Step) End() time.Time { return s.Started.Add(time.Duration(s.DurationMS) * time.Millisecond) }
 
 // Output returns all that the step printed.
 func (s Step) Output() string { return s.Stdout + "\n" + s.Stderr }
@@ -62,76 +66,3 @@ func (s Step) Stopped() bool { return Ended(s.ExitCode) || s.ExitCode == exitBro
 
 // Ended reports whether an exit code is that of a step that did not end by itself, as a server does not.
 func Ended(exitCode int) bool { return exitCode == ExitUnfinished || exitCode == exitTerminated }
-
-// Call is a command to observe.
-type Call struct {
-	// ID names the step; by default it gets a new one.
-	ID             string
-	Argv           []string
-	Timeout        time.Duration
-	Stdout, Stderr io.Writer
-	// Untraced does without a trace of processes.
-	Untraced bool
-}
-
-// NewID returns a name for a step that sorts after those of earlier steps.
-func NewID() string { return fmt.Sprintf("%d-%d", time.Now().UnixNano(), os.Getpid()) }
-
-// Log is a directory of steps. Each has a file of its own, so calls can overlap
-// with no lock. A file has a line of JSON from the step's start, so that it is
-// known even if its exec is killed, and another from its end. Nothing is synced
-// or renamed, which would cost each command more than all the rest of exec.
-type Log string
-
-// Run runs a call in env and logs it. The error is about the observing; what
-// the command did is in the step.
-func (l Log) Run(ctx context.Context, env *jobenv.Env, call Call) (Step, error) {
-	secrets := env.Redactor()
-	step := Step{ID: cmp.Or(call.ID, NewID()), Started: time.Now(), Timeout: call.Timeout, Unset: env.Unset()}
-	for _, arg := range call.Argv {
-		step.Argv = append(step.Argv, secrets.Replace(arg))
-	}
-	step.Command, step.ExitCode = shell.Join(step.Argv), ExitUnfinished
-	file, err := os.OpenFile(filepath.Join(string(l), step.ID+".jsonl"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err == nil {
-		defer file.Close()
-		err = contract.Encode(file, step)
-	}
-	if err != nil {
-		return step, fmt.Errorf("cannot log the command, so it was not run: %w", err)
-	}
-
-	c := env.Command(call.Argv...)
-	c.Timeout, c.Stdout, c.Stderr, c.Linger = call.Timeout, call.Stdout, call.Stderr, true
-	result, err := proc.Run(ctx, c)
-	if err != nil && ctx.Err() == nil {
-		return step, errors.Join(err, os.Remove(file.Name()))
-	}
-	if step.ExitCode = result.ExitCode; err != nil {
-		step.ExitCode = exitTerminated
-	}
-	step.Stdout, step.Stderr = secrets.Output(result.Stdout), secrets.Output(result.Stderr)
-	step.DurationMS, step.Lingering = result.Duration.Milliseconds(), result.Lingering
-	if err := contract.Encode(file, step); err != nil {
-		return step, fmt.Errorf("the command exited with %d, but that could not be logged: %w", step.ExitCode, err)
-	}
-	return step, nil
-}
-
-// Steps returns the steps in the order that they started.
-func (l Log) Steps() ([]Step, error) {
-	entries, err := os.ReadDir(string(l))
-	var steps []Step
-	for _, entry := range entries {
-		data, _ := os.ReadFile(filepath.Join(string(l), entry.Name()))
-		// A line that is being written, or that a kill cut short, does not parse.
-		for _, line := range slices.Backward(bytes.Split(data, []byte("\n"))) {
-			var step Step
-			if json.Unmarshal(line, &step) == nil {
-				steps = append(steps, step)
-				break
-			}
-		}
-	}
-	return steps, err
-}

@@ -1,0 +1,117 @@
+package jobenv
+
+import (
+	"crypto/rand"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/proc"
+)
+
+// hooksDir is among the runner's own files, so that nothing in it is taken for the agent's work.
+func (e *Env) hooksDir() string { return filepath.Join(flow.PrivateDir(e.Dir), "hooks") }
+
+func (e *Env) hookDir(l *lang.Language) string {
+	return filepath.Join(e.hooksDir(), strings.ToLower(l.Name))
+}
+
+// ReportsDir returns the directory for what the hooks report. It exists once they are installed.
+func (e *Env) ReportsDir() string { return filepath.Join(e.hooksDir(), "reports") }
+
+// HooksStamp returns a file that is as old as the hooks.
+func (e *Env) HooksStamp() string { return filepath.Join(e.hooksDir(), "installed") }
+
+// InstallHooks writes each language's hook into the job. It runs nothing.
+func (e *Env) InstallHooks() error {
+	for _, l := range languages.All {
+		if l.Hook == nil {
+			continue
+		}
+		if err := writeHook(e.hookDir(l), l.Hook.Files); err != nil {
+			return err
+		}
+		if l.Hook.Attach == nil || !disk.IsDir(e.PythonToolchain().PackageDir) {
+			continue
+		}
+		if err := l.Hook.Attach(e.hookDir(l), e.PythonToolchain()); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(e.ReportsDir(), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(e.HooksStamp(), nil, 0o600)
+}
+
+// writeHook renames each file into place, as an overlapping command may be reading it.
+func writeHook(dir string, files fs.FS) error {
+	names, err := fs.Glob(files, "hook/*")
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	for _, name := range names {
+		code, err := fs.ReadFile(files, name)
+		if err != nil {
+			return err
+		}
+		target := filepath.Join(dir, path.Base(name))
+		scratch := target + "." + rand.Text()
+		if err := os.WriteFile(scratch, code, 0o600); err != nil {
+			return err
+		}
+		if err := os.Rename(scratch, target); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Hooked returns c with the interpreters below it set to report to a file in ReportsDir.
+func (e *Env) Hooked(c proc.Command, report string) proc.Command {
+	c.Env = append(slices.Clone(c.Env), lang.ReportVariable+"="+report)
+	if names := e.SecretNames(); len(names) > 0 {
+		c.Env = append(c.Env, lang.SecretsVariable+"="+strings.Join(names, " "))
+	}
+	for _, l := range languages.All {
+		if l.Hook == nil {
+			continue
+		}
+		value := l.Hook.Setting(e.hookDir(l))
+		if given := proc.Getenv(c.Env, l.Hook.Variable); given != "" {
+			value += l.Hook.Separator + given
+		}
+		c.Env = append(c.Env, l.Hook.Variable+"="+value)
+	}
+	// Interpreters also keep the hooks' compiled form there.
+	c.Sandbox.Writable = append(slices.Clone(c.Sandbox.Writable), e.hooksDir())
+	return c
+}
+
+// Unhooked returns a NAME=VALUE setting without what Hooked put in it, or "" if that is all there is.
+func (e *Env) Unhooked(setting string) string {
+	name, value, _ := strings.Cut(setting, "=")
+	if name == lang.ReportVariable || name == lang.SecretsVariable {
+		return ""
+	}
+	for _, l := range languages.All {
+		if l.Hook == nil || l.Hook.Variable != name {
+			continue
+		}
+		value = strings.Trim(strings.ReplaceAll(value, l.Hook.Setting(e.hookDir(l)), ""), l.Hook.Separator)
+		if value == "" {
+			return ""
+		}
+	}
+	return name + "=" + value
+}

@@ -1,0 +1,32 @@
+package python
+
+import (
+	"embed"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"skill-publish-verify/internal/lang"
+)
+
+//go:embed hook/*.py
+var hookFiles embed.FS
+
+// hook reaches any Python through a sitecustomize on PYTHONPATH, and the job's own through a .pth file as well.
+var hook = &lang.Hook{
+	Files:     hookFiles,
+	Variable:  "PYTHONPATH",
+	Separator: ":",
+	Setting:   func(dir string) string { return dir },
+	Attach:    attachHook,
+	Unflushed: 120,
+}
+
+// hookLine does nothing outside an observed step.
+const hookLine = `import os, sys; os.path.exists(os.environ.get(%q, "")) and os.path.isdir(%+[2]q) and ` +
+	`(sys.path.insert(0, %+[2]q), __import__("_skill_verify").start())` + "\n"
+
+func attachHook(dir string, job lang.Toolchain) error {
+	line := fmt.Appendf(nil, hookLine, lang.ReportVariable, dir)
+	return os.WriteFile(filepath.Join(job.PackageDir, "_skill_verify.pth"), line, 0o644)
+}

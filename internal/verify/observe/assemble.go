@@ -1,0 +1,99 @@
+package observe
+
+import (
+	"path/filepath"
+	"slices"
+
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/sys/secret"
+)
+
+// assemble completes a step's Ran, which has the traced processes or else nothing. It can be called again
+// on the result, once there are more reports.
+func (sc *scene) assemble(step *Step) {
+	var line commandLine
+	if len(step.Ran) == 0 {
+		line = sc.infer(step)
+	}
+	sc.hear(step)
+	sc.shareStatus(step, line)
+	keepInnermost(step.Ran)
+	sc.explainAll(step)
+	for i := range step.Ran {
+		sc.addCode(&step.Ran[i])
+		step.Ran[i].redact(sc.secrets)
+	}
+}
+
+// keepInnermost takes the script away from each launcher that only passed it on to another process.
+func keepInnermost(ran []Process) {
+	for i := range ran {
+		p := &ran[i]
+		if p.Script == "" && p.Code == "" {
+			continue
+		}
+		for at := p.Parent; at >= 0; at = ran[at].Parent {
+			outer := &ran[at]
+			if outer.Reported || !outer.isLauncher() {
+				continue
+			}
+			sameScript := filepath.Base(outer.Script) == filepath.Base(p.Script) && outer.Script != ""
+			if sameScript || outer.Script == "" && outer.Code == p.Code {
+				outer.Language = ""
+				outer.Script = ""
+				outer.ScriptArgs = nil
+				outer.Code = ""
+			}
+		}
+	}
+}
+
+// isLauncher reports whether a process may have left the running of its script to another. A shell runs its own.
+func (p *Process) isLauncher() bool {
+	return p.Language != "" && (!p.isShell() || isWrapper(p.Name))
+}
+
+func (p *Process) redact(secrets secret.Redactor) {
+	texts := []*string{&p.Program, &p.Name, &p.Dir, &p.Script, &p.Code, &p.Refusal}
+	p.Args = redactAll(secrets, p.Args)
+	p.Vars = redactAll(secrets, p.Vars)
+	p.ScriptArgs = redactAll(secrets, p.ScriptArgs)
+	if p.Crash != nil {
+		texts = append(texts, &p.Crash.Message, &p.Crash.Subject)
+	}
+	for i := range p.Loads {
+		texts = append(texts, &p.Loads[i].Module)
+	}
+	for i := range p.Spawns {
+		p.Spawns[i].Argv = redactAll(secrets, p.Spawns[i].Argv)
+	}
+	for _, text := range slices.Concat(texts, pathsIn(&p.Report)) {
+		*text = secrets.Replace(*text)
+	}
+}
+
+func redactAll(secrets secret.Redactor, words []string) (clean []string) {
+	for _, word := range words {
+		clean = append(clean, secrets.Replace(word))
+	}
+	return clean
+}
+
+// pathsIn returns the fields of a report that hold absolute paths.
+func pathsIn(r *lang.Report) (paths []*string) {
+	if r.Crash != nil {
+		for i := range r.Crash.Frames {
+			paths = append(paths, &r.Crash.Frames[i].File)
+		}
+		if r.Crash.Reason == lang.BadSyntax {
+			paths = append(paths, &r.Crash.Subject)
+		}
+	}
+	for i := range r.Loads {
+		paths = append(paths, &r.Loads[i].File, &r.Loads[i].By.File)
+	}
+	for i := range r.Spawns {
+		paths = append(paths, &r.Spawns[i].By.File)
+	}
+	return paths
+}

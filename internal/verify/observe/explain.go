@@ -1,0 +1,80 @@
+package observe
+
+import (
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/sys/proc"
+)
+
+// maxExplained bounds how often a step's output is read.
+const maxExplained = 50
+
+// explainAll looks in a step's output for the crash of each process that was seen to fail and did not say why.
+// The output never makes a failure of what was not seen to be one.
+func (sc *scene) explainAll(step *Step) {
+	// forks counts the failed copies of each shell, whose complaints come in the same order as they do.
+	forks := map[*Process]int{}
+	tries := 0
+	for i := range step.Ran {
+		p := &step.Ran[i]
+		owner := ownerOf(step.Ran, p)
+		isPlaced := p.Crash != nil && (len(p.Crash.Frames) > 0 || p.Crash.Reason == lang.Interrupted)
+		if p.ExitCode <= 0 || isPlaced || p.Reported && p.Crash == nil || p.Fork && !owner.isShell() {
+			continue
+		}
+		couldNotRun := p.ExitCode == proc.ExitCannotRun || p.ExitCode == proc.ExitNotFound
+		if owner.Language == "" && !couldNotRun || p.Fork && (!couldNotRun || tries >= maxExplained) {
+			continue
+		}
+		tries++
+		crashes := sc.crashesOf(step, owner, p.ExitCode)
+		if len(crashes) == 0 {
+			continue
+		}
+		crash := crashes[len(crashes)-1]
+		if p.Fork {
+			crash = crashes[min(forks[owner], len(crashes)-1)]
+			forks[owner]++
+		}
+		p.Crash = withPlace(p.Crash, crash)
+	}
+}
+
+// withPlace completes a crash that was reported without its place.
+func withPlace(reported *lang.Crash, printed lang.Crash) *lang.Crash {
+	if reported == nil || reported.Message == printed.Message {
+		return &printed
+	}
+	return reported
+}
+
+// ownerOf returns the process that a fork is a copy of, or else p.
+func ownerOf(ran []Process, p *Process) *Process {
+	for p.Fork && p.Parent >= 0 {
+		p = &ran[p.Parent]
+	}
+	return p
+}
+
+// crashesOf returns the crashes in a step's output that would explain a process ending with a status.
+func (sc *scene) crashesOf(step *Step, p *Process, status int) []lang.Crash {
+	failed := lang.Failed{
+		ExitCode: status,
+		Name:     p.Name,
+		Script:   p.Script,
+		Source:   sc.source(p),
+		Output:   step.Output(),
+		Path:     func(printed string) string { return sc.path(p.Dir, printed) },
+	}
+	couldNotRun := status == proc.ExitCannotRun || status == proc.ExitNotFound
+	for _, l := range languages.All {
+		// Whatever a program is written in, it is a shell or the like that says why it could not be run.
+		if l.Explain == nil || l.Name != p.Language && (!couldNotRun || !l.Shell) {
+			continue
+		}
+		if crashes := l.Explain(failed); len(crashes) > 0 {
+			return crashes
+		}
+	}
+	return nil
+}

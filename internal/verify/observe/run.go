@@ -1,0 +1,135 @@
+package observe
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/sys/shell"
+)
+
+// Call is a command to observe.
+type Call struct {
+	// ID names the step; by default it gets a new one.
+	ID             string
+	Argv           []string
+	Timeout        time.Duration
+	Stdout, Stderr io.Writer
+	// Untraced does without a trace of processes.
+	Untraced bool
+}
+
+// NewID returns a name for a step that sorts after those of earlier steps.
+func NewID() string { return fmt.Sprintf("%d-%d", time.Now().UnixNano(), os.Getpid()) }
+
+// Prepare sets a job up to be observed. Call it once its dependencies are installed.
+func Prepare(env *jobenv.Env) error {
+	if err := env.InstallHooks(); err != nil {
+		return fmt.Errorf("cannot write the interpreters' hooks into the job: %w", err)
+	}
+	return nil
+}
+
+// Run runs a call in env and logs it. The error is about the observing; what
+// the command did is in the step.
+func (l Log) Run(ctx context.Context, env *jobenv.Env, call Call) (Step, error) {
+	step := newStep(env, call)
+	file, err := l.begin(step)
+	if err != nil {
+		return step, fmt.Errorf("cannot log the command, so it was not run: %w", err)
+	}
+	defer file.Close()
+
+	result, err := proc.Run(ctx, command(env, call, step.ID))
+	if err != nil && ctx.Err() == nil {
+		return step, errors.Join(err, os.Remove(file.Name()))
+	}
+	if err != nil {
+		result.ExitCode = exitTerminated
+	}
+	step.finish(env, result)
+	if err := contract.Encode(file, step); err != nil {
+		return step, fmt.Errorf("the command exited with %d, but that could not be logged: %w", step.ExitCode, err)
+	}
+	mayReportMore := step.Lingering || slices.ContainsFunc(step.Ran, func(p Process) bool { return p.unfinished() })
+	if !mayReportMore {
+		_ = os.Remove(reportPath(env, step.ID)) // or else cleanup does
+	}
+	return step, nil
+}
+
+func newStep(env *jobenv.Env, call Call) Step {
+	step := Step{
+		ID:      cmp.Or(call.ID, NewID()),
+		Argv:    redactAll(env.Redactor(), call.Argv),
+		Started: time.Now(),
+		Timeout: call.Timeout,
+		Unset:   env.Unset(),
+		Passed:  env.SecretNames(),
+		Trace:   contract.TraceInterpreters,
+	}
+	if call.Untraced {
+		step.TraceNote = "--trace interpreters was given"
+	}
+	step.Command = shell.Join(step.Argv)
+	step.ExitCode = ExitUnfinished
+	return step
+}
+
+func command(env *jobenv.Env, call Call, id string) proc.Command {
+	c := env.Command(call.Argv...)
+	c.Timeout = call.Timeout
+	c.Stdout = call.Stdout
+	c.Stderr = call.Stderr
+	c.Linger = true
+	c.Trace = !call.Untraced
+	// A job that an earlier release started has no hooks yet. If they cannot be had, the command still runs.
+	if !disk.Exists(env.HooksStamp()) && Prepare(env) != nil {
+		return c
+	}
+	report := reportPath(env, id)
+	if os.WriteFile(report, nil, 0o600) != nil {
+		return c
+	}
+	return env.Hooked(c, report)
+}
+
+func (s *Step) finish(env *jobenv.Env, result proc.Result) {
+	sc := newScene(env)
+	s.ExitCode = result.ExitCode
+	s.Stdout = sc.secrets.Output(result.Stdout)
+	s.Stderr = sc.secrets.Output(result.Stderr)
+	s.DurationMS = result.Duration.Milliseconds()
+	s.Lingering = result.Lingering
+	s.TraceNote = cmp.Or(s.TraceNote, result.TraceRefused)
+	if result.Tree != nil {
+		s.Trace = contract.TraceProcesses
+		s.Ran = sc.traced(result.Tree.Processes)
+		s.Omitted = result.Tree.Omitted
+	}
+	sc.assemble(s)
+}
+
+// Infer returns a shell line that was not run through exec as a step. exitCode is nil if it is not known.
+func Infer(env *jobenv.Env, line, output string, exitCode *int) Step {
+	step := Step{Argv: []string{"sh", "-c", line}}
+	step.Command = line
+	step.Stderr = output
+	step.ExitCode = ExitUnfinished
+	if exitCode != nil {
+		step.ExitCode = *exitCode
+	}
+	sc := newScene(env)
+	sc.tmp = "" // it ran outside the sandbox
+	sc.assemble(&step)
+	return step
+}

@@ -1,0 +1,159 @@
+package observe
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/sys/secret"
+)
+
+// Bounds on Process.Code. Once a step has used up its budget, a script gets only enough to show that it exists.
+const (
+	maxCode    = 32 << 10
+	minCode    = 200
+	codeBudget = 512 << 10
+)
+
+// scene is the job that a step ran in. It turns the paths that processes saw into the machine's, and reads scripts.
+type scene struct {
+	env     *jobenv.Env
+	secrets secret.Redactor
+	// dir, skill and tmp have their links resolved. tmp is where the job's own /tmp is, or "".
+	dir, skill, tmp string
+	// prepared is when the job was handed to its agent.
+	prepared time.Time
+
+	resolved map[string]string
+	heads    map[string]string
+	codeUsed int
+}
+
+func newScene(env *jobenv.Env) *scene {
+	sc := &scene{env: env, secrets: env.Redactor(), resolved: map[string]string{}, heads: map[string]string{}}
+	sc.dir = resolve(env.Dir)
+	sc.skill = resolve(filepath.Join(env.Dir, jobenv.SkillDir))
+	sc.tmp = env.Sandbox.Tmp
+	sc.prepared = time.Now()
+	if info, err := os.Stat(env.HooksStamp()); err == nil {
+		sc.prepared = info.ModTime()
+	}
+	return sc
+}
+
+// path returns where a path really is, that a process gave in dir. dir is already the machine's.
+func (sc *scene) path(dir, seen string) string {
+	if seen == "" {
+		return ""
+	}
+	if !filepath.IsAbs(seen) {
+		seen = filepath.Join(dir, seen)
+	}
+	found, ok := sc.resolved[seen]
+	if !ok {
+		found = resolve(sc.outside(filepath.Clean(seen)))
+		sc.resolved[seen] = found
+	}
+	return found
+}
+
+// outside moves a path out of the job's own /tmp. The job, and the programs that it may use, are seen through that.
+func (sc *scene) outside(path string) string {
+	rest, inTmp := strings.CutPrefix(path+"/", "/tmp/")
+	isShown := func(dir string) bool { return dir != "" && disk.Within(dir, path) }
+	if sc.tmp == "" || !inTmp || isShown(sc.env.Dir) || isShown(sc.dir) ||
+		slices.ContainsFunc(sc.env.Sandbox.Readable, isShown) {
+		return path
+	}
+	return filepath.Join(sc.tmp, rest)
+}
+
+// resolve follows the links in as much of a path as exists.
+func resolve(path string) string {
+	if found, err := filepath.EvalSymlinks(path); err == nil {
+		return found
+	}
+	dir := filepath.Dir(path)
+	if dir == path {
+		return path
+	}
+	return filepath.Join(resolve(dir), filepath.Base(path))
+}
+
+// head returns the start of a text file, redacted, or "" for anything else.
+func (sc *scene) head(path string) string {
+	text, ok := sc.heads[path]
+	if !ok {
+		text = sc.secrets.Replace(readStart(path, 2*maxCode)) // more than is kept, so as not to cut a secret
+		text = strings.Clone(excerpt.Head(text, maxCode))
+		sc.heads[path] = text
+	}
+	return text
+}
+
+func readStart(path string, size int64) string {
+	// A script may be a pipe, as in "bash <(...)", or a device.
+	if !isFile(path) || disk.Within("/proc", path) {
+		return ""
+	}
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.LimitReader(file, size))
+	if slices.Contains(data, 0) {
+		return ""
+	}
+	return string(data)
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// shebang returns the words of a file's #! line.
+func (sc *scene) shebang(path string) []string {
+	line, _, _ := strings.Cut(sc.head(path), "\n")
+	rest, ok := strings.CutPrefix(line, "#!")
+	if !ok {
+		return nil
+	}
+	return strings.Fields(rest)
+}
+
+// source returns the start of what a process ran.
+func (sc *scene) source(p *Process) string {
+	if p.Script == "" {
+		return p.Code
+	}
+	return sc.head(p.Script)
+}
+
+func (sc *scene) addCode(p *Process) {
+	if p.Script != "" && p.Code == "" && !sc.isAsPublished(p.Script) {
+		p.Code = sc.head(p.Script)
+	}
+	limit := maxCode
+	isMachines := p.Script != "" && !disk.Within(sc.dir, p.Script) && !disk.Within(resolve("/tmp"), p.Script)
+	if isMachines || sc.codeUsed > codeBudget {
+		limit = minCode
+	}
+	if len(p.Code) > limit {
+		p.Code = excerpt.Head(sc.secrets.Replace(p.Code), limit)
+	}
+	sc.codeUsed += len(p.Code)
+}
+
+func (sc *scene) isAsPublished(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && disk.Within(sc.skill, path) && !info.ModTime().After(sc.prepared)
+}

@@ -1,0 +1,52 @@
+package observe
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/shell"
+)
+
+// isWrapper reports whether a program only starts the command that follows it, as env and timeout do.
+func isWrapper(name string) bool { return len(shell.Unwrap([]string{name})) == 0 }
+
+// readCommand sets what a process ran, from the words that started its interpreter. stdin is its input, if known.
+func (sc *scene) readCommand(p *Process, argv []string, stdin string) {
+	running := languages.All.Running(argv)
+	if running.Language == nil {
+		return
+	}
+	p.Language = running.Language.Name
+	p.Code = running.Code
+	if running.Stdin {
+		p.Code = stdin
+	}
+	script := sc.path(p.Dir, running.Script)
+	if folder := strings.TrimSuffix(script, filepath.Ext(script)); running.Module && disk.IsDir(folder) {
+		script = filepath.Join(folder, running.Main)
+	}
+	// A word that names no file may be a module, a subcommand, or something that only the shell could expand.
+	isPath := !running.Module && strings.ContainsAny(running.Script, "./") && !strings.ContainsAny(running.Script, "$`*@")
+	if isFile(script) || isPath {
+		p.Script = script
+		p.ScriptArgs = running.Args
+	}
+}
+
+// readScript sets what a process ran, for a file that was called as a program.
+func (sc *scene) readScript(p *Process, file string, args []string) {
+	shebang := sc.shebang(file)
+	if shebang == nil && !disk.Within(sc.skill, file) {
+		return
+	}
+	p.Script = file
+	p.ScriptArgs = args
+	if l := languages.All.Running(slices.Concat(shebang, []string{file})).Language; l != nil {
+		p.Language = l.Name
+	} else if shebang == nil && sc.head(file) != "" {
+		p.Language = languages.All.Running([]string{"sh", file}).Language.Name // which takes a text file with no #! line
+	}
+}

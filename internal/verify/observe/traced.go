@@ -1,0 +1,87 @@
+package observe
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/internal/sys/trace"
+)
+
+// shellVariables are those that shells keep for themselves.
+var shellVariables = []string{"PWD", "OLDPWD", "SHLVL", "_"}
+
+// traced returns the processes of a trace.
+func (sc *scene) traced(seen []trace.Process) []Process {
+	var ran []Process
+	// index has each traced process's place in ran.
+	index := make([]int, len(seen))
+	for i, t := range seen {
+		p := sc.tracedProcess(t)
+		if t.Parent >= 0 {
+			p.Parent = index[t.Parent]
+		}
+		switch {
+		case t.Parent < 0:
+		case t.Fork:
+			p.Language = ran[p.Parent].Language
+		case sc.continuesShebang(&ran[p.Parent], &p):
+			// The env of a #! line is no program that anyone called.
+			env := &ran[p.Parent]
+			index[i] = p.Parent
+			p.Parent = env.Parent
+			p.Name = env.Name
+			*env = p
+			continue
+		}
+		index[i] = len(ran)
+		ran = append(ran, p)
+	}
+	return ran
+}
+
+func (sc *scene) tracedProcess(t trace.Process) Process {
+	p := Process{Parent: -1, PID: t.PID, ExitCode: t.ExitCode, Signal: t.Signal, Fork: t.Fork, Vars: sc.vars(t.Env)}
+	p.Dir = sc.path(sc.dir, t.Dir)
+	p.Program = sc.path(p.Dir, t.Executable)
+	argv := t.Argv
+	if len(argv) == 0 {
+		argv = []string{t.Executable}
+	}
+	p.Name = filepath.Base(argv[0])
+	p.Args = argv[1:]
+	if t.Fork {
+		return p
+	}
+	if t.Script != "" {
+		p.Name = filepath.Base(t.Script)
+		// The kernel puts the script after the interpreter and the rest of the #! line.
+		at := slices.IndexFunc(p.Args, func(arg string) bool { return filepath.Base(arg) == p.Name })
+		sc.readScript(&p, sc.path(p.Dir, t.Script), p.Args[at+1:])
+		return p
+	}
+	sc.readCommand(&p, argv, "")
+	if p.Language == "" {
+		sc.readScript(&p, p.Program, p.Args)
+	}
+	return p
+}
+
+func (sc *scene) continuesShebang(former, p *Process) bool {
+	if former.PID != p.PID || former.Script == "" || former.Script != p.Script {
+		return false
+	}
+	shebang := sc.shebang(former.Script)
+	return len(shebang) > 0 && isWrapper(shebang[0]) && sc.path("/", shebang[0]) == former.Program
+}
+
+func (sc *scene) vars(settings []string) (kept []string) {
+	for _, setting := range settings {
+		setting = sc.env.Unhooked(setting)
+		name, _, _ := strings.Cut(setting, "=")
+		if setting != "" && !slices.Contains(shellVariables, name) && !slices.Contains(sc.env.Vars, setting) {
+			kept = append(kept, setting)
+		}
+	}
+	return kept
+}
