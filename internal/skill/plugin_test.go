@@ -17,29 +17,29 @@ import (
 // files maps names to contents. A content "-> TARGET" makes a link, and a name that ends in a slash a directory.
 type files map[string]string
 
-func (f files) write(t testing.TB) string {
-	t.Helper()
-	root, err := disk.Real(t.TempDir())
-	must(t, err)
+func (f files) write(tb testing.TB) string {
+	tb.Helper()
+	root, err := disk.Real(tb.TempDir())
+	must(tb, err)
 	for name, content := range f {
 		path := filepath.Join(root, name)
-		must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		must(tb, os.MkdirAll(filepath.Dir(path), 0o755))
 		switch target, isLink := strings.CutPrefix(content, "-> "); {
 		case strings.HasSuffix(name, "/"):
-			must(t, os.MkdirAll(path, 0o755))
+			must(tb, os.MkdirAll(path, 0o755))
 		case isLink:
-			must(t, os.Symlink(target, path))
+			must(tb, os.Symlink(target, path))
 		default:
-			must(t, os.WriteFile(path, []byte(content), 0o644))
+			must(tb, os.WriteFile(path, []byte(content), 0o644))
 		}
 	}
 	return root
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
+func must(tb testing.TB, err error) {
+	tb.Helper()
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 }
 
