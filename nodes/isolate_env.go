@@ -14,6 +14,7 @@ func isolateEnv(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 	env, err := jobenv.Create(ctx, job.Dir(), jobenv.Options{
 		Private:    flow.PrivateDir(job.Dir()),
 		Python:     s.Options.Python,
+		Skill:      s.Case.SkillDir,
 		Installer:  s.Options.Installer,
 		Pass:       s.Case.Env,
 		Sandbox:    s.Options.Sandbox,

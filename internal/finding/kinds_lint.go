@@ -5,12 +5,13 @@ import "skill-publish-verify/contract"
 // Kinds that come from reading a skill.
 var (
 	FrontmatterInvalid = define(Kind{
-		Name:     "frontmatter_invalid",
-		From:     FromLint,
-		Severity: contract.SeverityError,
-		Summary:  "The frontmatter is missing, or agents cannot read it. An unknown key is no fault.",
-		Example:  "`description: Use when: asked`; a key given twice; `compatibility` over 500 characters.",
-		Fix:      "Quote the value, or correct the YAML.",
+		Name:      "frontmatter_invalid",
+		From:      FromLint,
+		Severity:  contract.SeverityError,
+		ErrorWhen: "it is anything but a list under `compatibility`",
+		Summary:   "The frontmatter is missing, or agents cannot read it. An unknown key is no fault.",
+		Example:   "`description: Use when: asked`; a key given twice; `compatibility` over 500 characters.",
+		Fix:       "Quote the value, or correct the YAML.",
 	})
 	DescriptionMissing = define(Kind{
 		Name:     "description_missing",

@@ -44,7 +44,9 @@ type Options struct {
 	// Private is a directory in the job for the runner's own files.
 	Private string
 	// Python names the interpreter; by default it is found on PATH.
-	Python    string
+	Python string
+	// Skill is the author's folder. If the skill rules out the default Python, the job gets one that it allows.
+	Skill     string
 	Installer string
 	// Pass names the variables that commands get from whoever runs them.
 	Pass []string
@@ -99,7 +101,7 @@ func Create(ctx context.Context, dir string, o Options) (*Env, error) {
 		return nil, contract.Errorf(contract.CodeIsolate,
 			"%q has a colon or a line break in it, so its venv cannot be put on PATH; choose another --work-root", dir)
 	}
-	interpreter, err := venv.Find(ctx, o.Python)
+	interpreter, err := o.findPython(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -169,6 +171,9 @@ func (e *Env) EmptyHome() error {
 
 // Scratch returns the job's temporary directory.
 func (e *Env) Scratch() string { return filepath.Join(e.Dir, TmpDir) }
+
+// SlashTmp returns where the files are that commands write to /tmp.
+func (e *Env) SlashTmp() string { return cmp.Or(e.Sandbox.Tmp, "/tmp") }
 
 // Venv returns the directory of the virtual environment.
 func (e *Env) Venv() string { return filepath.Join(e.Dir, VenvDir) }

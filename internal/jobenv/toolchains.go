@@ -9,8 +9,28 @@ import (
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/lang/python"
+	"skill-publish-verify/internal/lang/python/venv"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/stated"
 )
+
+// findPython returns the Python that the user named, or else the default one, unless the skill rules that out.
+func (o Options) findPython(ctx context.Context) (venv.Interpreter, error) {
+	usual, err := venv.Find(ctx, o.Python)
+	if err != nil || o.Python != "" || o.Skill == "" {
+		return usual, err
+	}
+	s, err := stated.Peek(o.Skill)
+	if err != nil {
+		return usual, nil // the copy reports a skill that cannot be read
+	}
+	allowed := stated.VersionsOf(s, python.Language).Range
+	chosen := venv.FindAllowed(ctx, usual, allowed)
+	if chosen.Executable != usual.Executable {
+		zerolog.Ctx(ctx).Info().Msgf("the skill needs Python %s, so the job has %s", allowed, chosen.Executable)
+	}
+	return chosen, nil
+}
 
 // PythonToolchain describes the job's venv.
 func (e *Env) PythonToolchain() lang.Toolchain {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/skill"
 )
 
@@ -41,7 +40,7 @@ type Language struct {
 	Parser func(ctx context.Context, request ParseRequest) (Parse, error)
 	// ExampleImports returns the published files that a block of code in SKILL.md imports.
 	ExampleImports func(s *skill.Skill, block *skill.Block) []string
-	// Versions is set if its Sources can need a version of the language.
+	// Versions is set if a skill can ask for a version of the language.
 	Versions *Versions
 
 	// IsManifest reports whether a path names one of its lists of dependencies.
@@ -76,16 +75,6 @@ type Toolchain struct {
 
 // Toolchains has a Toolchain for each language that needs one and has one.
 type Toolchains map[*Language]Toolchain
-
-// Versions says how a skill asks for a version of a language.
-type Versions struct {
-	// Stated returns the version that the skill asks for, or the zero Version.
-	Stated func(survey *Survey) Version
-	// Unstated is the kind of finding for a script that needs a newer one.
-	Unstated *finding.Kind
-	// Recheck tells a maintainer how to lint with the stated version, when the one at hand is older.
-	Recheck func(stated Version) string
-}
 
 // HasExtension reports whether a path has one of the language's extensions.
 func (l *Language) HasExtension(name string) bool {

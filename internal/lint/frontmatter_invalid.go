@@ -25,6 +25,8 @@ var frontmatterInvalid = rule{name: "frontmatter_invalid", check: func(f *facts,
 			subject: "compatibility",
 			message: fmt.Sprintf("compatibility must be text of at most %d characters", maxCompatibility),
 			fix:     "Write it as one short sentence, and put the details in the body.",
+			// Agents load a skill that has a list there.
+			certain: field.Value.Kind != yaml.SequenceNode,
 		})
 	}
 }}
@@ -48,6 +50,7 @@ func unreadableFrontmatter(f *facts) problem {
 		subject: "frontmatter",
 		message: "the frontmatter cannot be read: " + reason,
 		fix:     fix,
+		certain: true,
 	}
 }
 

@@ -52,7 +52,7 @@ func checkEnvFile(f *facts, r *reporter, name string) {
 	if len(filled) == 0 {
 		return
 	}
-	secret := slices.IndexFunc(filled, func(at []int) bool { return secretName().MatchString(variable(at)) })
+	secret := slices.IndexFunc(filled, func(at []int) bool { return lang.IsSecretName(variable(at)) })
 	at := filled[max(0, secret)]
 	r.report(problem{
 		kind:    finding.ShippedSecret,

@@ -6,6 +6,7 @@ import (
 
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/skill/stated"
 )
 
 var syntaxError = rule{name: "syntax_error", check: func(f *facts, r *reporter) {
@@ -25,10 +26,25 @@ var syntaxError = rule{name: "syntax_error", check: func(f *facts, r *reporter) 
 			fix:     fault.Fix,
 			certain: script.Documented && !fault.Unconfirmed,
 		}
-		if v := f.versions[script.Language]; v.stated.After(v.atHand) {
+		if wanted := otherVersions(f, script.Language); wanted != nil {
 			p.certain = false
-			p.fix = script.Language.Versions.Recheck(v.stated)
+			p.fix = script.Language.Versions.Recheck(wanted)
 		}
 		r.report(p)
 	}
 }}
+
+// otherVersions returns the versions of a language that the skill is for, if it was parsed with another.
+func otherVersions(f *facts, l *lang.Language) lang.Range {
+	v := f.versions[l]
+	if v.atHand == (lang.Version{}) {
+		return nil
+	}
+	if allowed := stated.VersionsOf(f.Skill, l).Range; !allowed.Allows(v.atHand) {
+		return allowed
+	}
+	if v.stated.After(v.atHand) { // it may be no need, but the code was written with it
+		return lang.Range{{From: v.stated}}
+	}
+	return nil
+}

@@ -6,14 +6,10 @@ import (
 
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
-	"skill-publish-verify/internal/sys/lazy"
 )
 
-var (
-	secretName  = lazy.Regexp(`(?:^|_)(?:API_?KEY|KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?)$`)
-	everyoneHas = lang.OneOf("HOME", "PATH", "USER", "PWD", "SHELL", "TMPDIR", "LANG", "TERM",
-		"USERPROFILE", "APPDATA", "LOCALAPPDATA")
-)
+var everyoneHas = lang.OneOf("HOME", "PATH", "USER", "PWD", "SHELL", "TMPDIR", "LANG", "TERM",
+	"USERPROFILE", "APPDATA", "LOCALAPPDATA")
 
 // undocumentedEnv is a warning only, since many such variables are fallbacks.
 var undocumentedEnv = rule{name: "undocumented_env", check: func(f *facts, r *reporter) {
@@ -43,7 +39,7 @@ func neededFromOutside(variables []lang.Variable) []lang.Variable {
 		assigned[v.Name] = assigned[v.Name] || v.Set
 	}
 	return slices.DeleteFunc(slices.Clone(variables), func(v lang.Variable) bool {
-		needed := secretName().MatchString(v.Name) || v.Required && !everyoneHas(v.Name)
+		needed := lang.IsSecretName(v.Name) || v.Required && !everyoneHas(v.Name)
 		return !needed || assigned[v.Name]
 	})
 }

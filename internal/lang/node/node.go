@@ -23,6 +23,7 @@ var Language = &lang.Language{
 	},
 	CodeOptions: []string{"-e", "-p", "--eval", "--print"},
 	Shebang:     "node",
+	Versions:    versions,
 	IsBuilt:     isBuilt,
 	Parser:      lang.EachFile(parse),
 	IsManifest:  func(name string) bool { return strings.EqualFold(path.Base(name), PackageJSON) },

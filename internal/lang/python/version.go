@@ -1,22 +1,53 @@
 package python
 
 import (
+	"cmp"
 	"path"
 	"strconv"
 
+	"github.com/pelletier/go-toml/v2"
+
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/lazy"
 )
 
 var versionInText = lazy.Regexp(`(?i)python[\W_]{0,8}(?:version\W{0,6}|requires\W{0,6}|v)?3\.(\d{1,2})\b`)
 
 var versions = &lang.Versions{
-	Stated:   statedVersion,
-	Unstated: finding.PythonVersionUnstated,
-	Recheck: func(stated lang.Version) string {
+	Names:     []string{"python", "python3", "cpython"},
+	Program:   "python3",
+	Required:  requiredVersions,
+	Mentioned: statedVersion,
+	Unstated:  finding.PythonVersionUnstated,
+	Recheck: func(stated lang.Range) string {
 		return "The skill asks for Python " + stated.String() + "; check it with that one (--python)."
 	},
+}
+
+// requiredVersions reads requires-python in a pyproject.toml or a PEP 723 block, and Poetry's entry for Python.
+func requiredVersions(s *skill.Skill, name string) lang.Range {
+	var file struct {
+		OfScript string `toml:"requires-python"`
+		Project  struct {
+			Requires string `toml:"requires-python"`
+		}
+		Tool struct {
+			Poetry struct{ Dependencies struct{ Python string } }
+		}
+	}
+	var text string
+	switch {
+	case path.Base(name) == "pyproject.toml":
+		text, _ = s.Read(name)
+	case hasExtension(name):
+		text = scriptMetadata(s, name)
+	}
+	if text == "" || toml.Unmarshal([]byte(text), &file) != nil {
+		return nil // the install reports that
+	}
+	return lang.ParseRange(cmp.Or(file.OfScript, file.Project.Requires, file.Tool.Poetry.Dependencies.Python))
 }
 
 // statedVersion returns the first version of Python that the skill names.

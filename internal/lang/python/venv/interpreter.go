@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/proc"
@@ -52,6 +53,9 @@ func (p Interpreter) Minor() int {
 	minor, _ := strconv.Atoi(strings.TrimPrefix(p.ShortVersion(), "3."))
 	return minor
 }
+
+// LangVersion returns the version without its patch number.
+func (p Interpreter) LangVersion() lang.Version { return lang.Version{Major: 3, Minor: p.Minor()} }
 
 // Find resolves the interpreter that the user named, or else the first that works of python3 and python on PATH.
 func Find(ctx context.Context, named string) (Interpreter, error) {
@@ -154,7 +158,7 @@ func versionChoice() string {
 		return !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
 	})
 	slices.Sort(variables)
-	pyenv := cmp.Or(os.Getenv("PYENV_ROOT"), disk.ExpandHome("~/.pyenv"))
+	pyenv := pyenvRoot()
 	files := []string{
 		pyenv + "/version", pyenv + "/versions",
 		disk.ExpandHome("~/.tool-versions"), disk.ExpandHome("~/.config/mise/config.toml"),
