@@ -60,6 +60,8 @@ type Task struct {
 	WritesOutput bool
 	// ReadOnly takes away the shell, writing and the web, as far as the agent allows.
 	ReadOnly bool
+	// AsUser gives a CLI the web and subagents, which a user's has and a skill may count on.
+	AsUser bool
 	// ReadsFiles is set if a read-only agent needs the files in its workspace.
 	ReadsFiles bool
 	// Skill names a skill that is installed in the workspace, and Invoke forces its use.

@@ -64,6 +64,9 @@ func configureClaude(l *launch) error {
 
 	// A skill's allowed-tools can add to --allowedTools, but not to --tools.
 	tools := "Bash,Read,Write,Edit,Glob,Grep,Skill"
+	if l.AsUser {
+		tools += ",WebFetch,WebSearch,Agent"
+	}
 	if l.ReadOnly {
 		tools = "Read,Glob,Grep,Skill"
 	}
@@ -110,7 +113,11 @@ type claudeEvent struct {
 	IsError       bool    `json:"is_error"`
 	Status        int     `json:"api_error_status"`
 	Cost          float64 `json:"total_cost_usd"`
-	Usage         struct {
+	// Models covers the whole run, and Usage only the main agent's last turn.
+	Models map[string]struct {
+		InputTokens, CacheCreationInputTokens, CacheReadInputTokens, OutputTokens int64
+	} `json:"modelUsage"`
+	Usage struct {
 		Input   int64 `json:"input_tokens"`
 		Written int64 `json:"cache_creation_input_tokens"`
 		Cached  int64 `json:"cache_read_input_tokens"`
@@ -145,8 +152,7 @@ func readClaude(t *trace, line []byte) {
 	}
 	if e.Type == "result" {
 		t.Text = e.Result
-		t.Usage.InputTokens = e.Usage.Input + e.Usage.Written + e.Usage.Cached
-		t.Usage.OutputTokens = e.Usage.Output
+		t.Usage.InputTokens, t.Usage.OutputTokens = e.tokens()
 		t.Usage.CostUSD = e.Cost
 		t.finished = true
 		t.overBudget = e.Subtype == "error_max_budget_usd"
@@ -154,6 +160,17 @@ func readClaude(t *trace, line []byte) {
 			t.problem = e.problem()
 		}
 	}
+}
+
+func (e claudeEvent) tokens() (input, output int64) {
+	if len(e.Models) == 0 {
+		return e.Usage.Input + e.Usage.Written + e.Usage.Cached, e.Usage.Output
+	}
+	for _, model := range e.Models {
+		input += model.InputTokens + model.CacheCreationInputTokens + model.CacheReadInputTokens
+		output += model.OutputTokens
+	}
+	return input, output
 }
 
 // exitCode reads a tool's result. A failure starts with its status, unless the command was refused or timed out.

@@ -57,7 +57,7 @@ type codexConfig struct {
 	codexService
 	Effort      string `toml:"model_reasoning_effort,omitempty"`
 	Approval    string `toml:"approval_policy"`
-	WebSearch   string `toml:"web_search"`
+	WebSearch   string `toml:"web_search,omitempty"`
 	LoginShell  bool   `toml:"allow_login_shell"` // whose profile would reset PATH
 	CheckUpdate bool   `toml:"check_for_update_on_startup"`
 	Features    struct {
@@ -68,6 +68,7 @@ type codexConfig struct {
 	} `toml:"features"`
 	// Projects are trusted, or their own .codex/config.toml would not be read.
 	Projects  map[string]codexProject `toml:"projects"`
+	Subagents codexSwitch             `toml:"agents"`
 	Analytics codexSwitch             `toml:"analytics"`
 	Skills    struct {
 		Bundled codexSwitch `toml:"bundled"`
@@ -75,15 +76,24 @@ type codexConfig struct {
 }
 
 func configureCodex(l *launch) error {
-	service, err := codexLogin(l)
+	user, err := readCodexSettings()
 	if err != nil {
 		return err
+	}
+	service, err := codexLogin(l, user.codexService)
+	if err != nil {
+		return err
+	}
+	webSearch := "disabled"
+	if l.AsUser {
+		webSearch = user.WebSearch
 	}
 	config, err := toml.Marshal(codexConfig{
 		codexService: service,
 		Effort:       l.Effort,
 		Approval:     "never",
-		WebSearch:    "disabled",
+		WebSearch:    webSearch,
+		Subagents:    codexSwitch{Enabled: !l.ReadOnly},
 		Projects:     map[string]codexProject{l.Workspace: {"trusted"}},
 	})
 	if err != nil {
@@ -120,15 +130,24 @@ func chooseCodexSandbox(l *launch) {
 	}
 }
 
-func codexLogin(l *launch) (codexService, error) {
-	var service codexService
+// codexSettings is what is taken from the user's config.toml.
+type codexSettings struct {
+	codexService
+	// WebSearch is "" for Codex's default. The user of a server that has no search has turned it off.
+	WebSearch string `toml:"web_search"`
+}
+
+func readCodexSettings() (codexSettings, error) {
+	var user codexSettings
 	path := userPath("CODEX_HOME", "~/.codex", "config.toml")
-	if data, err := os.ReadFile(path); err == nil {
-		if err := toml.Unmarshal(data, &service); err != nil {
-			return service, agent.Failf(agent.Refused,
-				"cannot take the model provider from %s: %v; repair that file", path, err)
-		}
+	data, _ := os.ReadFile(path) // many users have none
+	if err := toml.Unmarshal(data, &user); err != nil {
+		return user, agent.Failf(agent.Refused, "cannot take the model provider from %s: %v; repair that file", path, err)
 	}
+	return user, nil
+}
+
+func codexLogin(l *launch, service codexService) (codexService, error) {
 	if err := l.link(".codex/auth.json", userPath("CODEX_HOME", "~/.codex", "auth.json")); err != nil {
 		return service, err
 	}

@@ -30,10 +30,16 @@ var copilot = &preset{
 
 func configureCopilot(l *launch) error {
 	l.set("COPILOT_HOME", l.path(".copilot"))
-	if l.get("COPILOT_PROVIDER_BASE_URL") != "" && l.get("COPILOT_OFFLINE") == "" {
-		l.set("COPILOT_OFFLINE", "true")
+	if !l.AsUser && l.get("COPILOT_PROVIDER_BASE_URL") != "" && l.get("COPILOT_OFFLINE") == "" {
+		l.set("COPILOT_OFFLINE", "true") // which also takes away the web
 	}
-	l.add("--output-format", "json", "--no-ask-user", "--no-auto-update", "--disable-builtin-mcps")
+	l.add("--output-format", "json", "--no-ask-user", "--no-auto-update")
+	if l.AsUser {
+		// Its search is a tool of GitHub's MCP server, whose other tools would act on the user's account.
+		l.add("--add-github-mcp-tool", "web_search", "--disable-mcp-server", "githubiq")
+	} else {
+		l.add("--disable-builtin-mcps")
+	}
 	l.add("--allow-all-tools", "--usage-output-file", l.path(copilotUsageFile))
 	if l.ReadOnly {
 		l.add("--available-tools=view,grep,glob,skill")

@@ -103,8 +103,9 @@ func TestLiveCLIs(t *testing.T) {
 				return
 			}
 			for name, test := range map[string]func(*testing.T, string){
-				"work": testWork, "read_only": testReadOnly, "stored_login": testStoredLogin,
-				"no_login": testNoLogin, "errors": testErrors, "budget": testBudget,
+				"work": testWork, "as_user": testAsUser, "read_only": testReadOnly,
+				"stored_login": testStoredLogin,
+				"no_login":     testNoLogin, "errors": testErrors, "budget": testBudget,
 			} {
 				t.Run(name, func(t *testing.T) { test(t, cli) })
 			}
@@ -179,9 +180,36 @@ func testReadOnly(t *testing.T, cli string) {
 	if !strings.Contains(r.sent(), "DEMO_BODY") || !slices.Contains(reply.Skills, "demo") {
 		t.Error("a read-only agent could not load the skill")
 	}
-	for _, web := range []string{"WebFetch", "WebSearch", "web_fetch", "web_search", "google_web_search", "webfetch"} {
-		if strings.Contains(first, `"name":"`+web+`"`) || strings.Contains(first, `"type":"`+web+`"`) {
-			t.Errorf("it was offered %s", web)
+	for _, tool := range userTools[cli] {
+		if offers(first, tool) {
+			t.Errorf("it was offered %s", tool)
+		}
+	}
+}
+
+// userTools are each CLI's tools for the web and for subagents. Copilot's search needs GitHub's service, and Codex
+// keeps spawn_agent behind its tool search, showing only that tool's companion.
+var userTools = map[string][]string{
+	"claude":   {"WebFetch", "WebSearch", "Agent"},
+	"codex":    {"web_search", "list_agent_models"},
+	"copilot":  {"web_fetch", "task"},
+	"gemini":   {"web_fetch", "google_web_search", "invoke_agent"},
+	"opencode": {"webfetch", "websearch", "task"},
+}
+
+func offers(request, tool string) bool {
+	return strings.Contains(request, `"name":"`+tool+`"`) || strings.Contains(request, `"type":"`+tool+`"`)
+}
+
+func testAsUser(t *testing.T, cli string) {
+	r := newTrial(t, cli, modeltest.Turn{Text: "Hello."})
+	t.Setenv("OPENCODE_ENABLE_EXA", "1")
+	r.task.AsUser = true
+	_, err := r.do("")
+	must(t, err)
+	for _, tool := range userTools[cli] {
+		if !offers(r.server.Requests()[0].Body, tool) {
+			t.Errorf("it was not offered %s", tool)
 		}
 	}
 }

@@ -83,6 +83,9 @@ func configureOpenCode(l *launch) error {
 	l.set("OPENCODE_DISABLE_LSP_DOWNLOAD", "1")
 	l.set("OPENCODE_EXPERIMENTAL_BASH_DEFAULT_TIMEOUT_MS", "600000")
 	l.pass("OPENCODE_DISABLE_MODELS_FETCH")
+	if search := os.Getenv("OPENCODE_ENABLE_EXA"); l.AsUser && search != "" {
+		l.set("OPENCODE_ENABLE_EXA", search) // without which only OpenCode's own provider can search
+	}
 
 	// Without --title it asks the model for one. Without --auto, a refused read ends the run with no answer.
 	l.add("run", "--format", "json", "--title", l.Role, "--auto")
