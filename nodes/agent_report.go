@@ -30,7 +30,8 @@ func agentReport(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension
 	}
 	_, suspension, err := assign(ctx, job, s, assignment{
 		role: "report", brief: brief, common: &brief.Brief, file: brief.ReportFile,
-		accept: func() error { return acceptReport(s) },
+		subject: brief,
+		accept:  func() error { return acceptReport(s) },
 	})
 	return suspension, err
 }

@@ -6,6 +6,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/skill/usage"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/shell"
 	"skill-publish-verify/internal/verify/evidence"
@@ -18,11 +19,13 @@ func agentRun(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, e
 	if s.Options.Replay {
 		return nil, replayRun(ctx, job, s)
 	}
-	brief := runBrief(job, s)
+	skillDir, host := s.hostView()
+	brief := runBrief(job, s, skillDir, host)
 	reply, suspension, err := assign(ctx, job, s, assignment{
 		role: "run", brief: brief, common: &brief.Brief, file: brief.RunRecordFile,
-		accept: func() error { return acceptRun(ctx, s) },
-		undo:   func() error { return rewind(ctx, job, s) },
+		subject: runSubject{brief, host},
+		accept:  func() error { return acceptRun(ctx, s) },
+		undo:    func() error { return rewind(ctx, job, s) },
 	})
 	if suspension != nil || err != nil || len(reply.Tools) == 0 {
 		return suspension, err
@@ -42,12 +45,27 @@ func agentRun(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, e
 	return nil, disk.WriteJSON(s.private(unobservedFile), unobserved)
 }
 
-func runBrief(job *flow.Job, s *state) *contract.RunBrief {
+// runSubject is what the instructions for a run are written about.
+type runSubject struct {
+	*contract.RunBrief
+	Host usage.Host
+}
+
+// hostView returns the real folder of the job's copy, and what a host would do to its text.
+func (s *state) hostView() (skillDir string, host usage.Host) {
+	sk, err := s.skill()
+	if err != nil { // an agent has removed SKILL.md, which must not keep its record from being accepted
+		return s.path(jobenv.SkillDir), usage.Host{Placeholders: map[string]string{}}
+	}
+	return sk.Dir, usage.HostText(sk)
+}
+
+func runBrief(job *flow.Job, s *state, skillDir string, host usage.Host) *contract.RunBrief {
 	brief := &contract.RunBrief{
 		Brief:                   contract.Brief{Node: nodeAgentRun, BriefPath: s.path(runBriefFile)},
 		Demand:                  s.Case.Demand,
 		ExecCmd:                 shell.Join([]string{s.Env.Tool(), "exec", job.Dir(), "--"}),
-		SkillDir:                s.path(jobenv.SkillDir),
+		SkillDir:                skillDir,
 		VenvDir:                 s.Env.Venv(),
 		Python:                  s.Env.Interpreter(),
 		Install:                 s.Install.Install,
@@ -59,6 +77,9 @@ func runBrief(job *flow.Job, s *state) *contract.RunBrief {
 		RunRecordStepFields:     []string{"command", "exit_code", "stdout", "stderr"},
 		ArtifactsMustUnder:      job.Dir(),
 		CwdMustBe:               job.Dir(),
+		Placeholders:            host.Placeholders,
+		Unmet:                   s.Unmet,
+		TmpDir:                  s.Env.SlashTmp(),
 	}
 	if s.Options.Record {
 		brief.RecordingPath = recording.PathFor(s.Case.Path)

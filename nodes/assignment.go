@@ -32,6 +32,8 @@ type assignment struct {
 	// brief is a pointer to a brief, and common to the part of it that all briefs share.
 	brief  any
 	common *contract.Brief
+	// subject is the data of the instructions' template.
+	subject any
 	// file is what the agent delivers, and accept checks it.
 	file   string
 	accept func() error
@@ -113,6 +115,7 @@ func (a assignment) task(job *flow.Job, s *state) (agent.Task, error) {
 		},
 		Dir:          filepath.Join(s.private(agentDir), a.role),
 		WritesOutput: true,
+		AsUser:       true,
 		Ledger:       s.Env.Ledger,
 		Pass:         s.Case.Env,
 		Secrets:      s.Env.Secrets(),
@@ -129,7 +132,7 @@ func (a assignment) instructions(s *state) (string, error) {
 		return "", err
 	}
 	var text strings.Builder
-	err = parsed.Execute(&text, a.brief)
+	err = parsed.Execute(&text, a.subject)
 	return text.String(), err
 }
 

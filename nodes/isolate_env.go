@@ -7,6 +7,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/skill"
 )
 
 // isolateEnv gives the job a fresh venv, an empty home, its own variables and a sandbox.
@@ -20,7 +21,7 @@ func isolateEnv(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 		Sandbox:    s.Options.Sandbox,
 		Executable: s.Options.Executable,
 		// A path into the author's own copy must not work, as it will not for a user.
-		Hidden: []string{s.Case.SkillDir},
+		Hidden: []string{skill.Top(s.Case.SkillDir, s.Options.Alone)},
 	})
 	if _, explained := errors.AsType[*contract.Error](err); explained {
 		return nil, err
