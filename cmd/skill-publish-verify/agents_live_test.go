@@ -48,7 +48,6 @@ func newUser(r modeltest.Request) modeltest.Turn {
 }
 
 const nosyScript = `import os, subprocess
-os.mkdir("out")
 with open("out/seen.txt", "w") as f:
     git = subprocess.run("git rev-parse --git-dir", shell=True, capture_output=True, text=True)
     f.write(repr(dict(os.environ)) + git.stderr)
