@@ -9,36 +9,42 @@ import (
 	"skill-publish-verify/contract"
 )
 
-// Settle drops the findings that match an ignore pattern, keeps the gravest of
-// those that one fix would end, and sorts the gravest first.
+// Settle drops the findings that match an ignore pattern, gives the others their causes, and sorts the gravest first.
+// Of findings that say the same of one place, it keeps the gravest.
 func Settle(findings []contract.Finding, ignore []string) []contract.Finding {
 	findings = slices.DeleteFunc(slices.Clone(findings), func(f contract.Finding) bool {
 		return slices.ContainsFunc(ignore, f.Matches)
 	})
 	slices.SortStableFunc(findings, func(a, b contract.Finding) int { return cmp.Compare(rank(a), rank(b)) })
-	for i, f := range findings {
-		findings[i].Cause = CauseOf(f)
-	}
-	seen := map[identity]bool{}
+	assignCauses(findings)
+	said := map[statement]bool{}
 	return slices.DeleteFunc(findings, func(f contract.Finding) bool {
-		id := identify(f)
-		repeat := seen[id]
-		seen[id] = true
+		s := statementOf(f)
+		repeat := said[s]
+		// What was said of a line need not be said again of its file, or of no place.
+		for _, place := range []Place{s.place, {File: f.File}, {}} {
+			s.place = place
+			said[s] = true
+		}
 		return repeat
 	})
 }
 
-// identity is equal for findings that one fix would end.
-type identity struct {
-	kind  contract.Kind
-	about string
+// statement is equal for findings of which the second adds nothing to the first.
+type statement struct {
+	kind    contract.Kind
+	subject string
+	cause   string
+	place   Place
+	message string
 }
 
-func identify(f contract.Finding) identity {
+func statementOf(f contract.Finding) statement {
+	s := statement{kind: f.Kind, subject: f.Subject, cause: f.Cause, place: placeOf(f)}
 	if kindOf(f).Separate {
-		return identity{f.Kind, f.File + f.Message}
+		s.message = f.Message
 	}
-	return identity{f.Kind, f.Subject}
+	return s
 }
 
 var severities = []contract.Severity{contract.SeverityError, contract.SeverityWarning, contract.SeverityNote}

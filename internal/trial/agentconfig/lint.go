@@ -47,8 +47,10 @@ func (s *Set) lintSkills(ctx context.Context) ([]contract.Finding, error) {
 	}
 	var findings []contract.Finding
 	for _, linted := range result.Skills {
+		dir := strings.TrimPrefix(linted.Path, tmp+"/")
 		for _, f := range linted.Findings {
-			f.File = path.Join(strings.TrimPrefix(linted.Path, tmp+"/"), f.File)
+			f.File = path.Join(dir, f.File)
+			f.Cause = dir + ":" + f.Cause // all skills share this list
 			// The file may be one of the project's, which the copy lacks.
 			if f.Kind == contract.KindMissingFile {
 				f.Severity = contract.SeverityWarning
