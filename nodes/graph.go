@@ -131,10 +131,7 @@ func (s *state) result(ctx context.Context, dir string) *contract.Result {
 		RecordingPath: s.Recorded,
 		Agent:         s.Agent,
 	}
-	if extra := len(result.Findings) - maxResultFindings; extra > 0 {
-		result.Findings = result.Findings[:maxResultFindings]
-		result.Omitted = extra
-	}
+	result.Findings, result.Omitted = finding.Bound(result.Findings, maxResultFindings)
 	for _, name := range s.Artifacts {
 		if path := filepath.Join(dir, name); disk.Exists(path) {
 			result.Artifacts = append(result.Artifacts, path)

@@ -11,6 +11,7 @@ import (
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/trial/check"
 	"skill-publish-verify/internal/trial/gate"
+	"skill-publish-verify/internal/verify/details"
 	"skill-publish-verify/internal/verify/suite"
 	"skill-publish-verify/nodes"
 )
@@ -61,9 +62,12 @@ func runSuite(ctx context.Context, job *flow.Job) outcome {
 	return outcome{data: cases.Suite, text: cases.Text, err: err}
 }
 
-func printResult(w io.Writer, r contract.Result) error { return report.Result(w, &r) }
-func printCheck(w io.Writer, c contract.Check) error   { return report.Check(c).Text(w) }
-func printGate(w io.Writer, g contract.Gate) error     { return report.Gate(g).Text(w) }
+func printResult(w io.Writer, r contract.Result) error {
+	d, _ := details.Load(&r) // it has the result's own findings even if it fails
+	return report.Result(w, &r, d)
+}
+func printCheck(w io.Writer, c contract.Check) error { return report.Check(c).Text(w) }
+func printGate(w io.Writer, g contract.Gate) error   { return report.Gate(g).Text(w) }
 
 // runJob runs a job of any flow as far as it goes.
 func runJob(ctx context.Context, job *flow.Job) outcome {

@@ -10,6 +10,7 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -132,6 +133,70 @@ import absent_module
 	b.expect("document.querySelector('.cards .fix').innerText.includes('requirements.txt')", true)
 	b.expect("document.querySelector('.timeline .exit').innerText", "exit 1")
 	b.expect("document.body.innerText.includes('<b>Fine</b>')", true)
+}
+
+// failingSteps has a crash behind a pipe among many processes, a deep tree, and a step of hostile text.
+func failingSteps() (steps []report.Step) {
+	crash := &contract.Crash{
+		Message: "KeyError: 'total'", File: "scripts/sum.py", Line: 14, Code: `print(row["total"] / len(rows))`,
+	}
+	const line = "bash skill/scripts/report.sh inputs/sales.csv | tail -5"
+	piped := slices.Concat([]contract.Process{
+		{Program: "/bin/sh", Args: []string{"-c", line}, Parent: -1},
+		{Program: "/bin/bash", Args: []string{"skill/scripts/report.sh"}, Script: "scripts/report.sh", ExitCode: 1},
+		{Program: "venv/bin/python3", Args: []string{"skill/scripts/sum.py", "--by", "sales region"},
+			Script: "scripts/sum.py", ExitCode: 1, Parent: 1, Crash: crash},
+	}, slices.Repeat([]contract.Process{{Program: "/bin/cut", Parent: 1}}, 300))
+	var deep []contract.Process
+	for i := range 11 {
+		deep = append(deep, contract.Process{Program: "make", Args: []string{"all"}, ExitCode: 2, Parent: i - 1})
+	}
+	deep[10].Crash = &contract.Crash{Message: "signal: segmentation fault"}
+	nasty := []contract.Process{{
+		Program: hostile, Args: []string{strings.Repeat(hostile, 20)}, Script: hostile, ExitCode: -1, Parent: -1,
+		Crash: &contract.Crash{Message: hostile, File: hostile, Code: hostile},
+	}}
+	for i, step := range []contract.ObservedStep{
+		{Command: "ls inputs", Stdout: "sales.csv"},
+		{Command: line, ProcessTree: &contract.ProcessTree{Processes: piped, ProcessesOmitted: 41}},
+		{Command: "make all", ExitCode: 2, ProcessTree: &contract.ProcessTree{Processes: deep}},
+		{Command: hostile, ExitCode: 1, ProcessTree: &contract.ProcessTree{Processes: nasty}},
+	} {
+		steps = append(steps, report.NewStep(i+1, step, strings.TrimSpace))
+	}
+	return steps
+}
+
+func TestLivePageOfProcessTrees(t *testing.T) {
+	details := &report.Details{Skill: "sales", Demand: "Sum the sales.", Evidence: contract.EvidenceObserved}
+	details.Steps = failingSteps()
+	details.Scope = report.Scope{
+		Coverage: &contract.Coverage{
+			Scripts: []string{"scripts/chart.py", "scripts/report.sh", "scripts/sum.py"},
+			Ran:     []string{"scripts/report.sh", "scripts/sum.py"},
+		},
+		Unmet:     []contract.Unmet{{Message: "the skill needs ffmpeg, which is not on PATH"}},
+		Trace:     contract.TraceInterpreters,
+		TraceNote: "this machine refuses ptrace",
+	}
+	for line, kind := range []contract.Kind{contract.KindMissingModule, contract.KindUndeclaredImport} {
+		details.Findings = append(details.Findings, contract.Finding{
+			Kind: kind, Severity: contract.SeverityError, Subject: "yaml", File: "scripts/sum.py", Line: line + 1,
+			Message: "scripts/sum.py died on importing yaml", Fix: "Add `PyYAML` to requirements.txt.",
+		})
+	}
+	cases := report.Cases{Details: func(int) (*report.Details, error) { return details, nil }}
+	cases.Cases = []contract.CaseResult{{Case: "sales.json", Verdict: contract.VerdictFail}}
+	path := filepath.Join(t.TempDir(), "page.html")
+	must(t, report.Files{HTML: path}.Write(cases))
+
+	b := openPage(t, path)
+	b.readsWell()
+	b.expect("document.querySelectorAll('.cards > li').length", 1)
+	b.expect("document.querySelector('.crash pre').checkVisibility()", true)
+	b.expect("document.querySelector('.crash b').innerText", "scripts/sum.py:14")
+	b.expect("document.querySelector('.tree').innerText.includes('300 other processes')", true)
+	b.expect("[...document.querySelectorAll('.crash .message')].at(-1).innerText", hostile)
 }
 
 func TestLivePageOfAThousandCases(t *testing.T) {

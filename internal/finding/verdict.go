@@ -39,13 +39,11 @@ func Verdict(findings []contract.Finding, outcome contract.Outcome, doubt string
 // faults names the kinds of error, one for each cause; or it returns "" if there are none.
 func faults(findings []contract.Finding) string {
 	var names []string
-	causes := map[string]bool{}
-	for _, f := range findings {
-		if f.Severity != contract.SeverityError || causes[CauseOf(f)] {
+	for _, f := range Group(findings) {
+		if f.Severity != contract.SeverityError {
 			continue
 		}
-		causes[CauseOf(f)] = true
-		if reason := kindOf(f).Reason; reason != "" {
+		if reason := kindOf(f.Finding).Reason; reason != "" {
 			return reason
 		}
 		if !slices.Contains(names, string(f.Kind)) {

@@ -66,3 +66,10 @@ func TestSettleKeepsFindingsThatNeedSeparateFixes(t *testing.T) {
 		}
 	}
 }
+
+func TestTheReasonNamesTheKindThatIsShown(t *testing.T) {
+	findings := Settle([]contract.Finding{found(UndeclaredImport, "yaml", "a.py", 1), fault}, nil)
+	if _, got := Verdict(findings, contract.OutcomeDone, ""); got != "a new user would meet: missing_module" {
+		t.Errorf("got %q", got)
+	}
+}

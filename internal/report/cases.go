@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/sys/tty"
 )
 
@@ -47,13 +48,20 @@ func rank(r contract.CaseResult) int {
 
 func (c Cases) usedAgent() bool { return c.Agent != nil && c.Agent.Usage.Calls > 0 }
 
-func warnings(findings []contract.Finding) (n int) {
-	for _, f := range findings {
-		if f.Severity == contract.SeverityWarning {
-			n++
-		}
+func warnings(findings []contract.Finding) int {
+	return countFaults(finding.Group(findings), contract.SeverityWarning)
+}
+
+// load returns the i-th case with all its findings, which its result may have cut short, and its scope.
+// Only a page needs the details, so here the result stands in for those that cannot be read.
+func (c Cases) load(i int) (contract.CaseResult, Scope) {
+	r := c.Cases[i]
+	details, err := c.Details(i)
+	if err != nil || details == nil {
+		return r, Scope{}
 	}
-	return n
+	r.Findings = details.Findings
+	return r, details.Scope
 }
 
 // summary is the line that sums the cases up.
@@ -77,28 +85,44 @@ func (c Cases) summary(colours tty.Palette) string {
 
 // Text prints each case, with its findings, and a summary.
 func (c Cases) Text(w io.Writer) error {
-	for _, r := range c.Cases {
-		note := seconds(r.DurationMS)
-		if r.Cached {
-			note = "cached"
+	var traceLimits []string
+	for i := range c.Cases {
+		r, scope := c.load(i)
+		printCase(w, r, scope)
+		if limit := traceLimit(scope); !slices.Contains(traceLimits, limit) {
+			traceLimits = append(traceLimits, limit)
 		}
-		if r.Evidence == contract.EvidenceSelfReported {
-			note += ", no command observed"
-		}
-		printOutcome(w, r.Verdict, tty.Line(r.Case), note)
-		indentedFindings(w, "    ", "", r.Findings)
-		if r.Verdict != contract.VerdictPass {
-			fmt.Fprintf(w, "    %s\n", strings.ReplaceAll(tty.Plain(r.Reason), "\n", "\n    "))
-			if r.ReportPath != "" {
-				fmt.Fprintf(w, "    report: %s\n", tty.Line(r.ReportPath))
-			}
-		}
+	}
+	for _, limit := range traceLimits {
+		printTrace(w, limit)
 	}
 	if c.usedAgent() {
 		printAgent(w, *c.Agent)
 	}
 	_, err := fmt.Fprintln(w, c.summary(tty.PaletteFor(w)))
 	return err
+}
+
+func printCase(w io.Writer, r contract.CaseResult, scope Scope) {
+	const indent = "    "
+	note := seconds(r.DurationMS)
+	if r.Cached {
+		note = "cached"
+	}
+	if r.Evidence == contract.EvidenceSelfReported {
+		note += ", no command observed"
+	} else if c := coverageOf(scope.Coverage, 0); c.Summary != "" {
+		note += ", " + c.Summary
+	}
+	printOutcome(w, r.Verdict, tty.Line(r.Case), note)
+	printGravest(w, indent, r.Findings)
+	scope.printUnmet(w, indent, r.Findings)
+	if r.Verdict != contract.VerdictPass {
+		fmt.Fprintln(w, indent+strings.ReplaceAll(tty.Plain(r.Reason), "\n", "\n"+indent))
+		if r.ReportPath != "" {
+			fmt.Fprintf(w, "%sreport: %s\n", indent, tty.Line(r.ReportPath))
+		}
+	}
 }
 
 // Markdown writes a summary for a pull request or a CI job.
@@ -118,9 +142,15 @@ func (c Cases) Markdown(w io.Writer) error {
 		fmt.Fprintf(w, "\nAnd %s, none graver than these.\n", count(rest, "more case"))
 	}
 	for _, i := range listed {
-		if r := c.Cases[i]; len(r.Findings) > 0 {
-			fmt.Fprintf(w, "\n### %s: %s\n\n", codeSpan(r.Case), r.Verdict)
-			markdownFindings(w, r.Findings)
+		if len(c.Cases[i].Findings) == 0 {
+			continue
+		}
+		r, _ := c.load(i)
+		fmt.Fprintf(w, "\n### %s: %s\n\n", codeSpan(r.Case), r.Verdict)
+		faults, rest := gravest(r.Findings)
+		markdownFaults(w, faults)
+		if rest > 0 {
+			fmt.Fprintf(w, "\nAnd %s in the report.\n", count(rest, "more finding"))
 		}
 	}
 	return nil
@@ -129,9 +159,10 @@ func (c Cases) Markdown(w io.Writer) error {
 // JUnit writes a test case for each case: fail is a failure, and inconclusive an error.
 func (c Cases) JUnit(w io.Writer) error {
 	var tests []junitCase
-	for _, r := range c.Cases {
+	for i := range c.Cases {
+		r, _ := c.load(i)
 		var details strings.Builder
-		Findings(&details, "", r.Findings)
+		printGravest(&details, "", r.Findings)
 		test := junitCase{Name: tty.Line(r.Case), Class: tty.Line(cmp.Or(r.Skill, "case")), Time: millis(r.DurationMS)}
 		fault := &junitFault{
 			Message: tty.Line(r.Reason),

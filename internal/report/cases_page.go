@@ -26,7 +26,8 @@ type Details struct {
 	Evidence contract.Evidence  `json:"evidence"`
 	Sandbox  string             `json:"sandbox"`
 	Findings []contract.Finding `json:"findings,omitempty"`
-	Steps    []Step             `json:"steps,omitempty"`
+	Scope
+	Steps []Step `json:"steps,omitempty"`
 	// StepsOmitted were cut from the middle of a long run.
 	StepsOmitted int       `json:"steps_omitted,omitempty"`
 	Unobserved   []string  `json:"unobserved_commands,omitempty"`
@@ -39,6 +40,11 @@ type Details struct {
 type Step struct {
 	Number int `json:"number"`
 	contract.ObservedStep
+	// Tree is set if the step failed. Unlisted counts the processes that the trace had no room for.
+	Tree     *Tree `json:"tree,omitempty"`
+	Unlisted int   `json:"unlisted,omitempty"`
+	// HiddenFailure says what failed, if the step's own status is 0.
+	HiddenFailure string `json:"hidden_failure,omitempty"`
 }
 
 // Preview shows an artifact as one of an image, a page or the start of its text, if it can be shown.
@@ -116,12 +122,12 @@ func (c Cases) eachRow(yield func(caseRow) bool) error {
 			Details:    details,
 			Open:       place == 0 && openFirst,
 			Framed:     place < framedRows,
-			Warnings:   warnings(c.Cases[i].Findings),
 		}
 		if details != nil {
 			r.Findings = details.Findings
 			r.Trimmed = left.fit(details)
 		}
+		r.Warnings = warnings(r.Findings)
 		if !yield(r) {
 			break
 		}
@@ -132,7 +138,7 @@ func (c Cases) eachRow(yield func(caseRow) bool) error {
 // room is how many more bytes a page can hold.
 type room struct{ previews, output int }
 
-// fit makes room for each preview and each step's output, or else drops it from d.
+// fit makes room for each preview and each step's output and tree, or else drops it from d.
 // It reports whether it dropped anything.
 func (r *room) fit(d *Details) (trimmed bool) {
 	d.Previews = slices.Clone(d.Previews)
@@ -147,13 +153,14 @@ func (r *room) fit(d *Details) (trimmed bool) {
 	}
 	d.Steps = slices.Clone(d.Steps)
 	for i, step := range d.Steps {
-		need := len(step.Stdout) + len(step.Stderr)
+		need := len(step.Stdout) + len(step.Stderr) + step.Tree.size()
 		if need <= r.output {
 			r.output -= need
 			continue
 		}
 		d.Steps[i].Stdout = ""
 		d.Steps[i].Stderr = ""
+		d.Steps[i].Tree = nil
 		trimmed = true
 	}
 	return trimmed

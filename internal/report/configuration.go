@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/sys/tty"
 )
 
@@ -26,9 +27,10 @@ func Configuration(w io.Writer, c contract.Configuration) error {
 		}
 	}
 	fmt.Fprintln(w)
-	Findings(w, "", c.Findings)
+	faults := finding.Group(c.Findings)
+	printFaults(w, "", "", faults)
 	_, err := fmt.Fprintf(w, "%s, %d changed, %s\n",
-		count(len(c.Files), "file"), len(c.Changes), count(len(c.Findings), "finding"))
+		count(len(c.Files), "file"), len(c.Changes), count(len(faults), "finding"))
 	return err
 }
 

@@ -1,105 +1,127 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/sys/tty"
 )
 
-// Findings prints findings as a compiler would, each with its fix. Their files are given below dir.
-func Findings(w io.Writer, dir string, findings []contract.Finding) {
-	indentedFindings(w, "", dir, findings)
+const (
+	// maxPlaces bounds the places that are listed for one fault. JSON has them all.
+	maxPlaces = 100
+	// maxFaults bounds the faults of a verification in a terminal or a summary. Its report has them all.
+	maxFaults = 20
+)
+
+// countFaults returns how many faults have a severity.
+func countFaults(faults []finding.Fault, severity contract.Severity) (n int) {
+	for _, f := range faults {
+		if f.Severity == severity {
+			n++
+		}
+	}
+	return n
 }
 
-func indentedFindings(w io.Writer, indent, dir string, findings []contract.Finding) {
+// printFaults prints faults as a compiler would, each with its fix. Their files are given below dir.
+func printFaults(w io.Writer, indent, dir string, faults []finding.Fault) {
 	colours := tty.PaletteFor(w)
-	for i, f := range findings {
+	detail := func(label, text string) {
+		fmt.Fprintf(w, "%s    %s %s\n", indent, colours.Paint(tty.Dim, label), tty.Line(text))
+	}
+	for i, f := range faults {
 		place := ""
-		if f.File != "" {
-			place = colours.Paint(tty.Bold, tty.Line(placeOf(dir, f))+":") + " "
+		if len(f.Places) > 0 {
+			place = colours.Paint(tty.Bold, tty.Line(placeName(dir, f.Places[0]))+":") + " "
 		}
 		severity := colours.Paint(severityStyles[f.Severity], string(f.Severity))
 		fmt.Fprintf(w, "%s%s %s: %s\n", indent+place, severity, f.Kind, tty.Line(f.Message))
-		// Findings in a row that share a fix get it once, after the last.
-		shared := i+1 < len(findings) && findings[i+1].Fix == f.Fix && findings[i+1].Severity == f.Severity
+		others := otherPlaces(dir, f)
+		for _, file := range others.Files {
+			detail("also at:", file)
+		}
+		if others.Omitted > 0 {
+			detail("also at:", count(others.Omitted, "more place"))
+		}
+		if len(f.OtherKinds) > 0 {
+			detail("also seen as:", kindNames(f.OtherKinds))
+		}
+		// Faults in a row that share a fix get it once, after the last.
+		shared := i+1 < len(faults) && faults[i+1].Fix == f.Fix && faults[i+1].Severity == f.Severity
 		if f.Severity != contract.SeverityNote && !shared {
-			fmt.Fprintf(w, "%s    %s %s\n", indent, colours.Paint(tty.Dim, "fix:"), tty.Line(f.Fix))
+			detail("fix:", f.Fix)
 		}
 	}
 }
 
-func placeOf(dir string, f contract.Finding) string {
-	if f.Line > 0 {
-		return fmt.Sprintf("%s:%d", filepath.Join(dir, f.File), f.Line)
+// printGravest prints the first faults of a verification, and says how many more there are.
+func printGravest(w io.Writer, indent string, findings []contract.Finding) {
+	faults, rest := gravest(findings)
+	printFaults(w, indent, "", faults)
+	if rest > 0 {
+		fmt.Fprintf(w, "%s... and %s in the report\n", indent, count(rest, "more finding"))
 	}
-	return filepath.Join(dir, f.File)
 }
 
-// Result prints the end of a verification for whoever is watching.
-func Result(w io.Writer, r *contract.Result) error {
-	Findings(w, "", r.Findings)
-	if r.Omitted > 0 {
-		fmt.Fprintf(w, "... and %s in the report\n", count(r.Omitted, "more finding"))
-	}
-	if r.Agent != nil {
-		printAgent(w, *r.Agent)
-	}
-	fmt.Fprintf(w, "%s: %s\n", paintVerdict(tty.PaletteFor(w), r.Verdict), tty.Line(r.Reason))
-	_, err := fmt.Fprintf(w, "report: %s\n", tty.Line(r.ReportPath))
-	return err
+func gravest(findings []contract.Finding) (faults []finding.Fault, rest int) {
+	faults = finding.Group(findings)
+	shown := min(len(faults), maxFaults)
+	return faults[:shown], len(faults) - shown
 }
 
-// VerifiedFacts returns the runner's own part of a report, in Markdown.
-func VerifiedFacts(facts *contract.Facts) string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "## Verified facts\n\nWritten by %s from what it saw, not by the agent.\n\n", contract.Tool)
-	fmt.Fprintf(&b, "- Skill: %s\n- Demand: %s\n", markdown(facts.Skill), markdown(shorten(facts.Demand, 500)))
-	fmt.Fprintf(&b, "- Verdict: **%s** (%s)\n", facts.Verdict, markdown(facts.Reason))
-	if facts.Evidence == contract.EvidenceObserved {
-		fmt.Fprintf(&b, "- Evidence: observed (%s)\n", count(len(facts.ObservedSteps), "command"))
-	} else {
-		b.WriteString("- Evidence: self_reported (no command went through exec; packages and files were still compared)\n")
-	}
-	if n := len(facts.Unobserved); n > 0 {
-		fmt.Fprintf(&b, "- Not observed: %s that the agent ran without exec\n", count(n, "command"))
-	}
-	fmt.Fprintf(&b, "- Sandbox: %s\n", markdown(strings.TrimSuffix(facts.Sandbox+"; "+facts.SandboxNote, "; ")))
-	installed := strings.Join(slices.Concat(facts.Install.Installed, facts.Install.InstalledNode), ", ")
-	fmt.Fprintf(&b, "- Installed by the runner: %s\n", cmp.Or(markdown(installed), "nothing"))
-
-	b.WriteString("\n### Findings\n\n")
-	if len(facts.Findings) == 0 {
-		b.WriteString("None.\n")
-	}
-	markdownFindings(&b, facts.Findings)
-
-	const maxSteps = 50
-	if len(facts.ObservedSteps) > 0 {
-		b.WriteString("\n### Observed commands\n\n")
-	}
-	for i, step := range facts.ObservedSteps {
-		if i == maxSteps {
-			fmt.Fprintf(&b, "\nAnd %d more.\n", len(facts.ObservedSteps)-i)
-			break
-		}
-		fmt.Fprintf(&b, "%d. %s exited with %d\n", i+1, codeSpan(shorten(step.Command, 300)), step.ExitCode)
-	}
-	return b.String()
-}
-
-func markdownFindings(w io.Writer, findings []contract.Finding) {
-	for _, f := range findings {
+func markdownFaults(w io.Writer, faults []finding.Fault) {
+	for _, f := range faults {
 		place := ""
-		if f.File != "" {
-			place = " at " + codeSpan(placeOf("", f))
+		if len(f.Places) > 0 {
+			place = " at " + codeSpan(placeName("", f.Places[0]))
 		}
 		fmt.Fprintf(w, "- **%s** `%s`%s: %s\n", f.Severity, f.Kind, place, markdown(f.Message))
+		if others := otherPlaces("", f); len(others.Files) > 0 {
+			fmt.Fprintf(w, "  - Also at: %s%s\n", codeSpans(others.Files), andMore(others.Omitted))
+		}
+		if len(f.OtherKinds) > 0 {
+			fmt.Fprintf(w, "  - Also seen as: %s\n", markdown(kindNames(f.OtherKinds)))
+		}
 		fmt.Fprintf(w, "  - Fix: %s\n", markdown(f.Fix))
 	}
+}
+
+func placeName(dir string, p finding.Place) string {
+	if p.Line > 0 {
+		return fmt.Sprintf("%s:%d", filepath.Join(dir, p.File), p.Line)
+	}
+	return filepath.Join(dir, p.File)
+}
+
+// placeList has each file once, with its lines: "SKILL.md:5, 9".
+type placeList struct {
+	Files   []string
+	Omitted int
+}
+
+// otherPlaces lists the places of a fault after its first.
+func otherPlaces(dir string, f finding.Fault) (list placeList) {
+	shown := min(len(f.Places), maxPlaces)
+	for i := 1; i < shown; i++ {
+		if p := f.Places[i]; i > 1 && p.File == f.Places[i-1].File {
+			list.Files[len(list.Files)-1] += fmt.Sprint(", ", p.Line)
+		} else {
+			list.Files = append(list.Files, placeName(dir, p))
+		}
+	}
+	list.Omitted = len(f.Places) - shown
+	return list
+}
+
+func kindNames(kinds []contract.Kind) string {
+	names := make([]string, len(kinds))
+	for i, kind := range kinds {
+		names[i] = string(kind)
+	}
+	return strings.Join(names, ", ")
 }

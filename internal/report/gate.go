@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/sys/tty"
 )
 
@@ -86,7 +87,7 @@ func (g Gate) Text(w io.Writer) error {
 	for _, c := range g.Changes {
 		fmt.Fprintf(w, "%-9s %s\n", c.Status, tty.Line(c.Path))
 	}
-	Findings(w, "", g.Findings)
+	printFaults(w, "", "", finding.Group(g.Findings))
 	table := newTable(w)
 	fmt.Fprintln(table, "\nTASK\tBASELINE\tCANDIDATE\tDELTA\tTRIALS\tCHANGE")
 	for _, t := range g.gravestFirst() {
@@ -134,7 +135,7 @@ func (g Gate) Markdown(w io.Writer) error {
 	}
 	if len(g.Findings) > 0 {
 		fmt.Fprint(w, "\n### New faults in the candidate\n\n")
-		markdownFindings(w, g.Findings)
+		markdownFaults(w, finding.Group(g.Findings))
 	}
 	fmt.Fprint(w, "\n### About the run\n")
 	markdownNotes(w, g.Notes, g.Agent)

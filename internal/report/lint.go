@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/sys/tty"
 )
 
@@ -15,10 +16,11 @@ func Lint(w io.Writer, result contract.Lint) error {
 	verdicts := map[contract.Verdict]int{}
 	for _, s := range result.Skills {
 		verdicts[s.Verdict]++
-		for _, f := range s.Findings {
+		faults := finding.Group(s.Findings)
+		for _, f := range faults {
 			severities[f.Severity]++
 		}
-		Findings(w, s.Path, s.Findings)
+		printFaults(w, "", s.Path, faults)
 		if s.Error != nil {
 			place := colours.Paint(tty.Bold, tty.Line(s.Path)+":")
 			fmt.Fprintf(w, "%s %s: %s\n", place, colours.Paint(tty.Yellow, "not checked"), tty.Line(s.Error.Message))

@@ -35,6 +35,14 @@ func codeSpan(text string) string {
 	return fence + pad + tty.Line(text) + pad + fence
 }
 
+func codeSpans(texts []string) string {
+	spans := make([]string, len(texts))
+	for i, text := range texts {
+		spans[i] = codeSpan(text)
+	}
+	return strings.Join(spans, ", ")
+}
+
 // row writes a row of a table, from cells that are Markdown already.
 func row(w io.Writer, cells ...string) {
 	for _, cell := range cells {

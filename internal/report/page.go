@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/sys/generated"
 	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/tty"
@@ -85,13 +87,21 @@ func pageFuncs() template.FuncMap {
 		"scriptHash": scriptHash,
 		"end_mark":   func() template.HTML { return generated.ReportEnd },
 		"next":       func(i int) int { return i + 1 },
-		"place":      func(f contract.Finding) string { return placeOf("", f) },
+
+		"faults":      finding.Group,
+		"place":       func(p finding.Place) string { return placeName("", p) },
+		"otherPlaces": func(f finding.Fault) placeList { return otherPlaces("", f) },
+		"kindNames":   kindNames,
+		"coverage":    func(c *contract.Coverage) coverage { return coverageOf(c, maxScripts) },
+		"traceLimit":  traceLimit,
+		"base":        path.Base,
 
 		"text":       tty.Plain,
 		"spans":      spans,
 		"markdown":   markdownRenderer(),
 		"image":      dataURL,
 		"count":      count,
+		"andMore":    andMore,
 		"seconds":    seconds,
 		"size":       size,
 		"spent":      spent,

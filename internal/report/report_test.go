@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
 )
 
 func render(t *testing.T, write func(io.Writer) error) string {
@@ -62,11 +63,11 @@ func TestWords(t *testing.T) {
 
 func TestFindingsInARowShareTheirFix(t *testing.T) {
 	var b strings.Builder
-	Findings(&b, "skill", []contract.Finding{
+	printFaults(&b, "", "skill", finding.Group([]contract.Finding{
 		{Severity: contract.SeverityError, Kind: "k", File: "a.py", Line: 3, Message: "one", Fix: "mend it"},
 		{Severity: contract.SeverityError, Kind: "k", Message: "two", Fix: "mend it"},
 		{Severity: contract.SeverityNote, Kind: "k", Message: "three", Fix: "not shown"},
-	})
+	}))
 	const want = "skill/a.py:3: error k: one\nerror k: two\n    fix: mend it\nnote k: three\n"
 	if b.String() != want {
 		t.Errorf("got:\n%s", &b)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/sys/digest"
 )
 
 // SARIFLog is a log in the Static Analysis Results Interchange Format, version 2.1.0.
@@ -61,9 +63,15 @@ type sarifResult struct {
 	Level     contract.Severity `json:"level"`
 	Message   sarifText         `json:"message"`
 	Locations []sarifLocation   `json:"locations"`
+	Related   []sarifLocation   `json:"relatedLocations,omitempty"`
+	// GitHub's upload action adds a fingerprint of its own, and warns of one that a tool has put under that name.
+	Fingerprints struct {
+		Cause string `json:"cause/v1"`
+	} `json:"partialFingerprints"`
 }
 
 type sarifLocation struct {
+	ID       int `json:"id,omitempty"`
 	Physical struct {
 		Artifact struct {
 			URI string `json:"uri"`
@@ -74,18 +82,21 @@ type sarifLocation struct {
 	} `json:"physicalLocation"`
 }
 
+// maxSARIFPlaces is the most locations that GitHub takes in one result.
+const maxSARIFPlaces = 1000
+
 // In a message, SARIF gives brackets to links and braces to placeholders.
 var sarifEscapes = strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
-// SARIF returns the findings as a log. Files below base, where code scanning
+// SARIF returns a log with a result for each cause. Files below base, where code scanning
 // expects the repository's root, are given relative to it.
 func SARIF(result contract.Lint, base, version string) SARIFLog {
 	run := sarifRun{Invocations: []sarifInvocation{invocationOf(result)}}
 	run.Tool.Driver.Name = contract.Tool
 	run.Tool.Driver.Version = version
 	for _, s := range result.Skills {
-		for _, f := range s.Findings {
-			run.add(f, sarifURI(base, filepath.Join(s.Path, f.File)))
+		for _, f := range finding.Group(s.Findings) {
+			run.add(f, base, s.Path)
 		}
 	}
 	return SARIFLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}}
@@ -109,23 +120,49 @@ func invocationOf(result contract.Lint) sarifInvocation {
 	return invocation
 }
 
-func (run *sarifRun) add(f contract.Finding, uri string) {
-	driver := &run.Tool.Driver
-	index := slices.IndexFunc(driver.Rules, func(r sarifRule) bool { return r.ID == f.Kind })
-	if index < 0 {
-		index = len(driver.Rules)
-		driver.Rules = append(driver.Rules, ruleOf(f.Kind))
+// add adds a fault of the skill in dir.
+func (run *sarifRun) add(f finding.Fault, base, dir string) {
+	locate := func(p finding.Place) (location sarifLocation) {
+		location.Physical.Artifact.URI = sarifURI(base, filepath.Join(dir, p.File))
+		location.Physical.Region.StartLine = max(p.Line, 1)
+		return location
 	}
-	var location sarifLocation
-	location.Physical.Artifact.URI = uri
-	location.Physical.Region.StartLine = max(f.Line, 1)
-	run.Results = append(run.Results, sarifResult{
+	places := f.Places
+	if len(places) == 0 {
+		places = []finding.Place{{}} // the skill's folder
+	}
+	result := sarifResult{
 		RuleID:    f.Kind,
-		RuleIndex: index,
+		RuleIndex: run.ruleIndex(f.Kind),
 		Level:     f.Severity,
 		Message:   sarifMessage(f.Message + ". " + f.Fix),
-		Locations: []sarifLocation{location},
-	})
+		Locations: []sarifLocation{locate(places[0])},
+	}
+	result.Fingerprints.Cause = digest.Of(sarifURI(base, dir), finding.CauseOf(f.Finding))[:32]
+
+	// Code scanning shows a related location only if the message links to it.
+	shown := min(len(places), maxSARIFPlaces)
+	var links []string
+	for id := 1; id < shown; id++ {
+		related := locate(places[id])
+		related.ID = id
+		result.Related = append(result.Related, related)
+		links = append(links, fmt.Sprintf("[%s](%d)", sarifEscapes.Replace(placeName("", places[id])), id))
+	}
+	if len(links) > 0 {
+		result.Message.Text += " Also at " + strings.Join(links, ", ") + andMore(len(places)-shown) + "."
+	}
+	run.Results = append(run.Results, result)
+}
+
+// ruleIndex returns the index of a kind's rule, which it adds if need be.
+func (run *sarifRun) ruleIndex(kind contract.Kind) int {
+	driver := &run.Tool.Driver
+	if index := slices.IndexFunc(driver.Rules, func(r sarifRule) bool { return r.ID == kind }); index >= 0 {
+		return index
+	}
+	driver.Rules = append(driver.Rules, ruleOf(kind))
+	return len(driver.Rules) - 1
 }
 
 // ruleOf describes a kind as the catalogue does.

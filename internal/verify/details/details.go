@@ -37,31 +37,42 @@ func Save(dir string, facts *contract.Facts, secrets secret.Redactor) error {
 		Evidence: facts.Evidence,
 		Sandbox:  facts.Sandbox,
 		Findings: facts.Findings,
+		Scope:    report.ScopeOf(facts),
 		Previews: previews(dir, facts.Artifacts, secrets),
 	}
-	for i, step := range facts.ObservedSteps {
-		// The last steps show how the run ended.
-		if i >= maxSteps/2 && i < len(facts.ObservedSteps)-maxSteps/2 {
-			d.StepsOmitted++
-			continue
-		}
-		step.Command = excerpt.Clip(local(step.Command), maxOutput)
-		step.Stdout = excerpt.Ends(local(step.Stdout), maxOutput)
-		step.Stderr = excerpt.Ends(local(step.Stderr), maxOutput)
-		d.Steps = append(d.Steps, report.Step{Number: i + 1, ObservedStep: step})
-	}
+	d.Steps = steps(facts.ObservedSteps, local)
+	d.StepsOmitted = len(facts.ObservedSteps) - len(d.Steps)
 	for _, line := range facts.Unobserved[:min(len(facts.Unobserved), maxSteps)] {
 		d.Unobserved = append(d.Unobserved, excerpt.Clip(local(line), maxOutput))
 	}
 	return disk.WriteJSON(filepath.Join(dir, File), d)
 }
 
+// steps returns the steps to show. Of a long run, those are how it began, how it ended, and what failed between.
+func steps(observed []contract.ObservedStep, clean func(string) string) (shown []report.Step) {
+	failuresBetween := 0
+	for i, step := range observed {
+		if i >= maxSteps/2 && i < len(observed)-maxSteps/2 {
+			if !report.Failed(step) || failuresBetween == maxSteps/2 {
+				continue
+			}
+			failuresBetween++
+		}
+		step.Command = excerpt.Clip(clean(step.Command), maxOutput)
+		step.Stdout = excerpt.Ends(clean(step.Stdout), maxOutput)
+		step.Stderr = excerpt.Ends(clean(step.Stderr), maxOutput)
+		shown = append(shown, report.NewStep(i+1, step, clean))
+	}
+	return shown
+}
+
 // Load returns the details of a job that has ended and is not yet finished.
+// With an error, it still returns what the result itself tells.
 func Load(result *contract.Result) (*report.Details, error) {
 	d := &report.Details{Evidence: result.Evidence, Sandbox: result.Sandbox, Findings: result.Findings}
 	// A job from a release that kept no details still gets a page.
 	if err := disk.ReadJSON(filepath.Join(result.WorkDir, File), d); err != nil && !os.IsNotExist(err) {
-		return nil, err
+		return d, err
 	}
 	text, err := os.ReadFile(result.ReportPath)
 	if !d.Replay {
