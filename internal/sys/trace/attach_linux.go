@@ -12,9 +12,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// options leave out PTRACE_O_EXITKILL, so that a server outlives its tracer.
-const options = unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK | unix.PTRACE_O_TRACECLONE | unix.PTRACE_O_TRACEEXEC
-
 // Start starts cmd under a trace. An error says why it could not; no instruction of the command has then run.
 // If wrapped is set, cmd is a program that runs the real command, and is left out of the tree.
 //
@@ -24,6 +21,9 @@ const options = unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK | unix.PTRACE
 func Start(cmd *exec.Cmd, wrapped bool) (*Tracer, error) {
 	if self, _ := os.Readlink("/proc/self"); self != strconv.Itoa(os.Getpid()) {
 		return nil, errors.New("/proc is missing, or shows another PID namespace")
+	}
+	if os.Geteuid() != 0 && grantsPrivileges(cmd.Path) { // as bubblewrap does where users get no namespaces
+		return nil, fmt.Errorf("%s is set-user-ID or the like, and would lose its privileges if traced", cmd.Path)
 	}
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
@@ -41,6 +41,15 @@ func Start(cmd *exec.Cmd, wrapped bool) (*Tracer, error) {
 	return t, nil
 }
 
+func grantsPrivileges(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	_, err = unix.Getxattr(path, "security.capability", nil)
+	return err == nil || info.Mode()&(os.ModeSetuid|os.ModeSetgid) != 0
+}
+
 // attach trades the PTRACE_TRACEME that os/exec offers for PTRACE_SEIZE, without which a stopped
 // process cannot be left stopped. SIGSTOP holds the command before its first instruction meanwhile.
 func (t *Tracer) attach(wrapped bool) error {
@@ -48,14 +57,15 @@ func (t *Tracer) attach(wrapped bool) error {
 	if err := awaitStop(pid); err != nil {
 		return err
 	}
-	t.tasks[pid] = t.history.begin(pid, t.inspector.program(pid), wrapped)
+	program := t.inspector.program(pid)
+	t.tasks[pid] = t.history.begin(pid, program, wrapped)
 	if err := ptrace(unix.PTRACE_DETACH, pid, int(unix.SIGSTOP)); err != nil {
 		return err
 	}
 	if err := awaitStop(pid); err != nil {
 		return err
 	}
-	if err := ptrace(unix.PTRACE_SEIZE, pid, options); err != nil {
+	if err := ptrace(unix.PTRACE_SEIZE, pid, optionsFor(program)); err != nil {
 		return err
 	}
 	return unix.Kill(pid, unix.SIGCONT)

@@ -15,8 +15,11 @@ const (
 // maxAncestors bounds the chain that is kept for an entry's sake, as a script can replace itself without end.
 const maxAncestors = 64
 
-// repeatCost is how many calls with a new operand are worth one more call with an old one.
-const repeatCost = 32
+// What counts against an entry, in units of one earlier call of its program with another operand.
+const (
+	repeatCost  = 32 // each earlier call with the same operand
+	successCost = 16 // having ended well
+)
 
 // usage measures some entries against the bounds.
 type usage struct{ entries, bytes int }
@@ -46,7 +49,7 @@ func (s *selection) add(e *entry) {
 	}
 }
 
-// choose returns as many entries as fit in a tree, and prefers those that are least like an earlier one.
+// choose returns as many entries as fit in a tree, preferring failures and whatever is least like an earlier entry.
 func choose(entries []*entry) *selection {
 	type candidate struct {
 		*entry
@@ -55,9 +58,14 @@ func choose(entries []*entry) *selection {
 	var candidates []candidate
 	seen := sightings{}
 	for _, e := range entries {
-		if e.listed() {
-			candidates = append(candidates, candidate{e, seen.cost(e)})
+		if !e.listed() {
+			continue
 		}
+		cost := seen.cost(e)
+		if e.task.exitCode == 0 {
+			cost += successCost
+		}
+		candidates = append(candidates, candidate{e, cost})
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.cost, b.cost) })
 	chosen := &selection{members: map[*entry]bool{}}

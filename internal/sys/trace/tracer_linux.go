@@ -117,9 +117,11 @@ func (t *Tracer) executed(pid int) {
 	if former, err := unix.PtraceGetEventMsg(pid); err == nil && int(former) != pid {
 		delete(t.tasks, int(former))
 	}
+	program := t.inspector.program(pid)
 	if task := t.tasks[pid]; task != nil {
-		t.history.exec(task, t.inspector.program(pid))
+		t.history.exec(task, program)
 	}
+	_ = unix.PtraceSetOptions(pid, optionsFor(program))
 }
 
 func (t *Tracer) ended(e event) {
