@@ -35,6 +35,8 @@ var Language = &lang.Language{
 		Hints: []string{" install", "npm add", "yarn add", "bun add", "npm i "},
 	},
 	Ecosystem: npm{},
+	Hook:      hook,
+	Explain:   explain,
 }
 
 func hasExtension(name string) bool {

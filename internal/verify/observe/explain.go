@@ -1,12 +1,14 @@
 package observe
 
 import (
+	"slices"
+
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/sys/proc"
 )
 
-// maxExplained bounds how often a step's output is read.
+// maxExplained bounds how often a step's output is read for the children of one process.
 const maxExplained = 50
 
 // explainAll looks in a step's output for the crash of each process that was seen to fail and did not say why.
@@ -14,19 +16,14 @@ const maxExplained = 50
 func (sc *scene) explainAll(step *Step) {
 	// forks counts the failed copies of each shell, whose complaints come in the same order as they do.
 	forks := map[*Process]int{}
-	tries := 0
+	tries := map[int]int{}
 	for i := range step.Ran {
 		p := &step.Ran[i]
 		owner := ownerOf(step.Ran, p)
-		isPlaced := p.Crash != nil && (len(p.Crash.Frames) > 0 || p.Crash.Reason == lang.Interrupted)
-		if p.ExitCode <= 0 || isPlaced || p.Reported && p.Crash == nil || p.Fork && !owner.isShell() {
+		if !needsExplaining(p, owner) || tries[p.Parent] == maxExplained {
 			continue
 		}
-		couldNotRun := p.ExitCode == proc.ExitCannotRun || p.ExitCode == proc.ExitNotFound
-		if owner.Language == "" && !couldNotRun || p.Fork && (!couldNotRun || tries >= maxExplained) {
-			continue
-		}
-		tries++
+		tries[p.Parent]++
 		crashes := sc.crashesOf(step, owner, p.ExitCode)
 		if len(crashes) == 0 {
 			continue
@@ -39,6 +36,20 @@ func (sc *scene) explainAll(step *Step) {
 		p.Crash = withPlace(p.Crash, crash)
 	}
 }
+
+func needsExplaining(p, owner *Process) bool {
+	switch {
+	case p.ExitCode <= 0:
+		return false
+	case p.Crash != nil: // an interpreter does not always know where its error is
+		return !slices.ContainsFunc(p.Crash.Frames, func(frame lang.Frame) bool { return !frame.Library })
+	case p.Fork:
+		return owner.isShell() && couldNotRun(p.ExitCode)
+	}
+	return !p.Reported && (p.Language != "" || couldNotRun(p.ExitCode))
+}
+
+func couldNotRun(status int) bool { return status == proc.ExitCannotRun || status == proc.ExitNotFound }
 
 // withPlace completes a crash that was reported without its place.
 func withPlace(reported *lang.Crash, printed lang.Crash) *lang.Crash {
@@ -66,10 +77,9 @@ func (sc *scene) crashesOf(step *Step, p *Process, status int) []lang.Crash {
 		Output:   step.Output(),
 		Path:     func(printed string) string { return sc.path(p.Dir, printed) },
 	}
-	couldNotRun := status == proc.ExitCannotRun || status == proc.ExitNotFound
 	for _, l := range languages.All {
 		// Whatever a program is written in, it is a shell or the like that says why it could not be run.
-		if l.Explain == nil || l.Name != p.Language && (!couldNotRun || !l.Shell) {
+		if l.Explain == nil || l.Name != p.Language && (!couldNotRun(status) || !l.Shell) {
 			continue
 		}
 		if crashes := l.Explain(failed); len(crashes) > 0 {

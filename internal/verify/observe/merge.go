@@ -135,7 +135,9 @@ func foresees(p *Process, r *report) bool {
 		// A shell script that only hands its arguments on, as pip does.
 		return r.Script == "" && len(r.ScriptArgs) > 0 && slices.Equal(p.ScriptArgs, r.ScriptArgs)
 	case p.Script != "":
-		return p.Script == r.Script && sameArgs
+		// Node also takes a script without its extension, or a folder.
+		rest, ok := strings.CutPrefix(r.Script, p.Script)
+		return ok && (rest == "" || strings.ContainsAny(rest[:1], "./")) && sameArgs
 	case p.Code != "":
 		return r.Script == ""
 	}

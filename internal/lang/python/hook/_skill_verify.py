@@ -60,19 +60,22 @@ def quietly(function: "Callable[..., object]", *args: object) -> None:
 ESCAPES = {code: "\\u%04x" % code for code in (*range(32), ord('"'), ord("\\"))}
 
 
-def encode(value: object, limit: int = MAX_TEXT) -> str:
+def encode(value: object, key: str = "") -> str:
     if isinstance(value, dict):
-        fields = ('"%s":%s' % (k, encode(v, MAX_CODE if k == "code" else limit)) for k, v in value.items())
-        return "{%s}" % ",".join(fields)
+        return "{%s}" % ",".join('"%s":%s' % (name, encode(item, name)) for name, item in value.items())
     if isinstance(value, list):
         return "[%s]" % ",".join(encode(item) for item in value[:MAX_ITEMS])
     if isinstance(value, int):
         return str(value).lower()
-    text = str(value)
+    text = str(value) if key in ("language", "reason") else redact(str(value))
+    return '"%s"' % text[:MAX_CODE if key == "code" else MAX_TEXT].translate(ESCAPES)
+
+
+def redact(text: str) -> str:
     for name, secret in sorted(SECRETS.items(), key=lambda item: -len(item[1])):
         for form in (secret, repr(secret)[1:-1]) if secret else ():
             text = text.replace(form, "[redacted:%s]" % name)
-    return '"%s"' % text[:limit].translate(ESCAPES)
+    return text
 
 
 def send(kind: str, value: object, urgent: bool = False) -> None:
