@@ -78,13 +78,15 @@ func writeHook(dir string, files fs.FS) error {
 }
 
 // Hooked returns c with the interpreters below it set to report to a file in ReportsDir.
+// It leaves out a variable that c or one of the skill's shell scripts reads, as setting that could change what they do.
 func (e *Env) Hooked(c proc.Command, report string) proc.Command {
 	c.Env = append(slices.Clone(c.Env), lang.ReportVariable+"="+report)
 	if names := e.SecretNames(); len(names) > 0 {
 		c.Env = append(c.Env, lang.SecretsVariable+"="+strings.Join(names, " "))
 	}
+	read := slices.Concat(e.readBySkill(), hookVariablesIn(strings.Join(c.Argv, " ")))
 	for _, l := range languages.All {
-		if l.Hook == nil {
+		if l.Hook == nil || slices.Contains(read, l.Hook.Variable) {
 			continue
 		}
 		value := l.Hook.Setting(e.hookDir(l))

@@ -21,6 +21,8 @@ type Planned struct {
 	Stdin string
 	// Opens are the files that it is redirected from or to.
 	Opens []string
+	// Conditional is set if the script may well not reach it.
+	Conditional bool
 	// Needed is set if the script can succeed only if this command did.
 	Needed bool
 	// Suspect is set if the script's failure may be this command's. Where a failure may have come
@@ -47,7 +49,7 @@ func Outline(script, dir string, vars []string) []Planned {
 
 // role is how a statement bears on the status of the whole script.
 type role struct {
-	needed, suspect bool
+	conditional, needed, suspect bool
 	// checked is set if "set -e" would end the script when the statement fails.
 	checked bool
 }
@@ -73,13 +75,14 @@ func (o *outliner) list(stmts []*syntax.Stmt, r role) {
 			inner.needed = inner.suspect && r.needed && !isChain
 		}
 		o.statement(stmt, inner)
+		r.conditional = r.conditional || o.errexit
 	}
 }
 
 func (o *outliner) statement(stmt *syntax.Stmt, r role) {
 	if stmt.Negated || stmt.Background {
 		o.other(r.suspect && stmt.Negated)
-		r = role{}
+		r = role{conditional: r.conditional}
 	}
 	switch c := stmt.Cmd.(type) {
 	case *syntax.CallExpr:
@@ -100,7 +103,7 @@ func (o *outliner) statement(stmt *syntax.Stmt, r role) {
 	case nil:
 	default: // a loop, a condition or a function
 		o.other(r.suspect)
-		o.nested(c, role{suspect: r.suspect})
+		o.nested(c, role{conditional: true, suspect: r.suspect})
 	}
 }
 
@@ -116,11 +119,13 @@ func (o *outliner) binary(c *syntax.BinaryCmd, r role) {
 	right := r
 	left.checked = false
 	switch c.Op {
-	case syntax.AndStmt: // both sides bear on the status as the whole does
+	case syntax.AndStmt:
+		right.conditional = true
 	case syntax.OrStmt:
 		left.needed = false
 		left.suspect = false
 		right.needed = false
+		right.conditional = true
 	default:
 		left.needed = r.needed && o.pipefail
 		left.suspect = r.suspect && o.pipefail
@@ -166,7 +171,12 @@ func (o *outliner) call(c *syntax.CallExpr, redirects []*syntax.Redirect, r role
 		o.assign(c.Assigns, false)
 		return
 	}
-	p := Planned{Dir: o.dir, Needed: r.needed && !o.mayHaveLeft, Suspect: r.suspect || c.Args[0].Lit() == "exec"}
+	p := Planned{
+		Dir:         o.dir,
+		Conditional: r.conditional || o.mayHaveLeft,
+		Needed:      r.needed && !o.mayHaveLeft,
+		Suspect:     r.suspect || c.Args[0].Lit() == "exec",
+	}
 	for _, word := range c.Args {
 		p.Args = append(p.Args, o.fields(word)...)
 	}

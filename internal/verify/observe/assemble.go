@@ -14,9 +14,14 @@ func (sc *scene) assemble(step *Step) {
 	var line commandLine
 	if len(step.Ran) == 0 {
 		line = sc.infer(step)
+	} else {
+		sc.addInput(step)
 	}
 	sc.hear(step)
 	sc.shareStatus(step, line)
+	if step.Trace != "" && !step.Lingering && !step.Stopped() {
+		dropUnreached(step, line)
+	}
 	keepInnermost(step.Ran)
 	sc.explainAll(step)
 	for i := range step.Ran {

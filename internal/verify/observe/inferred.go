@@ -54,6 +54,7 @@ func (sc *scene) inferCommand(step *Step, line *commandLine, c shell.Planned, pa
 	for _, inner := range shell.Outline(shellOptions(argv)+p.Code, c.Dir, given) {
 		line.planned[index].Suspect = false // its commands are
 		inner.Vars = slices.Concat(c.Vars, inner.Vars)
+		inner.Conditional = inner.Conditional || c.Conditional
 		inner.Needed = inner.Needed && c.Needed
 		inner.Suspect = inner.Suspect && c.Suspect
 		sc.inferCommand(step, line, inner, index, depth+1)
@@ -123,6 +124,29 @@ func (sc *scene) shareStatus(step *Step, line commandLine) {
 		}
 	}
 	step.Ran[0].settle(step.ExitCode)
+}
+
+// dropUnreached takes out the scripts that a line may not have reached, and that would have reported if it had.
+func dropUnreached(step *Step, line commandLine) {
+	if len(line.planned) == 0 {
+		return
+	}
+	// index has each process's new place.
+	index := make([]int, len(step.Ran))
+	var kept []Process
+	for i, p := range step.Ran {
+		isParent := slices.ContainsFunc(step.Ran[i:], func(other Process) bool { return other.Parent == i })
+		isSilent := p.Inferred && p.unfinished() && p.hook() != nil
+		if isSilent && line.planned[i].Conditional && !isParent {
+			continue
+		}
+		if p.Parent >= 0 {
+			p.Parent = index[p.Parent]
+		}
+		index[i] = len(kept)
+		kept = append(kept, p)
+	}
+	step.Ran = kept
 }
 
 // culprit returns the index of the command whose failure a step passed on, or -1 if there is no telling.

@@ -35,7 +35,7 @@ func TestLiveCommonJSReports(t *testing.T) {
 		{"through a variable", "require('extra');\n", "NODE_PATH=lib RUN", "a.js = 0; line 1 loads extra (lib/extra.js) NODE_PATH"},
 		{"file", "require('fs').readFileSync('none.txt');\n", "RUN", "a.js = 1; crash no_file none.txt at a.js:1"},
 		{"program", "require('child_process').spawn('frobctl', ['x']);\n", "RUN",
-			"a.js = 1; crash no_program frobctl; line 1 starts frobctl x (not found)"},
+			"a.js = 1; crash no_program frobctl at a.js:1; line 1 starts frobctl x (not found)"},
 		{"child", "require('child_process').execSync('false');\n", "RUN 2>&1 | grep -v pid:",
 			"a.js = 1; crash child_failed false at a.js:1; line 1 starts sh -c false"},
 		{"refusal", "require('util').parseArgs({});\n", "RUN --fast", "a.js --fast = 1; refused: Unknown option '--fast'"},

@@ -1,8 +1,14 @@
 package observe
 
 import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"skill-publish-verify/internal/jobenv"
 )
@@ -18,5 +24,60 @@ func TestNoPieceOfASecretIsLeftAtACut(t *testing.T) {
 	steps, err := log.Steps()
 	if err != nil || len(steps) != 1 || !strings.Contains(steps[0].Stdout, "bytes cut") || strings.Contains(steps[0].Stdout, "Q") {
 		t.Errorf("%d steps, %v", len(steps), err)
+	}
+}
+
+func TestSecretsAreRedactedInAllThatRan(t *testing.T) {
+	t.Setenv("KEY", `hush\hush`)
+	j := newJob(t, "", map[string]string{
+		"skill/a.py": "import os, subprocess\nsubprocess.run(['true', os.environ['KEY']])\nopen(os.environ['KEY'])\n",
+		"mine.py":    `# hush\hush`,
+	})
+	j.env.Pass = []string{"KEY"}
+	for _, untraced := range []bool{false, true} {
+		step := j.run(`python3 mine.py; COPY=$KEY python3 skill/a.py "$KEY"; true &`, untraced)
+		ran, err := json.Marshal(step.Ran)
+		j.must(err)
+		reported, _ := os.ReadFile(reportPath(j.env, step.ID))
+		if !strings.Contains(j.summary(step), "no_file [redacted:KEY]") || bytes.Contains(append(ran, reported...), []byte("hush")) {
+			t.Errorf("%s\n%s", ran, reported)
+		}
+	}
+}
+
+func TestACrashAfterTheStepEndedIsAdded(t *testing.T) {
+	for _, untraced := range []bool{false, true} {
+		j := newJob(t, "", map[string]string{"skill/a.py": "open('go').read()\n1 / 0\n"})
+		fifo := filepath.Join(j.env.Dir, "go")
+		j.must(syscall.Mkfifo(fifo, 0o600))
+		j.run("python3 skill/a.py >/dev/null 2>&1 &", untraced)
+		j.must(os.WriteFile(fifo, nil, 0o600))
+		got := ""
+		for start := time.Now(); got != "a.py = 1; crash at a.py:2"; time.Sleep(10 * time.Millisecond) {
+			steps, err := j.log.Steps()
+			j.must(err)
+			got = j.summary(steps[0])
+			if time.Since(start) > 20*time.Second {
+				t.Fatalf("untraced: %v; got %s", untraced, got)
+			}
+		}
+	}
+}
+
+func TestAJobThatWasNeverPreparedGetsItsHooks(t *testing.T) {
+	j := newJob(t, "", map[string]string{"skill/a.py": "1 / 0\n"})
+	j.must(os.RemoveAll(filepath.Dir(j.env.HooksStamp())))
+	if got := j.summary(j.run("python3 skill/a.py 2>/dev/null | cat", true)); got != "a.py = 1; crash at a.py:1" {
+		t.Error(got)
+	}
+}
+
+func TestAReportThatCannotBeWrittenOrReadDoesNoHarm(t *testing.T) {
+	j := newJob(t, "", map[string]string{"skill/a.py": "print('fine')\n"})
+	for _, damage := range []string{`rm "$R"; mkdir "$R"`, `echo '{"pid": 1, "end": {}} {' > "$R"`} {
+		step := j.run("R=$SKILL_VERIFY_REPORT; "+damage+"; python3 skill/a.py", true)
+		if step.Output() != "fine\n\n" || j.summary(step) != "a.py = 0" {
+			t.Errorf("%s: %s\n%s", damage, j.summary(step), step.Output())
+		}
 	}
 }

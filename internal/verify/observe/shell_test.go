@@ -20,6 +20,8 @@ func TestShellCrashes(t *testing.T) {
 		{"another's words", "exit 2\n", "sh -c fi; RUN", "go.sh = 2"},
 		{"windows line ends", "#!/usr/bin/env bash\r\n", "skill/go.sh", "go.sh = 127; crash not_runnable go.sh at go.sh:1"},
 		{"absent interpreter", "#!/usr/bin/env frobctl\n", "skill/go.sh", "go.sh = 127; crash no_program frobctl at go.sh:1"},
+		{"reads a hook's variable", "set -u\nexport PYTHONPATH=lib:$PYTHONPATH\n", "RUN",
+			"go.sh = 1; crash no_variable PYTHONPATH at go.sh:2"},
 		{"passes a crash on", "python3 skill/b.py\n", "RUN", "go.sh = 1\nb.py = 1; crash at b.py:1"},
 	})
 }

@@ -75,6 +75,24 @@ func (sc *scene) continuesShebang(former, p *Process) bool {
 	return len(shebang) > 0 && isWrapper(shebang[0]) && sc.path("/", shebang[0]) == former.Program
 }
 
+// addInput gives traced interpreters the code that the step's line feeds them, which a trace cannot see.
+func (sc *scene) addInput(step *Step) {
+	if !strings.Contains(step.Command, "<<") {
+		return
+	}
+	read := Step{Argv: step.Argv}
+	line := sc.infer(&read)
+	for i, planned := range read.Ran {
+		at := slices.IndexFunc(step.Ran, func(p Process) bool {
+			return p.Language == planned.Language && !p.Fork && p.Code == "" && p.Script == "" &&
+				slices.Equal(p.Args, planned.Args)
+		})
+		if line.planned[i].Stdin != "" && at >= 0 {
+			step.Ran[at].Code = planned.Code
+		}
+	}
+}
+
 func (sc *scene) vars(settings []string) (kept []string) {
 	for _, setting := range settings {
 		setting = sc.env.Unhooked(setting)

@@ -19,7 +19,7 @@ const SECRETS = (process.env.SKILL_VERIFY_SECRETS || '').split(' ')
   .filter((secret) => secret.value)
   .sort((a, b) => b.value.length - a.value.length);
 
-const seen = { loads: new Set(), missing: new Map(), spawns: new Map(), end: {} };
+const seen = { loads: new Set(), missing: new Map(), spawns: new Map(), unstarted: null, end: {} };
 
 function quietly(action, ...args) {
   try {
@@ -119,8 +119,9 @@ function watchPrograms() {
   if (process.env.NODE_PENDING_DEPRECATION) return; // process.binding would print a warning
   for (const owner of [process.binding('spawn_sync'), process.binding('process_wrap').Process.prototype]) {
     const spawn = owner.spawn;
-    owner.spawn = function (options) {
+    owner.spawn = function (first, args, cwd) {
       const result = spawn.apply(this, arguments);
+      const options = typeof first === 'string' ? { file: first, args, cwd } : first; // by Node's version
       quietly(noteSpawn, options, typeof result === 'number' ? result : result.error);
       return result;
     };
@@ -136,6 +137,7 @@ function noteSpawn(options, errno) {
   if (seen.spawns.get(key) > 20) return;
   const argv = [options.file === '/bin/sh' ? 'sh' : options.file, ...options.args.slice(1)];
   const ENOENT = -2;
+  if (errno) seen.unstarted = by;
   send({ spawn: { by, argv, not_found: errno === ENOENT && existsSync(options.cwd || '.') } });
 }
 
@@ -160,7 +162,7 @@ function describe(error) {
     [crash.reason, crash.subject] = classify(cause);
     cause = cause.cause || cause.errors?.[0];
   }
-  // Errors of syntax and of imports come from no frame of the file that has them.
+  // Errors of syntax, of imports and of spawn come from no frame of the file that has them.
   const heading = /^((?:\/|file:).*):(\d+)\n/.exec(error?.stack);
   const importer = /imported from (.+)$/m.exec(crash.message);
   if (heading && error instanceof SyntaxError) {
@@ -170,6 +172,8 @@ function describe(error) {
     const by = place(importer[1], lineOfImport(importer[1], crash.subject));
     crash.frames.push(by);
     seen.missing.set('the crash', { by, module: crash.subject });
+  } else if (String(error?.syscall).startsWith('spawn ') && seen.unstarted) {
+    crash.frames.unshift(seen.unstarted);
   }
   return crash;
 }
