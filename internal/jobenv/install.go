@@ -41,7 +41,7 @@ type InstallOptions struct {
 func (e *Env) Install(ctx context.Context, s *skill.Skill, o InstallOptions) (Installation, error) {
 	e.Ledger.Reap() // the installers of a run that was killed
 	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
-	in := installer{env: e, options: o, deadline: time.Now().Add(o.Timeout)}
+	in := &installer{env: e, options: o, downloads: e.Downloads, deadline: time.Now().Add(o.Timeout)}
 	in.toolchains = e.toolchains(ctx, languages.All)
 	var result Installation
 	for _, l := range languages.All {
@@ -68,9 +68,11 @@ type installer struct {
 	options    InstallOptions
 	deadline   time.Time
 	toolchains lang.Toolchains
+	// downloads is the installers' cache.
+	downloads string
 }
 
-func (in installer) request(l *lang.Language, s *skill.Skill) *lang.InstallRequest {
+func (in *installer) request(l *lang.Language, s *skill.Skill) *lang.InstallRequest {
 	request := &lang.InstallRequest{
 		Skill:     s,
 		Job:       in.env,
@@ -85,7 +87,7 @@ func (in installer) request(l *lang.Language, s *skill.Skill) *lang.InstallReque
 	return request
 }
 
-func (in installer) run(
+func (in *installer) run(
 	ctx context.Context, dir string, reason contract.SkipReason, argv ...string,
 ) (*lang.Problem, error) {
 	if in.options.Disabled {
@@ -105,20 +107,24 @@ func (in installer) run(
 		return nil, err
 	case result.TimedOut:
 		return in.timedOut(), nil
+	case in.downloads == in.env.Downloads && blamesCache(result, in.downloads):
+		fmt.Fprintf(in.options.Log, "\n%s cannot be written; going on with a cache in the job\n", in.downloads)
+		in.downloads = filepath.Join(in.env.Dir, HomeDir, ".cache")
+		return in.run(ctx, dir, reason, argv...)
 	}
 	return diagnose(result, in.env.Redactor(), reason)
 }
 
-func (in installer) timedOut() *lang.Problem {
+func (in *installer) timedOut() *lang.Problem {
 	detail := fmt.Sprintf("not done within %s; raise --install-timeout", in.options.Timeout)
 	return machineProblem(contract.SkipTimeout, detail)
 }
 
 // command lets an installer use the downloads of earlier jobs, which an agent's commands may not.
-func (in installer) command(argv []string) proc.Command {
-	downloads := in.env.Downloads
+func (in *installer) command(argv []string) proc.Command {
+	downloads := in.downloads
 	c := in.env.Command(argv...)
-	c.Sandbox.Writable = append(slices.Clip(c.Sandbox.Writable), downloads)
+	c.Sandbox.Writable = append(slices.Clip(c.Sandbox.Writable), in.env.Downloads)
 	c.Env = append(c.Env,
 		"PIP_CACHE_DIR="+filepath.Join(downloads, "pip"),
 		"UV_CACHE_DIR="+filepath.Join(downloads, "uv"),

@@ -30,6 +30,8 @@ var (
 		`can't find Rust compiler|Cargo, the Rust package manager, is not installed|Unknown compiler\(s\)|` +
 		`No CMAKE_\w+_COMPILER could be found|no acceptable C compiler|Microsoft Visual C\+\+|` +
 		`invalid active developer path|not found: make|Cannot find command 'git'`)
+	cannotWrite = lazy.Regexp(`(?i)\bE(?:ACCES|PERM|ROFS|NOTDIR|EXIST)\b|permission denied|read-only file system|` +
+		`not a directory|file exists`)
 	installerError = lazy.Regexp(`(?m)^(?:ERROR: |npm (?:error|ERR!) )(.+)`)
 )
 
@@ -49,6 +51,12 @@ func diagnose(result proc.Result, secrets secret.Redactor, reason contract.SkipR
 		return machineProblem(reason, "this machine lacks a build tool: "+clip(line)), nil
 	}
 	return &lang.Problem{Reason: reason, Detail: clip(errorLines(output))}, nil
+}
+
+// blamesCache reports whether an installer may have failed because it cannot write to its cache.
+func blamesCache(result proc.Result, cache string) bool {
+	output := result.Stdout.String() + "\n" + result.Stderr.String()
+	return strings.Contains(output, cache) && cannotWrite().MatchString(output)
 }
 
 func isDiskFull(output string) bool {

@@ -22,6 +22,10 @@ type Ecosystem interface {
 	InInstall(text string, arguments []Argument) Mentions
 	// Undeclared returns the imports that no promised or installed package supplies.
 	Undeclared(survey *Survey) []Undeclared
+	// Refused returns the parts of the skill's manifests that their installers would not take.
+	Refused(survey *Survey) []Refusal
+	// Undocumented returns the manifests with packages that no document has a user install.
+	Undocumented(survey *Survey) []Manifest
 	// Import says where a module that a published file imports should come from. The module is as the file or the
 	// interpreter names it. installedAs, if not "", is a package that was seen to provide it, for the fix to name.
 	Import(survey *Survey, file, module, installedAs string) Origin
@@ -31,6 +35,13 @@ type Ecosystem interface {
 	// Install installs what the skill declares, and adds to result. A dependency
 	// that fails is part of the result, and stops nothing else. One that works goes in result.Installed.
 	Install(ctx context.Context, request *InstallRequest, result *Installation) error
+}
+
+// Manifest is a published list of dependencies.
+type Manifest struct {
+	File string
+	// Command installs it, from the skill's folder.
+	Command string
 }
 
 // Supply says how surely the promised packages provide a module.
@@ -99,7 +110,7 @@ func (a Argument) Locate(r Requirement) Requirement {
 
 // Requirement is one dependency.
 type Requirement struct {
-	// Text is what an installer is given. It never starts with an option, but for "-e PATH".
+	// Text is what an installer is given. It never starts with an option, but for "-e PATH" and "-r URL".
 	Text string `json:"text"`
 	// Name is the package's name in the form that compares equal; "" for a bare path or URL.
 	Name   string   `json:"name,omitempty"`
@@ -129,6 +140,11 @@ type Promised struct {
 // Has reports whether a package is promised.
 func (p Promised) Has(name string) bool {
 	return slices.ContainsFunc(p.Packages, func(r Requirement) bool { return r.Name == name }) || p.Lists(name)
+}
+
+// Installs reports whether an install command in a document names a package.
+func (p Promised) Installs(name string) bool {
+	return slices.ContainsFunc(p.Packages, func(r Requirement) bool { return r.Name == name && r.Installer != "" })
 }
 
 // Lists reports whether a name is among the listed words.

@@ -80,11 +80,23 @@ type Refusal struct {
 	// Entry is the text at fault, or the file's name if it is the whole.
 	Entry   string
 	Problem string
+	// Reason is what a brief gives for skipping it.
+	Reason contract.SkipReason
+	// Unread is set if following the documents never has an installer read it.
+	Unread bool
+}
+
+// Failure returns the failure that installing it would be.
+func (r Refusal) Failure() Failure {
+	skipped := contract.Skipped{Dep: r.Entry, Reason: r.Reason, Detail: r.Problem}
+	return Failure{Skipped: skipped, Refused: true, File: r.File, Line: r.Line}
 }
 
 // Refuse notes a refusal as a failure.
-func (in *Installation) Refuse(r Refusal, reason contract.SkipReason) {
-	in.Fail(Requirement{Text: r.Entry, File: r.File, Line: r.Line}, &Problem{Reason: reason, Detail: r.Problem})
+func (in *Installation) Refuse(r Refusal) {
+	failure := r.Failure()
+	in.Skipped = append(in.Skipped, failure.Skipped)
+	in.Failures = append(in.Failures, failure)
 }
 
 // Failure is a dependency that could not be installed.
@@ -96,6 +108,8 @@ type Failure struct {
 	Language string `json:"language"`
 	// Machine is as in Problem.
 	Machine bool `json:"machine,omitempty"`
+	// Refused is set for a Refusal, which no lack of this machine's excuses.
+	Refused bool `json:"refused,omitempty"`
 	// OnlyDocumented is set for one of InstallRequest.Documented, which may be an alternative,
 	// or for another platform.
 	OnlyDocumented bool   `json:"only_documented,omitempty"`

@@ -43,6 +43,7 @@ var rules = []rule{
 	undeclaredProgram,
 	commandUnavailable,
 	selfInstall,
+	refusedManifest,
 	installUndocumented,
 }
 

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rs/zerolog"
@@ -26,104 +27,161 @@ func (npm) Install(ctx context.Context, request *lang.InstallRequest, result *la
 	if !s.Has(PackageJSON) {
 		return nil
 	}
-	manifest := lang.Requirement{Text: PackageJSON, File: PackageJSON}
 	m := readManifest(s, PackageJSON)
-	if m.refusal != nil {
-		result.Refuse(*m.refusal, contract.SkipNpmFailed)
+	for _, refusal := range m.refusals {
+		result.Refuse(refusal)
+	}
+	if len(m.dependencies) == 0 && !m.hasWorkspaces {
 		return nil
 	}
-	dependencies := m.dependencies
-	if len(dependencies) == 0 && !m.hasWorkspaces {
-		return nil
-	}
-
-	problem, err := installTogether(ctx, request, len(dependencies))
+	in := newInstaller(request, m)
+	problem, err := in.inPlace(ctx)
 	if err != nil {
 		return err
 	}
-	failed, err := blame(ctx, request, dependencies, problem)
+	failed, err := in.blame(ctx, problem)
 	if err != nil {
 		return err
 	}
-	if problem != nil && len(failed) == 0 { // then it is the lock file, a script or a workspace
-		result.Fail(manifest, problem)
+	// Then it is the lock file, a script or a workspace, on which only the manifest's own installer can judge.
+	if problem != nil && len(failed)+len(m.refusals) == 0 && (problem.Machine || !in.notForNpm) {
+		result.Fail(lang.Requirement{Text: PackageJSON, File: PackageJSON}, problem)
 	}
-	for _, d := range dependencies {
-		if problem := failed[d.Name]; problem != nil {
-			result.Fail(d.Requirement, problem)
-		} else {
+	for _, d := range in.dependencies {
+		if failed[d.Name] == nil {
 			result.InstalledNode = append(result.InstalledNode, d.Text)
+		} else if !d.Conditional {
+			result.Fail(d.Requirement, failed[d.Name])
 		}
 	}
 	return nil
 }
 
-func installTogether(ctx context.Context, request *lang.InstallRequest, count int) (*lang.Problem, error) {
-	if request.Job.LookPath("npm") == "" {
+type installer struct {
+	*lang.InstallRequest
+	dependencies []dependency
+	notForNpm    bool
+}
+
+// newInstaller takes in the packages of a workspace that npm cannot read, which then share its node_modules.
+func newInstaller(request *lang.InstallRequest, root *manifest) *installer {
+	in := &installer{InstallRequest: request, dependencies: root.dependencies, notForNpm: root.notForNpm()}
+	if !root.hasWorkspaces {
+		return in
+	}
+	members := ownManifests(request.Skill)
+	if !slices.ContainsFunc(members, (*manifest).notForNpm) {
+		return in
+	}
+	in.notForNpm = true
+	for _, member := range members {
+		for _, d := range member.dependencies {
+			if !slices.ContainsFunc(in.dependencies, func(have dependency) bool { return have.Name == d.Name }) {
+				in.dependencies = append(in.dependencies, d)
+			}
+		}
+	}
+	return in
+}
+
+// inPlace runs npm in the skill's folder, as a user would.
+func (in *installer) inPlace(ctx context.Context) (*lang.Problem, error) {
+	if in.Job.LookPath("npm") == "" {
 		const detail = "npm is not on PATH; install Node.js"
 		return &lang.Problem{Reason: contract.SkipInstallerMissing, Detail: detail, Machine: true}, nil
 	}
-	zerolog.Ctx(ctx).Info().Msgf("installing npm packages (%d)", count)
-	return runNpm(ctx, request, request.Skill.Dir)
+	zerolog.Ctx(ctx).Info().Msgf("installing npm packages (%d)", len(in.dependencies))
+	if slices.ContainsFunc(in.dependencies, func(d dependency) bool { return d.translated || d.File != PackageJSON }) {
+		return &lang.Problem{Reason: contract.SkipNpmFailed, Detail: "npm cannot read it as it stands"}, nil
+	}
+	return in.npm(ctx, in.Skill.Dir)
 }
 
-func runNpm(ctx context.Context, request *lang.InstallRequest, dir string) (*lang.Problem, error) {
+func (in *installer) npm(ctx context.Context, dir string) (*lang.Problem, error) {
 	// --no-save leaves package.json and its lock file as they were published.
-	return request.Run(ctx, dir, contract.SkipNpmFailed, "npm", "install", "--no-save", "--no-progress")
+	argv := []string{"npm", "install", "--no-save", "--no-progress"}
+	if in.notForNpm {
+		argv = append(argv, "--force") // the others only warn of peers that conflict
+	}
+	return in.Run(ctx, dir, contract.SkipNpmFailed, argv...)
 }
 
 // problems has a problem for each package that could not be installed.
 type problems map[string]*lang.Problem
 
 // blame works out which dependencies a problem with the whole install is due to.
-func blame(ctx context.Context, request *lang.InstallRequest, all []dependency, whole *lang.Problem) (problems, error) {
+func (in *installer) blame(ctx context.Context, whole *lang.Problem) (problems, error) {
 	if whole == nil {
 		return nil, nil
 	}
-	if !whole.Machine {
-		return installOneByOne(ctx, request, all)
-	}
 	failed := problems{}
-	for _, d := range all {
-		failed[d.Name] = whole
+	var possible []dependency
+	for _, d := range in.dependencies {
+		switch {
+		case whole.Machine:
+			failed[d.Name] = whole
+		case d.beyondNpm:
+			const detail = "only pnpm, Yarn or Bun can install it, and this tool installs with npm"
+			failed[d.Name] = &lang.Problem{Reason: contract.SkipInstallerMissing, Detail: detail, Machine: true}
+		default:
+			possible = append(possible, d)
+		}
 	}
-	return failed, nil
-}
-
-// installOneByOne installs what it can. npm takes a package.json whole or not
-// at all, so the packages go through a scratch one.
-func installOneByOne(ctx context.Context, request *lang.InstallRequest, all []dependency) (problems, error) {
-	// It is as deep in the job as the skill, so that npm's relative links survive the move.
-	scratch := request.Job.Scratch()
-	if err := request.Job.EmptyHome(); err != nil {
+	if len(possible) == 0 {
+		return failed, nil
+	}
+	if err := in.Job.EmptyHome(); err != nil {
 		return nil, err
 	}
-	good := map[string]string{}
-	failed := problems{}
-	for _, d := range all {
-		good[d.Name] = anchored(d.version, request.Skill.Dir)
-		if err := writeManifest(scratch, good); err != nil {
-			return nil, err
-		}
-		problem, err := runNpm(ctx, request, scratch)
-		if err != nil {
-			return nil, err
-		}
-		if problem != nil {
-			failed[d.Name] = problem
-			delete(good, d.Name)
-		}
+	if err := in.whatItCan(ctx, possible, failed); err != nil {
+		return nil, err
 	}
-	return failed, moveModules(scratch, request.Skill.Dir)
+	return failed, moveModules(in.Job.Scratch(), in.Skill.Dir)
 }
 
-// anchored makes a version that is a path from the skill's folder absolute.
-func anchored(version, skillDir string) string {
+// whatItCan installs packages in the scratch directory, and adds to failed those that it cannot.
+func (in *installer) whatItCan(ctx context.Context, all []dependency, failed problems) error {
+	if in.notForNpm { // so it may be that none is to blame
+		problem, err := in.inScratch(ctx, all)
+		if problem == nil {
+			return err
+		}
+	}
+	var good []dependency
+	for _, d := range all {
+		problem, err := in.inScratch(ctx, append(good, d))
+		if err != nil {
+			return err
+		}
+		if problem == nil {
+			good = append(good, d)
+		} else {
+			failed[d.Name] = problem
+		}
+	}
+	return nil
+}
+
+// inScratch installs some packages through a package.json of their own, as npm takes one whole or not at all.
+// The directory is as deep in the job as the skill, so that npm's relative links survive the move.
+func (in *installer) inScratch(ctx context.Context, some []dependency) (*lang.Problem, error) {
+	versions := map[string]string{}
+	for _, d := range some {
+		versions[d.Name] = anchored(d.version, filepath.Join(in.Skill.Dir, filepath.Dir(d.File)))
+	}
+	if err := writeManifest(in.Job.Scratch(), versions); err != nil {
+		return nil, err
+	}
+	return in.npm(ctx, in.Job.Scratch())
+}
+
+// anchored makes a version that is a path from dir absolute.
+func anchored(version, dir string) string {
 	local, isFile := strings.CutPrefix(version, "file:")
 	if filepath.IsAbs(local) || !isFile && !strings.HasPrefix(local, ".") {
 		return version
 	}
-	return "file:" + filepath.Join(skillDir, local)
+	return "file:" + filepath.Join(dir, local)
 }
 
 func writeManifest(dir string, versions map[string]string) error {

@@ -6,32 +6,66 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 // PackageJSON is the name of Node's manifest.
 const PackageJSON = "package.json"
 
-const pnpmWorkspace = "pnpm-workspace.yaml"
-
 // npm is Node's lang.Ecosystem.
 type npm struct{}
 
+// manifestNames returns the published package.json files, but for samples.
+func manifestNames(s *skill.Skill) (names []string) {
+	for _, name := range s.Files {
+		if path.Base(name) == PackageJSON && !skill.IsSample(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// ownManifests returns those that serve the skill's scripts, and are not there to be read or copied.
+func ownManifests(s *skill.Skill) (all []*manifest) {
+	for _, name := range manifestNames(s) {
+		if !skill.IsMaterial(name) && !s.InNestedSkill(name) {
+			all = append(all, readManifest(s, name))
+		}
+	}
+	return all
+}
+
 func (npm) Declared(s *skill.Skill) lang.Mentions {
 	var mentions lang.Mentions
-	for _, name := range s.Files {
-		if path.Base(name) != PackageJSON || skill.IsSample(name) {
-			continue
-		}
-		for _, d := range readManifest(s, name).dependencies {
+	for _, name := range manifestNames(s) {
+		m := readManifest(s, name)
+		for _, d := range m.dependencies {
 			mentions.Packages = append(mentions.Packages, d.Requirement)
+		}
+		// A refusal is a finding of its own, and what it names is not undeclared as well.
+		if len(m.refusals) > 0 {
+			text, _ := s.Read(name)
+			for _, key := range jsonKey().FindAllStringSubmatch(text, -1) {
+				mentions.Names = append(mentions.Names, lang.Normalize(key[1]))
+			}
 		}
 	}
 	return mentions
+}
+
+var jsonKey = lazy.Regexp(`["']([^"'\s]+)["']\s*:`)
+
+func (npm) Refused(survey *lang.Survey) (refusals []lang.Refusal) {
+	for _, m := range ownManifests(survey.Skill) {
+		refusals = append(refusals, m.refusals...)
+	}
+	return refusals
 }
 
 func (npm) InFile(*skill.Skill, string) lang.Mentions { return lang.Mentions{} }
@@ -46,72 +80,96 @@ func (npm) InInstall(_ string, arguments []lang.Argument) lang.Mentions {
 	return mentions
 }
 
-// dependency is an entry of a package.json.
+// dependency is an entry of a package.json. An optional one is Conditional.
 type dependency struct {
 	lang.Requirement
+	// version is in a form that npm takes, unless beyondNpm is set. translated is set if it was written in another.
 	version        string
+	translated     bool
+	beyondNpm      bool
 	forDevelopment bool
 }
 
 // manifest is a published package.json.
 type manifest struct {
+	name string
 	// dependencies are what "npm install" would install for it.
 	dependencies []dependency
 	// selfName is the name by which the files below it may import it, if they may.
 	selfName      string
 	hasWorkspaces bool
-	// refusal says why no installer would take it.
-	refusal *lang.Refusal
+	// installer is the program that it is written for.
+	installer string
+	refusals  []lang.Refusal
 }
 
-func (m *manifest) answersTo(name string) bool { return name == m.selfName }
+// notForNpm reports whether it is written for pnpm, Yarn or Bun, which take more than npm does.
+func (m *manifest) notForNpm() bool { return m.installer != "npm" }
 
-// packageFile is a package.json as far as installers care. They pass over a group that is no object.
+func (m *manifest) refuse(entry string, line int, problem string) {
+	at := skill.Place{File: m.name, Line: line}
+	m.refusals = append(m.refusals, lang.Refusal{Place: at, Entry: entry, Problem: problem, Reason: contract.SkipNpmFailed})
+}
+
+// packageFile is a package.json as far as installers care. A value in a group should be a string.
 type packageFile struct {
-	Name                                                                  any
+	Name, PackageManager                                                  string
 	Exports, Workspaces                                                   json.RawMessage
-	Dependencies, DevDependencies, OptionalDependencies, PeerDependencies json.RawMessage
+	Dependencies, DevDependencies, OptionalDependencies, PeerDependencies map[string]any
 }
 
 func readManifest(s *skill.Skill, name string) *manifest {
-	m := &manifest{}
-	refuse := func(line int, problem string) *manifest {
-		m.refusal = &lang.Refusal{Place: skill.Place{File: name, Line: line}, Entry: name, Problem: problem}
-		return m
-	}
+	m := &manifest{name: name, installer: "npm"}
 	text, err := s.Read(name)
 	if err != nil {
-		return refuse(1, err.Error())
+		m.refuse(name, 1, err.Error())
+		return m
 	}
 	var file packageFile
+	// Installers pass over a field of the wrong type, as Unmarshal does.
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &file)); ok {
 		problems, _ := contract.Decode(text, new(struct{}))
-		return refuse(excerpt.LineAt(text, max(0, int(syntax.Offset)-1)), append(problems, syntax.Error())[0])
+		m.refuse(name, excerpt.LineAt(text, max(0, int(syntax.Offset)-1)), append(problems, syntax.Error())[0])
+		return m
 	}
 	if file.Exports != nil {
-		m.selfName, _ = file.Name.(string)
+		m.selfName = file.Name
 	}
-	m.hasWorkspaces = file.Workspaces != nil || s.Has(path.Join(path.Dir(name), pnpmWorkspace))
-
-	found := map[string]dependency{}
-	// A later group overrides an earlier one.
-	groups := []json.RawMessage{file.PeerDependencies, file.DevDependencies, file.Dependencies, file.OptionalDependencies}
-	for i, group := range groups {
-		var versions map[string]any
-		_ = json.Unmarshal(group, &versions)
-		for _, key := range slices.Sorted(maps.Keys(versions)) {
-			line := excerpt.LineOf(text, `"`+key+`"`)
-			version, ok := versions[key].(string)
-			if !ok {
-				return refuse(line, "the version of "+key+" is not a string")
-			}
-			requirement := lang.Requirement{Text: key + "@" + version, Name: key, File: name, Line: line}
-			requirement.Conditional = i == len(groups)-1
-			found[key] = dependency{Requirement: requirement, version: version, forDevelopment: i == 1}
+	isBeside := func(base string) bool { return s.Has(path.Join(path.Dir(name), base)) }
+	m.hasWorkspaces = file.Workspaces != nil || isBeside(pnpmWorkspace)
+	for _, sign := range installerSigns {
+		if isBeside(sign.file) && !isBeside("package-lock.json") || strings.HasPrefix(file.PackageManager, sign.installer) {
+			m.installer = sign.installer
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(found)) {
-		m.dependencies = append(m.dependencies, found[key])
-	}
+	m.readDependencies(s, file, text)
 	return m
+}
+
+func (m *manifest) readDependencies(s *skill.Skill, file packageFile, text string) {
+	versions := map[string]any{}
+	maps.Copy(versions, file.PeerDependencies)
+	maps.Copy(versions, file.DevDependencies)
+	maps.Copy(versions, file.Dependencies)
+	maps.Copy(versions, file.OptionalDependencies)
+	for _, name := range slices.Sorted(maps.Keys(versions)) {
+		line := excerpt.LineOf(text, `"`+name+`"`)
+		version, ok := versions[name].(string)
+		if !ok {
+			m.refuse(name, line, "its version is not a string")
+			continue
+		}
+		d := dependency{version: version}
+		d.Requirement = lang.Requirement{Text: name + "@" + version, Name: name, File: m.name, Line: line}
+		d.Conditional = file.OptionalDependencies[name] != nil
+		d.forDevelopment = file.DevDependencies[name] != nil && file.Dependencies[name] == nil
+		if problem := d.translate(s); problem != "" {
+			m.refuse(d.Text, line, problem)
+			continue
+		}
+		if d.translated && m.installer == "npm" {
+			m.installer = "pnpm"
+		}
+		m.dependencies = append(m.dependencies, d)
+	}
 }

@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/lazy"
-	"skill-publish-verify/internal/sys/shell"
 )
 
 // fetchers are the launchers that fetch whatever a script imports.
@@ -23,14 +23,18 @@ type supplier struct {
 	entries []lang.Entry
 
 	// These remember their answers.
-	promisedTo func(file string) lang.Promised
-	manifest   func(name string) *manifest
-	installed  func(dir string) installedPackage
+	promisedTo  func(file string) lang.Promised
+	manifest    func(name string) *manifest
+	installed   func(dir string) installedPackage
+	isMentioned func() bool
+	lacking     func() map[string][]string
 }
 
 func newSupplier(survey *lang.Survey) *supplier {
 	s := &supplier{Survey: survey, entries: survey.Entries(fetchers...), installed: lazy.Map(readInstalled)}
 	s.manifest = lazy.Map(func(name string) *manifest { return readManifest(survey.Skill, name) })
+	s.isMentioned = sync.OnceValue(func() bool { return isMentioned(survey) })
+	s.lacking = sync.OnceValue(s.findLacking)
 	s.promisedTo = lazy.Map(func(file string) lang.Promised {
 		above := s.manifestsAbove(file)
 		// Workspaces share the node_modules at their top.
@@ -57,19 +61,7 @@ func (s *supplier) origin(file, name string) lang.Origin {
 	origin := lang.Origin{Name: name, Supply: s.supplies(file, name)}
 	// A TypeScript project may give one of its folders a name.
 	origin.Local = path.Ext(file) == ".ts" && s.Skill.Has("tsconfig.json") && s.Skill.Has(name)
-	home := append(s.manifestsAbove(file), PackageJSON)[0]
-	where := "the skill's folder"
-	if home != PackageJSON {
-		where = path.Dir(home) + "/"
-	}
-	origin.Fix = fmt.Sprintf("Run `npm install --prefix . %s` in %s, and publish the package.json", name, where)
-	if s.Skill.Has(home) {
-		origin.Fix = fmt.Sprintf("Run `npm install %s` in %s, which adds it to %s", name, where, home)
-	}
-	if !isMentioned(s.Survey) {
-		origin.Fix += fmt.Sprintf("; then say in SKILL.md to run `%s`", installCommand(home))
-	}
-	origin.Fix += "."
+	origin.Fix = s.fix(file, name)
 	for _, r := range s.Promised().Packages {
 		if r.Name == name && origin.Supply != lang.Supplied {
 			origin.Misplaced = fmt.Sprintf("%s names it, but Node looks only in the folders above %s", r.File, file)
@@ -78,9 +70,52 @@ func (s *supplier) origin(file, name string) lang.Origin {
 	return origin
 }
 
+// fix says how to declare a package for a file, and for all others that lack it, since their findings are shown as one.
+func (s *supplier) fix(file, name string) string {
+	var steps []string
+	for _, home := range append([]string{s.homeOf(file)}, s.lacking()[name]...) {
+		if step := s.addTo(home, name); !slices.Contains(steps, step) {
+			steps = append(steps, step)
+		}
+	}
+	return strings.Join(steps, " ")
+}
+
+// homeOf returns the package.json that a file's packages belong in, which may not exist yet.
+func (s *supplier) homeOf(file string) string { return append(s.manifestsAbove(file), PackageJSON)[0] }
+
+func (s *supplier) addTo(home, name string) string {
+	where := "the skill's folder"
+	if home != PackageJSON {
+		where = path.Dir(home) + "/"
+	}
+	// Without --prefix, npm would take a package.json of some folder above the skill.
+	step := fmt.Sprintf("Run `npm install --prefix . %s` in %s, and publish the package.json", name, where)
+	if s.Skill.Has(home) {
+		step = fmt.Sprintf("Run `%s %s` in %s, which adds it to %s", s.manifest(home).addCommand(), name, where, home)
+	}
+	if !s.isMentioned() {
+		step += fmt.Sprintf("; then say in SKILL.md to run `%s`", s.manifest(home).installCommand())
+	}
+	return step + "."
+}
+
+// findLacking returns, by package, the homes of the files that import it and are not known to get it.
+func (s *supplier) findLacking() map[string][]string {
+	lacking := map[string][]string{}
+	for script, imp := range packageImports(s.Survey) {
+		name := PackageOf(imp.Name)
+		home := s.homeOf(script.Name)
+		if !slices.Contains(lacking[name], home) && s.supplies(script.Name, name) != lang.Supplied {
+			lacking[name] = append(lacking[name], home)
+		}
+	}
+	return lacking
+}
+
 func (s *supplier) supplies(file, name string) lang.Supply {
 	promised := s.promisedTo(file)
-	isOwn := func(manifest string) bool { return s.manifest(manifest).answersTo(name) }
+	isOwn := func(manifest string) bool { return s.manifest(manifest).selfName == name }
 	if promised.Has(name) || s.isFetched(file) || slices.ContainsFunc(s.manifestsAbove(file), isOwn) {
 		return lang.Supplied
 	}
@@ -170,24 +205,4 @@ func locate(name, from string) string {
 		}
 	}
 	return ""
-}
-
-// installsManifest matches the commands that install a package.json without naming it.
-var installsManifest = lazy.Regexp(`(?m)\b(?:npm|pnpm|yarn|bun|deno)(?: +(?:--prefix|--dir|--cwd|-C)[ =]\S+| +-\S+)*` +
-	` +(?:install|i|ci)\b(?: +(?:--prefix|--dir|--cwd|-C|--omit)[ =]\S+| +-[^g\s]\S*)*` +
-	`(?: *(?:$|[^\w\s@./-]|\d>|\.(?:\s|$))| +(?:in|first|once|to|from|before|inside|there|and|if)\b)|` +
-	`(?:^|\x60|&& )yarn *(?:$|\x60|&&)`)
-
-// isMentioned reports whether the documents lead a user to a package.json, by its name or by an installer's command.
-func isMentioned(survey *lang.Survey) bool {
-	text := survey.Instructions()
-	return strings.Contains(text, PackageJSON) || installsManifest().MatchString(text)
-}
-
-// installCommand returns what a user runs, in the skill's folder, to install a package.json.
-func installCommand(manifest string) string {
-	if manifest == PackageJSON {
-		return "npm install"
-	}
-	return "npm install --prefix " + shell.Quote(path.Dir(manifest))
 }

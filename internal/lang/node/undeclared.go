@@ -2,6 +2,7 @@ package node
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -42,29 +43,38 @@ func (npm) Undeclared(survey *lang.Survey) []lang.Undeclared {
 	// Most skills import only what is built in, and need no supplier.
 	supplier := sync.OnceValue(func() *supplier { return newSupplier(survey) })
 	var all []lang.Undeclared
-	for _, script := range survey.Scripts {
-		if strings.HasSuffix(script.Name, ".min.js") || strings.HasSuffix(script.Name, ".d.ts") {
+	for script, imp := range packageImports(survey) {
+		name := PackageOf(imp.Name)
+		if supplier().supplies(script.Name, name) == lang.Supplied {
 			continue
 		}
-		for _, imp := range script.Source.Imports {
-			name := PackageOf(imp.Name)
-			if name == "" || imp.Optional || slices.Contains(builtIn, name) {
-				continue
-			}
-			origin := supplier().origin(script.Name, name)
-			if origin.Supply == lang.Supplied {
-				continue
-			}
-			all = append(all, lang.Undeclared{
-				Kind:      finding.UndeclaredNodePackage,
-				Place:     skill.Place{File: script.Name, Line: imp.Line},
-				Package:   name,
-				Misplaced: origin.Misplaced,
-				Certain: origin.Supply == lang.Unsupplied && !origin.Local && imp.Unconditional() &&
-					supplier().alwaysLoads(script),
-				Fix: origin.Fix,
-			})
-		}
+		origin := supplier().origin(script.Name, name)
+		isAbsent := origin.Supply == lang.Unsupplied && !origin.Local
+		all = append(all, lang.Undeclared{
+			Kind:      finding.UndeclaredNodePackage,
+			Place:     skill.Place{File: script.Name, Line: imp.Line},
+			Package:   name,
+			Misplaced: origin.Misplaced,
+			Certain:   isAbsent && imp.Unconditional() && supplier().alwaysLoads(script),
+			Fix:       origin.Fix,
+		})
 	}
 	return all
+}
+
+// packageImports yields the imports that need a package, each with its script.
+func packageImports(survey *lang.Survey) iter.Seq2[*lang.Script, lang.Import] {
+	return func(yield func(*lang.Script, lang.Import) bool) {
+		for _, script := range survey.Scripts {
+			if strings.HasSuffix(script.Name, ".min.js") || strings.HasSuffix(script.Name, ".d.ts") {
+				continue
+			}
+			for _, imp := range script.Source.Imports {
+				name := PackageOf(imp.Name)
+				if name != "" && !imp.Optional && !slices.Contains(builtIn, name) && !yield(script, imp) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/shell"
 )
@@ -16,10 +17,42 @@ var installsProject = lazy.Regexp(`\b(?:uv|poetry|pdm|hatch|rye|pixi)(?: +-\S+(?
 	`\buvx +--from\b|\b(?:pip[\d.]*|pipx|uv tool) +install\b[^\n\x60]*? ["']?(?:[.$/{<~]|\S*/["']?(?:\s|\x60))|` +
 	`\binstall +(?:-e|--editable)\b`)
 
-// isMentioned reports whether the documents lead a user to a manifest, by its name or by its installer's command.
-func isMentioned(survey *lang.Survey, m *manifest) bool {
+func (pip) Undocumented(survey *lang.Survey) []lang.Manifest {
+	all := manifests(survey.Skill)
+	var undocumented []lang.Manifest
+	for _, m := range all {
+		if !isOwn(survey.Skill, m) || len(m.requirements) == 0 || isMentioned(survey, m, all) {
+			continue
+		}
+		// Install lines that name each of its packages do as well.
+		if slices.ContainsFunc(m.requirements, func(r lang.Requirement) bool { return !survey.Promised().Installs(r.Name) }) {
+			undocumented = append(undocumented, lang.Manifest{File: m.source, Command: installCommand(m)})
+		}
+	}
+	return undocumented
+}
+
+// isOwn reports whether a manifest is a file that serves the skill's scripts, and is not there to be read or copied.
+func isOwn(s *skill.Skill, m *manifest) bool {
+	return m.source != sourceFrontmatter && !skill.IsMaterial(m.source) && !s.InNestedSkill(m.source)
+}
+
+// isMentioned reports whether the documents lead a user to a manifest: by its name,
+// by its installer's command, or through another of all that includes it.
+func isMentioned(survey *lang.Survey, m *manifest, all []*manifest) bool {
 	text := survey.Instructions()
-	return strings.Contains(text, path.Base(m.source)) || m.table != "" && installsProject().MatchString(text)
+	leadsTo := func(other *manifest) bool {
+		if other != m && !slices.Contains(other.included, m.source) {
+			return false
+		}
+		return strings.Contains(text, path.Base(other.source)) || other.table != "" && isProjectInstalled(survey)
+	}
+	return leadsTo(m) || slices.ContainsFunc(all, leadsTo)
+}
+
+func isProjectInstalled(survey *lang.Survey) bool {
+	return installsProject().MatchString(survey.Instructions()) ||
+		slices.ContainsFunc(survey.Launches(), func(l lang.Launch) bool { return l.Through("uv") })
 }
 
 // isInstalledByDocuments reports whether a documented command installs a file of requirements, or one that includes it.

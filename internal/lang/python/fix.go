@@ -11,6 +11,9 @@ import (
 	"skill-publish-verify/internal/sys/shell"
 )
 
+// noManifest stands for the one that a fix has created.
+var noManifest = &manifest{source: requirementsTxt}
+
 // fix tells a maintainer how to get a module's distribution into each of some pools.
 func (s *supplier) fix(pools []*pool, module, distribution string, known bool) string {
 	// A name that the skill already uses is better than a guess.
@@ -19,7 +22,8 @@ func (s *supplier) fix(pools []*pool, module, distribution string, known bool) s
 		known = true
 	}
 	var steps []string
-	for _, p := range pools {
+	// Findings of one package are shown as one, whose fix must serve them all.
+	for _, p := range slices.Concat(pools, s.lacking()[module]) {
 		if step := s.addTo(p, distribution) + "."; !slices.Contains(steps, step) {
 			steps = append(steps, step)
 		}
@@ -30,6 +34,25 @@ func (s *supplier) fix(pools []*pool, module, distribution string, known bool) s
 			"If it is a package, check its name on the index, then: " + fix
 	}
 	return fix
+}
+
+// findLacking returns, by module, every pool that one of the skill's imports is not known to find it in.
+func (s *supplier) findLacking() map[string][]*pool {
+	lacking := map[string][]*pool{}
+	for _, script := range s.Scripts {
+		for _, imp := range script.Source.Imports {
+			if !needsPackage(imp) {
+				continue
+			}
+			top := TopLevel(imp.Name)
+			for _, p := range s.judge(script.Name, top, imp.Unconditional()).lacking {
+				if !slices.Contains(lacking[top], p) {
+					lacking[top] = append(lacking[top], p)
+				}
+			}
+		}
+	}
+	return lacking
 }
 
 func (s *supplier) addTo(p *pool, distribution string) string {
@@ -44,7 +67,7 @@ func (s *supplier) addTo(p *pool, distribution string) string {
 		return s.addToManifest(p.home, distribution)
 	case p.uv == nil:
 		return fmt.Sprintf("Create requirements.txt beside SKILL.md with the line `%s`", distribution) +
-			s.andDocument(&manifest{source: requirementsTxt})
+			s.andDocument(noManifest)
 	case p.uv.readsBlock && len(p.Packages) == 0 && !s.suppliesAny(p):
 		return fmt.Sprintf("Add `%q` to `dependencies` in a block at the top of %s, after any #! line: "+
 			"`# /// script`, `# dependencies = [%[1]q]`, `# ///`", distribution, script)
@@ -71,7 +94,7 @@ func (s *supplier) addToManifest(m *manifest, distribution string) string {
 
 // andDocument ends a fix with the install line that the skill lacks for a manifest, if it lacks one.
 func (s *supplier) andDocument(m *manifest) string {
-	if isMentioned(s.Survey, m) {
+	if s.mentions(m) {
 		return ""
 	}
 	return fmt.Sprintf(", and say in SKILL.md to run `%s`", installCommand(m))
@@ -81,7 +104,7 @@ func (s *supplier) andDocument(m *manifest) string {
 func (s *supplier) blockWouldDo(p *pool) bool {
 	block := readBlock(s.Skill, p.launch.Script)
 	// A #! line would need more than another launcher.
-	if block == nil || len(block.faults) > 0 || p.launch.File == p.launch.Script || slices.Contains(p.launch.Lead, "-m") {
+	if block == nil || len(block.refusals) > 0 || p.launch.File == p.launch.Script || slices.Contains(p.launch.Lead, "-m") {
 		return false
 	}
 	own := &pool{Promised: lang.Promised{Packages: block.requirements}}

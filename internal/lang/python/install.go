@@ -33,9 +33,8 @@ func (pip) Install(ctx context.Context, request *lang.InstallRequest, result *la
 	for _, entry := range m.others {
 		in.skip(entry)
 	}
-	for _, f := range m.faults {
-		entry := lang.Requirement{Text: f.subject, File: f.File, Line: f.Line}
-		result.Fail(entry, &lang.Problem{Reason: contract.SkipPipFailed, Detail: f.problem})
+	for _, refusal := range m.refusals {
+		result.Refuse(refusal)
 	}
 	return in.install(ctx)
 }

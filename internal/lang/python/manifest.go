@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/lazy"
@@ -36,8 +37,9 @@ type manifest struct {
 	options []string
 	// others are the entries that are not packages.
 	others []other
-	// faults are the parts that could not be read.
-	faults []fault
+	// optional are the names of packages that it has only for an extra or a group.
+	optional []string
+	refusals []lang.Refusal
 }
 
 // other is an entry that is prose, or a program.
@@ -45,13 +47,6 @@ type other struct {
 	text string
 	// program is the command that it names, if it names one.
 	program string
-}
-
-// fault is a manifest, or a line of one, that an installer would fail on.
-type fault struct {
-	skill.Place
-	subject string
-	problem string
 }
 
 func isManifest(name string) bool {
@@ -134,6 +129,19 @@ func (m *manifest) add(text string, at skill.Place, hashes ...string) {
 		r.Hashes = hashes
 		m.requirements = append(m.requirements, r)
 	}
+}
+
+// accepts reports whether an entry is one that installers take, and notes the refusal if not. strict is as in whyRefused.
+func (m *manifest) accepts(entry string, at skill.Place, strict bool) bool {
+	problem := whyRefused(entry, strict)
+	if problem != "" {
+		m.refuse(entry, at, problem)
+	}
+	return problem == ""
+}
+
+func (m *manifest) refuse(entry string, at skill.Place, problem string) {
+	m.refusals = append(m.refusals, lang.Refusal{Place: at, Entry: entry, Problem: problem, Reason: contract.SkipPipFailed})
 }
 
 func (m *manifest) has(text string) bool {

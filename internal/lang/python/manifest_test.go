@@ -21,8 +21,8 @@ func summary(m *manifest) string {
 	for _, o := range m.others {
 		parts = append(parts, "not:"+o.text+"="+o.program)
 	}
-	for _, f := range m.faults {
-		parts = append(parts, "fault:"+f.subject)
+	for _, f := range m.refusals {
+		parts = append(parts, "fault:"+f.Entry)
 	}
 	return strings.Join(append(parts, m.options...), " | ")
 }
@@ -53,7 +53,7 @@ func TestFrontmatterDependencies(t *testing.T) {
 
 func TestManifestFiles(t *testing.T) {
 	for _, c := range [][]string{
-		{"requirements.txt | a | b >= 1 | docker | -e . | not:--target /x= | fault:-r gone.txt | --pre",
+		{"requirements.txt | a | b >= 1 | docker | -e . | fault:--target /x | fault:-r gone.txt | --pre",
 			"requirements.txt", "\ufeffa # why\r\nb >= 1 \\\n --hash=sha256:00\ndocker\n-e .\n--pre\n" +
 				"--target /x\n-r gone.txt\n-r requirements.txt"},
 		{"lib/requirements.txt | b", "a/b/requirements.txt", "a", "lib/requirements.txt", "b", "pyproject.toml", ""},
@@ -61,7 +61,7 @@ func TestManifestFiles(t *testing.T) {
 			"tests/requirements.txt", "pytest", "pyproject.toml", "[project]\ndependencies = ['a>=1']"},
 		{"pyproject.toml | a>=1.2,<2 | b>=0.3.1,<0.4 | c", "pyproject.toml",
 			"[tool.poetry.dependencies]\npython = '^3.9'\na = '^1.2'\nb = {version = '^0.3.1'}\nc = '*'"},
-		{"requirements.txt | b | wget==3 | a | not:--only-binary= | --no-index | --pre",
+		{"requirements.txt | b | wget==3 | a | fault:--only-binary | --no-index | --pre",
 			"requirements.txt", "--no-index --pre\n--only-binary\n-r 'my list.txt'\nwget==3\na --config-settings x=y",
 			"my list.txt", "b"},
 		{"pyproject.toml | a",

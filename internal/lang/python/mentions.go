@@ -25,7 +25,16 @@ func (pip) Declared(s *skill.Skill) lang.Mentions {
 	for _, m := range manifests(s) {
 		mentions.Packages = append(mentions.Packages, m.requirements...)
 		for _, entry := range m.others {
-			mentions.Prose = append(mentions.Prose, entry.text)
+			if m.source == sourceFrontmatter || !strings.HasPrefix(entry.text, "-") { // pip passes over "- name"
+				mentions.Prose = append(mentions.Prose, entry.text)
+			}
+		}
+		// A refusal is a finding of its own, and what it names is not undeclared as well.
+		for _, refusal := range m.refusals {
+			mentions.Prose = append(mentions.Prose, refusal.Entry)
+		}
+		for _, name := range m.optional {
+			mentions.Names = append(mentions.Names, lang.Normalize(name))
 		}
 	}
 	return mentions

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 // pool is the packages that a script gets when it is started in one way.
@@ -52,6 +54,7 @@ func (s *supplier) uvPool(launch lang.Launch) *pool {
 	switch project := run.projectOf(launch.Script, s.manifests); {
 	case p.home != nil: // a block shuts out all else
 		p.Packages = p.home.requirements
+		p.Listed = namesInRefused(s.Skill, p.home)
 	case project != nil:
 		p.home = project
 		// "uv add" and "uv pip install" reach the project's environment.
@@ -66,6 +69,20 @@ func (s *supplier) uvPool(launch lang.Launch) *pool {
 	}
 	p.Packages = slices.Concat(p.Packages, run.added(s.Skill))
 	return p
+}
+
+var word = lazy.Regexp(`[A-Za-z][\w.-]*`)
+
+// namesInRefused returns the words of a block that uv refuses. That is one fault, and not one for each import.
+func namesInRefused(s *skill.Skill, block *manifest) (names []string) {
+	if len(block.refusals) == 0 {
+		return nil
+	}
+	for _, name := range word().FindAllString(scriptMetadata(s, block.source), -1) {
+		names = append(names, lang.Normalize(name))
+	}
+	slices.Sort(names)
+	return names
 }
 
 // sharedHome returns the manifest for a script that runs in the user's own environment, or nil.

@@ -1,14 +1,18 @@
 package python
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/excerpt"
 )
@@ -19,102 +23,210 @@ const (
 	poetryTable  = "[tool.poetry.dependencies]"
 )
 
+// pyproject is a pyproject.toml. The tables of details have values that detailsOf reads.
 type pyproject struct {
 	Project struct {
-		Name         string   `toml:"name"`
-		Dependencies []string `toml:"dependencies"`
-	} `toml:"project"`
+		Name         string
+		Dependencies []string
+	}
 	Tool struct {
 		Setuptools struct {
 			Dynamic struct {
-				Dependencies struct {
-					// File is one name or a list of them.
-					File any `toml:"file"`
-				} `toml:"dependencies"`
-			} `toml:"dynamic"`
-		} `toml:"setuptools"`
+				// File is one name or a list of them.
+				Dependencies struct{ File any }
+			}
+		}
 		Poetry struct {
-			// A value is a version, a table or a list of tables.
-			Dependencies map[string]any `toml:"dependencies"`
-		} `toml:"poetry"`
-	} `toml:"tool"`
+			Dependencies    map[string]any
+			DevDependencies map[string]any `toml:"dev-dependencies"`
+			Group           map[string]struct{ Dependencies map[string]any }
+			Source          []index
+		}
+		UV struct {
+			Sources   map[string]any
+			Index     []index
+			FindLinks []string `toml:"find-links"`
+			IndexURL  string   `toml:"index-url"`
+			ExtraURLs []string `toml:"extra-index-url"`
+		}
+	}
+}
+
+// index is one that a project names, for Poetry or for uv.
+type index struct {
+	Name, URL        string
+	Priority, Format string
+	Explicit         bool
+}
+
+// projectReader turns a pyproject.toml into what pip can install.
+type projectReader struct {
+	*manifest
+	pyproject
+	skill *skill.Skill
+	text  string
+	// dir is the file's folder, as an absolute path.
+	dir string
+	// pinned has the names of the indexes that an entry asks for.
+	pinned map[string]bool
 }
 
 func readPyproject(s *skill.Skill, name string) *manifest {
 	m := &manifest{source: name}
-	var project pyproject
-	text, err := s.Read(name)
+	r := projectReader{manifest: m, skill: s, dir: filepath.Join(s.Dir, path.Dir(name)), pinned: map[string]bool{}}
+	var err error
+	r.text, err = s.Read(name)
 	if err == nil {
-		err = toml.Unmarshal([]byte(text), &project)
+		err = toml.Unmarshal([]byte(r.text), &r.pyproject)
 	}
 	if err != nil {
-		m.faults = append(m.faults, unreadable(name, err))
+		m.refuseTOML(err)
 		return m
 	}
-	placeOf := func(part string) skill.Place { return skill.Place{File: name, Line: excerpt.LineOf(text, part)} }
-	if project.Project.Name != "" || project.Project.Dependencies != nil {
-		m.table = projectTable
-	}
-	for _, entry := range project.Project.Dependencies {
-		m.add(entry, placeOf(entry))
-	}
-	for _, file := range project.dependencyFiles() {
-		if m.include(s, path.Join(path.Dir(name), file)) != nil {
-			const problem = "it is not among the skill's published files"
-			m.faults = append(m.faults, fault{Place: placeOf(file), subject: file, problem: problem})
-		}
-	}
-	if len(project.Project.Dependencies) > 0 { // then Poetry's table only adds details to those
-		return m
-	}
-	poetry := project.Tool.Poetry.Dependencies
-	if poetry != nil {
-		m.table = poetryTable
-	}
-	for _, distribution := range slices.Sorted(maps.Keys(poetry)) {
-		version, optional := poetryEntry(poetry[distribution])
-		if distribution != "python" && !optional {
-			at := placeOf("\n" + distribution)
-			at.Line++
-			m.add(distribution+versionSpec(version), at)
-		}
-	}
+	r.readProject()
+	r.readPoetry()
+	r.readIndexes()
 	return m
 }
 
-func unreadable(name string, err error) fault {
-	f := fault{Place: skill.Place{File: name}, subject: name, problem: err.Error()}
+// refuseTOML notes that the manifest as a whole cannot be read.
+func (m *manifest) refuseTOML(err error) {
+	at := skill.Place{File: m.source}
+	problem := err.Error()
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := syntax.Position()
-		f.Line = line
-		f.problem = fmt.Sprintf("line %d, column %d: %v", line, column, err)
+		at.Line = line
+		problem = fmt.Sprintf("line %d, column %d: %v", line, column, err)
 	}
-	return f
+	m.refuse(m.source, at, problem)
 }
 
-// dependencyFiles returns the requirements files that setuptools is told to read.
-func (p *pyproject) dependencyFiles() []string {
-	given := p.Tool.Setuptools.Dynamic.Dependencies.File
-	items, isList := given.([]any)
-	if !isList {
-		items = []any{given}
+func (r *projectReader) placeOf(part string) skill.Place {
+	return skill.Place{File: r.source, Line: excerpt.LineOf(r.text, part)}
+}
+
+func (r *projectReader) readProject() {
+	if r.Project.Name != "" || r.Project.Dependencies != nil {
+		r.table = projectTable
 	}
-	var files []string
-	for _, item := range items {
-		if file, ok := item.(string); ok {
-			files = append(files, file)
+	for _, entry := range r.Project.Dependencies {
+		at := r.placeOf(entry)
+		if r.accepts(entry, at, false) {
+			for _, text := range r.withSources(entry) {
+				r.add(text, at)
+			}
 		}
 	}
-	return files
+	given := r.Tool.Setuptools.Dynamic.Dependencies.File
+	files, isList := given.([]any)
+	if !isList {
+		files = []any{given}
+	}
+	for _, item := range files {
+		if file, ok := item.(string); ok {
+			r.table = projectTable
+			r.includeOrRefuse(r.skill, path.Join(path.Dir(r.source), file), file, r.placeOf(file))
+		}
+	}
 }
 
-func poetryEntry(value any) (version string, optional bool) {
-	switch value := value.(type) {
-	case string:
-		return value, false
-	case map[string]any:
-		version, _ = value["version"].(string)
-		optional, _ = value["optional"].(bool)
+// withSources returns an entry once for each place that uv's or Poetry's table says to get it from.
+func (r *projectReader) withSources(entry string) []string {
+	requirement, _ := ParseRequirement(entry)
+	_, condition, _ := strings.Cut(entry, ";")
+	var texts []string
+	fromIndex := true
+	for _, d := range r.detailsFor(requirement.Name) {
+		if d.Extra != "" || d.Group != "" {
+			continue
+		}
+		r.pinned[cmp.Or(d.Index, d.Source)] = true
+		location := d.location(r.dir)
+		if d.Workspace {
+			location = r.member(requirement.Name)
+		}
+		if location != "" {
+			texts = append(texts, entryText(requirement.Name, requirement.Extras, "", location, allOf(condition, d.marker())))
+			fromIndex = fromIndex && d.marker() != ""
+		}
 	}
-	return version, optional
+	// Where a source's marker holds, that source meets this entry too. Elsewhere the index does.
+	if fromIndex {
+		texts = append(texts, entry)
+	}
+	return texts
+}
+
+func (r *projectReader) detailsFor(name string) []detail {
+	for _, table := range []map[string]any{r.Tool.UV.Sources, r.Tool.Poetry.Dependencies} {
+		for key, value := range table {
+			if lang.Normalize(key) == name {
+				return detailsOf(value)
+			}
+		}
+	}
+	return nil
+}
+
+// member returns the URL of the skill's project with a name, or "".
+func (r *projectReader) member(name string) string {
+	for _, file := range filesNamed(r.skill, pyprojectToml) {
+		var other pyproject
+		text, _ := r.skill.Read(file)
+		if toml.Unmarshal([]byte(text), &other) == nil && lang.Normalize(other.Project.Name) == name {
+			return fileURL(r.skill.Dir, path.Dir(file))
+		}
+	}
+	return ""
+}
+
+func (r *projectReader) readPoetry() {
+	poetry := r.Tool.Poetry
+	r.optional = slices.Collect(maps.Keys(poetry.DevDependencies))
+	for _, group := range poetry.Group {
+		r.optional = slices.AppendSeq(r.optional, maps.Keys(group.Dependencies))
+	}
+	if len(r.Project.Dependencies) > 0 || poetry.Dependencies == nil { // Poetry's table then only adds details
+		return
+	}
+	r.table = poetryTable
+	for _, name := range slices.Sorted(maps.Keys(poetry.Dependencies)) {
+		at := r.placeOf("\n" + name)
+		at.Line++
+		for _, d := range detailsOf(poetry.Dependencies[name]) {
+			switch {
+			case strings.EqualFold(name, "python"):
+			case d.Optional:
+				r.optional = append(r.optional, name)
+			default:
+				r.pinned[d.Source] = true
+				r.add(entryText(name, d.Extras, poetrySpec(d.Version), d.location(r.dir), d.marker()), at)
+			}
+		}
+	}
+}
+
+// readIndexes has the project's indexes searched beside the user's own.
+func (r *projectReader) readIndexes() {
+	uv := r.Tool.UV
+	all := slices.Concat(uv.Index, r.Tool.Poetry.Source)
+	for _, location := range append(uv.ExtraURLs, uv.IndexURL) {
+		all = append(all, index{URL: location})
+	}
+	for _, location := range uv.FindLinks {
+		all = append(all, index{URL: location, Format: "flat"})
+	}
+	for _, i := range all {
+		isUnused := (i.Explicit || i.Priority == "explicit") && !r.pinned[i.Name]
+		if !strings.Contains(i.URL, "://") && i.URL != "" {
+			i.URL = fileURL(r.dir, i.URL)
+		}
+		switch {
+		case isUnused, len(strings.Fields(i.URL)) != 1:
+		case i.Format == "flat":
+			r.options = append(r.options, "--find-links "+strings.TrimSpace(i.URL))
+		default:
+			r.options = append(r.options, "--extra-index-url "+strings.TrimSpace(i.URL))
+		}
+	}
 }

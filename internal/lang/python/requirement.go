@@ -1,8 +1,6 @@
 package python
 
 import (
-	"fmt"
-	"strconv"
 	"strings"
 
 	"skill-publish-verify/internal/lang"
@@ -14,8 +12,8 @@ var (
 	// reported as a failed install and not passed over as prose.
 	namedRequirement = lazy.Regexp(`^([A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?)\s*` +
 		`(?:\[([\w\s,.-]*)\])?\s*((?:\(\s*)?[<>=!~^].*|[@;].*)?$`)
-	locatedPackage = lazy.Regexp(`^(?:(?:git|hg|svn|bzr)\+\w+://|https?://|file:|\.{1,2}(?:/|$|\[)|/)\S*$|` +
-		`^[\w./+-]+\.(?:whl|tar\.gz|zip)$`)
+	locatedPackage = lazy.Regexp(`^(?:(?:git|hg|svn|bzr)\+\w+://|https?://|file:|\.{1,2}(?:/|$|\[)|/)\S*(?:\s+;.*|;\s.*)?$|` +
+		`^[\w./+-]+\.(?:whl|tar\.gz|tar\.bz2|tgz|zip)(?:\[[\w,.-]*\])?(?:\s*;.*)?$`)
 	eggName        = lazy.Regexp(`[#&]egg=([\w.-]+)|(?:^|/)([\w.]+)-\d[^/]*\.whl$`)
 	optionOrEscape = lazy.Regexp(`[\s\pZ]-|[\x00-\x08\x0a-\x1f\x{85}\x{2028}\x{2029}]|\\$`)
 )
@@ -28,10 +26,13 @@ func ParseRequirement(text string) (lang.Requirement, bool) {
 		return r, false
 	}
 	if locatedPackage().MatchString(r.Text) && r.Text[0] != '-' {
-		if match := eggName().FindStringSubmatch(r.Text); match != nil {
+		location, _, conditional := strings.Cut(r.Text, ";")
+		location = strings.TrimSpace(location)
+		r.Conditional = conditional
+		if match := eggName().FindStringSubmatch(location); match != nil {
 			r.Name = lang.Normalize(match[1] + match[2])
 		}
-		if _, extras, ok := strings.Cut(r.Text, "["); ok {
+		if _, extras, ok := strings.Cut(location, "["); ok {
 			r.Extras = splitExtras(strings.TrimSuffix(extras, "]"))
 		}
 		return r, true
@@ -63,26 +64,7 @@ func versionSpec(version string) string {
 	case version[0] >= '0' && version[0] <= '9':
 		return "==" + version
 	case version[0] == '^' || version[0] == '~' && !strings.HasPrefix(version, "~="):
-		return poetryRange(version)
+		return poetrySpec(version)
 	}
 	return version
-}
-
-// poetryRange spells out Poetry's ^1.2 and ~1.2.
-func poetryRange(version string) string {
-	low := strings.TrimSpace(version[1:])
-	parts := strings.Split(low, ".")
-	bump := min(1, len(parts)-1)
-	if version[0] == '^' { // which keeps the first part that is not 0
-		bump = 0
-		for bump < len(parts)-1 && parts[bump] == "0" {
-			bump++
-		}
-	}
-	n, err := strconv.Atoi(parts[bump])
-	if err != nil {
-		return ">=" + low
-	}
-	high := strings.Join(append(parts[:bump], strconv.Itoa(n+1)), ".")
-	return fmt.Sprintf(">=%s,<%s", low, high)
 }

@@ -2,9 +2,8 @@ package python
 
 import (
 	"iter"
-	"net/url"
 	"path"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"skill-publish-verify/internal/lang"
@@ -15,28 +14,48 @@ import (
 
 var (
 	requirementComment = lazy.Regexp(`(^|\s)#.*`)
-	requirementHash    = lazy.Regexp(`\s+--hash[= ](\w+:\w+)`)
-	buildOption        = lazy.Regexp(`\s+(?:--config-settings|--global-option|--install-option|-C)[= ]\S+`)
+	leadingPath        = lazy.Regexp(`^[\w.][\w.+-]*/[\w./+-]*`)
+	firstOption        = lazy.Regexp(`(?:^|\s)-`)
 	requirementOption  = lazy.Regexp(`^(--[\w-]+|-\w)(?:\s*=\s*|\s*)(.*)$`)
 
-	isSwitch  = lang.OneOf("--pre", "--prefer-binary", "--no-index", "--require-hashes")
-	takesPath = lang.OneOf("-r", "-c", "-f", "--requirement", "--constraint", "--find-links")
+	isSwitch = lang.OneOf("--pre", "--prefer-binary", "--no-index", "--require-hashes")
+	// fileOptions are all that pip, in any recent version, defines for requirements files.
+	fileOptions = strings.Fields(`
+		--requirement --constraint --editable --index-url --pypi-url --extra-index-url --no-index --find-links
+		--no-binary --only-binary --prefer-binary --require-hashes --pre --all-releases --only-final --trusted-host
+		--use-feature --hash --config-settings --global-option --install-option`)
+	shortOptions = map[string]string{
+		"-r": "--requirement", "-c": "--constraint", "-e": "--editable", "-i": "--index-url", "-f": "--find-links",
+		"-C": "--config-settings",
+	}
 )
 
 // readRequirements reads a published file in pip's requirements format, with the files that it includes.
 func readRequirements(s *skill.Skill, name string) *manifest {
 	m := &manifest{source: name}
-	if err := m.include(s, name); err != nil {
-		m.faults = append(m.faults, fault{Place: skill.Place{File: name}, subject: name, problem: err.Error()})
+	r := requirementsReader{manifest: m, skill: s, seen: map[string]bool{}}
+	if err := r.read(name); err != nil {
+		m.refuse(name, skill.Place{File: name}, err.Error())
+	}
+	// Among what a skill keeps for reading, a file of that name may well be prose.
+	if skill.IsMaterial(name) {
+		for _, refusal := range m.refusals {
+			m.others = append(m.others, other{text: refusal.Entry})
+		}
+		m.refusals = nil
 	}
 	return m
 }
 
-// include adds what a requirements file lists.
-func (m *manifest) include(s *skill.Skill, name string) error {
+// includeOrRefuse adds what a requirements file lists, for the entry that names it.
+func (m *manifest) includeOrRefuse(s *skill.Skill, name, entry string, at skill.Place) {
 	r := requirementsReader{manifest: m, skill: s, seen: map[string]bool{}}
-	return r.read(name)
+	if r.read(name) != nil {
+		m.refuse(entry, at, notPublished(name))
+	}
 }
+
+func notPublished(name string) string { return name + " is not among the skill's published files" }
 
 type requirementsReader struct {
 	*manifest
@@ -58,16 +77,50 @@ func (r requirementsReader) read(name string) error {
 		r.included = append(r.included, name)
 	}
 	for number, line := range logicalLines(text) {
-		at := skill.Place{File: name, Line: number}
-		if !strings.HasPrefix(line, "-") {
-			r.requirement(line, at)
-			continue
-		}
-		for _, option := range splitOptions(line) {
-			r.option(option, at)
-		}
+		r.line(line, skill.Place{File: name, Line: number})
 	}
 	return nil
+}
+
+// line reads a requirement with its options, or options alone.
+func (r requirementsReader) line(line string, at skill.Place) {
+	entry := line
+	var options []option
+	if first := firstOption().FindStringIndex(line); first != nil {
+		entry = strings.TrimSpace(line[:first[0]])
+		options = parseOptions(line[first[0]:])
+	}
+	var hashes []string
+	for _, o := range options {
+		switch {
+		case o.problem != "":
+			r.refuse(line, at, o.problem)
+			return
+		case entry == "":
+			r.apply(o, at)
+		case o.flag == "--hash" && !strings.ContainsAny(o.value, " \t"): // pip passes over most others here
+			hashes = append(hashes, o.value)
+		}
+	}
+	entry = r.asPath(entry, at)
+	// pip puts in the values of variables first, so there is no telling what such an entry is.
+	if entry != "" && (strings.Contains(entry, "${") || r.accepts(entry, at, false)) {
+		r.add(entry, at, hashes...)
+	}
+}
+
+// asPath makes plain that an entry with a slash is a path, and has it start from the skill's folder.
+func (r requirementsReader) asPath(entry string, at skill.Place) string {
+	written := leadingPath().FindString(entry)
+	beside := path.Join(path.Dir(at.File), written)
+	switch rest := entry[len(written):]; {
+	case written == "":
+	case path.Dir(at.File) != "." && r.skill.Has(beside) && !r.skill.Has(path.Clean(written)):
+		return "./" + beside + rest
+	case written[0] != '.' && r.skill.Has(path.Clean(written)):
+		return "./" + entry
+	}
+	return entry
 }
 
 // logicalLines yields each line with its number, with continued lines joined and comments removed.
@@ -92,14 +145,44 @@ func isContinued(line string) bool {
 	return strings.HasSuffix(line, `\`) && !strings.HasPrefix(strings.TrimSpace(line), "#")
 }
 
-func (r requirementsReader) requirement(line string, at skill.Place) {
-	var hashes []string
-	for _, hash := range requirementHash().FindAllStringSubmatch(line, -1) {
-		hashes = append(hashes, hash[1])
+// option is one option on a line.
+type option struct {
+	// flag is in its long form. It is "" for words that pip passes over.
+	flag, value string
+	text        string
+	// problem says why pip refuses it.
+	problem string
+}
+
+func parseOptions(line string) (options []option) {
+	for _, text := range splitOptions(line) {
+		o := option{text: text}
+		if parts := requirementOption().FindStringSubmatch(text); parts != nil {
+			o.flag = longOption(parts[1])
+			o.value = parts[2]
+		}
+		switch first, _, _ := strings.Cut(text, " "); {
+		case first == "-", first == "--":
+		case o.flag == "":
+			o.problem = "pip has no such option for a requirements file"
+		case o.value == "" && !isSwitch(o.flag):
+			o.problem = "the option needs a value"
+		}
+		options = append(options, o)
 	}
-	line = requirementHash().ReplaceAllString(line, "")
-	line = buildOption().ReplaceAllString(line, "")
-	r.add(line, at, hashes...)
+	return options
+}
+
+// longOption returns the option that a flag stands for, as pip takes any start of one that fits no other; or "".
+func longOption(flag string) string {
+	if slices.Contains(fileOptions, flag) {
+		return flag
+	}
+	fitting := slices.DeleteFunc(slices.Clone(fileOptions), func(o string) bool { return !strings.HasPrefix(o, flag) })
+	if len(fitting) == 1 {
+		return fitting[0]
+	}
+	return shortOptions[flag]
 }
 
 // splitOptions splits a line into options, each with its value and without quotes.
@@ -119,66 +202,41 @@ func splitOptions(line string) (options []string) {
 	return options
 }
 
-// option handles one option. Only those that pip defines for requirements
-// files are passed on, each rebuilt from its one value.
-func (r requirementsReader) option(text string, at skill.Place) {
-	flag, value := r.parseOption(text, at)
-	beside := path.Join(path.Dir(at.File), value)
-	besideURL := (&url.URL{Scheme: "file", Path: filepath.Join(r.skill.Dir, beside)}).String()
-	missing := fault{Place: at, subject: text, problem: beside + " is not among the skill's published files"}
-	switch flag {
-	case "-r", "--requirement":
+// apply handles an option on a line with no requirement. Each that is passed on is rebuilt from its one value.
+func (r requirementsReader) apply(o option, at skill.Place) {
+	beside := path.Join(path.Dir(at.File), o.value)
+	isPublished := r.skill.Has(beside) || beside == "."
+	isURL := strings.Contains(o.value, "://")
+	isOneWord := !strings.ContainsAny(o.value, " \t")
+	switch {
+	case isSwitch(o.flag):
+		if o.flag != "--require-hashes" { // which the hashes themselves imply
+			r.options = append(r.options, o.flag)
+		}
+	case o.flag == "--requirement" && !isURL:
 		if r.read(beside) != nil {
-			r.faults = append(r.faults, missing)
+			r.refuse(o.text, at, notPublished(beside))
 		}
-	case "-c", "--constraint":
-		switch {
-		case strings.Contains(value, "://"):
-			r.options = append(r.options, "--constraint "+value)
-		case r.skill.Has(beside):
-			r.options = append(r.options, "--constraint "+besideURL)
-		default:
-			r.faults = append(r.faults, missing)
-		}
-	case "-f", "--find-links":
-		if r.skill.Has(beside) || beside == "." {
-			value = besideURL
-		}
-		r.options = append(r.options, "--find-links "+value)
-	case "-i", "--index-url", "--extra-index-url", "--trusted-host", "--no-binary", "--only-binary",
-		"--pre", "--prefer-binary", "--no-index":
-		r.options = append(r.options, strings.TrimSpace(flag+" "+value))
-	case "--require-hashes": // implied by the hashes themselves
-	case "-e", "--editable":
-		r.editable(text, value, at)
+	case isPublished && (o.flag == "--constraint" || o.flag == "--find-links"):
+		r.options = append(r.options, o.flag+" "+fileURL(r.skill.Dir, beside))
+	case o.flag == "--constraint" && !isURL:
+		r.refuse(o.text, at, notPublished(beside))
+	case o.flag == "--editable":
+		r.editable(o, at)
+	case o.flag == "" || !isOneWord:
+		r.others = append(r.others, other{text: o.text})
+	case o.flag == "--requirement":
+		r.requirements = append(r.requirements, lang.Requirement{Text: "-r " + o.value, File: at.File, Line: at.Line})
 	default:
-		r.others = append(r.others, other{text: text})
+		r.options = append(r.options, o.flag+" "+o.value)
 	}
 }
 
-// parseOption returns no flag for an option that is malformed.
-func (r requirementsReader) parseOption(text string, at skill.Place) (flag, value string) {
-	parts := requirementOption().FindStringSubmatch(text)
-	if parts == nil {
-		return "", ""
-	}
-	flag = parts[1]
-	value = parts[2]
-	if isSwitch(flag) != (value == "") {
-		return "", ""
-	}
-	// Only a published path may hold a space, as it goes on as a URL or not at all.
-	isPublished := takesPath(flag) && r.skill.Has(path.Join(path.Dir(at.File), value))
-	if strings.ContainsAny(value, " \t") && !isPublished {
-		return "", ""
-	}
-	return flag, value
-}
-
-func (r requirementsReader) editable(text, value string, at skill.Place) {
+func (r requirementsReader) editable(o option, at skill.Place) {
+	value := r.asPath(o.value, at)
 	requirement, ok := ParseRequirement(value)
 	if !ok {
-		r.others = append(r.others, other{text: text})
+		r.others = append(r.others, other{text: o.text})
 		return
 	}
 	requirement.Text = "-e " + value

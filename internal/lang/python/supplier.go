@@ -2,6 +2,7 @@ package python
 
 import (
 	"slices"
+	"sync"
 
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/sys/lazy"
@@ -22,6 +23,8 @@ type supplier struct {
 	modulesOf  func(name string) []string
 	loadedBy   func(script string) map[string]bool
 	open       func(file string) *pool
+	mentions   func(m *manifest) bool
+	lacking    func() map[string][]*pool
 }
 
 // entry is a script that is started, with a pool for each way in which it is.
@@ -41,6 +44,8 @@ func newSupplier(survey *lang.Survey) *supplier {
 	s.modulesOf = lazy.Map(func(name string) []string { return s.venv[name].Modules() })
 	s.loadedBy = lazy.Map(func(script string) map[string]bool { return survey.MaybeLoaded(script) })
 	s.open = lazy.Map(s.openPool)
+	s.mentions = lazy.Map(func(m *manifest) bool { return isMentioned(survey, m, s.manifests) })
+	s.lacking = sync.OnceValue(s.findLacking)
 	if survey.Installed {
 		s.venv = s.packagesIn(survey.Toolchain.PackageDir)
 	}

@@ -3,11 +3,15 @@ package self
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"golang.org/x/sys/unix"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/sys/disk"
@@ -22,11 +26,22 @@ func CacheDir() string {
 		return ""
 	}
 	dir := filepath.Join(base, contract.Tool)
-	if os.MkdirAll(dir, 0o700) != nil {
+	if os.MkdirAll(dir, 0o700) != nil || !isWritable(dir) {
 		return ""
 	}
 	dir, _ = disk.Real(dir)
 	return dir
+}
+
+// isWritable reports whether this user can write to a directory and those in it. A run under sudo leaves some of root's.
+func isWritable(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if entry.IsDir() && errors.Is(unix.Access(filepath.Join(dir, entry.Name()), unix.W_OK), fs.ErrPermission) {
+			return false
+		}
+	}
+	return unix.Access(dir, unix.W_OK) == nil
 }
 
 // Command returns a shell line that runs this program with args from any directory.

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -32,7 +33,7 @@ func sharedPip(ctx context.Context, python Interpreter, cacheDir string) (string
 				"install them (Debian and Ubuntu: apt install python%s-venv), or name another Python with --python",
 			python.Executable, python.ShortVersion())
 	}
-	dir := filepath.Join(cacheDir, "pip", digest(python.stamp()))
+	dir := filepath.Join(cacheDir, "pip", digest(python.stamp()+userInstallPatch))
 	if intact(dir) {
 		return dir, nil
 	}
@@ -95,6 +96,9 @@ func unpackPip(ctx context.Context, python Interpreter, dir string) error {
 			return fmt.Errorf("unpacking %s: %w", seed, err)
 		}
 	}
+	if err := allowUserInstalls(fresh); err != nil {
+		return err
+	}
 	// Bytecode only saves time, so a file that does not compile is no reason to stop.
 	compile := []string{python.Executable, "-I", "-S", "-m", "compileall", "-q", "-f", "-j", "0", "-d", dir, fresh}
 	if _, err := proc.Run(ctx, proc.Command{Argv: compile, Timeout: 5 * time.Minute}); err != nil {
@@ -113,6 +117,26 @@ func unpackPip(ctx context.Context, python Interpreter, dir string) error {
 		return err
 	}
 	return os.Rename(fresh, dir)
+}
+
+// userInstallPatch has "pip install --user" install into the venv, which stands for the user's own Python.
+// pip refuses that option in a venv, and has no setting that outranks it.
+const userInstallPatch = `
+
+def decide_user_install(*args: object, **kwargs: object) -> bool:
+    return False
+`
+
+func allowUserInstalls(dir string) error {
+	file := filepath.Join(dir, "pip", "_internal", "commands", "install.py")
+	source, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) { // a pip of another layout works as it is, but for that option
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return disk.WriteFile(file, append(source, userInstallPatch...), 0o644)
 }
 
 func unpackSeed(seed, dir string) error {

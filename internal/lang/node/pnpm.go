@@ -1,0 +1,110 @@
+package node
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/skill"
+)
+
+const pnpmWorkspace = "pnpm-workspace.yaml"
+
+// installerSigns are the files which show that a package.json beside them is not meant for npm.
+var installerSigns = []struct{ file, installer string }{
+	{pnpmWorkspace, "pnpm"}, {"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {".yarnrc.yml", "yarn"},
+	{"bun.lock", "bun"}, {"bun.lockb", "bun"},
+}
+
+// translate gives a dependency the version that npm takes for one in a protocol of pnpm, Yarn or Bun.
+// It returns what is wrong if their own installer would not find it either.
+func (d *dependency) translate(s *skill.Skill) (problem string) {
+	protocol, rest, ok := strings.Cut(d.version, ":")
+	if !ok {
+		return ""
+	}
+	switch protocol {
+	case "catalog":
+		d.version = catalogVersion(s, d.File, cmp.Or(rest, "default"), d.Name)
+		if d.version == "" {
+			return fmt.Sprintf("no catalog that the skill ships, as in %s, has a version of it", pnpmWorkspace)
+		}
+	case "workspace":
+		d.version = memberPath(s, d.Name, rest)
+		if d.version == "" {
+			return "no package.json that the skill ships has that name"
+		}
+	case "link", "portal":
+		d.version = "file:" + rest
+	case "patch", "exec", "jsr":
+		d.beyondNpm = true
+	default:
+		return ""
+	}
+	d.translated = true
+	return ""
+}
+
+// catalogs are where pnpm, Yarn and Bun all keep versions, each in its own file.
+type catalogs struct {
+	Catalog  map[string]string            `json:"catalog"  yaml:"catalog"`
+	Catalogs map[string]map[string]string `json:"catalogs" yaml:"catalogs"`
+}
+
+func (c catalogs) version(catalog, name string) string {
+	if catalog == "default" && c.Catalog[name] != "" {
+		return c.Catalog[name]
+	}
+	return c.Catalogs[catalog][name]
+}
+
+func catalogVersion(s *skill.Skill, manifest, catalog, name string) string {
+	for _, dir := range append(slices.Collect(lang.FoldersAbove(manifest)), s.PluginRoot) {
+		// What cannot be read has no catalog.
+		var inYAML catalogs
+		for _, file := range []string{pnpmWorkspace, ".yarnrc.yml"} {
+			text, _ := s.Read(path.Join(dir, file))
+			_ = yaml.Unmarshal([]byte(text), &inYAML)
+		}
+		var inJSON struct {
+			catalogs
+			Workspaces catalogs
+		}
+		text, _ := s.Read(path.Join(dir, PackageJSON))
+		_ = json.Unmarshal([]byte(text), &inJSON)
+		for _, c := range []catalogs{inYAML, inJSON.catalogs, inJSON.Workspaces} {
+			if version := c.version(catalog, name); version != "" {
+				return version
+			}
+		}
+	}
+	return ""
+}
+
+// memberPath returns a version that leads to a package of the workspace, or "". wanted is a range, a path or NAME@RANGE.
+func memberPath(s *skill.Skill, name, wanted string) string {
+	if strings.HasPrefix(wanted, ".") {
+		return "file:" + wanted
+	}
+	if at := strings.LastIndex(wanted, "@"); at > 0 {
+		name = wanted[:at]
+	}
+	for _, file := range s.Shipped() {
+		if path.Base(file) != PackageJSON {
+			continue
+		}
+		var member struct{ Name string }
+		text, _ := s.Read(file)
+		if json.Unmarshal([]byte(text), &member) == nil && member.Name == name {
+			return "file:" + filepath.Join(s.Dir, path.Dir(file))
+		}
+	}
+	return ""
+}
