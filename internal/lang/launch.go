@@ -3,6 +3,7 @@ package lang
 import (
 	"iter"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -67,7 +68,18 @@ func DirectLaunch(s *skill.Skill, script string) Launch {
 	return Launch{Place: skill.Place{File: script, Line: 1}, Script: script, Lead: words}
 }
 
-// FoldersAbove yields the folder of a file, and each one above that up to "." or "/".
+// PublishedAbove returns the files with a base name in the folders above a published one, the nearest first.
+// In a plugin they go on to its top.
+func PublishedAbove(s *skill.Skill, file, base string) (names []string) {
+	for dir := path.Dir(file); filepath.IsLocal(dir) || s.InPlugin(dir); dir = path.Join(dir, "..") {
+		if name := path.Join(dir, base); s.HasFile(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// FoldersAbove yields the folder of an absolute path, and each one above that.
 func FoldersAbove(file string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		dir := path.Dir(file)

@@ -45,9 +45,7 @@ func (npm) Declared(s *skill.Skill) lang.Mentions {
 	var mentions lang.Mentions
 	for _, name := range manifestNames(s) {
 		m := readManifest(s, name)
-		for _, d := range m.dependencies {
-			mentions.Packages = append(mentions.Packages, d.Requirement)
-		}
+		mentions.Packages = append(mentions.Packages, m.requirements()...)
 		// A refusal is a finding of its own, and what it names is not undeclared as well.
 		if len(m.refusals) > 0 {
 			text, _ := s.Read(name)
@@ -105,6 +103,13 @@ type manifest struct {
 
 // notForNpm reports whether it is written for pnpm, Yarn or Bun, which take more than npm does.
 func (m *manifest) notForNpm() bool { return m.installer != "npm" }
+
+func (m *manifest) requirements() (all []lang.Requirement) {
+	for _, d := range m.dependencies {
+		all = append(all, d.Requirement)
+	}
+	return all
+}
 
 func (m *manifest) refuse(entry string, line int, problem string) {
 	at := skill.Place{File: m.name, Line: line}

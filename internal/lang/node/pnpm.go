@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -66,23 +65,28 @@ func (c catalogs) version(catalog, name string) string {
 }
 
 func catalogVersion(s *skill.Skill, manifest, catalog, name string) string {
-	for _, dir := range append(slices.Collect(lang.FoldersAbove(manifest)), s.PluginRoot) {
-		// What cannot be read has no catalog.
-		var inYAML catalogs
-		for _, file := range []string{pnpmWorkspace, ".yarnrc.yml"} {
-			text, _ := s.Read(path.Join(dir, file))
-			_ = yaml.Unmarshal([]byte(text), &inYAML)
+	// What cannot be read has no catalog.
+	var all []catalogs
+	for _, base := range []string{pnpmWorkspace, ".yarnrc.yml"} {
+		for _, file := range lang.PublishedAbove(s, manifest, base) {
+			var found catalogs
+			text, _ := s.Read(file)
+			_ = yaml.Unmarshal([]byte(text), &found)
+			all = append(all, found)
 		}
-		var inJSON struct {
+	}
+	for _, file := range lang.PublishedAbove(s, manifest, PackageJSON) {
+		var found struct {
 			catalogs
 			Workspaces catalogs
 		}
-		text, _ := s.Read(path.Join(dir, PackageJSON))
-		_ = json.Unmarshal([]byte(text), &inJSON)
-		for _, c := range []catalogs{inYAML, inJSON.catalogs, inJSON.Workspaces} {
-			if version := c.version(catalog, name); version != "" {
-				return version
-			}
+		text, _ := s.Read(file)
+		_ = json.Unmarshal([]byte(text), &found)
+		all = append(all, found.catalogs, found.Workspaces)
+	}
+	for _, c := range all {
+		if version := c.version(catalog, name); version != "" {
+			return version
 		}
 	}
 	return ""

@@ -39,21 +39,22 @@ func newSupplier(survey *lang.Survey) *supplier {
 		above := s.manifestsAbove(file)
 		// Workspaces share the node_modules at their top.
 		shared := slices.ContainsFunc(above, func(name string) bool { return s.manifest(name).hasWorkspaces })
-		return survey.Promised().Without(func(r lang.Requirement) bool {
+		promised := survey.Promised().Without(func(r lang.Requirement) bool {
 			return path.Base(r.File) == PackageJSON && !shared && !slices.Contains(above, r.File)
 		})
+		for _, name := range above {
+			if survey.Skill.InPlugin(name) {
+				promised.Packages = append(promised.Packages, s.manifest(name).requirements()...)
+			}
+		}
+		return promised
 	})
 	return s
 }
 
 // manifestsAbove returns the package.json files whose packages Node finds from a file, the nearest first.
-func (s *supplier) manifestsAbove(file string) (names []string) {
-	for dir := range lang.FoldersAbove(file) {
-		if name := path.Join(dir, PackageJSON); s.Skill.Has(name) {
-			names = append(names, name)
-		}
-	}
-	return names
+func (s *supplier) manifestsAbove(file string) []string {
+	return lang.PublishedAbove(s.Skill, file, PackageJSON)
 }
 
 // origin says where a file should get a package from.

@@ -34,6 +34,9 @@ func (pip) Undocumented(survey *lang.Survey) []lang.Manifest {
 
 // isOwn reports whether a manifest is a file that serves the skill's scripts, and is not there to be read or copied.
 func isOwn(s *skill.Skill, m *manifest) bool {
+	if s.InPlugin(m.source) {
+		return m.source == declared(s).source
+	}
 	return m.source != sourceFrontmatter && !skill.IsMaterial(m.source) && !s.InNestedSkill(m.source)
 }
 

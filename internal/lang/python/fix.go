@@ -24,7 +24,7 @@ func (s *supplier) fix(pools []*pool, module, distribution string, known bool) s
 	var steps []string
 	// Findings of one package are shown as one, whose fix must serve them all.
 	for _, p := range slices.Concat(pools, s.lacking()[module]) {
-		if step := s.addTo(p, distribution) + "."; !slices.Contains(steps, step) {
+		if step := s.step(addition{p, distribution}) + "."; !slices.Contains(steps, step) {
 			steps = append(steps, step)
 		}
 	}
@@ -53,6 +53,12 @@ func (s *supplier) findLacking() map[string][]*pool {
 		}
 	}
 	return lacking
+}
+
+// addition is a package that is to be added to a pool.
+type addition struct {
+	pool         *pool
+	distribution string
 }
 
 func (s *supplier) addTo(p *pool, distribution string) string {

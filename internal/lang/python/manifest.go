@@ -61,14 +61,17 @@ func isRequirementsFile(name string) bool {
 
 // declared returns the manifest that the runner installs from.
 func declared(s *skill.Skill) *manifest {
-	if all := manifests(s); len(all) > 0 {
-		return all[0]
+	for _, m := range manifests(s) {
+		// A plugin's pyproject.toml is mostly for its maintainers, and its requirements may be for other skills.
+		if !s.InPlugin(m.source) || isRequirementsFile(m.source) && len(Files(s)) > 0 {
+			return m
+		}
 	}
 	return &manifest{source: sourceNone}
 }
 
 // manifests returns the skill's lists of dependencies, by precedence: the root requirements.txt, the
-// frontmatter, other requirements.txt files outside tests and examples, and pyproject.toml.
+// frontmatter, other requirements.txt files outside tests and examples, and pyproject.toml; then those of its plugin.
 func manifests(s *skill.Skill) []*manifest {
 	var all []*manifest
 	if s.Has(requirementsTxt) {
@@ -84,6 +87,30 @@ func manifests(s *skill.Skill) []*manifest {
 	}
 	for _, name := range filesNamed(s, pyprojectToml) {
 		all = append(all, readPyproject(s, name))
+	}
+	hasOwn := len(all) > 0
+	for _, m := range pluginManifests(s, s.Main) {
+		if !hasOwn || strings.Contains(s.Text, path.Base(m.source)) {
+			all = append(all, m)
+		}
+	}
+	return all
+}
+
+// pluginManifests returns the manifests above a file that are in the skill's plugin, and not in the skill.
+func pluginManifests(s *skill.Skill, file string) (all []*manifest) {
+	if s.PluginRoot == "" {
+		return nil
+	}
+	for _, name := range lang.PublishedAbove(s, file, requirementsTxt) {
+		if s.InPlugin(name) {
+			all = append(all, readRequirements(s, name))
+		}
+	}
+	for _, name := range lang.PublishedAbove(s, file, pyprojectToml) {
+		if s.InPlugin(name) {
+			all = append(all, readPyproject(s, name))
+		}
 	}
 	return all
 }
@@ -152,7 +179,7 @@ func (m *manifest) has(text string) bool {
 func (m *manifest) programIn(entry string) string {
 	name := lang.Normalize(strings.TrimRight(leadingName().FindString(entry), "."))
 	switch {
-	case m.source != sourceFrontmatter && isAlsoPackage(name):
+	case m.source != sourceFrontmatter && isAlsoPackage(name), locatedPackage().MatchString(entry):
 		return ""
 	case versionedPython().MatchString(name):
 		return "python3"

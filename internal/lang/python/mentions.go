@@ -46,8 +46,9 @@ func (pip) InFile(s *skill.Skill, name string) lang.Mentions {
 		return inScript(s, name)
 	case isRequirementsFile(name):
 		return lang.Mentions{Packages: readRequirements(s, name).requirements}
-	case base == "pyproject.toml": // for its optional dependencies
-		return lang.Mentions{Names: quotedNames(s, name)}
+	case base == pyprojectToml: // for its optional dependencies
+		required := lang.Promised{Packages: readPyproject(s, name).requirements}
+		return lang.Mentions{Names: slices.DeleteFunc(quotedNames(s, name), required.Has)}
 	case base == "environment.yml", base == "Pipfile", base == "setup.cfg":
 		text, _ := s.Read(name)
 		return lang.Mentions{Prose: []string{text}}

@@ -22,7 +22,7 @@ func (pip) Import(survey *lang.Survey, file, module, installedAs string) lang.Or
 	return lang.Origin{
 		Name:      top,
 		Standard:  IsStandard(top),
-		Local:     s.local[top],
+		Local:     !IsStandard(top) && s.isLocal(top),
 		Supply:    j.supply,
 		Misplaced: s.misplaced(j.lacking, top),
 		Fix:       s.fix(j.lacking, top, cmp.Or(installedAs, distribution), known || installedAs != ""),

@@ -51,7 +51,7 @@ func (s *supplier) uvPool(launch lang.Launch) *pool {
 	if run.readsBlock {
 		p.home = readBlock(s.Skill, launch.Script)
 	}
-	switch project := run.projectOf(launch.Script, s.manifests); {
+	switch project := run.projectOf(s.Skill, launch.Script, s.manifests); {
 	case p.home != nil: // a block shuts out all else
 		p.Packages = p.home.requirements
 		p.Listed = namesInRefused(s.Skill, p.home)
@@ -93,7 +93,7 @@ func (s *supplier) sharedHome(script string) *manifest {
 	if len(usable) == 0 {
 		return nil
 	}
-	return cmp.Or(nearest(usable, script), usable[0])
+	return cmp.Or(nearest(s.Skill, usable, script), usable[0])
 }
 
 // supplies says how surely a pool has a top-level module.

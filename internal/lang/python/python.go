@@ -56,7 +56,11 @@ func IsInterpreter(word string) bool { return interpreterName().MatchString(path
 func hasExtension(name string) bool { return strings.EqualFold(path.Ext(name), ".py") }
 
 func hasPythonShebang(s *skill.Skill, name string) bool {
-	return path.Ext(name) == "" && s.Entries[name]&fs.ModeType == 0 && strings.Contains(s.Shebang(name), "python")
+	if path.Ext(name) != "" || s.Entries[name]&fs.ModeType != 0 {
+		return false
+	}
+	line := s.Shebang(name)
+	return strings.Contains(line, "python") || strings.Contains(line, "uv run")
 }
 
 func modulePaths(module string) (script, main string) {

@@ -24,6 +24,7 @@ type supplier struct {
 	loadedBy   func(script string) map[string]bool
 	open       func(file string) *pool
 	mentions   func(m *manifest) bool
+	step       func(addition) string
 	lacking    func() map[string][]*pool
 }
 
@@ -46,6 +47,8 @@ func newSupplier(survey *lang.Survey) *supplier {
 	s.open = lazy.Map(s.openPool)
 	s.mentions = lazy.Map(func(m *manifest) bool { return isMentioned(survey, m, s.manifests) })
 	s.lacking = sync.OnceValue(s.findLacking)
+	s.step = lazy.Map(func(a addition) string { return s.addTo(a.pool, a.distribution) })
+	s.addSiblings()
 	if survey.Installed {
 		s.venv = s.packagesIn(survey.Toolchain.PackageDir)
 	}
@@ -59,6 +62,30 @@ func newSupplier(survey *lang.Survey) *supplier {
 		s.entries = append(s.entries, e)
 	}
 	return s
+}
+
+// addSiblings takes in the manifests of the scripts that the skill runs elsewhere in its plugin.
+func (s *supplier) addSiblings() {
+	for _, script := range s.Scripts {
+		if !s.Skill.InPlugin(script.Name) {
+			continue
+		}
+		if block := readBlock(s.Skill, script.Name); block != nil {
+			s.promised.Packages = slices.Concat(s.promised.Packages, block.requirements)
+		}
+		for _, m := range pluginManifests(s.Skill, script.Name) {
+			if !slices.ContainsFunc(s.manifests, func(have *manifest) bool { return have.source == m.source }) {
+				s.manifests = append(s.manifests, m)
+				s.promised.Packages = slices.Concat(s.promised.Packages, m.requirements)
+			}
+		}
+	}
+}
+
+// isLocal reports whether the skill or its plugin has a top-level module, in whatever folder.
+func (s *supplier) isLocal(module string) bool {
+	return s.local[module] || len(s.Skill.FindInPlugin(module+".py")) > 0 ||
+		len(s.Skill.FindInPlugin(module+"/__init__.py")) > 0
 }
 
 // poolsOf returns the pools of all the scripts that may load a file.

@@ -46,11 +46,8 @@ func (s *supplier) check(script *lang.Script, imp lang.Import) (lang.Undeclared,
 		module += "." + imp.Members[0]
 	}
 	distribution, known := Distribution(module)
-	if s.local[top] && !known {
-		return lang.Undeclared{}, false
-	}
 	j := s.judge(script.Name, top, imp.Unconditional())
-	if len(j.lacking) == 0 {
+	if len(j.lacking) == 0 || !known && s.isLocal(top) {
 		return lang.Undeclared{}, false
 	}
 	// With sys.path changed, a name that is no known package may be found anywhere.

@@ -60,7 +60,7 @@ func (run uvRun) added(s *skill.Skill) []lang.Requirement {
 	added := pip{}.InInstall("", arguments).Packages
 	for _, written := range run.files {
 		// Which folder the path starts from is for the rules on paths to judge.
-		for _, name := range s.Files {
+		for _, name := range s.Shipped() {
 			if path.Base(name) != path.Base(written) {
 				continue
 			}
@@ -76,7 +76,7 @@ func (run uvRun) added(s *skill.Skill) []lang.Requirement {
 
 // projectOf returns the project that the command runs a script in, or nil. uv looks upwards from
 // the working directory, which documents seldom give, so the nearest one above the script stands for it.
-func (run uvRun) projectOf(script string, all []*manifest) *manifest {
+func (run uvRun) projectOf(s *skill.Skill, script string, all []*manifest) *manifest {
 	if run.noProject {
 		return nil
 	}
@@ -86,14 +86,16 @@ func (run uvRun) projectOf(script string, all []*manifest) *manifest {
 			return m
 		}
 	}
-	return nearest(projects, script)
+	return nearest(s, projects, script)
 }
 
-// nearest returns the manifest in the closest folder above a file, or nil.
-func nearest(all []*manifest, file string) *manifest {
-	for dir := range lang.FoldersAbove(file) {
-		if i := slices.IndexFunc(all, func(m *manifest) bool { return path.Dir(m.source) == dir }); i >= 0 {
-			return all[i]
+// nearest returns the manifest in the closest folder above a file, or nil. A requirements.txt comes first.
+func nearest(s *skill.Skill, all []*manifest, file string) *manifest {
+	for _, base := range []string{requirementsTxt, pyprojectToml} {
+		for _, name := range lang.PublishedAbove(s, file, base) {
+			if i := slices.IndexFunc(all, func(m *manifest) bool { return m.source == name }); i >= 0 {
+				return all[i]
+			}
 		}
 	}
 	return nil

@@ -102,6 +102,12 @@ func (a *Analysis) survey() {
 func (a *Analysis) instructions() string {
 	var all strings.Builder
 	all.WriteString(a.Documents())
+	if a.PluginRoot != "" { // whose README or hooks may install for all its skills
+		for _, name := range []string{"README.md", "hooks/hooks.json"} {
+			text, _ := a.Skill.Read(path.Join(a.PluginRoot, name))
+			all.WriteString(text + "\n")
+		}
+	}
 	for _, script := range a.Scripts {
 		if script.Documented && script.IsShell() {
 			text, _ := a.Skill.Read(script.Name)
