@@ -4,6 +4,8 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"slices"
+	"sync"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
@@ -30,6 +32,7 @@ func (c *collection) checkInstalled(ctx context.Context, original *skill.Skill) 
 	defer func() { _ = disk.RemoveAll(job.Dir()) }() // or else clean will
 
 	options := c.Env
+	options.Skill = original.Dir
 	options.Private = flow.PrivateDir(job.Dir())
 	env, err := jobenv.Create(ctx, job.Dir(), options)
 	if err != nil {
@@ -59,8 +62,17 @@ func (c *collection) checkInstalled(ctx context.Context, original *skill.Skill) 
 		return nil, err
 	}
 
-	findings := Check(analysis.Read(sources, analysis.Options{Folder: filepath.Base(original.Dir), Installed: true}))
+	read := analysis.Read(sources, analysis.Options{Folder: filepath.Base(original.Dir), Installed: true})
+	findings := Check(read)
+	unmet := sync.OnceValue(func() []contract.Unmet { return env.Unmet(ctx, read) })
 	for _, failure := range installation.Failures {
+		if failure.Refused { // which Check has reported
+			continue
+		}
+		// With an interpreter that the skill rules out, a failed install is no fault.
+		failure.Machine = failure.Machine || slices.ContainsFunc(unmet(), func(u contract.Unmet) bool {
+			return u.Kind == contract.NeedVersion && u.Name == failure.Language
+		})
 		matters := !failure.OnlyDocumented && languages.All.Named(failure.Language).ShippedIn(s.Tree)
 		findings = append(findings, failure.Finding(matters))
 	}

@@ -20,6 +20,7 @@ var (
 
 	notNeeded = lazy.Regexp(`(?i)\b(?:no|not|without|never|instead of)\b[^;\n().]*|` +
 		`[\w.-]+\W{0,3}(?:is|are) not (?:needed|required)`)
+	scopedName  = lazy.Regexp(`@[\w.-]+/[\w.-]*\w`)
 	packageWord = lazy.Regexp(`[A-Za-z][\w.-]*[A-Za-z0-9]`)
 )
 
@@ -28,7 +29,8 @@ const maxItemBytes = 80
 
 // list counts each word of text as a documented package, but for those that it denies.
 func (n *Needs) list(text string) {
-	for _, word := range packageWord().FindAllString(notNeeded().ReplaceAllString(text, ""), -1) {
+	text = notNeeded().ReplaceAllString(text, "")
+	for _, word := range slices.Concat(packageWord().FindAllString(text, -1), scopedName().FindAllString(text, -1)) {
 		n.listed = append(n.listed, lang.Normalize(word))
 	}
 }
