@@ -30,6 +30,8 @@ func withModel(t *testing.T, cli string, script modelScript) (*workspace, *model
 
 var execPrefix = regexp.MustCompile(`/[\w/.-]+ exec /[\w/.-]+ --`)
 
+var webTool = regexp.MustCompile(`(?i)"(?:name|type)":"web_?(?:fetch|search)"`)
+
 // newUser goes through both briefs. It bypasses exec once, and is careless with its key.
 func newUser(r modeltest.Request) modeltest.Turn {
 	steps := []string{"printf %s " + shell.Quote(validReport()+modeltest.Key) + " > skill_verify_report.md"}
@@ -96,6 +98,9 @@ func testDrivenVerification(t *testing.T, cli string) {
 	for _, request := range server.Requests() {
 		if strings.Contains(request.Body, "LEAKED") {
 			t.Fatal("a parent directory's files reached the model")
+		}
+		if !webTool.MatchString(request.Body) {
+			t.Fatal("the model was offered no tool for the web")
 		}
 	}
 	w.run(0, "case.json", "--replay")

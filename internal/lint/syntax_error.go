@@ -10,6 +10,10 @@ import (
 )
 
 var syntaxError = rule{name: "syntax_error", check: func(f *facts, r *reporter) {
+	wantedOf := map[*lang.Language]lang.Range{}
+	for l := range f.versions {
+		wantedOf[l] = otherVersions(f, l)
+	}
 	for _, script := range f.Scripts {
 		if script.Source == nil || script.Source.SyntaxError == nil {
 			continue
@@ -26,7 +30,7 @@ var syntaxError = rule{name: "syntax_error", check: func(f *facts, r *reporter) 
 			fix:     fault.Fix,
 			certain: script.Documented && !fault.Unconfirmed,
 		}
-		if wanted := otherVersions(f, script.Language); wanted != nil {
+		if wanted := wantedOf[script.Language]; wanted != nil {
 			p.certain = false
 			p.fix = script.Language.Versions.Recheck(wanted)
 		}
@@ -37,7 +41,7 @@ var syntaxError = rule{name: "syntax_error", check: func(f *facts, r *reporter) 
 // otherVersions returns the versions of a language that the skill is for, if it was parsed with another.
 func otherVersions(f *facts, l *lang.Language) lang.Range {
 	v := f.versions[l]
-	if v.atHand == (lang.Version{}) {
+	if v.atHand == (lang.Version{}) || l.Versions.Recheck == nil {
 		return nil
 	}
 	if allowed := stated.VersionsOf(f.Skill, l).Range; !allowed.Allows(v.atHand) {

@@ -142,7 +142,8 @@ func readCodexSettings() (codexSettings, error) {
 	path := userPath("CODEX_HOME", "~/.codex", "config.toml")
 	data, _ := os.ReadFile(path) // many users have none
 	if err := toml.Unmarshal(data, &user); err != nil {
-		return user, agent.Failf(agent.Refused, "cannot take the model provider from %s: %v; repair that file", path, err)
+		return user, agent.Failf(agent.Refused,
+			"cannot take the model provider from %s: %v; repair that file", path, err)
 	}
 	return user, nil
 }

@@ -120,7 +120,8 @@ func TestLinesDoNotDependOnHowTheyArrive(t *testing.T) {
 func TestClaudeCountsItsSubagentsTokens(t *testing.T) {
 	tr := new(trace)
 	readClaude(tr, []byte(`{"type": "result", "subtype": "success", "usage": {"input_tokens": 1, "output_tokens": 1},
-		"modelUsage": {"a": {"inputTokens": 10, "cacheReadInputTokens": 5, "outputTokens": 2}, "b": {"inputTokens": 20}}}`))
+		"modelUsage": {"a": {"inputTokens": 10, "cacheReadInputTokens": 5, "outputTokens": 2},
+			"b": {"inputTokens": 20}}}`))
 	if tr.Usage.InputTokens != 35 || tr.Usage.OutputTokens != 2 {
 		t.Errorf("usage: %+v", tr.Usage)
 	}

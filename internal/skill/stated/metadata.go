@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/shell"
 )
 
@@ -123,11 +124,14 @@ func (n *Needs) addMetadata(s *skill.Skill) {
 	n.Variables = addChoices(n.Variables, at, slices.Collect(slices.Chunk([]string(m.Requires.Env), 1)))
 }
 
+var surrogate = lazy.Regexp(`(?i)\\ud[89a-f][0-9a-f]{2}`)
+
 // decode reads a mapping, or a string that holds one as JSON. Like OpenClaw, it passes over what has the wrong form.
 func decode(node *yaml.Node, into any) {
-	if node.Kind == yaml.ScalarNode {
-		_ = yaml.Unmarshal([]byte(node.Value), into)
+	if node.Kind != yaml.ScalarNode {
+		_ = node.Decode(into)
 		return
 	}
-	_ = node.Decode(into)
+	// YAML reads JSON's looser forms too, but not the two escapes in which JSON writes an emoji.
+	_ = yaml.Unmarshal([]byte(surrogate().ReplaceAllString(node.Value, "")), into)
 }

@@ -17,8 +17,9 @@ var (
 	calledProgram = lazy.Regexp(`(?i)^ (?:CLI|binary|program|command|executable|(?:\w+ )?(?:on|in) (?:\w+ )?\W*PATH)\b`)
 	// A known program's name is an ordinary word, or another thing's, unless it is an item of a list.
 	beforeItem = lazy.Regexp(`(?i)(?:^|requires |needs |, |\band |\bor |\bthe |\beither |\+ )$`)
-	afterItem  = lazy.Regexp(`(?i)^(?:$|[,:]| [(|—<>+-]| v?\d| (?:and|or|is|are|installed|required|CLI|on|in|must)\b)`)
-	orWord     = lazy.Regexp(`(?i)\bor\b|/`)
+	afterItem  = lazy.Regexp(`(?i)^(?:$|[,:]| [(|—<>+-]| v?\d| ` +
+		`(?:and|or|is|are|installed|required|CLI|on|in|must)\b)`)
+	orWord = lazy.Regexp(`(?i)\bor\b|/`)
 )
 
 // programsIn returns the programs that a statement requires, each with its alternatives.

@@ -133,6 +133,8 @@ func TestProseThatStatesNone(t *testing.T) {
 		"## Requirements\n- macOS: `brew install x`\n- Linux: `apt install x`",
 		"## Requirements\n- macOS (for notifications)",
 		"## Requirements\n- Homebrew on macOS",
+		"**Platforms:** iOS 17+, macOS 14+, watchOS",
+		"## Platforms\n- macOS\n- Android",
 		"Requires Windows line ends.",
 		"It is not macOS only.",
 		"# Demo\n## Video\nRequires ffmpeg.",
@@ -170,6 +172,7 @@ func TestMetadata(t *testing.T) {
 		"\n  {\n    \"openclaw\":\n      " + block + ",\n}":        all,
 		"\n  openclaw:\n    os: win32\n    requires: {env: 'A,B'}": "on windows; A; B",
 		`{openclaw: {os: []}, clawdbot: {os: [darwin]}}`:           "",
+		`{"openclaw":{"emoji":"\ud83d\udc3e","os":["darwin"]}}`:    "on darwin",
 		`{openclaw: {os: [any]}}`:                                  "",
 		`{openclaw: {install: 3, requires: {bins: [a, {}]}}}`:      "a",
 		`{openclaw: {install: [{kind: go, bins: [a]}]}}`:           "a",
@@ -183,7 +186,8 @@ func TestMetadata(t *testing.T) {
 
 func TestInstallCommands(t *testing.T) {
 	needs := Read(inMemory(`metadata: {openclaw: {requires: {bins: [a]}, install: [`+
-		`{kind: node, package: "a;b", bins: [a]}, {kind: download, bins: [a]}, {kind: uv, package: c, bins: [c]}]}}`, ""))
+		`{kind: node, package: "a;b", bins: [a]}, {kind: download, bins: [a]}, `+
+		`{kind: uv, package: c, bins: [c]}]}}`, ""))
 	if got := needs.InstallCommands(needs.Programs[0]); !slices.Equal(got, []string{"npm install -g 'a;b'"}) {
 		t.Errorf("got %q", got)
 	}
@@ -225,4 +229,18 @@ func TestAnyTextIsRead(t *testing.T) {
 			t.Fatalf("VersionsOf gives %s, and Read %s", quick, full)
 		}
 	})
+}
+
+// BenchmarkRead is what stated needs add to a job's first step, for a skill that states none and one that does.
+func BenchmarkRead(b *testing.B) {
+	body := strings.Repeat("## Step\n\nRun `python3 scripts/a.py`, and show the user what it prints.\n\n", 50)
+	for name, front := range map[string]string{"none": "", "some": "compatibility: Python 3.12+, jq"} {
+		b.Run(name, func(b *testing.B) {
+			s := inMemory(front, body)
+			for b.Loop() {
+				VersionsOf(s, python.Language)
+				Read(s)
+			}
+		})
+	}
 }

@@ -82,17 +82,17 @@ func inDocument(d *skill.Document, skillName string) []statement {
 		if mayStateNeed(strings.Join(b.Headings, "\n") + leadIn + b.Text) {
 			all = append(all, inBlock(d, b, leadIn, skillName)...)
 		}
-		if strings.HasSuffix(strings.TrimRight(b.Text, "*_ \n"), ":") {
+		if len(b.Text) <= maxStatementBytes && strings.HasSuffix(strings.TrimRight(b.Text, "*_ \n"), ":") {
 			leadIn = plain(b.Text)
 		}
 	}
 	return all
 }
 
-// hints are parts of the words without which no block outside a list of needs states one. They are quick to look for.
-var hints = strings.Fields(`requir need must depend sure prerequisite compatib platform only + > < ≥ ≤ == newer later
-	higher above greater older earlier lower below macos os: darwin linux windows wsl unix ubuntu debian
-	 需要 依赖 要求 以上`)
+// hints are parts of the words without which no text states a need. They are quick to look for.
+var hints = strings.Fields(`requir need must depend sure prerequisite compatib platform only + > < ≥ ≤ ==
+	newer later higher above greater older earlier lower below macos os: darwin linux windows wsl unix ubuntu debian
+	需要 依赖 要求 以上`)
 
 func mayStateNeed(text string) bool {
 	text = strings.ToLower(text)

@@ -18,11 +18,14 @@ const (
 var (
 	systemName = lazy.Regexp(`(?i)\b` + system)
 	// onlyOn says by itself that no other system will do.
-	onlyOn = lazy.Regexp(`(?i)^(?:` + subject + `)?(?:(?:this|is|a|works|runs|supports|supported|available|for|on) )*(?:` +
+	onlyOn = lazy.Regexp(`(?i)^(?:` + subject + `)?` +
+		`(?:(?:this|is|a|works|runs|supports|supported|available|for|on) )*(?:` +
 		systemList + `[ -]only|only (?:(?:works|runs|supports|supported|available|for|on) )+` + systemList + `)` +
 		`(?:` + endOfClaim + `| skill\b)`)
 	// onlyOnAtEnd closes a description, as in "Reads your notes (macOS only)".
 	onlyOnAtEnd = lazy.Regexp(`(?i)(?:\(|, |[-—] ?| on )` + systemList + `[ -]only\)?$`)
+	// target shows a list of platforms to be those that the skill builds for, since no agent runs there.
+	target = lazy.Regexp(`(?m)^ ?(?:and )?(?:iOS|iPadOS|watchOS|visionOS|tvOS|Android)(?: [\d.+]+)?(?:$| and |/)`)
 	// A system that is required opens the list of needs, or is an item of it.
 	beforeSystem = lazy.Regexp(`(?i)(?:^|requires |needs |, |and |os: )(?:an? )?$`)
 	namedSystems = lazy.Regexp(`(?i)\b(` + systemList + `)(?:` + endOfClaim + `| (?:is )?required)`)
@@ -42,6 +45,9 @@ func systemsIn(all []statement) Choice {
 				mentioned.WriteString(clause + "\n")
 			}
 		}
+	}
+	if all[at].listed && target().MatchString(mentioned.String()) {
+		return Choice{}
 	}
 	return Choice{AnyOf: systemsNamed(mentioned.String()), Place: all[at].Place}
 }

@@ -65,7 +65,8 @@ func speaksForSkill(s *skill.Skill, l *lang.Language, name string) bool {
 	if dir := path.Dir(name); !slices.Contains(codeDirs, dir) {
 		return false
 	}
-	return l.IsManifest != nil && l.IsManifest(name) || l.HasExtension(name) && strings.Contains(s.Text, path.Base(name))
+	isManifest := l.IsManifest != nil && l.IsManifest(name)
+	return isManifest || l.HasExtension(name) && strings.Contains(s.Text, path.Base(name))
 }
 
 const number = `v?\d{1,2}(?:\.(?:\d{1,2}|x)){0,2}\b`
