@@ -1,3 +1,18 @@
 package lint
 
-var selfInstall = rule{name: "self_install", check: func(*facts, *reporter) {}} // SKELETON
+import (
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/skill/programs"
+)
+
+var selfInstall = rule{name: "self_install", check: func(f *facts, r *reporter) {
+	for _, install := range programs.Of(f.Analysis).SelfInstalls() {
+		r.report(problem{
+			kind:    finding.SelfInstall,
+			at:      install.Place,
+			subject: install.File,
+			message: install.File + " installs packages into whichever " + install.Language.Name + " runs it",
+			fix:     finding.SelfInstall.Fix,
+		})
+	}
+}}

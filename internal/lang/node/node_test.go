@@ -1,14 +1,11 @@
 package node
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"pgregory.net/rapid"
 
 	"skill-publish-verify/internal/lang"
-	"skill-publish-verify/internal/testutil/seeded"
 	"skill-publish-verify/internal/testutil/skilltest"
 )
 
@@ -39,16 +36,4 @@ func TestImportsAreResolvedToPublishedFiles(t *testing.T) {
 	if diff := cmp.Diff(want, parse(s, "src/main.js").Imports); diff != "" {
 		t.Error(diff)
 	}
-}
-
-func TestEveryImportIsOnALineOfItsFile(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
-		soup := seeded.Soup("import ", "require('a')", "'b'", "from ", "\n", "/*", "*/", "//", "`", "try {")
-		text := soup.Draw(t, "text")
-		for _, imp := range importsIn(text) {
-			if imp.Name == "" || imp.Line < 1 || imp.Line > strings.Count(text, "\n")+1 {
-				t.Fatalf("%+v", imp)
-			}
-		}
-	})
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/runs"
 	"skill-publish-verify/internal/skill"
 )
 
@@ -57,6 +58,7 @@ func (r *reading) source(s *skill.Skill, name string) *lang.Source {
 	source := &lang.Source{
 		ChangesSearchPath: r.has(changesPath),
 		Variables:         r.Variables,
+		Programs:          r.programs(),
 		Literals:          &lang.Literals{Paths: r.Paths},
 	}
 	for _, f := range r.Features {
@@ -82,6 +84,29 @@ func (r *reading) source(s *skill.Skill, name string) *lang.Source {
 	}
 	source.Arguments = r.arguments(source.Imports)
 	return source
+}
+
+func (r *reading) programs() runs.Programs {
+	var recorder runs.Recorder
+	for _, command := range r.Commands {
+		if command.Shell != "" {
+			recorder.Line(command.Shell, command.context())
+		} else {
+			recorder.Command(command.Args, command.context())
+		}
+	}
+	for _, use := range r.Uses {
+		recorder.Use(use.Name, use.Argument, use.context())
+	}
+	for _, name := range r.Names {
+		recorder.Name(name)
+	}
+	if r.ChangesPath {
+		recorder.ChangePath()
+	}
+	programs := recorder.Programs()
+	programs.Tried = append(programs.Tried, r.Tried...)
+	return programs
 }
 
 func feature(what string, minor, line int) lang.Feature {

@@ -9,7 +9,21 @@ import sys
 MAX_BYTES = 4 << 20
 ESCAPES = {code: "\\u%04x" % code for code in [*range(32), ord('"'), ord("\\")]}
 CATCHES_IMPORT = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
+CATCHES_START = {"FileNotFoundError", "OSError", "IOError", "EnvironmentError", "Exception", "BaseException"}
+CATCHES_STATUS = {"CalledProcessError", "SubprocessError"}
 EXITS = {"exit", "_exit", "quit", "die", "fail", "error_exit"}
+
+# These two are as in package runs.
+UNKNOWN = "${unknown}"
+PARAMETER = "${parameter}"
+MAX_VALUES = 8
+# Only a file that has one of these words is searched for commands.
+COMMAND_HINTS = (b"subprocess", b"os.system", b"import system", b"popen", b"os.exec", b"which(", b"find_executable")
+STARTS_EITHER = {"subprocess." + name for name in ("run", "call", "check_call", "check_output", "Popen")}
+STARTS_SHELL = {
+    "os.system", "os.popen", "subprocess.getoutput", "subprocess.getstatusoutput", "asyncio.create_subprocess_shell",
+}
+STARTS_WORDS = {"asyncio.create_subprocess_exec", "os.execlp", "os.execvp", "os.execvpe"}
 
 
 def name_of(node: ast.AST | None) -> str:
@@ -19,10 +33,10 @@ def name_of(node: ast.AST | None) -> str:
     return str(getattr(node, "attr", None) or getattr(node, "id", ""))
 
 
-def catches_import(kind: ast.expr | None) -> bool:
+def caught_by(kind: ast.expr | None) -> set[str]:
     if isinstance(kind, ast.Tuple):
-        return any(map(catches_import, kind.elts))
-    return kind is None or name_of(kind) in CATCHES_IMPORT
+        return set(map(name_of, kind.elts))
+    return {"BaseException" if kind is None else name_of(kind)}
 
 
 def gives_up(body: list[ast.stmt]) -> bool:
@@ -41,7 +55,7 @@ def find_imports(body: list[ast.stmt], found: list[object], optional: bool, guar
         elif isinstance(node, ast.ImportFrom):
             found.append({"module": "." * node.level + (node.module or ""), "names": [a.name for a in node.names], **place})
         elif isinstance(node, ast.Try):
-            handlers = [h for h in node.handlers if catches_import(h.type)]
+            handlers = [h for h in node.handlers if caught_by(h.type) & CATCHES_IMPORT]
             carries_on = bool(handlers) and not gives_up(handlers[0].body)
             find_imports(node.body + node.orelse, found, optional or carries_on, guarded or bool(handlers), deferred)
             for handler in node.handlers:
@@ -82,6 +96,7 @@ class Scan:
         self.paths: list[object] = []
         self.variables: list[object] = []
         self.features: list[object] = []
+        self.tried: set[str] = set()
         self.eager = not any(isinstance(n, ast.ImportFrom) and n.module == "__future__" and "annotations" in [a.name for a in n.names] for n in tree.body)
         visitors = {name[3:]: getattr(self, name) for name in dir(self) if name.startswith("on_")}
         # A loop of its own is much faster than ast.walk, and this is most of lint's time.
@@ -133,6 +148,11 @@ class Scan:
 
     on_AsyncFunctionDef = on_FunctionDef
 
+    def on_Try(self, node: ast.Try) -> None:
+        if any(caught_by(h.type) & CATCHES_START and not reports_failure(h.body) for h in node.handlers):
+            values = [getattr(s, "value", None) or getattr(s, "test", None) for s in node.body]
+            self.tried.update(name_of(value) for value in values if isinstance(value, ast.Call))
+
     def on_Match(self, node: ast.stmt) -> None:
         self.features.append({"what": "match", "minor": 10, "line": node.lineno})
 
@@ -141,6 +161,269 @@ class Scan:
 
     def on_TypeAlias(self, node: ast.stmt) -> None:
         self.features.append({"what": "a type statement", "minor": 12, "line": node.lineno})
+
+
+def reports_failure(handler: list[ast.stmt]) -> bool:
+    """Whether a handler gives up, or returns an exit status as main does."""
+    statuses = [getattr(s.value, "value", None) for s in handler if isinstance(s, ast.Return)]
+    return gives_up(handler) or any(type(status) is int and status != 0 for status in statuses)
+
+
+class Scope:
+    """The values that names may have in a block. A value is a string or a list of words."""
+
+    def __init__(self, outer: Scope | None = None) -> None:
+        self.outer = outer
+        self.values: dict[str, list[str | list[str]]] = {}
+
+    def get(self, name: str) -> list[str | list[str]]:
+        return self.values.get(name) or (self.outer.get(name) if self.outer else [])
+
+    def merge(self, branch: Scope) -> None:
+        for name, values in branch.values.items():
+            before = self.get(name)
+            self.values[name] = (before + [value for value in values if value not in before])[:MAX_VALUES]
+
+    def evaluate(self, node: ast.AST | None) -> list[str | list[str]]:
+        """The values that an expression may have; never none."""
+        if isinstance(node, ast.Name):
+            return self.get(node.id) or [UNKNOWN]
+        if isinstance(node, (ast.List, ast.Tuple)):
+            return [[word for element in node.elts for word in self.words(element)]]
+        if isinstance(node, ast.JoinedStr):
+            return ["".join(self.word(getattr(part, "value")) if isinstance(part, ast.FormattedValue)
+                            else self.word(part) for part in node.values)]
+        if isinstance(node, ast.IfExp):
+            return (self.evaluate(node.body) + self.evaluate(node.orelse))[:MAX_VALUES]
+        if isinstance(node, ast.BinOp):
+            return [self.combine(left, node) for left in self.evaluate(node.left)]
+        if isinstance(node, ast.Attribute) and node.attr == "executable":
+            return ["$PYTHON"]
+        if isinstance(node, ast.Subscript) and self.evaluate(node.value) == [PARAMETER]:
+            return [PARAMETER]
+        if isinstance(node, ast.Call):
+            return self.result(node)
+        return [text_of(node) or UNKNOWN]
+
+    def combine(self, left: str | list[str], node: ast.BinOp) -> str | list[str]:
+        if isinstance(node.op, ast.Div):  # a pathlib path
+            return UNKNOWN + "/" + self.word(node.right)
+        if isinstance(node.op, ast.Mod) and isinstance(left, str):
+            return left.replace("%s", UNKNOWN).replace("%d", UNKNOWN)
+        if not isinstance(node.op, ast.Add):
+            return UNKNOWN
+        right = self.evaluate(node.right)[0]
+        if isinstance(left, str) and isinstance(right, str):
+            return (left + right)[:2000]
+        return (as_words(left) + as_words(right))[:100]
+
+    def result(self, node: ast.Call) -> list[str | list[str]]:
+        name = name_of(node)
+        owner = getattr(node.func, "value", None)
+        if name == "split":
+            line = self.word(node.args[0] if name_of(owner) == "shlex" and node.args else owner)
+            return [line.split()]
+        if name == "format":
+            return self.evaluate(owner)
+        if name in ("str", "list", "fspath") and node.args:
+            return self.evaluate(node.args[0])
+        if name == "join" and name_of(owner) == "path" and node.args:
+            return [UNKNOWN + "/" + self.word(node.args[-1])]
+        return [UNKNOWN]
+
+    def word(self, node: ast.AST | None) -> str:
+        values = self.evaluate(node)
+        return values[0][:2000] if len(values) == 1 and isinstance(values[0], str) else UNKNOWN
+
+    def words(self, node: ast.AST) -> list[str]:
+        if not isinstance(node, ast.Starred):
+            return [self.word(node)]
+        values = self.evaluate(node.value)
+        return as_words(values[0])[:100] if len(values) == 1 else [UNKNOWN]
+
+
+def as_words(value: str | list[str]) -> list[str]:
+    return [value] if isinstance(value, str) else value
+
+
+class Place:
+    """What surrounds a statement: its function, the conditions that it stands under, and what is caught there."""
+
+    def __init__(self, function: str = "", conditions: str = "", flags: frozenset[str] = frozenset()) -> None:
+        self.function = function
+        self.conditions = conditions
+        self.flags = flags
+
+    def plus(self, *flags: str, condition: str = "") -> Place:
+        return Place(self.function, (self.conditions + " " + condition)[-500:], self.flags.union(flags))
+
+    def describe(self, line: int) -> dict[str, object]:
+        flags = {flag: True for flag in ("handled", "optional", "alternative") if flag in self.flags}
+        return {"line": line, "function": self.function, "conditions": self.conditions.strip(), **flags}
+
+
+class Commands:
+    """The commands that a file starts. A look for a program is given as the command "which"."""
+
+    def __init__(self, tree: ast.Module, source: bytes) -> None:
+        self.lines = source.splitlines()
+        self.imported: dict[str, str] = {}
+        self.functions: list[tuple[ast.FunctionDef | ast.AsyncFunctionDef, Scope]] = []
+        self.commands: list[object] = []
+        self.names: set[str] = set()
+        self.changes_path = False
+        # The calls of each function, with their first argument.
+        self.calls: dict[str, list[tuple[list[str | list[str]], int, Place]]] = {}
+
+        self.block(tree.body, Scope(), Place())
+        for function, scope in self.functions:  # which grows as inner ones are found
+            self.function(function, scope)
+
+    def facts(self) -> dict[str, object]:
+        defined = {function.name for function, _ in self.functions}
+        uses = [
+            {"name": name, "argument": as_words(values[0]) if len(values) == 1 else [], **place.describe(line)}
+            for name in sorted(defined) for values, line, place in self.calls.get(name, [])
+        ]
+        return {"commands": self.commands, "uses": uses, "names": sorted(self.names), "changes_path": self.changes_path}
+
+    def function(self, node: ast.FunctionDef | ast.AsyncFunctionDef, outer: Scope) -> None:
+        scope = Scope(outer)
+        parameters = [a.arg for a in node.args.posonlyargs + node.args.args + node.args.kwonlyargs]
+        for i, name in enumerate(name for name in parameters if name not in ("self", "cls")):
+            scope.values[name] = [UNKNOWN if i else PARAMETER]
+        # A framework calls these, as click does its commands.
+        unnamed = node.name.startswith("__") or any(isinstance(d, ast.Call) for d in node.decorator_list)
+        self.block(node.body, scope, Place("" if unnamed else node.name))
+
+    def branch(self, body: list[ast.stmt], scope: Scope, place: Place) -> Scope:
+        inner = Scope(scope)
+        self.block(body, inner, place)
+        return inner
+
+    def block(self, body: list[ast.stmt], scope: Scope, place: Place) -> None:
+        for node in body:
+            if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
+                self.functions.append((node, scope))
+            elif isinstance(node, ast.Import):
+                self.imported.update({alias.asname or alias.name: alias.name for alias in node.names})
+            elif isinstance(node, ast.ImportFrom):
+                self.imported.update({a.asname or a.name: "%s.%s" % (node.module, a.name) for a in node.names})
+            elif isinstance(node, ast.Try):
+                self.attempt(node, scope, place)
+            elif isinstance(node, ast.If):
+                self.choice(node, scope, place)
+            else:
+                self.statement(node, scope, place)
+
+    def attempt(self, node: ast.Try, scope: Scope, place: Place) -> None:
+        flags = []
+        for handler in node.handlers:
+            caught = caught_by(handler.type)
+            carries_on = not reports_failure(handler.body)
+            if caught & CATCHES_START and "handled" not in flags:
+                flags.append("handled")
+                if carries_on or "FileNotFoundError" in caught:
+                    flags.append("optional" if carries_on else "sought")
+            elif caught & CATCHES_STATUS and carries_on:
+                flags.append("status_read")
+        self.block(node.body, scope, place.plus(*flags))
+        self.block(node.orelse, scope, place)
+        for handler in node.handlers:
+            scope.merge(self.branch(handler.body, scope, place.plus("alternative")))
+        self.block(node.finalbody, scope, place)
+
+    def choice(self, node: ast.If, scope: Scope, place: Place) -> None:
+        self.expressions([node.test], scope, place.plus("status_read"))
+        test = b" ".join(self.lines[node.test.lineno - 1:node.test.end_lineno]).decode("utf-8", "replace")
+        inside = place.plus(condition=test.strip())
+        for branch in [self.branch(body, scope, inside) for body in (node.body, node.orelse)]:
+            scope.merge(branch)
+
+    def statement(self, node: ast.stmt, scope: Scope, place: Place) -> None:
+        blocks = ("body", "orelse", "cases")
+        self.expressions([value for field, value in node.__dict__.items() if field not in blocks], scope, place)
+        if isinstance(node, (ast.Assign, ast.AnnAssign)):
+            for target in getattr(node, "targets", None) or [getattr(node, "target")]:
+                self.assign(target, scope.evaluate(node.value), scope)
+        elif isinstance(node, ast.For):
+            self.assign(node.target, [UNKNOWN], scope)
+        elif isinstance(node, ast.With) and any(name_of(item.context_expr) == "suppress" for item in node.items):
+            place = place.plus("handled", "optional")
+        for holder in [node, *getattr(node, "cases", [])]:
+            body = getattr(holder, "body", []) + getattr(holder, "orelse", [])
+            if body:
+                scope.merge(self.branch(body, scope, place))
+
+    def assign(self, target: ast.expr, values: list[str | list[str]], scope: Scope) -> None:
+        if isinstance(target, ast.Name):
+            scope.values[target.id] = values
+        elif isinstance(target, ast.Subscript) and text_of(target.slice) == "PATH":
+            self.changes_path = True
+        for part in getattr(target, "elts", []):
+            self.assign(part, [UNKNOWN], scope)
+
+    def expressions(self, stack: list[object], scope: Scope, place: Place) -> None:
+        while stack:
+            node = stack.pop()
+            if isinstance(node, list):
+                stack += node
+            elif isinstance(node, ast.AST) and not isinstance(node, (ast.Name, ast.Constant)):
+                if isinstance(node, ast.Call) and self.call(node, scope, place):
+                    continue
+                self.note_names(node)
+                stack += node.__dict__.values()
+
+    def note_names(self, node: ast.AST) -> None:
+        held = getattr(node, "elts", None) or getattr(node, "keys", None) or getattr(node, "args", None)
+        if not isinstance(held, list):
+            return
+        words = [text_of(item) or "" for item in held]
+        is_command = isinstance(node, ast.List) and any(word[:1] in ("", "-") for word in words)
+        if not is_command:
+            self.names.update(word for word in words if 0 < len(word) < 80 and " " not in word)
+
+    def call(self, node: ast.Call, scope: Scope, place: Place) -> bool:
+        """Takes in a call, and tells whether it starts a command."""
+        name = name_of(node)
+        owner = name_of(getattr(node.func, "value", None))
+        full = self.imported.get(owner, owner) + "." + name if owner else self.imported.get(name, "")
+        options = {keyword.arg: keyword.value for keyword in node.keywords}
+        first = node.args[0] if node.args else options.get("args")
+        if full in STARTS_WORDS:
+            values: list[str | list[str]] = [[word for arg in node.args for word in scope.words(arg)]]
+        elif full in STARTS_EITHER or full in STARTS_SHELL:
+            values = scope.evaluate(first)
+        else:
+            tests_file = name in ("exists", "isfile", "access") and "/bin/" in (text_of(first) or "")
+            if name in ("which", "find_executable") or tests_file:
+                for value in scope.evaluate(first):
+                    self.start(["which", *as_words(value)[:1]], False, node.lineno, place)
+            self.calls.setdefault(name, []).append((scope.evaluate(first), node.lineno, place))
+            return False
+        shell = full in STARTS_SHELL or bool(getattr(options.get("shell"), "value", "shell" in options))
+        for value in values:
+            self.start(value, shell, node.lineno, place.plus("alternative") if len(values) > 1 else place)
+        return True
+
+    def start(self, command: str | list[str], shell: bool, line: int, place: Place) -> None:
+        words = as_words(command)
+        if not words:
+            return
+        if "sought" in place.flags and not shell:
+            self.commands.append({"args": ["which", words[0]], **place.describe(line)})
+        if shell:  # which raises nothing for an absent program, and only gives a status
+            place = place.plus("handled", "optional") if "status_read" in place.flags else place.plus("handled")
+        self.commands.append({"shell" if shell else "args": words[0] if shell else words, **place.describe(line)})
+
+
+def find_commands(tree: ast.Module, source: bytes) -> dict[str, object]:
+    if not any(hint in source for hint in COMMAND_HINTS):
+        return {}
+    try:
+        return Commands(tree, source).facts()
+    except RecursionError:  # the rest of what the file shows is still good
+        return {}
 
 
 def read(path: str) -> dict[str, object]:
@@ -159,6 +442,7 @@ def read(path: str) -> dict[str, object]:
     return {
         "path": path, "imports": imports, "flags": sorted(scan.flags), "marks": sorted(scan.marks),
         "paths": scan.paths[::-1], "variables": scan.variables[::-1], "features": scan.features[::-1],
+        "tried": sorted(scan.tried), **find_commands(tree, source),
     }
 
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/runs"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/proc"
 )
@@ -45,6 +46,34 @@ type reading struct {
 		Minor int    `json:"minor"`
 		Line  int    `json:"line"`
 	} `json:"features"`
+
+	// Commands have either Args or a line of Shell. Uses are the calls of the file's own functions.
+	Commands []struct {
+		Args  []string `json:"args"`
+		Shell string   `json:"shell"`
+		callPlace
+	} `json:"commands"`
+	Uses []struct {
+		Name     string   `json:"name"`
+		Argument []string `json:"argument"`
+		callPlace
+	} `json:"uses"`
+	// Tried are the functions, of any file, that it calls and can do without.
+	Tried []string `json:"tried"`
+	// Names and ChangesPath are as in runs.Programs.
+	Names       []string `json:"names"`
+	ChangesPath bool     `json:"changes_path"`
+}
+
+// callPlace is where a call stands. Conditions has the text of those that it is under.
+type callPlace struct {
+	runs.Context
+	Conditions string `json:"conditions"`
+}
+
+func (p callPlace) context() runs.Context {
+	p.Alternative = p.Alternative || runs.ChoosesBySystem(p.Conditions)
+	return p.Context
 }
 
 // mark is something that a file uses.

@@ -16,8 +16,9 @@ const maxDepth = 16
 type Recorder struct {
 	found Programs
 	// uses has the places where each of the file's functions is called.
-	uses  map[string][]Context
-	depth int
+	uses   map[string][]use
+	relays []relay
+	depth  int
 }
 
 // Command records a program that is started with these words.
@@ -28,6 +29,9 @@ func (r *Recorder) Command(args []string, at Context) {
 	r.depth++
 	defer func() { r.depth-- }()
 
+	if args[0] == Parameter || slices.Equal(args, []string{"which", Parameter}) {
+		r.relays = append(r.relays, relay{args: args, at: at})
+	}
 	name := path.Base(args[0])
 	if slices.Contains([]string{"which", "where", "whereis"}, name) {
 		r.lookForEach(args[1:])
@@ -69,16 +73,9 @@ func (r *Recorder) Name(word string) {
 // ChangePath records that the file changes where programs are looked for.
 func (r *Recorder) ChangePath() { r.found.ChangesPath = true }
 
-// Use records a call of one of the file's own functions.
-func (r *Recorder) Use(function string, at Context) {
-	if r.uses == nil {
-		r.uses = map[string][]Context{}
-	}
-	r.uses[function] = append(r.uses[function], at)
-}
-
 // Programs returns all that was recorded.
 func (r *Recorder) Programs() Programs {
+	r.followRelays()
 	r.found.Functions = sortedSet(r.found.Functions)
 	var calls []Call
 	guards := map[string]Context{}
@@ -95,27 +92,8 @@ func (r *Recorder) Programs() Programs {
 	r.found.Calls = calls
 	r.found.LookedFor = sortedSet(r.found.LookedFor)
 	r.found.Names = sortedSet(r.found.Names)
+	r.found.Tried = sortedSet(r.found.Tried)
 	return r.found
-}
-
-// withCallers adds to a context the guards that every use of its function has. guards keeps those of each function.
-func (r *Recorder) withCallers(at Context, guards map[string]Context) Context {
-	shared, known := guards[at.Function]
-	if !known && len(r.uses[at.Function]) > 0 {
-		guards[at.Function] = Context{} // in case it calls itself
-		shared = Context{Handled: true, Optional: true, Alternative: true}
-		for _, use := range r.uses[at.Function] {
-			use = r.withCallers(use, guards)
-			shared.Handled = shared.Handled && use.Handled
-			shared.Optional = shared.Optional && use.Optional
-			shared.Alternative = shared.Alternative && use.Alternative
-		}
-		guards[at.Function] = shared
-	}
-	at.Handled = at.Handled || shared.Handled
-	at.Optional = at.Optional || shared.Optional
-	at.Alternative = at.Alternative || shared.Alternative
-	return at
 }
 
 // isProbe reports whether a command only asks a program to show that it is there.

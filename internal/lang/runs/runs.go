@@ -10,8 +10,12 @@ import (
 	"skill-publish-verify/internal/sys/lazy"
 )
 
-// Unknown stands for a word, or a part of one, that only running the code would tell.
-const Unknown = "${unknown}"
+const (
+	// Unknown stands for a word, or a part of one, that only running the code would tell.
+	Unknown = "${unknown}"
+	// Parameter stands for the first parameter of the function that a call is in.
+	Parameter = "${parameter}"
+)
 
 // Programs is what reading one file shows of other programs.
 type Programs struct {
@@ -25,6 +29,8 @@ type Programs struct {
 	Names           []string
 	// Functions are the shell functions and aliases that it defines, which are called as programs are.
 	Functions []string
+	// Tried are the functions, its own or another file's, that it somewhere calls and can do without.
+	Tried []string
 	// Sourced are the paths, as written, of the files that it reads into its shell.
 	Sourced []string
 	// ChangesPath is set if it changes where programs are looked for.

@@ -15,6 +15,10 @@ func (r *Recorder) Script(text string) { r.readShell(text, Context{}) }
 
 // Line records what a string runs when it is handed to a shell. All its calls get the line of at.
 func (r *Recorder) Line(text string, at Context) {
+	if strings.HasPrefix(text, Parameter) {
+		r.relays = append(r.relays, relay{line: text, at: at})
+		text = Unknown + strings.TrimPrefix(text, Parameter)
+	}
 	if r.depth < maxDepth {
 		r.depth++
 		r.readShell(text, at)

@@ -31,6 +31,9 @@ func (s *shellReader) call(node *syntax.CallExpr, at Context) {
 	for i, word := range node.Args {
 		args[i] = s.word(word)
 	}
+	if args[0] == "$@" && at.Function != "" { // as in retry() { "$@" || "$@"; }
+		args[0] = Parameter
+	}
 	program, isDefault := s.resolve(args[0])
 	if program != args[0] {
 		args = append(strings.Fields(program), args[1:]...)
@@ -101,7 +104,7 @@ func (s *shellReader) run(args []string, at Context) {
 
 // programOrFunction records a command as both, since the function may be defined later or in another file.
 func (s *shellReader) programOrFunction(args []string, at Context) {
-	s.Use(args[0], at)
+	s.Use(args[0], args[1:], at)
 	s.Command(args, at)
 	if wrapped(args[0], args[1:]) == nil {
 		for _, arg := range args[1:] {

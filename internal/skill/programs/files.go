@@ -7,6 +7,7 @@ import (
 
 	"skill-publish-verify/internal/lang/runs"
 	"skill-publish-verify/internal/skill/analysis"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 // fileGraph knows which of a skill's scripts load or start which.
@@ -17,6 +18,7 @@ type fileGraph struct {
 	edges   map[string][]edge
 	callers map[string][]string
 	groups  map[string][]string
+	counts  map[string]map[string]int
 }
 
 // edge leads to a script that another loads or starts.
@@ -33,6 +35,7 @@ func newFileGraph(s *analysis.Analysis) *fileGraph {
 		edges:   map[string][]edge{},
 		callers: map[string][]string{},
 		groups:  map[string][]string{},
+		counts:  map[string]map[string]int{},
 	}
 	for _, script := range s.Scripts {
 		base := path.Base(script.Name)
@@ -52,6 +55,25 @@ func (g *fileGraph) programs(file string) runs.Programs {
 		return source.Programs
 	}
 	return runs.Programs{}
+}
+
+func (g *fileGraph) isParsed(file string) bool {
+	source := g.skill.Sources.Of(file)
+	return source != nil && source.SyntaxError == nil
+}
+
+var identifier = lazy.Regexp(`\w+(?:(?:-|::)\w+)*`)
+
+// words counts the identifiers in a file.
+func (g *fileGraph) words(file string) map[string]int {
+	if g.counts[file] == nil {
+		g.counts[file] = map[string]int{}
+		text, _ := g.skill.Read(file)
+		for _, word := range identifier().FindAllString(text, -1) {
+			g.counts[file][word]++
+		}
+	}
+	return g.counts[file]
 }
 
 func (g *fileGraph) from(file string) []edge {

@@ -1,0 +1,81 @@
+package programs
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/lang/runs"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/shell"
+)
+
+// SelfInstall is where a script installs packages into whichever interpreter runs it.
+type SelfInstall struct {
+	skill.Place
+	Language *lang.Language
+}
+
+// SelfInstalls returns the first such place in each script that the documents reach.
+func (p *Programs) SelfInstalls() []SelfInstall {
+	var all []SelfInstall
+	for _, file := range slices.Sorted(maps.Keys(p.reached(false))) {
+		for _, call := range p.files().programs(file).Calls {
+			l := installedInto(call)
+			if l == nil {
+				continue
+			}
+			if !p.MayInstall(file) {
+				all = append(all, SelfInstall{Place: skill.Place{File: file, Line: call.Line}, Language: l})
+			}
+			break
+		}
+	}
+	return all
+}
+
+// MayInstall reports whether installing is a script's documented job, or goes into an environment of its own.
+func (p *Programs) MayInstall(file string) bool {
+	g := p.files()
+	callers := g.callers[file]
+	isForSetup := !p.isRunByPath(file) && len(callers) > 0 &&
+		!slices.ContainsFunc(callers, func(caller string) bool { return !p.isSetupScript(caller) })
+	return p.isSetupScript(file) || isForSetup || g.anyInGroup(file, usesOwnEnvironment)
+}
+
+var (
+	// isIsolating is for the installers that keep an environment for each tool or project.
+	isIsolating   = lang.OneOf("pipx", "tool", "poetry", "pdm", "pipenv", "pixi")
+	goesElsewhere = lang.OneOf("--target", "-t", "--prefix", "--root", "--name", "-n", "--dry-run", "--help")
+)
+
+// installedInto returns the language whose packages a call changes for every other program too, or nil.
+func installedInto(call runs.Call) *lang.Language {
+	install, ok := languages.All.Install(shell.Command{Args: call.Args})
+	if !ok || install.Runs || len(install.Packages)+len(install.Files) == 0 {
+		return nil
+	}
+	if strings.Contains(call.Args[0], "/") && call.Program() == "" || slices.Equal(call.Args[:2], []string{"uv", "add"}) {
+		return nil
+	}
+	for _, arg := range call.Args {
+		option, _, _ := strings.Cut(arg, "=")
+		if goesElsewhere(option) {
+			return nil
+		}
+	}
+	if slices.ContainsFunc(call.Args[:min(3, len(call.Args))], isIsolating) {
+		return nil
+	}
+	return install.Language
+}
+
+func usesOwnEnvironment(read runs.Programs) bool {
+	activates := slices.ContainsFunc(read.Sourced, func(file string) bool { return path.Base(file) == "activate" })
+	return activates || slices.ContainsFunc(read.Calls, func(call runs.Call) bool {
+		return slices.ContainsFunc(call.Args[:min(3, len(call.Args))], lang.OneOf("venv", "virtualenv", "activate"))
+	})
+}
