@@ -45,6 +45,8 @@ type Language struct {
 
 	// IsManifest reports whether a path names one of its lists of dependencies.
 	IsManifest func(name string) bool
+	// Commands returns the commands that the skill's manifests declare.
+	Commands func(s *skill.Skill) []Command
 	// Installers are the commands that install its packages. They need InstallLines and Ecosystem.
 	Installers []InstallSyntax
 	// InstallLines finds those commands in text that is not all shell.

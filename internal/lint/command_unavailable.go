@@ -2,13 +2,11 @@ package lint
 
 import (
 	"skill-publish-verify/internal/finding"
-	"skill-publish-verify/internal/skill/programs"
 )
 
 var commandUnavailable = rule{name: "command_unavailable", check: func(f *facts, r *reporter) {
-	known := programs.Of(f.Analysis)
-	for _, command := range known.OwnCommands() {
-		reason, fix := known.Unavailable(command.Name)
+	for _, command := range f.programs.OwnCommands() {
+		reason, fix := f.programs.Unavailable(command.Name)
 		if reason == "" {
 			continue
 		}

@@ -7,11 +7,13 @@ import (
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/skill/analysis"
+	"skill-publish-verify/internal/skill/programs"
 )
 
 // facts are what the rules know of a skill.
 type facts struct {
 	*analysis.Analysis
+	programs *programs.Programs
 	// made has the paths that any part of the documents has written.
 	made map[string]bool
 	// absent are the files of the skill's own that a documented script always loads, and that are not published.
@@ -40,6 +42,7 @@ type versions struct {
 func gather(s *analysis.Analysis) *facts {
 	f := &facts{
 		Analysis: s,
+		programs: programs.Of(s),
 		made:     map[string]bool{},
 		flags:    map[string]*lang.Arguments{},
 		versions: map[*lang.Language]versions{},

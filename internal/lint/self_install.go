@@ -2,11 +2,10 @@ package lint
 
 import (
 	"skill-publish-verify/internal/finding"
-	"skill-publish-verify/internal/skill/programs"
 )
 
 var selfInstall = rule{name: "self_install", check: func(f *facts, r *reporter) {
-	for _, install := range programs.Of(f.Analysis).SelfInstalls() {
+	for _, install := range f.programs.SelfInstalls() {
 		r.report(problem{
 			kind:    finding.SelfInstall,
 			at:      install.Place,

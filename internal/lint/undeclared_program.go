@@ -6,7 +6,7 @@ import (
 )
 
 var undeclaredProgram = rule{name: "undeclared_program", check: func(f *facts, r *reporter) {
-	for _, call := range programs.Of(f.Analysis).Undeclared() {
+	for _, call := range f.programs.Undeclared() {
 		r.report(problem{
 			kind:    finding.UndeclaredProgram,
 			at:      call.Place,

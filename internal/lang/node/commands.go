@@ -10,15 +10,15 @@ import (
 	"skill-publish-verify/internal/skill"
 )
 
-// Commands returns the "bin" entries of the skill's package.json files.
-func Commands(s *skill.Skill) []lang.Command {
-	var commands []lang.Command
+// commands returns the "bin" entries of the skill's package.json files.
+func commands(s *skill.Skill) []lang.Command {
+	var all []lang.Command
 	for _, name := range s.Files {
 		if path.Base(name) == PackageJSON && !skill.IsMaterial(name) {
-			commands = append(commands, commandsIn(s, name)...)
+			all = append(all, commandsIn(s, name)...)
 		}
 	}
-	return commands
+	return all
 }
 
 func commandsIn(s *skill.Skill, file string) []lang.Command {
@@ -49,11 +49,11 @@ func commandsIn(s *skill.Skill, file string) []lang.Command {
 	if scripts.Build != "" {
 		command.Build = "npm install && npm run build"
 	}
-	var commands []lang.Command
+	var all []lang.Command
 	for _, name := range slices.Sorted(maps.Keys(targets)) {
 		command.Name = name
 		command.Target = path.Join(path.Dir(file), targets[name])
-		commands = append(commands, command)
+		all = append(all, command)
 	}
-	return commands
+	return all
 }

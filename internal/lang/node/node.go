@@ -27,6 +27,7 @@ var Language = &lang.Language{
 	IsBuilt:     isBuilt,
 	Parser:      lang.EachFile(parse),
 	IsManifest:  func(name string) bool { return strings.EqualFold(path.Base(name), PackageJSON) },
+	Commands:    commands,
 	Installers: []lang.InstallSyntax{
 		{Program: lang.OneOf("npm", "pnpm", "yarn", "bun"), Verbs: []string{"install", "i", "add", "ci"}},
 	},

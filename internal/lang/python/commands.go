@@ -12,15 +12,15 @@ import (
 	"skill-publish-verify/internal/skill"
 )
 
-// Commands returns the scripts that the skill's pyproject.toml files declare.
-func Commands(s *skill.Skill) []lang.Command {
-	var commands []lang.Command
+// commands returns the scripts that the skill's pyproject.toml files declare.
+func commands(s *skill.Skill) []lang.Command {
+	var all []lang.Command
 	for _, name := range s.Files {
 		if path.Base(name) == "pyproject.toml" && !skill.IsMaterial(name) {
-			commands = append(commands, commandsIn(s, name)...)
+			all = append(all, commandsIn(s, name)...)
 		}
 	}
-	return commands
+	return all
 }
 
 // scriptTable is [project] or [tool.poetry]. Poetry also allows a table for a script.
@@ -38,7 +38,7 @@ func commandsIn(s *skill.Skill, file string) []lang.Command {
 	if toml.Unmarshal([]byte(text), &manifest) != nil {
 		return nil
 	}
-	var commands []lang.Command
+	var all []lang.Command
 	for _, table := range []scriptTable{manifest.Project, manifest.Tool.Poetry} {
 		for _, name := range slices.Sorted(maps.Keys(table.Scripts)) {
 			command := lang.Command{Name: name, Manifest: file, Package: table.Name, Install: "pip install ."}
@@ -47,8 +47,8 @@ func commandsIn(s *skill.Skill, file string) []lang.Command {
 			if loaded := localFiles(s, file, module, nil); module != "" && len(loaded) > 0 {
 				command.Target = loaded[len(loaded)-1]
 			}
-			commands = append(commands, command)
+			all = append(all, command)
 		}
 	}
-	return commands
+	return all
 }

@@ -31,6 +31,7 @@ var Language = &lang.Language{
 	ExampleImports: exampleImports,
 	Versions:       versions,
 	IsManifest:     isManifest,
+	Commands:       commands,
 	Installers:     installers(),
 	InstallLines: &lang.InstallLines{
 		Start: `(?:pip[\d.]*|pipx|conda|mamba|micromamba|pixi|uv|poetry|pdm|pipenv) +(?:-\S+ +)*` +

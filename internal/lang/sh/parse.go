@@ -61,10 +61,15 @@ func (f file) parse(ctx context.Context) *lang.Source {
 	return source
 }
 
-// sibling returns the published script beside this one that a command runs.
+// sibling returns the published script that a command runs, if that is beside this one or named from its folder.
 // Only the calls of a script with a shell's extension are followed.
 func (f file) sibling(call lang.Invocation) []string {
 	name := path.Join(path.Dir(f.name), path.Base(call.Script))
+	if match := besideScript().FindStringSubmatch(call.Script); match != nil {
+		if exact := f.skill.Name(path.Join(path.Dir(f.name), match[1])); f.skill.HasFile(exact) {
+			name = exact
+		}
+	}
 	if call.Module || !f.skill.Has(name) || !f.languages.IsShell(f.name) {
 		return nil
 	}
@@ -78,6 +83,9 @@ func (f file) missingSibling(call lang.Invocation) []string {
 		return nil
 	}
 	name := match[1]
+	if f.skill.Has(f.skill.Name(path.Join(path.Dir(f.name), name))) {
+		return nil
+	}
 	// A file that is named twice is probably tested for, or made, first.
 	if !f.languages.IsCode(name) || strings.Count(f.text, name) != 1 {
 		return nil

@@ -11,7 +11,7 @@ import (
 
 func sourceOf(t *testing.T, script string) *lang.Source {
 	t.Helper()
-	s := skilltest.Load(t, "", "bin/run.sh", script, "bin/common.sh", "")
+	s := skilltest.Load(t, "", "bin/run.sh", script, "bin/common.sh", "", "lib/log.sh", "")
 	sources, err := lang.Set{Language}.Parse(t.Context(), nil, s)
 	if err != nil {
 		t.Fatal(err)
@@ -23,8 +23,9 @@ func TestScriptsBesideThisOneAreItsImports(t *testing.T) {
 	want := []lang.Import{
 		{Name: "$DIR/common.sh", Line: 1, Files: []string{"bin/common.sh"}},
 		{Name: "$DIR/gone.sh", Line: 3, Missing: []string{"bin/gone.sh"}},
+		{Name: "$DIR/../lib/log.sh", Line: 4, Files: []string{"lib/log.sh"}},
 	}
-	source := sourceOf(t, ". \"$DIR/common.sh\"\nls\nbash \"$DIR/gone.sh\"\n")
+	source := sourceOf(t, ". \"$DIR/common.sh\"\nls\nbash \"$DIR/gone.sh\"\n. $DIR/../lib/log.sh\n")
 	if diff := cmp.Diff(want, source.Imports); diff != "" {
 		t.Error(diff)
 	}

@@ -9,8 +9,6 @@ import (
 
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
-	"skill-publish-verify/internal/lang/node"
-	"skill-publish-verify/internal/lang/python"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/skill/usage"
 	"skill-publish-verify/internal/sys/lazy"
@@ -52,8 +50,13 @@ func (p *Programs) findOwnCommands() []OwnCommand {
 }
 
 func (p *Programs) byManifest() (found []OwnCommand) {
-	for _, command := range slices.Concat(python.Commands(p.skill.Skill), node.Commands(p.skill.Skill)) {
-		found = append(found, OwnCommand{Command: command, Certain: true})
+	for _, l := range languages.All {
+		if l.Commands == nil {
+			continue
+		}
+		for _, command := range l.Commands(p.skill.Skill) {
+			found = append(found, OwnCommand{Command: command, Certain: true})
+		}
 	}
 	return found
 }
@@ -219,7 +222,7 @@ func isMeantToRun(b *skill.Block, args []string) bool {
 	if b.Code {
 		return len(args) > 1 && commandWord().MatchString(args[1])
 	}
-	before, _, _ := strings.Cut(b.Text, "`"+args[0])
+	before, _, _ := strings.Cut(b.Text, "`"+strings.Join(args[:min(2, len(args))], " "))
 	sentences := skill.Sentences(before)
 	before = sentences[len(sentences)-1]
 	if skill.Negates(before) {

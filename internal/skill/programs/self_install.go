@@ -25,7 +25,7 @@ func (p *Programs) SelfInstalls() []SelfInstall {
 	for _, file := range slices.Sorted(maps.Keys(p.reached(false))) {
 		for _, call := range p.files().programs(file).Calls {
 			l := installedInto(call)
-			if l == nil {
+			if l == nil || staysInProject(call) && l != languages.All.Of(p.skill.Skill, file) {
 				continue
 			}
 			if !p.MayInstall(file) {
@@ -52,7 +52,7 @@ var (
 	goesElsewhere = lang.OneOf("--target", "-t", "--prefix", "--root", "--name", "-n", "--dry-run", "--help")
 )
 
-// installedInto returns the language whose packages a call changes for every other program too, or nil.
+// installedInto returns the language whose packages a call changes, or nil if it keeps them apart.
 func installedInto(call runs.Call) *lang.Language {
 	install, ok := languages.All.Install(shell.Command{Args: call.Args})
 	if !ok || install.Runs || len(install.Packages)+len(install.Files) == 0 {
@@ -71,6 +71,13 @@ func installedInto(call runs.Call) *lang.Language {
 		return nil
 	}
 	return install.Language
+}
+
+// staysInProject reports whether an install goes below the working directory.
+// From a script in another language, that sets up the user's project, and not the script itself.
+func staysInProject(call runs.Call) bool {
+	return slices.ContainsFunc(call.Args, lang.OneOf("npm", "pnpm", "yarn", "bun")) &&
+		!slices.ContainsFunc(call.Args, lang.OneOf("-g", "--global"))
 }
 
 func usesOwnEnvironment(read runs.Programs) bool {
