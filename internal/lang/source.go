@@ -43,6 +43,8 @@ type Import struct {
 	Guarded bool
 	// Deferred is set inside a function or under a condition.
 	Deferred bool
+	// Dynamic is set if a call makes it while the code runs, as JavaScript's import() does.
+	Dynamic bool
 	// Files are the published files that it loads.
 	Files []string
 	// Missing is set if it is of the skill's own code, and that is not published.

@@ -9,6 +9,8 @@ import (
 	"skill-publish-verify/internal/lang"
 )
 
+func importsIn(text string) []lang.Import { return read(text).Imports }
+
 // readImport reads the import or export statement, or the call of require or import, that starts at i.
 func (r *reader) readImport(ts tokens, i int, at place) {
 	t := ts[i]
@@ -26,6 +28,7 @@ func (r *reader) readImport(ts tokens, i int, at place) {
 			Optional: at.Optional || isCaught,
 			Guarded:  at.Handled || isCaught,
 			Deferred: at.deferred,
+			Dynamic:  t.text == "import",
 		})
 		return
 	}

@@ -13,7 +13,7 @@ import (
 // importsOf shows each import as NAME:LINE, with d if it is deferred, g if guarded and o if optional.
 func importsOf(script string) string {
 	var shown []string
-	for _, imp := range read(script).Imports {
+	for _, imp := range importsIn(script) {
 		flags := map[bool]string{true: "d"}[imp.Deferred] + map[bool]string{true: "g"}[imp.Guarded] +
 			map[bool]string{true: "o"}[imp.Optional]
 		shown = append(shown, fmt.Sprintf("%s:%d%s", imp.Name, imp.Line, flags))
