@@ -37,7 +37,7 @@ var cannotExpand = []lang.PrintedReason{
 		`^(?:[Ss]yntax error(?::| near)|unexpected EOF|parse error|unmatched )|[Bb]ad substitution$|` +
 			`^set: (?:Illegal option|.*\r: invalid option)`)},
 	{Reason: unclassified, Pattern: lazy.Regexp(
-		`: (?:unbound variable|parameter not set)$|\(error token is |^arithmetic expression: |^bad math expression`)},
+		`: (?:unbound variable|parameter not set)$|\(error token is |^arithmetic expression: |^bad math expression|^division by zero`)},
 }
 
 const unclassified lang.CrashReason = "unclassified"

@@ -2,6 +2,7 @@ package observe
 
 import (
 	"slices"
+	"strings"
 
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
@@ -19,6 +20,7 @@ func (sc *scene) explainAll(step *Step) {
 	tries := map[int]int{}
 	for i := range step.Ran {
 		p := &step.Ran[i]
+		p.Refusal = wholeLine(step, p.Refusal)
 		owner := ownerOf(step.Ran, p)
 		if !needsExplaining(p, owner) || tries[p.Parent] == maxExplained {
 			continue
@@ -35,6 +37,19 @@ func (sc *scene) explainAll(step *Step) {
 		}
 		p.Crash = withPlace(p.Crash, crash)
 	}
+}
+
+// wholeLine completes a refusal of which a hook could give only some words.
+func wholeLine(step *Step, refusal string) string {
+	if refusal == "" {
+		return ""
+	}
+	for line := range strings.Lines(step.Output()) {
+		if message, ok := strings.CutPrefix(line, "error: "); ok && strings.Contains(message, refusal) {
+			return strings.TrimSpace(message)
+		}
+	}
+	return refusal
 }
 
 func needsExplaining(p, owner *Process) bool {

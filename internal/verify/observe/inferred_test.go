@@ -40,6 +40,9 @@ func TestAStatusGoesOnlyToACommandThatCertainlyHadIt(t *testing.T) {
 		{"python3 skill/a.py && python3 skill/b.py", printedTraceback, 1, "a.py = 1; crash no_module alpha at a.py:3\nb.py = -1"},
 		{"python3 skill/a.py", printedTraceback, 0, "a.py = 0"},
 		{"python3 skill/a.py | tail", printedTraceback, 0, "a.py = -1"},
+		{"zsh skill/go.sh", "skill/go.sh:2: command not found: frob\n", 127, "go.sh = 127; crash no_program frob at go.sh:2"},
+		{"zsh skill/go.sh", "skill/go.sh:2: parse error near `fi'\n", 1, "go.sh = 1; crash bad_syntax go.sh at go.sh:2"},
+		{"zsh skill/go.sh", "skill/go.sh:2: K: parameter not set\n", 1, "go.sh = 1; crash no_variable K at go.sh:2"},
 		{"python3 skill/b.py", printedTraceback, 1, "b.py = 1"},
 	} {
 		if got := j.summary(Infer(j.env, c.line, c.output, &c.status)); got != c.want {

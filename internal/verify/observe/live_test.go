@@ -3,10 +3,14 @@
 package observe
 
 import (
+	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/proc"
 )
 
 var nodeFiles = map[string]string{
@@ -94,4 +98,21 @@ func TestLiveUVRun(t *testing.T) {
 		{"hook replaced", block + "import alpha\n", "RUN PYTHONPATH=lib uv run -q skill/a.py",
 			"a.py = 1; crash no_module alpha at a.py:4"},
 	})
+}
+
+func TestLiveParsersOfArguments(t *testing.T) {
+	j := newJob(t, "", map[string]string{
+		"skill/a.py": "import click\n@click.command()\ndef main(): pass\nmain()\n",
+		"skill/a.js": "require('commander').program.parse();\n",
+	})
+	j.env.Vars = append(os.Environ(), "PATH="+proc.Getenv(j.env.Vars, "PATH")) // with the user's indexes
+	if result := j.unhooked("uv pip install -q --python venv/bin/python3 click && npm install --prefix . commander"); result.ExitCode != 0 {
+		t.Fatal(result.Stderr)
+	}
+	for _, line := range []string{"python3 skill/a.py --fast | cat", "node skill/a.js --fast | cat"} {
+		step := j.run(line, true)
+		if !slices.ContainsFunc(step.Ran, func(p Process) bool { return strings.Contains(p.Refusal, "--fast") }) {
+			t.Errorf("%s\n%s", j.summary(step), step.Output())
+		}
+	}
 }

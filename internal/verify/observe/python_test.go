@@ -6,7 +6,7 @@ var pythonFiles = map[string]string{
 	"skill/helper.py":       "def total():\n    return {}['total']\n",
 	"skill/pkg/__init__.py": "",
 	"skill/pkg/__main__.py": "raise SystemExit(5)\n",
-	"skill/json.py":         "raise SystemExit('not the standard module')\n",
+	"lib/json.py":           "raise SystemExit('not the standard module')\n",
 	"lib/extra.py":          "",
 	"own/sitecustomize.py":  "print('customized')\n",
 }
@@ -54,6 +54,8 @@ var pythonStories = []story{
 		"RUN", "a.py = 0"},
 	{"closed before the end", "import select\np = select.poll()\np.register(1, 0)\np.poll()\nprint('x')\n",
 		"bash -o pipefail -c 'RUN 2>/dev/null | true'", "a.py = 120; crash interrupted"},
+	{"replaced functions", "import os, pickle, sys\npickle.dumps(os.system)\nclass A:\n    stop = sys.exit\nA().stop(3)\n",
+		"RUN | cat", "a.py = 3"},
 	{"no site", "1 / 0\n", "python3 -S skill/a.py", "a.py = 1; crash at a.py:1"},
 	{"outside the venv", "import sys\nprint(sys.path)\n1 / 0\n",
 		`PYTHONPATH="${PYTHONPATH:+$PYTHONPATH:}own" "$(readlink venv/bin/python3)" skill/a.py | cat`, "a.py = 1; crash at a.py:3"},

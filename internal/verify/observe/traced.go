@@ -27,11 +27,9 @@ func (sc *scene) traced(seen []trace.Process) []Process {
 			p.Language = ran[p.Parent].Language
 		case sc.continuesShebang(&ran[p.Parent], &p):
 			// The env of a #! line is no program that anyone called.
-			env := &ran[p.Parent]
 			index[i] = p.Parent
-			p.Parent = env.Parent
-			p.Name = env.Name
-			*env = p
+			ran[p.Parent].Program = p.Program
+			ran[p.Parent].Args = p.Args
 			continue
 		}
 		index[i] = len(ran)
@@ -68,7 +66,7 @@ func (sc *scene) tracedProcess(t trace.Process) Process {
 }
 
 func (sc *scene) continuesShebang(former, p *Process) bool {
-	if former.PID != p.PID || former.Script == "" || former.Script != p.Script {
+	if former.PID != p.PID || former.Script == "" {
 		return false
 	}
 	shebang := sc.shebang(former.Script)

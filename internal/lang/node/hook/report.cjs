@@ -165,6 +165,7 @@ function describe(error) {
   // Errors of syntax, of imports and of spawn come from no frame of the file that has them.
   const heading = /^((?:\/|file:).*):(\d+)\n/.exec(error?.stack);
   const importer = /imported from (.+)$/m.exec(crash.message);
+  const transformed = /^(\/.*):(\d+):\d+: ERROR: /m.exec(crash.message); // by tsx
   if (heading && error instanceof SyntaxError) {
     crash.frames.push(place(heading[1], heading[2]));
     if (crash.reason === 'bad_syntax') crash.subject = crash.frames.at(-1).file;
@@ -172,6 +173,14 @@ function describe(error) {
     const by = place(importer[1], lineOfImport(importer[1], crash.subject));
     crash.frames.push(by);
     seen.missing.set('the crash', { by, module: crash.subject });
+  } else if (crash.reason === 'no_module' && crash.frames.every((frame) => frame.library)) {
+    // A loader's own frames can fill the stack.
+    const load = [...seen.missing.values()].findLast((missing) => missing.module === crash.subject);
+    if (load) crash.frames.unshift(load.by);
+  } else if (transformed) {
+    crash.frames.push(place(transformed[1], transformed[2]));
+    crash.reason = 'bad_syntax';
+    crash.subject = transformed[1];
   } else if (String(error?.syscall).startsWith('spawn ') && seen.unstarted) {
     crash.frames.unshift(seen.unstarted);
   }
@@ -213,8 +222,25 @@ function isInSource(error) {
 
 // The end
 
+// COMMANDER has the words for each method in which that parser refuses arguments and exits.
+const COMMANDER = {
+  unknownOption: 'unknown option',
+  unknownCommand: 'unknown command',
+  missingArgument: 'missing required argument',
+  optionMissingArgument: 'argument missing',
+  missingMandatoryOptionValue: 'required option',
+  _excessArguments: 'too many arguments',
+  _callParseArg: 'is invalid',
+};
+
+function refusal() {
+  const calls = [...currentStack().matchAll(/\.(\w+) \(.*\/node_modules\/commander\//g)];
+  return calls.map((call) => COMMANDER[call[1]]).find((words) => typeof words === 'string');
+}
+
 function finish(status) {
   const failed = Number(status) !== 0;
+  if (failed) seen.end.refusal ||= refusal();
   for (const load of seen.missing.values()) {
     if (failed || !load.by.library) send({ load });
   }

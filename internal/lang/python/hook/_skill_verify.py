@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 MAX_FILE = 8 << 20
 MAX_ITEMS = 200
+MAX_PER_LINE = 20
 MAX_FRAMES = 30
 MAX_TEXT = 2000
 MAX_CODE = 16000
@@ -43,7 +44,8 @@ class Seen:
     # The imports that have not been seen to succeed: who asked, and where to look.
     pending: "dict[str, tuple[Record, list[str] | None]]" = {}
     loads: "set[str]" = set()
-    spawns: "set[str]" = set()
+    # The commands that each line has started.
+    spawns: "dict[str, set[str]]" = {}
     status = 0
     refusal = ""
 
@@ -53,6 +55,15 @@ def quietly(function: "Callable[..., object]", *args: object) -> None:
         function(*args)
     except Exception:
         pass
+
+
+def replace(module: object, name: str, function: "Callable[..., object]") -> None:
+    """Puts a function in a built-in one's place. Like that, it is pickled by name and never becomes a method."""
+    attributes = {
+        "__call__": staticmethod(function), "__reduce__": lambda self: name, "__name__": name,
+        "__module__": getattr(module, "__name__"), "__doc__": getattr(module, name).__doc__,
+    }
+    setattr(module, name, type(name, (), attributes)())
 
 
 # Writing
@@ -215,8 +226,10 @@ def send_pending_imports(failed: bool) -> None:
     for name, (by, path) in own_first:
         if name in Seen.loads or sent == MAX_ITEMS or by["library"] and (name in sys.modules or not failed):
             continue
+        module = sys.modules.get(name)
         # A module that is loaded on first use would be loaded by getattr.
-        file = object.__getattribute__(sys.modules[name], "__dict__").get("__file__") if sys.modules.get(name) else None
+        is_module = issubclass(type(module), type(sys))
+        file = object.__getattribute__(module, "__dict__").get("__file__") if is_module else None
         if file and not is_standard(file):
             send("load", {"by": by, "module": name, "file": absolute(file)})
         elif name not in sys.modules and not PathFinder.find_spec(name, path):
@@ -242,8 +255,8 @@ def watch_programs() -> None:
         quietly(note_spawn, sys._getframe(1), "/bin/sh", ["/bin/sh", "-c", command], None, None)
         return real_system(command)
 
-    setattr(sys, "audit", audit)
-    setattr(os, "system", system)
+    replace(sys, "audit", audit)
+    replace(os, "system", system)
 
 
 def note_spawn(
@@ -259,12 +272,12 @@ def note_spawn(
         argv[0] = "sh"
     folders = [""] if "/" in program else os.get_exec_path(env)
     found = any(os.path.exists(os.path.join(os.fsdecode(cwd or ""), folder, program)) for folder in folders)
-    spawn = {"by": by, "argv": argv, "not_found": not found}
     # A loop over one program must not use up the room for others.
-    key = encode([by, argv[:3], found])
-    if key not in Seen.spawns and sum(other.startswith(encode([by])[:-1]) for other in Seen.spawns) < 20:
-        Seen.spawns.add(key)
-        send("spawn", spawn)
+    from_line = Seen.spawns.setdefault(str(by), set())
+    key = str(argv[:3] if len(from_line) < MAX_PER_LINE else program)
+    if key not in from_line and len(from_line) < 2 * MAX_PER_LINE:
+        from_line.add(key)
+        send("spawn", {"by": by, "argv": argv, "not_found": not found})
 
 
 # Crashes
@@ -367,7 +380,8 @@ def classify_os_error(error: OSError, frames: "list[FrameType]", raised_in: str)
     function = frames[-1].f_code.co_name if raised_in else ""
     if function == "_execvpe":
         path = str(frames[-2].f_locals.get("file", path))
-    if function in ("_execute_child", "_execvpe", "_posix_spawn") and error.filename != frames[-1].f_locals.get("cwd", 0):
+    starts_program = function in ("_execute_child", "_execvpe", "_posix_spawn")
+    if starts_program and error.filename != frames[-1].f_locals.get("cwd", ""):
         is_absent = code == "ENOENT" and not ("/" in path and os.path.exists(path))
         if code in ("ENOENT", "EACCES", "ENOEXEC"):
             return "no_program" if is_absent else "not_runnable", path
@@ -415,8 +429,8 @@ def watch_exit() -> None:
         real_exit_now(status)
 
     if sys.version_info < (3, 12):
-        setattr(sys, "exit", exit)
-    setattr(os, "_exit", _exit)
+        replace(sys, "exit", exit)
+    replace(os, "_exit", _exit)
     atexit.register(quietly, finish)
 
 
@@ -427,14 +441,18 @@ def note_exit(error: SystemExit, code: object) -> None:
 
 def refusal(error: SystemExit) -> str:
     """Returns the message of a parser that refused the arguments. A script's own checks of them are not that."""
+    handled: "list[object]" = [error.__context__]
     for entry in entries(error)[-1:]:
         for frame in callers(entry.tb_frame):
             if frame.f_code.co_name == "error" and frame.f_back and is_in(frame.f_back, "argparse", "optparse"):
                 return str(frame.f_locals[frame.f_code.co_varnames[1]])
-    handled = error.__context__
-    if handled and any(kind.__name__ == "UsageError" for kind in type(handled).__mro__):
-        if module_of(entries(handled)[-1].tb_frame) in ("click", "typer"):
-            return str(getattr(handled, "format_message")())
+            if frame.f_code.co_name == "main" and module_of(frame) in ("click", "typer"):
+                # Since 8.5, click leaves its handler before it exits, and keeps only the error's method "show".
+                handled.append(getattr(frame.f_locals.get("report"), "__self__", None))
+    for usage in handled:
+        if isinstance(usage, Exception) and any(kind.__name__ == "UsageError" for kind in type(usage).__mro__):
+            if module_of(entries(usage)[-1].tb_frame) in ("click", "typer"):
+                return str(getattr(usage, "format_message")())
     return ""
 
 
