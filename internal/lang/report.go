@@ -20,6 +20,8 @@ type Frame struct {
 	Line int    `json:"line,omitempty"`
 	// Library is set for the standard library and for installed packages.
 	Library bool `json:"library,omitempty"`
+	// TopLevel is set, in a Crash, for a module's own code outside any function.
+	TopLevel bool `json:"top_level,omitempty"`
 }
 
 // Crash is an uncaught exception, or an error of syntax or expansion. A program's own exit is none.
@@ -40,15 +42,16 @@ type CrashReason string
 const (
 	NoModule     CrashReason = "no_module"     // the module, as it was imported
 	NoFile       CrashReason = "no_file"       // the path, as it was given
+	Exists       CrashReason = "exists"        // the path, where it wanted to make something
 	NoProgram    CrashReason = "no_program"    // the program, as it was given
 	NoVariable   CrashReason = "no_variable"   // the environment variable
 	NoInput      CrashReason = "no_input"      // it read from stdin or a terminal, and there was nothing
-	NoNetwork    CrashReason = "no_network"    // a name was not resolved, or a host was not reached
+	NoNetwork    CrashReason = "no_network"    // a name was not resolved, a host was not reached, or a port was taken
 	NoSpace      CrashReason = "no_space"      // the disk is full
 	WriteRefused CrashReason = "write_refused" // the path
 	NotRunnable  CrashReason = "not_runnable"  // a file that is not executable, or has a bad #! line
 	BadSyntax    CrashReason = "bad_syntax"    // the file
-	NoName       CrashReason = "no_name"       // a name that the code uses and nothing defines, as in a NameError
+	NoName       CrashReason = "no_name"       // a name that nothing defines, in the code or in a module that it uses
 	ChildFailed  CrashReason = "child_failed"  // the program whose failure was passed on
 	Interrupted  CrashReason = "interrupted"   // by a signal, or by a reader that closed the pipe
 )

@@ -22,7 +22,7 @@ var printedReasons = []lang.PrintedReason{
 	{Reason: lang.NoModule, Pattern: lazy.Regexp(`: Cannot find (?:module|package) '([^']+)'`)},
 	{Reason: lang.NoProgram, Pattern: lazy.Regexp(`^Error: spawn(?:Sync)? (.+) ENOENT`)},
 	{Reason: lang.NoFile, Pattern: lazy.Regexp(`^Error: ENOENT: [^']+'([^']+)'`)},
-	{Reason: lang.NoName, Pattern: lazy.Regexp(`^ReferenceError: (\S+) is not defined`)},
+	{Reason: lang.NoName, Pattern: lazy.Regexp(`^ReferenceError: (\S+) is not defined|an export named '(.+)'`)},
 	{Reason: lang.ChildFailed, Pattern: lazy.Regexp(`^Error: Command failed: (\S+)`)},
 	{Reason: lang.Interrupted, Pattern: lazy.Regexp(`^Error: write EPIPE`)},
 }
@@ -46,7 +46,7 @@ func explain(f lang.Failed) (crashes []lang.Crash) {
 		}
 		if !thrown.Library && !slices.Contains(crash.Frames, thrown) {
 			crash.Frames = append(crash.Frames, thrown)
-			if strings.HasPrefix(crash.Message, "SyntaxError") && thrown.File != "" {
+			if strings.HasPrefix(crash.Message, "SyntaxError") && thrown.File != "" && crash.Reason == "" {
 				crash.Reason = lang.BadSyntax
 				crash.Subject = thrown.File
 			}

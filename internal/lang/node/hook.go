@@ -9,8 +9,6 @@ import (
 
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/sys/disk"
-	"skill-publish-verify/internal/sys/excerpt"
-	"skill-publish-verify/internal/sys/lazy"
 )
 
 //go:embed hook/report.cjs
@@ -39,27 +37,22 @@ const (
 	maxModuleSize = 1 << 20
 )
 
-var dynamicImport = lazy.Regexp(`\bimport\(\s*["']([^"'\n]+)["']\s*\)`)
-
 // moduleLoads returns the imports of a script that ran as an ES module, and of its own modules. Node lets a hook
 // watch those only from a thread of its own, which would slow each start and change how errors are printed.
 // But a module that runs has loaded all that it imports at its top, and import() cannot load an absent package.
 func moduleLoads(script string, failed bool) (loads []lang.Load) {
 	files := []string{script}
 	for i := 0; i < min(len(files), maxModules); i++ {
-		text := ownModule(files[i])
-		for _, imp := range importsIn(text) {
+		for _, imp := range importsIn(ownModule(files[i])) {
 			found := locateImport(files[i], imp.Name)
-			if !imp.Unconditional() || found == "" {
-				continue
+			wasLoaded := found != "" && imp.Unconditional()
+			if wasLoaded || found == "" && failed && imp.Dynamic && isPackage(imp.Name) {
+				by := lang.Frame{File: files[i], Line: imp.Line}
+				loads = append(loads, lang.Load{By: by, Module: imp.Name, File: found})
 			}
-			loads = append(loads, lang.Load{By: lang.Frame{File: files[i], Line: imp.Line}, Module: imp.Name, File: found})
-			if !slices.Contains(files, found) {
+			if wasLoaded && !slices.Contains(files, found) {
 				files = append(files, found)
 			}
-		}
-		if failed {
-			loads = append(loads, absentPackages(files[i], text)...)
 		}
 	}
 	return loads
@@ -73,18 +66,6 @@ func ownModule(file string) string {
 	}
 	text, _ := os.ReadFile(file)
 	return string(text)
-}
-
-func absentPackages(file, text string) (loads []lang.Load) {
-	code := commentOrString().ReplaceAllStringFunc(text, blank)
-	lines := excerpt.NewLines(code)
-	for _, at := range dynamicImport().FindAllStringSubmatchIndex(code, maxModules) {
-		module := code[at[2]:at[3]]
-		if isPackage(module) && locateImport(file, module) == "" {
-			loads = append(loads, lang.Load{By: lang.Frame{File: file, Line: lines.At(at[0])}, Module: module})
-		}
-	}
-	return loads
 }
 
 func isPackage(module string) bool {

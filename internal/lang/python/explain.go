@@ -18,9 +18,11 @@ var (
 // printedReasons are tried in order on an exception's last line. A group holds the subject.
 var printedReasons = []lang.PrintedReason{
 	{Reason: lang.NoModule, Pattern: lazy.Regexp(`^ModuleNotFoundError: No module named '([^']+)'`)},
-	{Reason: lang.NoFile, Pattern: lazy.Regexp(`^FileNotFoundError: \[Errno 2\] [^:]+: '([^']+)'`)},
+	{Reason: lang.NoFile, Pattern: lazy.Regexp(`^\w+: \[Errno (?:2|20|21)\] [^:]+: '([^']+)'`)},
+	{Reason: lang.Exists, Pattern: lazy.Regexp(`^FileExistsError: [^:]+: '([^']+)'`)},
 	{Reason: lang.WriteRefused, Pattern: lazy.Regexp(`^\w+: \[Errno (?:13|30)\] [^:]+: '([^']+)'`)},
-	{Reason: lang.NoName, Pattern: lazy.Regexp(`^NameError: name '(\w+)'`)},
+	{Reason: lang.NoName, Pattern: lazy.Regexp(
+		`^(?:NameError: name|ImportError: cannot import name|AttributeError: module \S+ has no attribute) '(\w+)'`)},
 	{Reason: lang.NoInput, Pattern: lazy.Regexp(`^EOFError: EOF when reading a line`)},
 	{Reason: lang.ChildFailed, Pattern: lazy.Regexp(`^subprocess\.CalledProcessError: Command '(?:\[')?([^' ]+)`)},
 	{Reason: lang.Interrupted, Pattern: lazy.Regexp(`^(?:BrokenPipeError|KeyboardInterrupt)`)},
@@ -37,7 +39,9 @@ func explain(f lang.Failed) (crashes []lang.Crash) {
 	for line := range strings.Lines(f.Output) {
 		line = strings.TrimRight(line, "\r\n")
 		if m := tracebackFrame().FindStringSubmatch(line); m != nil {
-			frames = append(frames, printedFrame(m[1], m[2], f))
+			frame := printedFrame(m[1], m[2], f)
+			frame.TopLevel = strings.HasSuffix(line, ", in <module>")
+			frames = append(frames, frame)
 			innermost = line
 			continue
 		}

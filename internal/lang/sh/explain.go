@@ -1,13 +1,13 @@
 package sh
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/sys/shell"
@@ -16,7 +16,8 @@ import (
 var (
 	// complaint is "FILE: line 3: TEXT" from bash, "FILE: 3: TEXT" from dash and "FILE:3: TEXT" from zsh.
 	// For inline code, FILE is the shell's name, and the line may be left out.
-	complaint = lazy.Regexp(`^([^:]+):(?: (?:-c|eval):)?(?:(?: line | )?(\d+):)? (?:exec: )?(.+)$`)
+	complaint    = lazy.Regexp(`^([^:]+):(?: (?:-c|eval):)?(?:(?: line | )?(\d+):)? (?:exec: )?(.+)$`)
+	stopsOnError = lazy.Regexp(`(?m)^(?:\s*set|#!\S+) (?:.* )?(?:-[a-z]*e|-o errexit)`)
 	// unlaunched is from a program that was to start another.
 	unlaunched = lazy.Regexp(`^(?:\S*/)?(?:env|bwrap|timeout|nohup): (?:execvp |failed to run command )?` +
 		`['‘]?(.+?)['’]?: (No such file or directory|Permission denied)$`)
@@ -28,6 +29,11 @@ var cannotRun = []lang.PrintedReason{
 		`^(.+?): (?:Permission denied$|cannot execute|Exec format error|(?:.+: )?bad interpreter)|^permission denied: (.+)`)},
 	{Reason: lang.NoProgram, Pattern: lazy.Regexp(`^(.+): (?:command )?not found$|^command not found: (.+)`)},
 	{Reason: lang.NoFile, Pattern: lazy.Regexp(`^(.+): No such file or directory$|^no such file or directory: (.+)`)},
+}
+
+var cannotOpen = []lang.PrintedReason{
+	{Reason: lang.NoFile, Pattern: lazy.Regexp(`^(?:\.: |source: |cd: )?(?:cannot (?:open|create) )?(.+): ` +
+		`(?:No such file(?: or directory)?|Directory nonexistent)$|^\.: (.+): not found$|^no such file or directory: (.+)`)},
 }
 
 // cannotExpand ends with the errors that have no reason of their own.
@@ -53,10 +59,30 @@ func explain(f lang.Failed) (crashes []lang.Crash) {
 			crashes = append(crashes, crash)
 		}
 	}
+	if crash, ok := absentFile(f); ok {
+		crashes = append(crashes, crash)
+	}
 	return crashes
 }
 
-func shellError(line string, f lang.Failed) (lang.Crash, bool) {
+// absentFile reads that a script ended at a file that it could not source, enter or redirect.
+// Nothing may follow the complaint, and the script must be one that stops at such a line.
+func absentFile(f lang.Failed) (lang.Crash, bool) {
+	crash, isOwn := ownComplaint(excerpt.LastLines(f.Output, 1), f)
+	if !isOwn || f.ExitCode > 2 {
+		return crash, false
+	}
+	crash.Reason, crash.Subject = lang.ReasonIn(crash.Message, cannotOpen)
+	lines := strings.Split(strings.TrimSpace(f.Source), "\n")
+	at := crash.Frames[0].Line
+	stopsThere := at >= len(lines) || at > 0 && strings.Contains(lines[at-1], "exit")
+	// In dash, "." ends a script by itself.
+	isFatal := strings.HasPrefix(crash.Message, ".: ")
+	return crash, crash.Reason != "" && (stopsThere || isFatal || stopsOnError().MatchString(f.Source))
+}
+
+// ownComplaint returns a line from the process's own shell as a crash with no reason yet.
+func ownComplaint(line string, f lang.Failed) (lang.Crash, bool) {
 	m := complaint().FindStringSubmatch(line)
 	if m == nil {
 		return lang.Crash{}, false
@@ -67,12 +93,20 @@ func shellError(line string, f lang.Failed) (lang.Crash, bool) {
 	}
 	crash := lang.Crash{Message: m[3], Frames: []lang.Frame{{File: file}}}
 	crash.Frames[0].Line, _ = strconv.Atoi(m[2])
+	return crash, true
+}
+
+func shellError(line string, f lang.Failed) (lang.Crash, bool) {
+	crash, isOwn := ownComplaint(line, f)
+	if !isOwn {
+		return crash, false
+	}
 	if f.ExitCode == proc.ExitCannotRun || f.ExitCode == proc.ExitNotFound {
-		crash.Reason, crash.Subject = lang.ReasonIn(m[3], cannotRun)
+		crash.Reason, crash.Subject = lang.ReasonIn(crash.Message, cannotRun)
 	}
 	// bash gives 127 for an unbound variable in inline code.
 	if crash.Reason == "" && (f.ExitCode <= 2 || f.Script == "" && f.ExitCode == proc.ExitNotFound) {
-		crash.Reason, crash.Subject = lang.ReasonIn(m[3], cannotExpand)
+		crash.Reason, crash.Subject = lang.ReasonIn(crash.Message, cannotExpand)
 	}
 	switch crash.Reason {
 	case "":
@@ -80,7 +114,7 @@ func shellError(line string, f lang.Failed) (lang.Crash, bool) {
 	case unclassified:
 		crash.Reason = ""
 	case lang.BadSyntax:
-		crash.Subject = file
+		crash.Subject = crash.Frames[0].File
 	case lang.NoProgram:
 		if strings.Contains(crash.Subject, "/") { // dash says "not found" of a path too
 			crash.Reason = lang.NoFile
@@ -121,12 +155,12 @@ func launchError(line string, f lang.Failed) (lang.Crash, bool) {
 	switch {
 	case inShebang && (hasReturn || strings.Contains(program, " ")):
 		crash.Reason = lang.NotRunnable
-		crash.Subject = cmp.Or(f.Script, program)
+		crash.Subject = f.Script
 	case m[2] == "Permission denied":
 		crash.Reason = lang.NotRunnable
 	case strings.Contains(program, "/"):
 		crash.Reason = lang.NoFile
 	}
-	return crash, inShebang || path.Base(program) == f.Name || strings.HasPrefix(path.Base(line), f.Name+": ") ||
-		strings.HasPrefix(line, f.Name+": ")
+	speaker, _, _ := strings.Cut(line, ": ")
+	return crash, inShebang || path.Base(program) == f.Name || path.Base(speaker) == f.Name
 }

@@ -57,6 +57,7 @@ func TestLiveModuleReports(t *testing.T) {
 		{"imports", "import fs from 'fs';\nimport './own.mjs';\n", "RUN",
 			"a.mjs = 0; line 2 loads ./own.mjs (own.mjs); line 1 loads alpha (node_modules/alpha/package.json)"},
 		{"missing package", "// beta\nimport 'beta';\n", "RUN | cat", "a.mjs = 1; crash no_module beta at a.mjs:2; line 2 loads beta ()"},
+		{"no such export", "import { nope } from 'fs';\n", "RUN", "a.mjs = 1; crash no_name nope at a.mjs:1"},
 		{"caught import", "try {\n  await import('beta');\n} catch {\n  process.exit(1);\n}\n", "RUN | cat",
 			"a.mjs = 1; line 2 loads beta ()"},
 		{"program", "import { spawnSync } from 'child_process';\nspawnSync('true');\n", "RUN", "a.mjs = 0; line 2 starts true"},

@@ -1,6 +1,10 @@
 package observe
 
-import "testing"
+import (
+	"testing"
+
+	"skill-publish-verify/internal/lang"
+)
 
 var pythonFiles = map[string]string{
 	"skill/helper.py":       "def total():\n    return {}['total']\n",
@@ -37,6 +41,10 @@ var pythonStories = []story{
 	{"only looked for", "import importlib.util\nimportlib.util.find_spec('helper')\n", "RUN", "a.py = 0"},
 	{"variable", "import os\nos.environ['PYTHONPATH']\n", "RUN", "a.py = 1; crash no_variable PYTHONPATH at a.py:2"},
 	{"file", "open('none.txt')\n", "RUN", "a.py = 1; crash no_file none.txt at a.py:1"},
+	{"folder for a file", "open('skill')\n", "RUN", "a.py = 1; crash no_file skill at a.py:1"},
+	{"exists", "import os\nos.mkdir('skill')\n", "RUN", "a.py = 1; crash exists skill at a.py:2"},
+	{"no such name", "from os import nope\n", "RUN", "a.py = 1; crash no_name nope at a.py:1"},
+	{"no such attribute", "import os\nos.nope\n", "RUN", "a.py = 1; crash no_name nope at a.py:2"},
 	{"input", "input()\n", "RUN", "a.py = 1; crash no_input at a.py:1"},
 	{"program", "import subprocess\nsubprocess.run(['frobctl', 'x'])\n", "RUN",
 		"a.py = 1; crash no_program frobctl at a.py:2; line 2 starts frobctl x (not found)"},
@@ -63,4 +71,23 @@ var pythonStories = []story{
 
 func TestPythonReports(t *testing.T) {
 	check(t, "", "skill/a.py", "python3 skill/a.py", pythonFiles, pythonStories)
+}
+
+func TestAnAbsentMainModuleIsACrash(t *testing.T) {
+	j := newJob(t, "", nil)
+	for _, module := range []string{"eta", "eta.cli"} {
+		crash := j.run("python3 -m "+module+" | cat", true).Ran[1].Crash
+		if crash == nil || crash.Reason != lang.NoModule || crash.Subject != "eta" {
+			t.Errorf("%s: %+v", module, crash)
+		}
+	}
+}
+
+func TestTopLevelCodeIsMarked(t *testing.T) {
+	j := newJob(t, "", map[string]string{"a.py": "def f():\n    1 / 0\nf()\n"})
+	for _, line := range []string{"python3 a.py", "python3 -S a.py"} {
+		if frames := j.run(line, true).Ran[1].Crash.Frames; !frames[0].TopLevel || frames[1].TopLevel {
+			t.Errorf("%s: %+v", line, frames)
+		}
+	}
 }

@@ -61,7 +61,11 @@ function place(name, line) {
 // framesIn returns the frames of a stack, the innermost first.
 function framesIn(stack) {
   const frame = /^ +at (?:async )?(?:[^(\n]*\()?((?:\/|file:|node:|\[).*?):(\d+):\d+\)?$/gm;
-  return [...String(stack).matchAll(frame)].map((match) => place(match[1], match[2]));
+  const matches = [...String(stack).matchAll(frame)];
+  return matches.map((match, i) => {
+    const topLevel = /(Module\._compile|ModuleJob(Sync)?\.run(Sync)?) \(node:/.test(matches[i + 1]?.[0]);
+    return { ...place(match[1], match[2]), top_level: topLevel };
+  });
 }
 
 function currentStack() {
@@ -143,7 +147,8 @@ function noteSpawn(options, errno) {
 
 // Crashes
 
-const NO_NETWORK = /^(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ECONNRESET|ENETUNREACH|EHOSTUNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
+const NO_NETWORK =
+  /^(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ECONNRESET|E(NET|HOST)UNREACH|EADDRINUSE|UND_ERR_CONNECT_TIMEOUT)$/;
 
 function noteUncaught(error) {
   if (process.listenerCount('uncaughtException') > 0 || process.hasUncaughtExceptionCaptureCallback()) return;
@@ -199,14 +204,18 @@ function classify(error) {
   const isSpawn = String(error.syscall).startsWith('spawn');
   const absent = /^Cannot find (?:module|package) '([^']+)'/.exec(message);
   const undefinedName = /^(\S+) is not defined/.exec(message);
+  const unexported = /(?:does not provide an export named|^Named export) '([^']+)'/.exec(message);
   const command = /^Command failed: (\S+)/.exec(message);
   const file = String(error.path ?? '');
   if (code.endsWith('MODULE_NOT_FOUND') && absent) return ['no_module', absent[1]];
   if (error instanceof ReferenceError && undefinedName) return ['no_name', undefinedName[1]];
+  if (error instanceof SyntaxError && unexported) return ['no_name', unexported[1]];
   if (error instanceof SyntaxError && isInSource(error)) return ['bad_syntax', ''];
   if (command) return ['child_failed', command[1]];
   if (code === 'EPIPE') return ['interrupted', ''];
   if (code === 'ENOENT') return [isSpawn ? 'no_program' : 'no_file', file];
+  if (code === 'EISDIR' || code === 'ENOTDIR') return ['no_file', file];
+  if (code === 'EEXIST') return ['exists', String(error.dest ?? file)];
   if (code === 'EACCES' && isSpawn) return ['not_runnable', file];
   if (code === 'EROFS' || code === 'EACCES' && file) return ['write_refused', String(error.dest ?? file)];
   if (code === 'ENOSPC' || code === 'EDQUOT') return ['no_space', ''];

@@ -48,6 +48,7 @@ class Seen:
     spawns: "dict[str, set[str]]" = {}
     status = 0
     refusal = ""
+    crash: "Record | None" = None
 
 
 def quietly(function: "Callable[..., object]", *args: object) -> None:
@@ -300,7 +301,7 @@ def uncaught() -> "BaseException | None":
 
 
 def describe(error: BaseException) -> "Record":
-    frames = [place(entry.tb_frame.f_code.co_filename, entry.tb_lineno) for entry in entries(error)]
+    frames = [frame_of(entry) for entry in entries(error)]
     kind = type(error)
     name = kind.__qualname__
     if kind.__module__ not in ("builtins", "__main__"):
@@ -317,6 +318,11 @@ def describe(error: BaseException) -> "Record":
         frames = own[-MAX_FRAMES // 2:] + frames[-MAX_FRAMES // 2:]
     reason, subject = next((found for found in map(classify, causes(error)) if found[0]), ("", ""))
     return {"message": name + ": " + text if text else name, "frames": frames, "reason": reason, "subject": subject}
+
+
+def frame_of(entry: "TracebackType") -> "Record":
+    code = entry.tb_frame.f_code
+    return {**place(code.co_filename, entry.tb_lineno), "top_level": code.co_name == "<module>"}
 
 
 def is_in_source(error: SyntaxError) -> bool:
@@ -348,8 +354,8 @@ def classify(error: BaseException) -> "tuple[str, str]":
         return "no_module", error.name
     if isinstance(error, SyntaxError) and is_in_source(error):
         return "bad_syntax", str(place(error.filename or "<>", 0)["file"])
-    if type(error) is NameError and "'" in str(error):
-        return "no_name", str(error).split("'")[1]
+    if undefined_name(error):
+        return "no_name", undefined_name(error)
     if isinstance(error, KeyError) and raised_in == "os":
         return "no_variable", str(error.args[0])
     if "CalledProcessError" in kinds:
@@ -364,6 +370,15 @@ def classify(error: BaseException) -> "tuple[str, str]":
     if isinstance(error, OSError):
         return classify_os_error(error, frames, raised_in)
     return "", ""
+
+
+def undefined_name(error: BaseException) -> str:
+    quoted = str(error).split("'") if type(error) in (NameError, ImportError, AttributeError) else []
+    if len(quoted) > 2 and quoted[0] in ("name ", "cannot import name "):
+        return quoted[1]
+    if len(quoted) > 4 and quoted[0].endswith("module ") and "has no attribute" in str(error):
+        return str(error).partition("has no attribute '")[2].partition("'")[0]
+    return ""
 
 
 def wanted_input(error: BaseException, frames: "list[FrameType]", raised_in: str) -> bool:
@@ -385,14 +400,17 @@ def classify_os_error(error: OSError, frames: "list[FrameType]", raised_in: str)
         is_absent = code == "ENOENT" and not ("/" in path and os.path.exists(path))
         if code in ("ENOENT", "EACCES", "ENOEXEC"):
             return "no_program" if is_absent else "not_runnable", path
-    if code == "ENOENT" and path:
+    if code in ("ENOENT", "EISDIR", "ENOTDIR") and path:
         return "no_file", path
+    if code == "EEXIST":
+        return "exists", path
     if code in ("ENOSPC", "EDQUOT"):
         return "no_space", ""
     is_unreadable = os.path.exists(path) and not os.access(path, os.R_OK)
     if code in ("EROFS", "EACCES", "EPERM") and path and not is_unreadable:
         return "write_refused", path
-    if code in ("ENETUNREACH", "EHOSTUNREACH", "ENETDOWN", "ETIMEDOUT") or raised_in in ("socket", "ssl") and not code:
+    is_timeout = code == "ETIMEDOUT" or raised_in in ("socket", "ssl") and not code
+    if code in ("ENETUNREACH", "EHOSTUNREACH", "ENETDOWN", "EADDRINUSE") or is_timeout:
         return "no_network", ""
     return "", ""
 
@@ -437,6 +455,10 @@ def watch_exit() -> None:
 def note_exit(error: SystemExit, code: object) -> None:
     Seen.status = code if isinstance(code, int) else int(code is not None)
     Seen.refusal = refusal(error)
+    # "python -m" turns the absence of its module into an exit.
+    if type(error.__context__).__module__ == "runpy" and "No module named " in str(code):
+        missing = str(code).partition("No module named ")[2].strip("'").replace("'", " ").split()[0]
+        Seen.crash = {"message": str(error.__context__), "reason": "no_module", "subject": missing}
 
 
 def refusal(error: SystemExit) -> str:
@@ -460,6 +482,8 @@ def finish() -> None:
     if getpid() != PID:
         return  # a fork ends without the script having ended
     end: "Record" = {"exit_code": Seen.status & 0xFF, "refusal": Seen.refusal}
+    if Seen.crash:
+        end["crash"] = Seen.crash
     error = uncaught()
     if error is not None:
         end["exit_code"] = end["exit_code"] or (130 if isinstance(error, KeyboardInterrupt) else 1)
