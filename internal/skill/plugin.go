@@ -163,7 +163,7 @@ const maxNamingBytes = 256 << 10
 
 // pack settles what a copy holds of the rest of the plugin.
 func (t *Tree) pack() {
-	if t.Plugin != nil || t.source == nil {
+	if t.Plugin != nil || t.source == nil || t.PluginPath == "." {
 		return
 	}
 	taken, left := t.choose()

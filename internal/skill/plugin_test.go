@@ -162,7 +162,6 @@ func TestCopyOfAPlugin(t *testing.T) {
 	s, paths := copied(t, dir)
 	checkPaths(t, paths, `plugin/shared/count.py plugin/skills/demo/SKILL.md plugin/skills/demo/common/a.py
 		plugin/skills/demo/lib@ plugin/skills/demo/one.py plugin/skills/other/SKILL.md skill@`)
-	checkPaths(t, s.Shipped(), "SKILL.md common/a.py lib one.py ../../shared/count.py ../other/SKILL.md")
 	if !strings.HasSuffix(s.Dir, "/plugin/skills/demo") {
 		t.Errorf("the copy is in %s", s.Dir)
 	}
@@ -186,6 +185,7 @@ func TestCopyOfAPlugin(t *testing.T) {
 		if why := s.WhyLeftOut("../../shared/key.local"); why != OutIgnored {
 			t.Errorf("in %s, an ignored file is %q", s.Dir, why)
 		}
+		checkPaths(t, s.Shipped(), "SKILL.md common/a.py lib one.py ../../shared/count.py ../other/SKILL.md")
 	}
 }
 

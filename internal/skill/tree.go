@@ -142,6 +142,7 @@ func (t *Tree) HasFile(name string) bool {
 
 // Shipped returns the files of a copy: the skill's own, and then those of the rest of its plugin.
 func (t *Tree) Shipped() []string {
+	t.pack()
 	files := slices.Clone(t.Files)
 	if t.Plugin != nil {
 		for _, name := range t.Plugin.Files {
