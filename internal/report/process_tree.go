@@ -111,6 +111,7 @@ func parentOf(processes []contract.Process, i int) int {
 
 // fold arranges processes as a tree, in which those that are not shown are counted below the nearest that is.
 func fold(processes []contract.Process, clean func(string) string) *Tree {
+	processes = withoutRepeatedCrashes(processes)
 	shown := worthShowing(processes)
 	root := &Tree{}
 	// below has the tree that takes each process's children.
@@ -132,6 +133,23 @@ func fold(processes []contract.Process, clean func(string) string) *Tree {
 		below[i] = &child.Tree
 	}
 	return root
+}
+
+// withoutRepeatedCrashes leaves each crash at a line of the skill to the first process that had it.
+// A shell shares one with its fork, and a loop repeats one.
+func withoutRepeatedCrashes(processes []contract.Process) []contract.Process {
+	processes = slices.Clone(processes)
+	seen := map[contract.Crash]bool{}
+	for i, p := range processes {
+		if p.Crash == nil || p.Crash.File == "" {
+			continue
+		}
+		if seen[*p.Crash] {
+			processes[i].Crash = nil
+		}
+		seen[*p.Crash] = true
+	}
+	return processes
 }
 
 // worthShowing marks all of a few processes; and of many, those that lead to a failure.

@@ -92,6 +92,21 @@ func TestLargeTreesFoldToWhatLeadsToAFailure(t *testing.T) {
 	}
 }
 
+func TestARepeatedCrashIsShownOnceAndHidesNoOther(t *testing.T) {
+	again := contract.Process{Script: "make.py", ExitCode: 1, Crash: crash, Parent: -1}
+	other := contract.Process{Crash: &contract.Crash{Message: "ValueError", File: "b.py"}, Parent: -1}
+	processes := slices.Concat(slices.Repeat([]contract.Process{again}, 20), []contract.Process{other})
+	var got []string
+	for _, p := range fold(processes, unchanged).Children {
+		if p.Crash != nil {
+			got = append(got, p.Crash.File)
+		}
+	}
+	if !slices.Equal(got, []string{"make.py", "b.py"}) || processes[1].Crash == nil {
+		t.Errorf("got crashes in %q; the caller's second is %v", got, processes[1].Crash)
+	}
+}
+
 func TestAnyTreeIsBoundedAndAccountsForEveryProcess(t *testing.T) {
 	var tally func(*Tree) (shown, folded int)
 	tally = func(tree *Tree) (shown, folded int) {
