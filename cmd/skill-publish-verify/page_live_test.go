@@ -112,7 +112,7 @@ func TestLivePageOfOneCase(t *testing.T) {
 	var picture bytes.Buffer
 	must(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 900, 30))))
 	const script = `import shutil
-shutil.copytree('skill/made', 'out')
+shutil.copytree('skill/made', 'out', dirs_exist_ok=True)
 print(open('out/notes.txt').read())
 import absent_module
 `
