@@ -8,19 +8,47 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// compare runs c untraced and traced in turn, and returns the mean time of each.
-func compare(b *testing.B, c Command) (plain, withTrace time.Duration) {
+// seconds is the time that a command took. On a busy machine, only cpu means much.
+type seconds struct{ wall, cpu float64 }
+
+func cpuTime(b *testing.B) float64 {
+	b.Helper()
+	var total time.Duration
+	for _, who := range []int{unix.RUSAGE_SELF, unix.RUSAGE_CHILDREN} {
+		var usage unix.Rusage
+		must(b, unix.Getrusage(who, &usage))
+		total += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	return total.Seconds()
+}
+
+func (s *seconds) measure(b *testing.B, c Command) {
+	b.Helper()
+	before := cpuTime(b)
+	result, err := Check(b.Context(), c)
+	must(b, err)
+	if result.TraceRefused != "" {
+		b.Skip(result.TraceRefused)
+	}
+	s.wall += result.Duration.Seconds()
+	s.cpu += cpuTime(b) - before
+}
+
+// compare runs c untraced and traced in turn. It returns the mean time untraced, and what the trace adds.
+func compare(b *testing.B, c Command) (plain, added seconds) {
 	b.Helper()
 	untraced := c
 	untraced.Trace = false
+	var without, with seconds
 	for b.Loop() {
-		result, err := Check(b.Context(), untraced)
-		must(b, err)
-		plain += result.Duration
-		withTrace += runTraced(b, c).Duration
+		without.measure(b, untraced)
+		with.measure(b, c)
 	}
 	b.ReportMetric(0, "ns/op")
-	return plain / time.Duration(b.N), withTrace / time.Duration(b.N)
+	n := float64(b.N)
+	plain = seconds{without.wall / n, without.cpu / n}
+	added = seconds{with.wall/n - plain.wall, with.cpu/n - plain.cpu}
+	return plain, added
 }
 
 // BenchmarkTracePython times about a second of imports, computing, system calls, threads and subprocesses.
@@ -37,9 +65,10 @@ def work(n):
 for n in range(10):
     with concurrent.futures.ThreadPoolExecutor() as pool:
         pool.submit(work, n).result()`)
-	plain, withTrace := compare(b, c)
-	b.ReportMetric(plain.Seconds(), "s-untraced")
-	b.ReportMetric(100*(withTrace.Seconds()/plain.Seconds()-1), "%-added")
+	plain, added := compare(b, c)
+	b.ReportMetric(plain.wall, "s-untraced")
+	b.ReportMetric(100*added.wall/plain.wall, "%-added")
+	b.ReportMetric(100*added.cpu/plain.cpu, "%-cpu-added")
 }
 
 func processLoop(count int) string {
@@ -48,8 +77,9 @@ func processLoop(count int) string {
 
 func BenchmarkTracePerProcess(b *testing.B) {
 	const count = 2000
-	plain, withTrace := compare(b, traced(b, Sandbox{}, processLoop(count)))
-	b.ReportMetric((withTrace-plain).Seconds()*1000/count, "ms-added/process")
+	_, added := compare(b, traced(b, Sandbox{}, processLoop(count)))
+	b.ReportMetric(1000*added.wall/count, "ms-added/process")
+	b.ReportMetric(1000*added.cpu/count, "cpu-ms-added/process")
 }
 
 // BenchmarkTraceMemory reports the peak memory of the whole test binary, so it is to be run with no tests.
