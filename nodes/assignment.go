@@ -18,8 +18,8 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/sys/disk"
-	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/internal/verify/observe"
+	"skill-publish-verify/internal/verify/rules"
 	"skill-publish-verify/internal/verify/submission"
 )
 
@@ -196,5 +196,5 @@ func (s *state) nameRunningStep(err error) error {
 	if !observe.Ended(last.ExitCode) {
 		return err
 	}
-	return contract.Errorf(contract.CodeAgent, "%w (it was running `%s`)", err, evidence.Short(last, s.Env.Dir)).Retry()
+	return contract.Errorf(contract.CodeAgent, "%w (it was running `%s`)", err, rules.Short(last, s.Env.Dir)).Retry()
 }

@@ -15,6 +15,7 @@ import (
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 const (
@@ -35,13 +36,15 @@ func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, er
 	if err != nil {
 		return nil, err
 	}
-	findings := lint.Check(analysis.Read(sources, analysis.Options{Folder: filepath.Base(s.Case.SkillDir), Installed: true}))
+	read := analysis.Read(sources, analysis.Options{Folder: filepath.Base(s.Case.SkillDir), Installed: true})
+	findings := lint.Check(read)
+	s.Unmet = s.Env.Unmet(read)
 	if s.Preflight.HasRunPy {
 		if err := probeSchema(ctx, s, sk); err != nil {
 			return nil, err
 		}
 	}
-	baseline, err := evidence.TakeBaseline(ctx, s.Env, sources)
+	baseline, err := evidence.TakeBaseline(ctx, s.Env, sk)
 	if err != nil {
 		return nil, err
 	}
@@ -62,6 +65,9 @@ func startObserving(s *state, baseline *evidence.Baseline) error {
 		return err
 	}
 	if err := os.MkdirAll(string(s.log()), 0o700); err != nil {
+		return err
+	}
+	if err := observe.Prepare(s.Env); err != nil {
 		return err
 	}
 	if s.Options.Record {

@@ -9,9 +9,9 @@ import (
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/internal/verify/observe"
 	"skill-publish-verify/internal/verify/recording"
+	"skill-publish-verify/internal/verify/rules"
 )
 
 // checkSecrets looks for a variable that the steps had and this call lacks.
@@ -32,9 +32,9 @@ func checkSecrets(ctx context.Context, s *state, steps []observe.Step) error {
 	return nil
 }
 
-func saveRecording(ctx context.Context, s *state, run *evidence.Run) error {
+func saveRecording(ctx context.Context, s *state, run recording.Taped) error {
 	log := zerolog.Ctx(ctx)
-	if run.RanUnobserved() {
+	if slices.ContainsFunc(run.Skill.Summarize(run.Bypassed), func(s rules.Summary) bool { return s.RanSkill }) {
 		log.Warn().Msg("the run was not recorded, since the agent ran the skill without exec " +
 			"and a replay would prove nothing; record it again")
 		return nil
@@ -46,7 +46,7 @@ func saveRecording(ctx context.Context, s *state, run *evidence.Run) error {
 			return nil
 		}
 	}
-	rec, err := recording.Make(s.tape(), s.Case, run)
+	rec, err := recording.Make(s.tape(), run)
 	if err == nil {
 		err = rec.Save(s.Case.Path)
 	}

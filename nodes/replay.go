@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/verify/recording"
@@ -25,13 +26,19 @@ func replayRun(ctx context.Context, job *flow.Job, s *state) error {
 	if err != nil {
 		return err
 	}
+	published, err := baseline.Skill(ctx, s.Env, s.Case.SkillDir, nil)
+	if err != nil {
+		return err
+	}
 	stage := recording.Stage{
-		Env:      s.Env,
-		Case:     s.Case,
-		Baseline: baseline,
-		Log:      s.log(),
-		Reserved: reserved,
-		Status:   job.Progress().Status,
+		Env:         s.Env,
+		Case:        s.Case,
+		Skill:       published,
+		SkillDigest: baseline.Digest(),
+		Untraced:    s.Options.Trace == string(contract.TraceInterpreters),
+		Log:         s.log(),
+		Reserved:    reserved,
+		Status:      job.Progress().Status,
 	}
 	record, findings, err := rec.Replay(ctx, stage)
 	if err != nil {

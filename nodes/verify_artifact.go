@@ -6,26 +6,29 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	goruntime "runtime"
 	"slices"
 	"strings"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
-	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/filetype"
 	"skill-publish-verify/internal/verify/details"
+	"skill-publish-verify/internal/verify/envelope"
 	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/internal/verify/observe"
+	"skill-publish-verify/internal/verify/recording"
+	"skill-publish-verify/internal/verify/rules"
 )
 
 const factsFormat = 1
 
 // verifyArtifact gathers the facts of the run into verify_facts.json, and reaches the verdict.
 func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, error) {
-	run, err := loadRun(s)
+	job, err := loadJob(s)
 	if err != nil {
 		return nil, err
 	}
@@ -33,54 +36,51 @@ func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspensio
 	if err := disk.ReadJSON(s.private(acceptedFile), &record); err != nil {
 		return nil, err
 	}
-	if err := checkSecrets(ctx, s, run.Steps); err != nil {
+	if err := checkSecrets(ctx, s, job.Steps); err != nil {
+		return nil, err
+	}
+	run, err := evidence.Gather(ctx, job)
+	if err != nil {
 		return nil, err
 	}
 
-	facts := gather(s, record, run)
+	facts := listFacts(s, record, job, run.Skill)
+	run.Install = s.Install.Installation
+	run.Unmet = s.Unmet
+	run.Replayed = s.Replayed
 	run.Record = facts.RunRecord
-	run.Artifacts = facts.Artifacts
 	envelopeFromOwnSteps := len(record.Steps) > 0 && facts.RunRecord.Envelope != nil
 	run.ClaimsEnvelope = record.Envelope != nil || envelopeFromOwnSteps
-	s.Judgment = judge(ctx, s, run)
+	s.Judgment = rules.Judge(run, slices.Concat(s.Case.Ignore, s.Options.Ignore))
+	s.Judgment.Sandbox = s.Env.Sandbox.Kind
 	facts.Judgment = s.Judgment
 
 	if s.Options.Record {
-		if err := saveRecording(ctx, s, run); err != nil {
+		taped := recording.Taped{Run: run, Case: s.Case, SkillDigest: job.Baseline.Digest(), Listed: job.Artifacts}
+		if err := saveRecording(ctx, s, taped); err != nil {
 			return nil, err
 		}
 	}
 	return nil, saveFacts(s, facts)
 }
 
-// loadRun returns what was observed of the run, without the agent's account of it.
-func loadRun(s *state) (*evidence.Run, error) {
-	run := &evidence.Run{Env: s.Env, Install: s.Install, Replayed: s.Replayed}
-	var err error
-	if run.Baseline, err = s.baseline(); err != nil {
-		return nil, err
+// loadJob returns what was stored of the run, without the agent's account of it.
+func loadJob(s *state) (job evidence.Job, err error) {
+	job = evidence.Job{Env: s.Env, Source: s.Case.SkillDir}
+	for _, name := range s.Artifacts {
+		job.Artifacts = append(job.Artifacts, filetype.Describe(s.path(name)))
 	}
-	if run.Steps, err = s.log().Steps(); err != nil {
-		return nil, err
+	if job.Baseline, err = s.baseline(); err != nil {
+		return job, err
 	}
-	err = disk.ReadJSON(s.private(unobservedFile), &run.Unobserved)
+	if job.Steps, err = s.log().Steps(); err != nil {
+		return job, err
+	}
+	err = disk.ReadJSON(s.private(unobservedFile), &job.Unobserved)
 	if errors.Is(err, fs.ErrNotExist) { // only a CLI agent tells what it ran without exec
-		return run, nil
+		return job, nil
 	}
-	return run, err
-}
-
-func judge(ctx context.Context, s *state, run *evidence.Run) contract.Judgment {
-	j := contract.Judgment{Evidence: contract.EvidenceSelfReported, Sandbox: s.Env.Sandbox.Kind}
-	if len(run.Steps) > 0 {
-		j.Evidence = contract.EvidenceObserved
-	}
-	j.Findings = finding.Settle(run.Findings(ctx), slices.Concat(s.Case.Ignore, s.Options.Ignore))
-	j.Verdict, j.Reason = finding.Verdict(j.Findings, run.Record.Outcome, map[bool]string{false: "the run left no artifact, no answer and no step that succeeded"}[run.Worked()])
-	if j.Verdict == contract.VerdictPass && run.LeftScriptsUntried() {
-		j.Reason += "; but no command called one of the skill's scripts"
-	}
-	return j
+	return job, err
 }
 
 func saveFacts(s *state, facts *contract.Facts) error {
@@ -94,8 +94,8 @@ func saveFacts(s *state, facts *contract.Facts) error {
 	return details.Save(s.Env.Dir, facts, s.Env.Redactor())
 }
 
-// gather returns the facts that take no judging, and sets the summary.
-func gather(s *state, record contract.RunRecord, run *evidence.Run) *contract.Facts {
+// listFacts returns the facts that take no judging, and sets the summary.
+func listFacts(s *state, record contract.RunRecord, job evidence.Job, published *rules.Skill) *contract.Facts {
 	facts := &contract.Facts{
 		FormatVersion: factsFormat,
 		SandboxNote:   s.Env.SandboxNote,
@@ -104,7 +104,9 @@ func gather(s *state, record contract.RunRecord, run *evidence.Run) *contract.Fa
 		Demand:        s.Case.Demand,
 		Install:       s.Install.Install,
 		Preflight:     s.Preflight,
-		LeftOut:       run.Baseline.Tree.LeftOut,
+		LeftOut:       published.LeftOut,
+		Unmet:         s.Unmet,
+		Artifacts:     slices.Clone(job.Artifacts),
 		WorkDirTree:   evidence.Listing(s.Env.Dir, flow.PrivateDir(""), jobenv.SlashTmpDir),
 		RunRecord: contract.ReportedRun{
 			Answer:   record.Answer,
@@ -114,15 +116,13 @@ func gather(s *state, record contract.RunRecord, run *evidence.Run) *contract.Fa
 			Envelope: record.Envelope,
 		},
 	}
-	for _, name := range s.Artifacts {
-		facts.Artifacts = append(facts.Artifacts, filetype.Describe(s.path(name)))
-	}
-	for _, u := range run.Unobserved {
+	facts.Trace, facts.TraceNote = traceOf(s, job.Steps)
+	for _, u := range job.Unobserved {
 		facts.Unobserved = append(facts.Unobserved, u.Line)
 	}
 	var completed []contract.Step
-	for _, step := range run.Steps {
-		facts.ObservedSteps = append(facts.ObservedSteps, step.ObservedStep)
+	for _, step := range job.Steps {
+		facts.ObservedSteps = append(facts.ObservedSteps, published.Show(step))
 		if !observe.Ended(step.ExitCode) {
 			completed = append(completed, contract.Step{ExitCode: &step.ExitCode, Stdout: step.Stdout})
 		}
@@ -137,16 +137,29 @@ func gather(s *state, record contract.RunRecord, run *evidence.Run) *contract.Fa
 	return facts
 }
 
+// traceOf returns the least that was in force for any step, and why.
+func traceOf(s *state, steps []observe.Step) (trace contract.Trace, note string) {
+	for _, step := range steps {
+		if step.Trace != contract.TraceProcesses {
+			return contract.TraceInterpreters, step.TraceNote
+		}
+	}
+	if len(steps) == 0 && (s.Options.Trace == string(contract.TraceInterpreters) || goruntime.GOOS != "linux") {
+		return contract.TraceInterpreters, ""
+	}
+	return contract.TraceProcesses, ""
+}
+
 // summarize reads the last exit code from steps, and the envelope too if the run has none.
 func summarize(run *contract.ReportedRun, steps []contract.Step) (summary contract.Summary) {
 	for i := len(steps) - 1; i >= 0 && run.Envelope == nil; i-- {
-		if found := evidence.Envelopes(steps[i].Stdout); len(found) > 0 {
+		if found := envelope.Find(steps[i].Stdout); len(found) > 0 {
 			run.Envelope = found[len(found)-1]
 		}
 	}
 	if len(steps) > 0 {
 		summary.ExitCode = steps[len(steps)-1].ExitCode
 	}
-	summary.EnvelopeOK = evidence.EnvelopeOK(run.Envelope)
+	summary.EnvelopeOK = envelope.OK(run.Envelope)
 	return summary
 }

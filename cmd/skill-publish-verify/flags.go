@@ -38,6 +38,9 @@ type caseFlags struct {
 	agentFlags       `embed:"" group:"The agent:"`
 	environmentFlags `embed:"" group:"The environment:"`
 	NoInstall        bool `group:"The environment:" help:"Do not install the skill's dependencies."`
+
+	Trace string `group:"The environment:" enum:"auto,interpreters" default:"auto" placeholder:"MODE" help:"auto, or interpreters to do without ptrace."`
+	Alone bool   `group:"The environment:" help:"Take the skill by itself, even if it ships in a plugin."`
 }
 
 func (f caseFlags) options() (nodes.Options, error) {
@@ -55,6 +58,8 @@ func (f caseFlags) options() (nodes.Options, error) {
 		NoInstall:      f.NoInstall,
 		InstallTimeout: time.Duration(f.InstallTimeout),
 		Sandbox:        f.Sandbox,
+		Trace:          f.Trace,
+		Alone:          f.Alone,
 		Ignore:         f.Ignore,
 		Record:         f.Record,
 		Replay:         f.Replay,

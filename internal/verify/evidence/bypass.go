@@ -1,19 +1,18 @@
 package evidence
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
-	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/sys/shell"
 	"skill-publish-verify/internal/verify/observe"
 )
 
 // fileTools only read or write files, which an agent may do without exec. Some agents have no other way to.
-var fileTools = strings.Fields(`[ apply_patch basename cat cd cp cut diff dirname du echo false file find grep head jq ls mkdir mv nl od
-	printf pwd readlink realpath rg sed set sort stat tail tee test touch tr tree true uniq wc xxd`)
+var fileTools = strings.Fields(`[ apply_patch basename cat cd cp cut diff dirname du echo false file find grep
+	head jq ls mkdir mv nl od printf pwd readlink realpath rg sed set sort stat tail tee test touch tr tree true uniq wc xxd`)
 
 // outsideExec returns the programs that a shell line starts other than through the exec command of tool.
 func outsideExec(line, tool string) (programs []string) {
@@ -48,45 +47,17 @@ func (u Unobserved) Bypasses(tool string) bool { return len(outsideExec(u.Line, 
 
 // matters reports whether it did more without exec than handle files.
 func (u Unobserved) matters(tool string) bool {
-	return slices.ContainsFunc(outsideExec(u.Line, tool), func(program string) bool { return !slices.Contains(fileTools, program) })
+	return slices.ContainsFunc(outsideExec(u.Line, tool), func(program string) bool {
+		return !slices.Contains(fileTools, program)
+	})
 }
 
-// unobservedSteps returns the runs of the skill's code that bypassed exec.
-func (r *Run) unobservedSteps() (steps []observe.Step) {
-	for _, u := range r.Unobserved {
-		step := observe.Step{Argv: []string{"sh", "-c", u.Line}, ObservedStep: contract.ObservedStep{Command: u.Line, Stderr: u.Output}}
-		if !u.matters(r.Env.Tool()) || len(r.Baseline.Scripts(step.Argv)) == 0 {
-			continue
+// bypassedSteps returns the lines that matter as steps.
+func bypassedSteps(env *jobenv.Env, lines []Unobserved) (steps []observe.Step) {
+	for _, u := range lines {
+		if u.matters(env.Tool()) {
+			steps = append(steps, observe.Infer(env, u.Line, u.Output, u.ExitCode))
 		}
-		if u.ExitCode != nil {
-			step.ExitCode = *u.ExitCode
-		} else if r.Baseline.Crashed(step) {
-			step.ExitCode = 1
-		}
-		steps = append(steps, step)
 	}
 	return steps
-}
-
-// RanUnobserved reports whether the skill's code was run without exec, so that a recording would lack it.
-func (r *Run) RanUnobserved() bool { return len(r.unobservedSteps()) > 0 }
-
-// bypasses reports the unobserved commands that matter. A crash of the skill's in one counts as it would through exec.
-func (r *Run) bypasses() (findings []contract.Finding) {
-	if steps := r.unobservedSteps(); len(steps) > 0 {
-		unobserved := *r
-		unobserved.Steps, unobserved.succeeded = steps, nil
-		findings = unobserved.failedSteps()
-	}
-	for _, u := range r.Unobserved {
-		if u.matters(r.Env.Tool()) {
-			subject := Short(observe.Step{ObservedStep: contract.ObservedStep{Command: u.Line}}, r.Env.Dir)
-			findings = append(findings, contract.Finding{
-				Kind: contract.KindExecBypassed, Severity: contract.SeverityWarning, Subject: subject,
-				Message: fmt.Sprintf("the agent ran `%s` without exec, so it was not confined or recorded, and could see the agent's key", subject),
-				Fix:     "This is the agent's lapse. If the verdict rests on that command, verify again, perhaps with another model.",
-			})
-		}
-	}
-	return findings
 }

@@ -1,121 +1,80 @@
+// Package evidence gathers what a job shows after a run, for package rules to judge.
 package evidence
 
 import (
 	"context"
-	"fmt"
-	"path"
-	"slices"
+	"path/filepath"
 	"strings"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/lang/languages"
-	"skill-publish-verify/internal/sys/excerpt"
-	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/node"
+	"skill-publish-verify/internal/lang/python"
+	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/verify/observe"
+	"skill-publish-verify/internal/verify/rules"
 )
 
-// maxOfAKind bounds the findings of one rule, so that a runaway run cannot flood the facts.
-const maxOfAKind = 25
-
-// Run is all that is known of an agent's use of a skill.
-type Run struct {
+// Job is a job whose run is over.
+type Job struct {
 	Env      *jobenv.Env
 	Baseline *Baseline
-	Install  jobenv.Installation
-	Steps    []observe.Step
+	// Source is the author's folder.
+	Source string
+	Steps  []observe.Step
 	// Unobserved are the shell lines that a CLI agent ran without exec.
 	Unobserved []Unobserved
-	Record     contract.ReportedRun
 	Artifacts  []contract.Artifact
-	// ClaimsEnvelope is set if Record's envelope is the agent's word, not taken from a step.
-	ClaimsEnvelope bool
-	// Replayed are the findings of a replay.
-	Replayed []contract.Finding
-
-	venv *venv
-	// succeeded has the index of the last step that ran a command, or some scripts, well.
-	succeeded map[string]int
-	// indexFault is why the package index could not serve the agent's installs, if it could not.
-	indexFault string
 }
 
-// Findings returns what the run shows. An error is the skill's fault: what the
-// agent did for its own ends, and what this machine lacks, are warnings at most.
-func (r *Run) Findings(ctx context.Context) []contract.Finding {
-	r.indexFault, r.venv = r.askIndex(ctx), readVenv(r.Env, r.Baseline)
-	var all []contract.Finding
-	for _, found := range [][]contract.Finding{
-		r.reportedProblem(), r.failedInstalls(), r.staticFindings(), r.failedSteps(), r.changedPackages(), r.changedFiles(), r.newFiles(), r.badArtifacts(), r.falseClaims(), r.bypasses(), r.Replayed,
-	} {
-		all = append(all, found...)
+// Gather returns what can be seen in a job. The caller adds the install's result and the agent's account.
+func Gather(ctx context.Context, job Job) (*rules.Run, error) {
+	b := job.Baseline
+	changes, err := b.changes(ctx)
+	if err != nil {
+		return nil, err
 	}
-	if slices.ContainsFunc(all, func(f contract.Finding) bool { return f.Machine }) {
-		for i, f := range all {
-			if f.Kind == contract.KindBadArtifact || f.Kind == contract.KindReplayDiverged {
-				all[i].Severity = contract.SeverityWarning // it may well follow from what the machine lacks
-			}
+	published, err := b.Skill(ctx, job.Env, job.Source, changes)
+	if err != nil {
+		return nil, err
+	}
+	for i, change := range changes {
+		if change.Name == node.PackageJSON && change.Kind == rules.Edited {
+			changes[i].Asked = b.onlyPromisedPackagesAdded(published.Needs().For(node.Language))
 		}
 	}
-	counts := map[contract.Kind]int{}
-	return slices.DeleteFunc(all, func(f contract.Finding) bool {
-		counts[f.Kind]++
-		return counts[f.Kind] > maxOfAKind && f.Severity != contract.SeverityError && !f.Machine
-	})
+	venv := readVenv(job.Env, b, published.Needs().For(python.Language))
+	return &rules.Run{
+		Skill:     published,
+		Steps:     job.Steps,
+		Bypassed:  bypassedSteps(job.Env, job.Unobserved),
+		Changes:   changes,
+		Home:      observe.Scan(filepath.Join(job.Env.Dir, jobenv.HomeDir)).Files(),
+		Packages:  venv.changed(b),
+		Artifacts: checkArtifacts(job.Env.Dir, job.Artifacts),
+		Job: rules.Job{
+			Sandboxed:   job.Env.Sandbox.Kind != proc.SandboxOff,
+			Passed:      job.Env.Pass,
+			IndexFault:  askIndex(ctx, job.Env, job.Steps),
+			ProgramPath: job.Env.LookPath,
+			Provider: func(l *lang.Language, importer, loaded string) (lang.Provider, bool) {
+				return l.Ecosystem.Provider(published.Survey(l), importer, loaded)
+			},
+			InstalledAs: venv.installedAs,
+			HasPackage:  venv.hasPackage,
+			HasModule:   venv.hasModule,
+		},
+	}, nil
 }
 
-// Worked reports whether the run has anything to show.
-func (r *Run) Worked() bool {
-	if len(r.Artifacts) > 0 || strings.TrimSpace(r.Record.Answer) != "" {
-		return true
+// askIndex asks the index again about the first install that found nothing in it, and returns its fault or "".
+// pip says the same for a package that does not exist as for an index that cannot be reached.
+func askIndex(ctx context.Context, env *jobenv.Env, steps []observe.Step) string {
+	for _, step := range steps {
+		if strings.Contains(step.Output(), "No matching distribution found") {
+			return python.IndexFault(ctx, env, env.PythonToolchain(), step.Output())
+		}
 	}
-	if len(r.Steps) > 0 {
-		return slices.ContainsFunc(r.Steps, func(s observe.Step) bool { return s.ExitCode == 0 })
-	}
-	return slices.ContainsFunc(r.Record.Steps, func(s contract.Step) bool { return s.ExitCode == nil || *s.ExitCode == 0 })
-}
-
-// LeftScriptsUntried reports whether commands were observed, and none ran a script though SKILL.md names some.
-func (r *Run) LeftScriptsUntried() bool {
-	named := func(name string) bool {
-		return languages.All.IsCode(name) && strings.Contains(r.Baseline.SkillMD, path.Base(name))
-	}
-	return len(r.Steps) > 0 && !slices.ContainsFunc(r.Steps, r.Baseline.Involves) && slices.ContainsFunc(r.Baseline.Tree.Files, named)
-}
-
-// stuck reports whether the request went unmet.
-func (r *Run) stuck() bool {
-	return r.Record.Outcome != contract.OutcomeDone || r.diverged()
-}
-
-func (r *Run) diverged() bool {
-	return slices.ContainsFunc(r.Replayed, func(f contract.Finding) bool { return f.Kind == contract.KindReplayDiverged })
-}
-
-// Short returns a step's command as a subject: with paths relative to the job, on one line of bounded length.
-func Short(step observe.Step, job string) string {
-	command := step.Command
-	if at := shell.InlineScript(step.Argv); at > 0 {
-		command = step.Argv[at]
-	}
-	return excerpt.Clip(strings.Join(strings.Fields(strings.ReplaceAll(command, job+"/", "")), " "), 120)
-}
-
-func severity(isError bool) contract.Severity {
-	if isError {
-		return contract.SeverityError
-	}
-	return contract.SeverityWarning
-}
-
-// someOf lists the first few names.
-func someOf(names []string) string {
-	var shown []string
-	for _, name := range names[:min(len(names), 3)] {
-		shown = append(shown, excerpt.Clip(name, 80))
-	}
-	if rest := len(names) - len(shown); rest > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), rest)
-	}
-	return strings.Join(shown, ", ")
+	return ""
 }

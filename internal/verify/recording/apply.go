@@ -41,8 +41,8 @@ func (p *player) isReserved(name string) bool {
 
 // overwritesSkill reports whether the skill has come to ship a file of that name, and does not ask for it to be edited.
 func (p *player) overwritesSkill(file File) bool {
-	name := p.baseline.Published(path.Join(p.stage.Env.Dir, file.Path))
-	return name != "" && !p.baseline.AsksEdit(name)
+	name := p.skill.Named(file.Path, "")
+	return p.skill.HasFile(name) && !p.skill.AsksEdit(name)
 }
 
 // write makes the changes below root. Only a full disk is an error. Anything

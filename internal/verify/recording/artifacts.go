@@ -8,6 +8,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/sys/filetype"
 	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 // compareArtifacts returns the replay's counterpart of each recorded artifact, and reports those that have none.
@@ -44,7 +45,7 @@ func (p *player) compareArtifacts() []string {
 // artifactMatcher pairs recorded artifacts with the files that a replay made. A file counts for one artifact only.
 type artifactMatcher struct {
 	job          string
-	initial, now snapshot
+	initial, now observe.Snapshot
 	// changed are the sorted paths that the replay made or changed, and bySteps those that its steps did.
 	changed, bySteps []string
 	claimed          map[string]bool
@@ -52,9 +53,9 @@ type artifactMatcher struct {
 	found []string
 }
 
-func newArtifactMatcher(job string, initial, now snapshot, written []string) *artifactMatcher {
+func newArtifactMatcher(job string, initial, now observe.Snapshot, written []string) *artifactMatcher {
 	m := &artifactMatcher{job: job, initial: initial, now: now, claimed: map[string]bool{}}
-	m.changed = now.changedSince(initial)
+	m.changed = now.ChangedSince(initial)
 	for _, name := range m.changed {
 		if !slices.Contains(written, name) {
 			m.bySteps = append(m.bySteps, name)
@@ -89,7 +90,7 @@ func (m *artifactMatcher) matches(a Artifact, name string) bool {
 	if existed && !old.Mode.IsDir() && old == m.now[name] {
 		return false // the replay did not touch it
 	}
-	counts := m.now.countBelow(name, m.changed)
+	counts := countBelow(m.now, name, m.changed)
 	for extension, wanted := range a.Files {
 		if counts[extension] < wanted {
 			return false
@@ -130,7 +131,7 @@ func (p *player) checkReworked(names []string) {
 }
 
 // countSpareFiles counts, by extension, the files that steps have made and that are neither reworked nor artifacts.
-func (p *player) countSpareFiles(now snapshot, reworked []string) map[string]int {
+func (p *player) countSpareFiles(now observe.Snapshot, reworked []string) map[string]int {
 	accounted := map[string]bool{}
 	for _, name := range slices.Concat(reworked, p.written) {
 		accounted[name] = true
@@ -139,7 +140,7 @@ func (p *player) countSpareFiles(now snapshot, reworked []string) map[string]int
 		accounted[p.markers.expand(a.Path)] = true
 	}
 	counts := map[string]int{}
-	for _, name := range now.changedSince(p.initial) {
+	for _, name := range now.ChangedSince(p.initial) {
 		if now[name].Mode.IsRegular() && !accounted[name] {
 			counts[path.Ext(name)]++
 		}

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/internal/verify/observe"
+	"skill-publish-verify/internal/verify/rules"
 )
 
 // compareSteps reports the steps that worked in the recording and not in the replay.
@@ -25,7 +25,7 @@ func (p *player) compareSteps() {
 			continue
 		}
 		// A command of the agent's own may only lack a repair that was left out, which is no fault of the skill.
-		if i >= p.firstRepair && !step.Skill && !p.baseline.Involves(*result) {
+		if i >= p.firstRepair && !step.Skill && !p.summarize(*result).RanSkill {
 			p.agentStepBroke = true
 			continue
 		}
@@ -42,18 +42,35 @@ func (p *player) regression(step Step, result observe.Step) (symptom string, reg
 	switch {
 	case succeeded && result.ExitCode != step.ExitCode && result.ExitCode != 0:
 		return fmt.Sprintf("exits with %d", result.ExitCode), true
-	case ranToEnd && p.baseline.Crashed(result):
+	case ranToEnd && p.summarize(result).Crashed:
 		return "crashes", true
-	case showedNoFailure && evidence.ShowsFailure(result):
+	case showedNoFailure && p.showsFailure(step, result):
 		return "reports a failure", true
 	}
 	return "", false
 }
 
+func (p *player) summarize(result observe.Step) rules.Summary {
+	return p.skill.Summarize([]observe.Step{result})[0]
+}
+
+// showsFailure reports whether the replay of a step failed in a way that its recording would have noted.
+func (p *player) showsFailure(step Step, result observe.Step) bool {
+	summary := p.summarize(result)
+	if summary.Crashed || summary.NotOK {
+		return true
+	}
+	if step.Seen {
+		return summary.Failed
+	}
+	// The recording went by the step's words, and may have hidden the same status.
+	return (summary.Failed || step.failed()) && rules.Complains(result)
+}
+
 // divergedStep returns the finding for a step that regressed. The skill is not
 // blamed if the step mentions one of the files that the recording could not hold.
 func (p *player) divergedStep(result observe.Step, symptom string, unsaved []string) contract.Finding {
-	command := evidence.Short(result, p.stage.Env.Dir)
+	command := rules.Short(result, p.skill.JobDir)
 	f := contract.Finding{Kind: contract.KindReplayDiverged, Severity: contract.SeverityError, Subject: command}
 	for _, name := range unsaved {
 		if strings.Contains(result.Command+result.Output(), path.Base(name)) {
@@ -64,7 +81,7 @@ func (p *player) divergedStep(result observe.Step, symptom string, unsaved []str
 		}
 	}
 	f.Message = fmt.Sprintf("`%s` worked in the recording and now %s", command, symptom)
-	if words := evidence.LastWords(result, p.stage.Env.Dir); words != "" {
+	if words := p.skill.LastWords(result); words != "" {
 		f.Message += ": " + words
 	}
 	f.Fix = "Correct the skill; or, if it is meant to work another way now, verify it again with --record."
@@ -82,7 +99,7 @@ func (p *player) diverged() bool {
 func (p *player) compareVariables() {
 	for _, name := range p.stage.Env.Unset() {
 		if slices.Contains(p.recorded.Env, name) {
-			p.report(evidence.MissingVariable(name, p.diverged()))
+			p.report(rules.MissingVariable(name, p.diverged()))
 		}
 	}
 }

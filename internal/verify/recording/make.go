@@ -5,13 +5,12 @@ import (
 	"strings"
 	"time"
 
+	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/sys/filetype"
-	"skill-publish-verify/internal/sys/shell"
 	"skill-publish-verify/internal/verify/casefile"
-	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/internal/verify/observe"
+	"skill-publish-verify/internal/verify/rules"
 )
 
 const (
@@ -20,8 +19,18 @@ const (
 	maxPause = 3 * time.Second
 )
 
+// Taped is a run that a Tape has followed.
+type Taped struct {
+	*rules.Run
+	Case casefile.Case
+	// SkillDigest names the published files.
+	SkillDigest string
+	// Listed are the artifacts that the run record lists.
+	Listed []contract.Artifact
+}
+
 // Make builds the recording of a run that was taped.
-func Make(t Tape, c casefile.Case, run *evidence.Run) (*Recording, error) {
+func Make(t Tape, run Taped) (*Recording, error) {
 	after, now, err := t.changesWithText()
 	if err != nil {
 		return nil, err
@@ -29,26 +38,27 @@ func Make(t Tape, c casefile.Case, run *evidence.Run) (*Recording, error) {
 	r := &Recording{
 		FormatVersion: formatVersion,
 		Origin:        origin,
-		Demand:        c.Demand,
-		SkillMD:       textDigest(run.Baseline.SkillMD),
-		Skill:         run.Baseline.Digest(),
-		Env:           variablesSet(run.Env),
+		Demand:        run.Case.Demand,
+		SkillMD:       textDigest(run.Skill.Text),
+		Skill:         run.SkillDigest,
+		Env:           variablesSet(t.Env),
 		Outcome:       run.Record.Outcome,
 		Problem:       run.Record.Problem,
 		Answer:        run.Record.Answer,
 	}
-	b := builder{run: run, skillOutputs: map[string]bool{}}
+	b := builder{run: run, isRepair: rules.Repairs(run.Run), skillOutputs: map[string]bool{}}
+	summaries := run.Skill.Summarize(run.Steps)
 	for i, observed := range run.Steps {
 		entry, err := t.entry(observed.ID)
 		if err != nil {
 			return nil, err
 		}
-		r.Steps = append(r.Steps, b.step(observed, entry, run.Steps[i+1:]))
+		r.Steps = append(r.Steps, b.step(observed, summaries[i], entry, run.Steps[i+1:]))
 	}
 	r.After = b.agentChanges(after)
 	r.Artifacts = b.artifacts(now)
 
-	markers := newMarkers(run.Env, c)
+	markers := newMarkers(t.Env, run.Case)
 	r.rewrite(markers.insert)
 	for i, observed := range run.Steps {
 		r.Steps[i].Names = r.generatedNames(i, markers.insert(observed.Stdout))
@@ -64,33 +74,35 @@ func variablesSet(env *jobenv.Env) []string {
 
 // builder makes the parts of a recording. It must be given them in the order in which they happened.
 type builder struct {
-	run *evidence.Run
+	run      Taped
+	isRepair func(name string, kind rules.ChangeKind) bool
 	// skillOutputs is true for the files that a successful step of the skill was the last to write.
 	skillOutputs map[string]bool
 	// reproducible are the paths that a replay will make again.
 	reproducible []string
 }
 
-func (b *builder) step(observed observe.Step, entry tapeEntry, later []observe.Step) Step {
+func (b *builder) step(observed observe.Step, summary rules.Summary, entry tapeEntry, later []observe.Step) Step {
 	step := Step{
 		Before:    b.agentChanges(entry.Before),
 		Argv:      slices.Clone(observed.Argv),
 		ExitCode:  observed.ExitCode,
-		Skill:     b.run.Baseline.Involves(observed) || b.runsSuppliedScript(observed),
-		Crashed:   b.run.Baseline.Crashed(observed),
-		HandOff:   evidence.IsHandOff(observed, later),
+		Skill:     summary.RanSkill,
+		Crashed:   summary.Crashed,
+		HandOff:   summary.HandOff,
+		Seen:      summary.Seen,
 		TimeoutMS: observed.Timeout.Milliseconds(),
 		Overlaps:  countOverlaps(observed, later),
 		Repairs:   b.repairsDuring(entry),
 	}
 	if step.Skill {
-		step.ShowsFailure = new(evidence.ShowsFailure(observed))
+		step.ShowsFailure = new(summary.Failed || summary.NotOK)
 	}
 	if len(later) > 0 && (observed.Lingering || step.Overlaps > 0) {
 		step.PauseMS = min(later[0].Started.Sub(observed.Started), maxPause).Milliseconds()
 	}
 	for _, path := range entry.During {
-		b.skillOutputs[path] = step.Skill && step.ExitCode == 0 && !strings.HasPrefix(path, jobenv.SkillDir+"/")
+		b.skillOutputs[path] = step.Skill && step.ExitCode == 0 && b.run.Skill.Named(path, "") == ""
 	}
 	b.reproducible = append(b.reproducible, entry.During...)
 	return step
@@ -101,9 +113,8 @@ func countOverlaps(step observe.Step, later []observe.Step) int {
 	if step.ExitCode == observe.ExitUnfinished {
 		return len(later)
 	}
-	end := step.Started.Add(time.Duration(step.DurationMS) * time.Millisecond)
 	count := 0
-	for count < len(later) && later[count].Started.Before(end) {
+	for count < len(later) && later[count].Started.Before(step.End()) {
 		count++
 	}
 	return count
@@ -166,33 +177,24 @@ func (b *builder) repairsDuring(entry tapeEntry) (names []string) {
 	return names
 }
 
-// runsSuppliedScript reports whether a step runs a script that the agent wrote and the skill should have shipped.
-func (b *builder) runsSuppliedScript(step observe.Step) bool {
-	return slices.ContainsFunc(shell.Commands(step.Argv), func(c shell.Command) bool {
-		call, _ := languages.All.Invocation(c)
-		_, isRepair := b.contentRepair(strings.TrimPrefix(call.Script, b.run.Env.Dir+"/"))
-		return isRepair
-	})
-}
-
 // contentRepair reports whether writing or removing a path in the job repairs the skill.
 // It also returns the path within the skill.
 func (b *builder) contentRepair(path string) (name string, isRepair bool) {
-	name, inSkill := strings.CutPrefix(path, jobenv.SkillDir+"/")
-	return name, inSkill && b.run.Repairs(name, false)
+	name = b.run.Skill.Named(path, "")
+	return name, name != "" && b.isRepair(name, rules.Edited)
 }
 
 // modeRepair is contentRepair for making a file executable.
 func (b *builder) modeRepair(path string) (name string, isRepair bool) {
-	name, inSkill := strings.CutPrefix(path, jobenv.SkillDir+"/")
-	return name, inSkill && b.run.Repairs(name, true)
+	name = b.run.Skill.Named(path, "")
+	return name, name != "" && b.isRepair(name, rules.MadeExecutable)
 }
 
 // artifacts returns those of the run's artifacts that a replay can be asked to make.
-func (b *builder) artifacts(now snapshot) (artifacts []Artifact) {
+func (b *builder) artifacts(now observe.Snapshot) (artifacts []Artifact) {
 	reproducible := slices.Compact(slices.Sorted(slices.Values(b.reproducible)))
-	for _, a := range b.run.Artifacts {
-		name := strings.TrimPrefix(a.Path, b.run.Env.Dir+"/")
+	for _, a := range b.run.Listed {
+		name := strings.TrimPrefix(a.Path, b.run.Skill.JobDir+"/")
 		_, isReproducible := slices.BinarySearch(reproducible, name)
 		_, isTracked := now[name]
 		if isTracked && !isReproducible && a.Type != filetype.Directory {
@@ -202,7 +204,7 @@ func (b *builder) artifacts(now snapshot) (artifacts []Artifact) {
 			Path:  name,
 			Type:  a.Type,
 			Empty: a.Size == 0,
-			Files: now.countBelow(name, reproducible),
+			Files: countBelow(now, name, reproducible),
 		})
 	}
 	return artifacts

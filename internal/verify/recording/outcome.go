@@ -1,12 +1,9 @@
 package recording
 
 import (
-	"cmp"
 	"fmt"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/verify/evidence"
-	"skill-publish-verify/internal/verify/observe"
 )
 
 // outcome returns the recorded outcome, unless the step that the agent failed on succeeded in the replay.
@@ -15,12 +12,12 @@ func (p *player) outcome() contract.Outcome {
 	if p.recorded.done() {
 		return contract.OutcomeDone
 	}
-	retried := p.replayOfLastFailure()
-	if retried != nil && p.succeeded(*retried) {
+	failed, anyFailed := p.lastFailure()
+	if anyFailed && p.succeeded(failed) {
 		return contract.OutcomeDone
 	}
 	// A wrong command is fixed in SKILL.md. If no step failed, the result was wrong, and any file may fix that.
-	mayBeFixed := p.skillMDChanged() || retried == nil && p.skillChanged()
+	mayBeFixed := p.skillMDChanged() || !anyFailed && p.skillChanged()
 	if mayBeFixed && !p.diverged() {
 		message := fmt.Sprintf("the recorded outcome was %q, and the old commands cannot show "+
 			"whether the skill's changes mend that; verify it again with --record", p.recorded.Outcome)
@@ -31,27 +28,23 @@ func (p *player) outcome() contract.Outcome {
 	return p.recorded.Outcome
 }
 
-// replayOfLastFailure returns the replay's result for the last step that failed
-// in the recording, preferring a step that ran the skill. It is nil if there is none.
-func (p *player) replayOfLastFailure() *observe.Step {
-	var last, lastOfSkill *observe.Step
+// lastFailure returns the index of the last step that failed in the recording
+// and was replayed, preferring a step that ran the skill.
+func (p *player) lastFailure() (index int, found bool) {
 	for i, step := range p.recorded.Steps {
-		if p.results[i] == nil || !step.failed() {
-			continue
-		}
-		last = p.results[i]
-		if step.Skill {
-			lastOfSkill = last
+		if p.results[i] != nil && step.failed() && (step.Skill || !found || !p.recorded.Steps[index].Skill) {
+			index = i
+			found = true
 		}
 	}
-	return cmp.Or(lastOfSkill, last)
+	return index, found
 }
 
-func (p *player) succeeded(result observe.Step) bool {
-	return result.ExitCode == 0 && !p.baseline.Crashed(result) && !evidence.ShowsFailure(result)
+func (p *player) succeeded(i int) bool {
+	return p.results[i].ExitCode == 0 && !p.showsFailure(p.recorded.Steps[i], *p.results[i])
 }
 
 // skillChanged reports whether any published file is known to differ from the recorded skill's.
 func (p *player) skillChanged() bool {
-	return p.recorded.Skill != "" && p.recorded.Skill != p.baseline.Digest()
+	return p.recorded.Skill != "" && p.recorded.Skill != p.stage.SkillDigest
 }

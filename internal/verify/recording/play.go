@@ -99,7 +99,8 @@ func (p *player) start(ctx context.Context, i int, argv []string) (wait func() e
 	var result observe.Step
 	go func() {
 		var err error
-		result, err = p.stage.Log.Run(ctx, p.stage.Env, observe.Call{Argv: argv, Timeout: timeout})
+		call := observe.Call{Argv: argv, Timeout: timeout, Untraced: p.stage.Untraced}
+		result, err = p.stage.Log.Run(ctx, p.stage.Env, call)
 		done <- err
 	}()
 	return func() error {

@@ -48,9 +48,11 @@ type Step struct {
 	// Skill is set if it ran the skill's code, and Crashed if that code died, whatever the exit code.
 	Skill   bool `json:"skill,omitempty"`
 	Crashed bool `json:"crashed,omitempty"`
-	// ShowsFailure says whether the output showed a failure that the exit code hid.
+	// ShowsFailure says whether the skill's code failed, which the exit code may hide.
 	// It is nil if that is not known, or if the step did not run the skill.
 	ShowsFailure *bool `json:"faltered,omitempty"`
+	// Seen is set if the end of that code was observed. Otherwise it may have exited with any status.
+	Seen bool `json:"seen,omitempty"`
 	// HandOff is set if the exit code meant that the skill was waiting for its agent, and had not failed.
 	HandOff   bool  `json:"hand_off,omitempty"`
 	TimeoutMS int64 `json:"timeout_ms,omitempty"`

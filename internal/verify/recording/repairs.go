@@ -9,7 +9,6 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
-	"skill-publish-verify/internal/lang/node"
 	"skill-publish-verify/internal/lang/python"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/shell"
@@ -39,7 +38,7 @@ func (p *player) withoutRepairs(step Step, argv []string) []string {
 		p.skipRepair(file, "the change to "+file)
 	}
 	// If no command is seen to make the change, the whole step is the repair, unless it runs a script of the skill.
-	if len(step.Repairs) > 0 && !foundEdit && len(p.baseline.Scripts(argv)) == 0 {
+	if len(step.Repairs) > 0 && !foundEdit && len(p.skill.ScriptsIn(argv)) == 0 {
 		return nil
 	}
 	return kept
@@ -63,7 +62,7 @@ func (p *player) changesFile(c shell.Command, step []string, file string) bool {
 // patches reports whether a command of a step runs code of the agent's own that names a file.
 func (p *player) patches(c shell.Command, step []string, file string) bool {
 	args := shell.Unwrap(c.Args)
-	if len(args) == 0 || len(p.baseline.Scripts(args)) > 0 {
+	if len(args) == 0 || len(p.skill.ScriptsIn(args)) > 0 {
 		return false
 	}
 	call, runsFile := languages.All.Invocation(c)
@@ -107,7 +106,8 @@ var installValueOptions = []string{"--with", "-e", "--editable", "-r", "--requir
 func (p *player) skipUndocumented(c shell.Command, install lang.InstallCommand) (dropped []int) {
 	var undocumented []int
 	for _, i := range install.Packages {
-		if !p.promised(install.Language, c.Args[i]) {
+		// One with no language is for the system, and a replay never changes the machine.
+		if install.Language == nil || !p.skill.Promises(install.Language, c.Args[i]) {
 			undocumented = append(undocumented, i)
 		}
 	}
@@ -132,32 +132,10 @@ func (p *player) skipUndocumented(c shell.Command, install lang.InstallCommand) 
 
 // ships reports whether an argument names a published file. The command may run in any of the skill's folders.
 func (p *player) ships(arg string) bool {
-	if p.baseline.Published(arg) != "" {
+	if p.skill.HasFile(p.skill.Named(arg, "")) {
 		return true
 	}
-	return slices.ContainsFunc(p.baseline.Tree.Files, func(file string) bool {
+	return slices.ContainsFunc(p.skill.Files, func(file string) bool {
 		return file == arg || strings.HasSuffix(file, "/"+arg)
-	})
-}
-
-// promised reports whether the skill tells its users to install what an argument names.
-func (p *player) promised(ecosystem *lang.Language, arg string) bool {
-	promised := p.baseline.Promised
-	names := lang.PackageNames(arg)
-	switch {
-	case ecosystem == nil:
-		return false // a system package: a replay never changes the machine
-	case ecosystem == node.Language:
-		return !slices.ContainsFunc(names, func(name string) bool { return !promised.HasNode(name) })
-	case p.baseline.Repins(arg) != "":
-		return false
-	case len(names) == 0 || strings.Contains(arg, "/"): // a folder or a repository
-		dir := p.baseline.Dir
-		isFolder := !strings.Contains(arg, "://")
-		return promised.HasSource(arg, dir) || isFolder && promised.HasSource(dir, dir)
-	}
-	return !slices.ContainsFunc(names, func(name string) bool {
-		r, _ := python.ParseRequirement(name)
-		return !promised.HasPython(r.Name)
 	})
 }

@@ -8,15 +8,19 @@ import (
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/verify/casefile"
-	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/internal/verify/observe"
+	"skill-publish-verify/internal/verify/rules"
 )
 
 // Stage is a fresh job to replay in.
 type Stage struct {
-	Env      *jobenv.Env
-	Case     casefile.Case
-	Baseline *evidence.Baseline
+	Env   *jobenv.Env
+	Case  casefile.Case
+	Skill *rules.Skill
+	// SkillDigest names the published files.
+	SkillDigest string
+	// Untraced does without a trace of processes.
+	Untraced bool
 	Log      observe.Log
 	// Reserved are the names in the job that belong to the runner.
 	Reserved []string
@@ -58,10 +62,10 @@ func (r *Recording) Replay(ctx context.Context, stage Stage) (contract.RunRecord
 type player struct {
 	recorded *Recording
 	stage    Stage
-	baseline *evidence.Baseline
+	skill    *rules.Skill
 	markers  markers
 	// initial is the job as it was before the first step.
-	initial snapshot
+	initial observe.Snapshot
 	// current is the index of the step being played.
 	current int
 	// firstRepair is the index of the first step at which a repair was left out, or the number of steps if none was.
@@ -81,16 +85,16 @@ func newPlayer(r *Recording, stage Stage) *player {
 	return &player{
 		recorded:    r,
 		stage:       stage,
-		baseline:    stage.Baseline,
+		skill:       stage.Skill,
 		markers:     newMarkers(stage.Env, stage.Case),
 		firstRepair: len(r.Steps),
 		results:     make([]*observe.Step, len(r.Steps)),
 	}
 }
 
-func (p *player) scan() snapshot { return scan(p.stage.Env.Dir, p.stage.Reserved) }
+func (p *player) scan() observe.Snapshot { return scan(p.stage.Env.Dir, p.stage.Reserved) }
 
-func (p *player) skillMDChanged() bool { return textDigest(p.baseline.SkillMD) != p.recorded.SkillMD }
+func (p *player) skillMDChanged() bool { return textDigest(p.skill.Text) != p.recorded.SkillMD }
 
 func (p *player) report(findings ...contract.Finding) { p.findings = append(p.findings, findings...) }
 

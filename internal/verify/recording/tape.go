@@ -13,6 +13,7 @@ import (
 
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 // maxFileBytes is the largest file that a recording holds.
@@ -87,7 +88,7 @@ func (t Tape) entry(id string) (tapeEntry, error) {
 
 // advance returns the changes that compare finds, and stores the snapshot that the next call starts from.
 // Steps may overlap, so it locks the tape.
-func (t Tape) advance(compare func() (Changes, snapshot, error)) (Changes, error) {
+func (t Tape) advance(compare func() (Changes, observe.Snapshot, error)) (Changes, error) {
 	lock := flock.New(t.Dir, flock.SetFlag(os.O_RDONLY))
 	defer lock.Close()
 	if err := lock.Lock(); err != nil {
@@ -101,8 +102,8 @@ func (t Tape) advance(compare func() (Changes, snapshot, error)) (Changes, error
 }
 
 // changes returns what has changed since the stored snapshot, and the job's present state.
-func (t Tape) changes() (Changes, snapshot, error) {
-	var before snapshot
+func (t Tape) changes() (Changes, observe.Snapshot, error) {
+	var before observe.Snapshot
 	if err := disk.ReadJSON(t.snapshotPath(), &before); err != nil {
 		return Changes{}, nil, err
 	}
@@ -111,7 +112,7 @@ func (t Tape) changes() (Changes, snapshot, error) {
 }
 
 // changesWithText is changes with the text files read in, and their secrets redacted.
-func (t Tape) changesWithText() (Changes, snapshot, error) {
+func (t Tape) changesWithText() (Changes, observe.Snapshot, error) {
 	c, now, err := t.changes()
 	if err != nil {
 		return Changes{}, nil, err
@@ -130,7 +131,7 @@ func (t Tape) changesWithText() (Changes, snapshot, error) {
 }
 
 // readText returns a file's content, if it is text that a recording can hold.
-func (t Tape) readText(name string, file stamp) (string, bool) {
+func (t Tape) readText(name string, file observe.File) (string, bool) {
 	if !file.Mode.IsRegular() || file.Size > maxFileBytes {
 		return "", false
 	}

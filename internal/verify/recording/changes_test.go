@@ -4,18 +4,20 @@ import (
 	"io/fs"
 	"testing"
 
+	"skill-publish-verify/internal/verify/observe"
+
 	"github.com/google/go-cmp/cmp"
 )
 
 func TestDiff(t *testing.T) {
-	before := snapshot{
+	before := observe.Snapshot{
 		"chmodded": {Time: 1, Mode: 0o644},
 		"deleted":  {Time: 2, Mode: 0o644},
 		"edited":   {Time: 3, Mode: 0o644},
 		"moved":    {Time: 4, Mode: 0o644},
 		"same":     {Time: 5, Mode: 0o755},
 	}
-	now := snapshot{
+	now := observe.Snapshot{
 		"chmodded":  {Time: 1, Mode: 0o755},
 		"dir":       {Mode: fs.ModeDir},
 		"dir/moved": before["moved"],

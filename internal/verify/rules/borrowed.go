@@ -1,0 +1,104 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/usage"
+	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/verify/observe"
+)
+
+// codeBlock is a block of code in a document.
+type codeBlock struct {
+	at       skill.Place
+	language *lang.Language
+	lines    []string
+}
+
+// minBlockLines keeps a line such as "import json" from making the agent's code the skill's.
+const minBlockLines = 2
+
+// blockOf returns where the documents have the code that a process ran: all of one block, and little else.
+func (s *Skill) blockOf(p *observe.Process) (skill.Place, bool) {
+	language := languages.All.Named(p.Language)
+	if p.Code == "" || language == nil || language.Shell { // a shell's blocks are commands, which speak for themselves
+		return skill.Place{}, false
+	}
+	code := shapesOf(p.Code)
+	for _, block := range s.codeBlocks() {
+		if block.language == language && share(block.lines, code) >= 0.9 && share(code, block.lines) >= 0.7 {
+			return block.at, true
+		}
+	}
+	return skill.Place{}, false
+}
+
+func (s *Skill) codeBlocks() []codeBlock {
+	if s.blocks != nil {
+		return s.blocks
+	}
+	s.blocks = []codeBlock{}
+	for _, name := range s.OwnFiles() {
+		if !skill.IsDocument(name) || name != s.Main && !strings.Contains(s.Text, name) {
+			continue
+		}
+		for _, b := range s.Document(name).Blocks {
+			if !b.Code || slices.ContainsFunc(b.Headings, usage.IsCounterexample) {
+				continue
+			}
+			block := codeBlock{skill.Place{File: name, Line: b.Line}, languageOfFence(b.Language), shapesOf(b.Text)}
+			if block.language != nil && len(block.lines) >= minBlockLines {
+				s.blocks = append(s.blocks, block)
+			}
+		}
+	}
+	return s.blocks
+}
+
+// fenceExtensions has the usual names of fences that are neither a language's name nor its extension.
+var fenceExtensions = map[string]string{"javascript": "js", "typescript": "ts", "python3": "py"}
+
+func languageOfFence(fence string) *lang.Language {
+	for _, l := range languages.All {
+		if strings.EqualFold(l.Name, fence) || l.HasExtension("."+cmp.Or(fenceExtensions[fence], fence)) {
+			return l
+		}
+	}
+	return nil
+}
+
+var literal = lazy.Regexp(`"[^"\n]*"|'[^'\n]*'|\b\d[\d.]*`)
+
+// shapesOf returns the lines of code without their literals, which a user fills in.
+func shapesOf(code string) []string { return linesOf(literal().ReplaceAllString(code, "_")) }
+
+// linesOf returns the sorted, distinct lines of code, but for comments and lines with no word in them.
+func linesOf(code string) []string {
+	var lines []string
+	for line := range strings.Lines(code) {
+		line = strings.TrimSpace(line)
+		isComment := strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//")
+		if !isComment && strings.ContainsFunc(line, unicode.IsLetter) {
+			lines = append(lines, line)
+		}
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}
+
+// share returns how much of part is in whole. Both are sorted.
+func share(part, whole []string) float64 {
+	found := 0
+	for _, line := range part {
+		if _, ok := slices.BinarySearch(whole, line); ok {
+			found++
+		}
+	}
+	return float64(found) / float64(max(1, len(part)))
+}

@@ -1,0 +1,185 @@
+package rules
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/verify/observe"
+)
+
+// explain works out what a failure came of: from the interpreter's own report where there is one,
+// then from what the process was seen to try, and last from its words. It may sharpen f.at.
+func (in *inquiry) explain(f *failure) lack {
+	p := f.process
+	if p != nil && p.Crash != nil && p.Crash.Reason != "" && p.Crash.Reason != lang.ChildFailed {
+		return lack{p.Crash.Reason, p.Crash.Subject}
+	}
+	if p != nil && endingOf(p) == refused {
+		return lack{}
+	}
+	explainers := []func(*failure) lack{in.failedImport, in.failedSpawn, in.absentScript, in.machineWords}
+	if p == nil || p.Crash == nil || p.Crash.Reason == lang.ChildFailed {
+		// A script that stopped by its own choice says why in its own words.
+		explainers = append(explainers, in.soughtProgram, in.wantedVariable, in.unfoundFile, in.silentRead)
+	}
+	for _, explainer := range explainers {
+		if found := explainer(f); found.reason != "" {
+			return found
+		}
+	}
+	return lack{}
+}
+
+// failedImport finds an import that the skill's code caught, only to give up.
+func (in *inquiry) failedImport(f *failure) lack {
+	if f.call == nil {
+		return lack{}
+	}
+	for _, load := range slices.Backward(f.call.Loads) {
+		at := skill.Place{File: in.Skill.Published(load.By.File), Line: load.By.Line}
+		if load.File != "" || at.File == "" {
+			continue
+		}
+		// An import that reading takes for optional may still be checked for, further down.
+		imp, known := in.Skill.importAt(at)
+		isNeeded := known && !imp.Optional && imp.Guarded
+		origin := in.Skill.origin(f.call.language(), at.File, load.Module, "")
+		isNamed := f.call.Crash == nil && namesModule(lastLines(*f.step.Step), origin)
+		if isNeeded && f.call.Crash == nil || isNamed {
+			f.at = at
+			return lack{lang.NoModule, load.Module}
+		}
+	}
+	return lack{}
+}
+
+// namesModule reports whether a script's last words ask for a module to be installed.
+func namesModule(words string, origin lang.Origin) bool {
+	asks := strings.Contains(strings.ToLower(words), "install") || hasWord(words, "required")
+	return asks && strings.Contains(strings.ToLower(words), strings.ToLower(origin.Name))
+}
+
+// failedSpawn finds a program that the skill's code tried to start, and then named in giving up.
+func (in *inquiry) failedSpawn(f *failure) lack {
+	if f.call == nil {
+		return lack{}
+	}
+	for _, spawn := range slices.Backward(f.call.Spawns) {
+		file := in.Skill.Published(spawn.By.File)
+		if spawn.NotFound && file != "" && namesProgram(lastLines(*f.step.Step), spawn.Argv[0]) {
+			f.at = skill.Place{File: file, Line: spawn.By.Line}
+			return lack{lang.NoProgram, spawn.Argv[0]}
+		}
+	}
+	return lack{}
+}
+
+func namesProgram(words, program string) bool {
+	return slices.ContainsFunc(lang.ProgramNames(path.Base(program)), func(name string) bool {
+		return hasWord(words, name)
+	})
+}
+
+// absentScript finds that the agent tried to run a script which is not there.
+func (in *inquiry) absentScript(f *failure) lack {
+	if f.call != nil || f.process == nil || f.process.Script == "" || f.process.Code != "" {
+		return lack{}
+	}
+	return lack{lang.NoFile, f.process.Script}
+}
+
+// machineWords finds a line that says the network, the disk or the sandbox was in the way.
+func (in *inquiry) machineWords(f *failure) lack {
+	output := f.step.Output()
+	line := noNetwork().FindString(output)
+	if slices.ContainsFunc(f.step.Ran, func(p observe.Process) bool { return isFailedInstall(&p) }) {
+		line = cmp.Or(line, jobenv.Obstacle(output), in.Job.IndexFault)
+	}
+	if line != "" {
+		return lack{lang.NoNetwork, line}
+	}
+	for _, word := range slices.Backward(pathsIn(output, refusedWrite())) {
+		isOutside := (path.IsAbs(word) || strings.HasPrefix(word, "../")) && !disk.Within(in.Skill.JobDir, word)
+		if isOutside && f.step.ExitCode != proc.ExitCannotRun {
+			return lack{lang.WriteRefused, word}
+		}
+	}
+	return lack{}
+}
+
+func isFailedInstall(p *observe.Process) bool {
+	_, _, installs := installOf(p)
+	return installs && endingOf(p).failed()
+}
+
+// soughtProgram finds a program that a failing script looks for, names in its complaint, and would not find.
+func (in *inquiry) soughtProgram(f *failure) lack {
+	if f.call == nil {
+		return lack{}
+	}
+	for _, program := range in.Skill.Programs.LookedFor(f.call.script) {
+		if !in.Job.hasProgram(program) && namesProgram(lastLines(*f.step.Step), program) {
+			return lack{lang.NoProgram, program}
+		}
+	}
+	return lack{}
+}
+
+// wantedVariable finds a documented variable that a failure names, or a key that it asks for.
+func (in *inquiry) wantedVariable(f *failure) lack {
+	words := lastLines(*f.step.Step)
+	names := variableName().FindAllString(words, maxLinesRead)
+	if wantsKey().MatchString(words) { // "Please provide an API key"
+		names = append(names, slices.DeleteFunc(variableName().FindAllString(in.Skill.Text, -1), isNoKey)...)
+	}
+	for _, name := range names {
+		if in.lacksVariable(*f, name) && (!isNoKey(name) || in.reads(f.call, name)) {
+			return lack{lang.NoVariable, name}
+		}
+	}
+	return lack{}
+}
+
+// unfoundFile finds a path that a failure says is not there, if that may be the skill's concern.
+func (in *inquiry) unfoundFile(f *failure) lack {
+	for _, word := range pathsIn(f.step.Output(), noFile()) {
+		if in.Skill.Has(path.Clean(word)) || in.Skill.Named(word, f.dir()) != "" && !in.Skill.Has(in.Skill.Named(word, f.dir())) {
+			return lack{lang.NoFile, word}
+		}
+	}
+	return lack{}
+}
+
+// dir returns the directory that the failing process ran in, or "".
+func (f *failure) dir() string {
+	if f.process == nil {
+		return ""
+	}
+	return f.process.Dir
+}
+
+// silentRead finds the read in a shell script that failed without a word, as one does at the end of its input.
+func (in *inquiry) silentRead(f *failure) lack {
+	if f.call == nil || f.call.ExitCode != 1 || f.step.Stderr != "" || !languages.All.IsShell(f.call.script) {
+		return lack{}
+	}
+	text := in.Skill.text(f.call.script)
+	commands, _ := shell.Parse(text)
+	for _, c := range commands {
+		at := skill.Place{File: f.call.script, Line: c.Line}
+		if line := strings.TrimSpace(in.Skill.Line(at)); strings.HasPrefix(line, "read ") && !strings.Contains(line, "<") {
+			f.at = at
+			return lack{reason: lang.NoInput}
+		}
+	}
+	return lack{}
+}

@@ -1,0 +1,192 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/verify/observe"
+)
+
+// failure is something that was seen to fail: a call of the skill's code, or else a step of the agent's own.
+type failure struct {
+	step *step
+	// call is nil for the agent's own step.
+	call *call
+	// process is the one whose end says most. It is nil if only the step's status is known.
+	process *observe.Process
+	// at is the published line that failed. It is zero if the code there is not the skill's.
+	at skill.Place
+	lack
+}
+
+// lack is what a failure came of. Its reason is "" if that is not known.
+type lack struct {
+	reason  lang.CrashReason
+	subject string
+}
+
+// failures gives each failure one finding.
+func failures(in *inquiry) (findings []contract.Finding) {
+	for _, st := range in.steps {
+		for _, f := range in.failuresIn(st) {
+			f.lack = in.explain(&f)
+			if found, ok := in.judge(f); ok {
+				findings = append(findings, found)
+			}
+		}
+	}
+	return findings
+}
+
+func (in *inquiry) failuresIn(st *step) []failure {
+	if st.handOff {
+		return nil
+	}
+	var all []failure
+	for _, c := range st.calls {
+		// A script may well count on the status of another that it runs, but not on a crash.
+		counts := c.ending > exited || c.ending == exited && c == c.top && !in.worked(c)
+		if counts && !in.passesOnFailure(c) {
+			all = append(all, in.failureOf(c))
+		}
+	}
+	all = append(all, in.commandsNotFound(st)...)
+	statusIsTheSkills := slices.ContainsFunc(st.calls, func(c *call) bool {
+		return c.ending.failed() && c.ExitCode == st.ExitCode
+	})
+	if len(all) > 0 || statusIsTheSkills {
+		return all
+	}
+	if f, failed := in.agentsFailure(st); failed {
+		return []failure{f}
+	}
+	return nil
+}
+
+// passesOnFailure reports whether a call failed only because another script of the skill below it broke down.
+func (in *inquiry) passesOnFailure(c *call) bool {
+	if c.Crash != nil && c.Crash.Reason != lang.ChildFailed {
+		return false
+	}
+	return slices.ContainsFunc(c.step.calls, func(inner *call) bool {
+		return inner.index > c.index && inner.top == c.top && inner.ending > exited
+	})
+}
+
+func (in *inquiry) failureOf(c *call) failure {
+	f := failure{step: c.step, call: c, process: c.Process, at: in.Skill.crashPlace(c.Crash)}
+	if c.ending == exited || c.Crash != nil && c.Crash.Reason == lang.ChildFailed {
+		// The script passed on the failure of a program that it ran, which may say more.
+		for p := range c.below() {
+			if p.Crash != nil && p.Crash.Reason != "" && p.ExitCode == c.ExitCode {
+				f.process = p
+			}
+		}
+	}
+	switch {
+	case f.at.File != "", in.Skill.crashedInAgentsCode(c):
+	case c.block.File != "":
+		f.at = c.block
+	default:
+		f.at = skill.Place{File: c.script}
+	}
+	return f
+}
+
+// crashedInAgentsCode reports whether a call died in a file that the agent gave it to run.
+func (s *Skill) crashedInAgentsCode(c *call) bool {
+	frame, ok := innermost(c.Crash)
+	return ok && frame.File != "" && frame.File != c.Script && s.Published(frame.File) == ""
+}
+
+// commandsNotFound returns the commands that a shell script did not find, where it carried on to end well.
+func (in *inquiry) commandsNotFound(st *step) (all []failure) {
+	for i := range st.Ran {
+		p := &st.Ran[i]
+		c := st.within[i]
+		if p.Fork && c != nil && !c.ending.failed() && p.Crash != nil && p.Crash.Reason == lang.NoProgram {
+			at := cmp.Or(in.Skill.crashPlace(p.Crash), skill.Place{File: c.script})
+			all = append(all, failure{step: st, call: c, process: p, at: at})
+		}
+	}
+	return all
+}
+
+// agentsFailure returns the failure of a step in which no call of the skill failed.
+// Behind a pipe, only that of an install or of the skill's code is worth telling.
+func (in *inquiry) agentsFailure(st *step) (failure, bool) {
+	f := failure{step: st}
+	hidden := false
+	for i := range st.Ran {
+		p := &st.Ran[i]
+		if !endingOf(p).failed() || st.within[i] != nil {
+			continue
+		}
+		if f.process == nil || p.Crash != nil {
+			f.process = p
+			f.at = in.Skill.crashPlace(p.Crash)
+		}
+		_, _, installs := installOf(p)
+		hidden = hidden || installs || f.at.File != "" || in.Skill.Named(p.Script, "") != ""
+	}
+	return f, !st.Stopped() && (st.ExitCode != 0 || hidden)
+}
+
+// judge returns the one finding for a failure, if it needs any.
+func (in *inquiry) judge(f failure) (contract.Finding, bool) {
+	var found contract.Finding
+	switch f.reason {
+	case lang.NoModule:
+		found = in.missingModule(f)
+	case lang.NoProgram:
+		found = in.missingProgram(f)
+	case lang.NoFile:
+		found = in.missingFile(f)
+	case lang.NoVariable:
+		found = in.missingVariable(f)
+	case lang.NoNetwork, lang.NoSpace:
+		found = in.unreachable(f)
+	case lang.NoInput:
+		found = in.waitedForInput(f)
+	case lang.WriteRefused:
+		found = in.blockedWrite(f)
+	}
+	if found.Kind == "" {
+		found = in.scriptFailed(f)
+	}
+	if isError(found) && in.unmetPlatform() {
+		// On a system or a version that the skill rules out, anything may go wrong.
+		found.Severity = contract.SeverityWarning
+		found.Machine = true
+	}
+	// A script that carried on after looking for a program has not failed.
+	carriedOn := f.call != nil && !f.call.ending.failed()
+	return found, !carriedOn || found.Kind == finding.MissingProgram.Name
+}
+
+// command returns the failing step's command, as a subject.
+func (in *inquiry) command(f failure) string { return Short(*f.step.Step, in.Skill.JobDir) }
+
+// recovered reports whether the same script and subcommand, or else the same command, worked later.
+func (in *inquiry) recovered(f failure) bool {
+	if f.call != nil {
+		return in.nextSuccess(f.call) != nil && (f.call == f.call.top || in.nextSuccess(f.call.top) != nil || in.worked(f.call.top))
+	}
+	return in.lastSuccess[in.Skill.commandKey(f.step.Argv)] > f.step.index
+}
+
+// obstructed reports whether a failure that this machine caused leaves the skill
+// untested. A probe does not, nor a side step of a run that delivered.
+func (in *inquiry) obstructed(f failure) bool {
+	if in.stuck() {
+		return true
+	}
+	if f.call != nil && !f.call.ending.failed() {
+		return false
+	}
+	return !in.recovered(f) && !f.step.isProbe() && (f.call != nil || len(in.Artifacts) == 0)
+}

@@ -1,0 +1,251 @@
+package rules
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/generated"
+	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/verify/observe"
+)
+
+// Change is a difference in the skill's folder between before the run and after it.
+type Change struct {
+	Name string
+	Kind ChangeKind
+	// Time is when the file last changed. It is zero for one that was removed.
+	Time time.Time
+	// Asked is set for a change that a documented install makes, as npm does to package.json.
+	Asked bool
+}
+
+// ChangeKind says how a file changed.
+type ChangeKind int
+
+// Kinds of change.
+const (
+	Edited ChangeKind = iota
+	Removed
+	Added
+	MadeExecutable
+)
+
+func (c Change) verb() string {
+	return map[ChangeKind]string{Edited: "edited", Removed: "removed", Added: "supplied", MadeExecutable: "ran chmod on"}[c.Kind]
+}
+
+// Repairs returns the names of the files whose change mends the skill, and is not just a use of it.
+// Both the verdict and the recording go by this.
+func Repairs(run *Run) func(name string, kind ChangeKind) bool {
+	in := newInquiry(run)
+	asked := map[string]bool{}
+	for _, change := range run.Changes {
+		asked[change.Name] = change.Asked
+	}
+	return func(name string, kind ChangeKind) bool {
+		if kind != MadeExecutable && !run.Skill.Has(name) {
+			kind = Added
+		}
+		return in.isRepair(Change{Name: name, Kind: kind, Asked: asked[name]})
+	}
+}
+
+func (in *inquiry) isRepair(c Change) bool {
+	switch {
+	case c.Kind == MadeExecutable:
+		return in.Skill.Has(c.Name) && !in.Skill.AsksChmod(c.Name)
+	case c.Asked, generated.IsCache(c.Name), in.Skill.AsksEdit(c.Name):
+		return false
+	case c.Kind == Added:
+		return in.isSupplied(c.Name)
+	}
+	return true
+}
+
+// isSupplied reports whether a new file is one that the skill needs, and that the agent provided.
+func (in *inquiry) isSupplied(name string) bool {
+	return in.wanted()[name] && !in.madeBySkill(name)
+}
+
+// findWanted returns the paths in the skill that its code or its documents need, and that it does not ship.
+func (in *inquiry) findWanted() map[string]bool {
+	wanted := map[string]bool{}
+	for _, f := range in.Skill.Static {
+		if f.Kind == finding.MissingFile.Name && languages.All.IsCode(f.Subject) {
+			wanted[f.Subject] = true
+		}
+	}
+	for _, c := range in.calls {
+		for _, load := range c.Loads {
+			if name := in.Skill.Named(load.File, ""); name != "" && in.Skill.Published(load.By.File) != "" {
+				wanted[name] = !slices.ContainsFunc(c.top.ScriptArgs, func(arg string) bool { return hasWord(arg, load.Module) })
+			}
+		}
+		if !c.ending.failed() {
+			continue
+		}
+		f := in.failureOf(c)
+		f.lack = in.explain(&f)
+		if f.reason == lang.NoFile && !in.isUsersFile(f) {
+			wanted[in.Skill.Named(f.subject, f.dir())] = true
+		}
+	}
+	// This holds even if the agent never used exec.
+	for _, script := range in.Skill.Scripts {
+		if script.Source == nil || script.Language == nil {
+			continue
+		}
+		for _, imp := range script.Source.Imports {
+			if !imp.Optional {
+				wanted[path.Join(path.Dir(script.Name), imp.Name+script.Language.Extensions[0])] = true
+			}
+		}
+	}
+	return wanted
+}
+
+// madeBySkill reports whether a new file appeared while one of the skill's scripts ran,
+// as a set-up step's do, in a step where no command of the agent's own wrote it.
+func (in *inquiry) madeBySkill(name string) bool {
+	at, found := slices.BinarySearchFunc(in.Changes, name, func(c Change, name string) int {
+		return strings.Compare(c.Name, name)
+	})
+	if !found {
+		return false
+	}
+	when := in.Changes[at].Time
+	return slices.ContainsFunc(in.steps, func(st *step) bool {
+		during := !when.Before(st.Started) && !when.After(st.End())
+		return during && len(st.calls) > 0 && !slices.ContainsFunc(shell.Commands(st.Argv), func(c shell.Command) bool {
+			return skill.Edits(c, name) || len(c.Args) > 0 && c.Args[0] == "touch"
+		})
+	})
+}
+
+// changedFiles reports the changes that repair the skill.
+func changedFiles(in *inquiry) (findings []contract.Finding) {
+	for _, change := range in.Changes {
+		if in.isRepair(change) {
+			findings = append(findings, in.changedFile(change))
+		}
+	}
+	return findings
+}
+
+func (in *inquiry) changedFile(change Change) contract.Finding {
+	name := change.Name
+	found := newFinding(finding.SkillModified, name, skill.Place{File: name})
+	found.Severity = errorIf(in.Skill.isFunctional(name) || in.mendedBy(change))
+	switch change.Kind {
+	case Added:
+		found.Kind = finding.MissingFile.Name
+		found.Severity = contract.SeverityError
+		found.Message = "the agent supplied " + name + ", which the skill needs and does not ship"
+		found.Fix = "Add the file to the skill, or have SKILL.md say how to make it."
+	case Removed:
+		found.Message = name + " was removed during the run, and SKILL.md does not ask for that"
+		found.Fix = "Remove the file from the skill, or keep the skill from deleting it."
+	case Edited:
+		found.Message = name + " was changed during the run, and SKILL.md does not ask for that"
+		found.Fix = "Make the same change in the skill (verify with --keep to compare the two), " +
+			"or have SKILL.md ask for it."
+	case MadeExecutable:
+		found.Severity = errorIf((path.Ext(name) == "" || in.Skill.isFunctional(name)) && !in.chmodWasIdle(name))
+		found.Message = name + " was made executable during the run, and SKILL.md does not ask for that"
+		found.Fix = fmt.Sprintf("Run `chmod +x %s` and commit that, "+
+			"or have SKILL.md call it through its interpreter.", name)
+	}
+	return found
+}
+
+// isFunctional reports whether a published file is code, a manifest or SKILL.md.
+func (s *Skill) isFunctional(name string) bool {
+	return languages.All.IsCode(name) || languages.All.IsManifest(name) || name == s.Main || s.Script(name) != nil
+}
+
+// mendedBy reports whether an edit turned a crash into a success.
+func (in *inquiry) mendedBy(change Change) bool {
+	return slices.ContainsFunc(in.calls, func(c *call) bool {
+		next := in.nextSuccess(c)
+		return c.ending == crashed && next != nil && in.repairBetween(c, next) == change.verb()+" "+change.Name
+	})
+}
+
+// chmodWasIdle reports whether a file is never run as a program, and was only caught by a pattern such as scripts/*.
+func (in *inquiry) chmodWasIdle(name string) bool {
+	base := path.Base(name)
+	caught := false
+	for _, st := range in.steps {
+		for _, c := range shell.Commands(st.Argv) {
+			line := strings.Join(c.Args, " ")
+			if strings.HasPrefix(line, "chmod ") && !strings.Contains(line, base) {
+				caught = caught || skill.AsksChmod(line, name) || strings.Contains(line, " -R ")
+			}
+		}
+		runsDirectly := slices.ContainsFunc(st.Ran, func(p observe.Process) bool {
+			return p.Name == base || p.Crash != nil && p.Crash.Reason == lang.NotRunnable && path.Base(p.Crash.Subject) == base
+		})
+		if runsDirectly {
+			return false
+		}
+	}
+	return caught
+}
+
+// strayFiles reports what appeared in the skill's folder and in the job's home.
+func strayFiles(in *inquiry) []contract.Finding {
+	var inSkill []string
+	for _, change := range in.Changes {
+		if change.Kind == Added && !in.isRepair(change) {
+			inSkill = append(inSkill, change.Name)
+		}
+	}
+	inHome := slices.DeleteFunc(slices.Clone(in.Home), in.Skill.namesPlaceInHome)
+	return slices.Concat(
+		appeared(finding.WroteIntoSkill, inSkill, "the skill's folder",
+			"Write to a folder that the user chooses: an installed skill may be read-only, and an update replaces it."),
+		appeared(finding.WroteHome, inHome, "the home directory",
+			"If the skill wrote that, and not a tool of the agent's: write to a folder that the user chooses, "+
+				"or say in SKILL.md what is kept there."))
+}
+
+// namesPlaceInHome reports whether the documents name a path in the home, or a folder of its own above it.
+func (s *Skill) namesPlaceInHome(name string) bool {
+	isShared := lang.OneOf(".config", ".local", ".local/share", "Library", "Library/Application Support")
+	for ; name != "." && !isShared(name); name = path.Dir(name) {
+		for _, home := range []string{"~/", "$HOME/", "${HOME}/", "$XDG_CONFIG_HOME/"} {
+			if strings.Contains(s.Documents(), home+name) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// appeared returns a finding for each top-level entry among the names.
+func appeared(kind *finding.Kind, names []string, where, fix string) (findings []contract.Finding) {
+	groups := map[string][]string{}
+	for _, name := range names {
+		top, _, _ := strings.Cut(name, "/")
+		groups[top] = append(groups[top], name)
+	}
+	for _, top := range slices.Sorted(maps.Keys(groups)) {
+		found := newFinding(kind, top, skill.Place{})
+		if len(groups[top]) == 1 {
+			found.Subject = groups[top][0]
+		}
+		found.Message = someOf(groups[top]) + " appeared in " + where
+		found.Fix = fix
+		findings = append(findings, found)
+	}
+	return findings
+}

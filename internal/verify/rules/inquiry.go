@@ -1,0 +1,165 @@
+package rules
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/verify/observe"
+)
+
+// inquiry is a run with its steps read, and with the answers that several rules share.
+type inquiry struct {
+	*Run
+	// steps has the observed ones, then those that bypassed exec.
+	steps []*step
+	calls []*call
+	// successes has the calls that did their work, by script and subcommand.
+	successes map[task][]*call
+	// lastSuccess has the index of the last step in which each command line ended well.
+	lastSuccess map[string]int
+	// agentInstalls are the installs that the agent made, and no script of the skill.
+	agentInstalls []install
+	forms         map[string]*callForms
+	// wanted and started take time, and most runs need them once or never.
+	wanted  func() map[string]bool
+	started func() []started
+}
+
+// task is a script with one of its documented subcommands, or with none.
+type task struct {
+	script     string
+	subcommand string
+}
+
+// install is a process that installed packages.
+type install struct {
+	lang.InstallCommand
+	step    *step
+	index   int
+	command shell.Command
+	ending  ending
+}
+
+// packages returns the words of the command that name packages.
+func (i install) packages() (words []string) {
+	for _, at := range i.Packages {
+		words = append(words, i.command.Args[at])
+	}
+	return words
+}
+
+func newInquiry(run *Run) *inquiry {
+	in := &inquiry{
+		Run:         run,
+		steps:       run.Skill.readSteps(slices.Concat(run.Steps, run.Bypassed)),
+		successes:   map[task][]*call{},
+		lastSuccess: map[string]int{},
+		forms:       map[string]*callForms{},
+	}
+	in.wanted = sync.OnceValue(in.findWanted)
+	in.started = sync.OnceValue(in.startedBySkill)
+	for _, st := range in.steps {
+		in.calls = append(in.calls, st.calls...)
+		if st.ExitCode == 0 {
+			in.lastSuccess[run.Skill.commandKey(st.Argv)] = st.index
+		}
+		for i := range st.Ran {
+			if command, what, ok := installOf(&st.Ran[i]); ok && st.within[i] == nil {
+				in.agentInstalls = append(in.agentInstalls, install{what, st, i, command, endingOf(&st.Ran[i])})
+			}
+		}
+	}
+	for _, c := range in.calls {
+		if in.worked(c) && !isProbe(c.ScriptArgs) {
+			in.successes[in.taskOf(c)] = append(in.successes[in.taskOf(c)], c)
+		}
+	}
+	return in
+}
+
+// worked reports whether a call did what it is meant to do, which may be to exit with another status than 0.
+func (in *inquiry) worked(c *call) bool {
+	if c.ending == exited {
+		return c.step.handOff && c.ExitCode == contract.ExitToAgent || in.Skill.explainsExit(c.ExitCode)
+	}
+	return c.ending == succeeded
+}
+
+func (in *inquiry) taskOf(c *call) task {
+	if c.block.File != "" {
+		return task{script: c.script, subcommand: strconv.Itoa(c.block.Line)}
+	}
+	return task{script: c.script, subcommand: in.formsOf(c.script).subcommand(c.ScriptArgs)}
+}
+
+// nextSuccess returns the first later call of the same script and subcommand that worked, or nil.
+func (in *inquiry) nextSuccess(c *call) *call {
+	successes := in.successes[in.taskOf(c)]
+	at, _ := slices.BinarySearchFunc(successes, c, order)
+	if at == len(successes) {
+		return nil
+	}
+	return successes[at]
+}
+
+// everWorked reports whether any call of a script worked.
+func (in *inquiry) everWorked(script string) bool {
+	for t := range in.successes {
+		if t.script == script {
+			return true
+		}
+	}
+	return false
+}
+
+// stuck reports whether the request went unmet.
+func (in *inquiry) stuck() bool { return in.Record.Outcome != contract.OutcomeDone || in.diverged() }
+
+func (in *inquiry) diverged() bool {
+	return slices.ContainsFunc(in.Replayed, func(f contract.Finding) bool {
+		return f.Kind == finding.ReplayDiverged.Name
+	})
+}
+
+// doubt returns why the run shows too little for a pass, or "".
+func (in *inquiry) doubt() string {
+	triedInVain := slices.ContainsFunc(in.calls, func(c *call) bool {
+		return c == c.top && !in.worked(c) && (c.ending.failed() || c.step.ExitCode == proc.ExitTimeout) &&
+			!skill.IsSample(c.script) && !in.Skill.crashedInAgentsCode(c)
+	})
+	if triedInVain && !in.anyScriptWorked() {
+		return "the skill's scripts were tried, and every try failed"
+	}
+	if !in.hasAnythingToShow() {
+		return "the run left no artifact, no answer and no step that succeeded"
+	}
+	return ""
+}
+
+func (in *inquiry) anyScriptWorked() bool {
+	return slices.ContainsFunc(in.calls, func(c *call) bool {
+		// A server that ran until it was stopped has worked, as far as anyone can tell.
+		served := c.ending == unseen && !c.Inferred && c.step.ExitCode != proc.ExitTimeout
+		return c == c.top && !isProbe(c.ScriptArgs) && (in.worked(c) || served)
+	})
+}
+
+func (in *inquiry) hasAnythingToShow() bool {
+	if len(in.Artifacts) > 0 || strings.TrimSpace(in.Record.Answer) != "" {
+		return true
+	}
+	if len(in.Steps) > 0 {
+		return slices.ContainsFunc(in.Steps, func(st observe.Step) bool { return st.ExitCode == 0 })
+	}
+	return slices.ContainsFunc(in.Record.Steps, func(st contract.Step) bool {
+		return st.ExitCode == nil || *st.ExitCode == 0
+	})
+}

@@ -1,0 +1,139 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/verify/casefile"
+)
+
+// unmetNeeds reports what the skill says it needs and this machine lacks.
+// That stands in the way of a verdict only if something then went wrong.
+func unmetNeeds(in *inquiry) (findings []contract.Finding) {
+	for _, need := range in.Unmet {
+		switch need.Kind {
+		case contract.NeedProgram:
+			if !in.Job.hasProgram(need.Name) && in.stuck() && !in.anyScriptWorked() {
+				findings = append(findings, absentProgram(need.Name, true))
+			}
+		case contract.NeedVariable:
+			if in.stuck() && !in.anyScriptWorked() {
+				findings = append(findings, MissingVariable(need.Name, true))
+			}
+		case contract.NeedOS, contract.NeedVersion:
+			found := newFinding(finding.UnmetNeed, need.Name, skill.Place{})
+			found.Message = need.Message
+			found.Fix = "This is the machine's lack, not the skill's: verify it on one that meets the need."
+			found.Machine = in.stuck() || slices.ContainsFunc(in.calls, func(c *call) bool {
+				return c.ending.failed() && !in.worked(c) && in.nextSuccess(c) == nil
+			})
+			findings = append(findings, found)
+		}
+	}
+	return findings
+}
+
+// unmetPlatform reports whether the skill rules out this system, or the job's version of a language.
+func (in *inquiry) unmetPlatform() bool {
+	return slices.ContainsFunc(in.Unmet, func(need contract.Unmet) bool {
+		return need.Kind == contract.NeedOS || need.Kind == contract.NeedVersion
+	})
+}
+
+// missingVariable explains a failure for want of a documented variable. It returns no finding for any other.
+func (in *inquiry) missingVariable(f failure) contract.Finding {
+	if !in.lacksVariable(f, f.subject) {
+		return contract.Finding{}
+	}
+	return MissingVariable(f.subject, in.obstructed(f))
+}
+
+// lacksVariable reports whether the documents ask for a variable that a failing process did not have.
+func (in *inquiry) lacksVariable(f failure, name string) bool {
+	passed := slices.Contains(in.Job.Passed, name) && !slices.Contains(f.step.Unset, name)
+	set := strings.Contains(f.step.Command, name+"=") || f.process != nil && proc.Getenv(f.process.Vars, name) != ""
+	// A host puts the skill's folder in place of that word in the text. No script gets it as a variable.
+	isPlaceholder := name == "CLAUDE_SKILL_DIR"
+	return !passed && !set && !isPlaceholder && !casefile.Reserved(name) && strings.Contains(in.Skill.Documents(), name)
+}
+
+// unsetKeyOf returns a documented key that a crashed script reads and did not have, if the crash may follow from that.
+func (in *inquiry) unsetKeyOf(f failure) string {
+	if f.reason != "" {
+		return ""
+	}
+	for _, source := range in.Skill.loadedBy(f.call.script) {
+		for _, v := range source.Variables {
+			isStated := slices.ContainsFunc(in.Unmet, func(need contract.Unmet) bool { return need.Name == v.Name })
+			if (isStated || !isNoKey(v.Name)) && in.lacksVariable(f, v.Name) {
+				return v.Name
+			}
+		}
+	}
+	return ""
+}
+
+func isNoKey(name string) bool {
+	ending := name[strings.LastIndexByte(name, '_')+1:]
+	return !lang.OneOf("KEY", "APIKEY", "TOKEN", "SECRET", "PASSWORD", "CREDENTIALS")(ending)
+}
+
+// reads reports whether a call's script uses a variable.
+func (in *inquiry) reads(c *call, name string) bool {
+	return c != nil && hasWord(in.Skill.text(c.script), name)
+}
+
+// MissingVariable is the finding for a variable that the skill is known to need.
+func MissingVariable(name string, obstructed bool) contract.Finding {
+	found := newFinding(finding.MissingEnv, name, skill.Place{})
+	found.Machine = obstructed
+	found.Message = fmt.Sprintf("the skill needs the variable %s, which the job does not have", name)
+	found.Fix = fmt.Sprintf(
+		`This is the machine's lack, not the skill's: set it, and name it in the case: "env": [%q].`, name)
+	return found
+}
+
+// unreachable explains a failure that the network, or a full disk, caused.
+func (in *inquiry) unreachable(f failure) contract.Finding {
+	words := f.subject
+	if f.process != nil && f.process.Crash != nil && f.process.Crash.Reason == f.reason {
+		words = f.process.Crash.Message
+	}
+	found := newFinding(finding.StepFailed, in.command(f), skill.Place{})
+	found.Machine = in.obstructed(f)
+	found.Message = fmt.Sprintf("`%s` could not run here: %s", found.Subject, in.Skill.short(words, maxQuote))
+	found.Fix = "If the address is right, nothing in the skill needs to change; " +
+		"verify it again on a machine that has what this one lacks."
+	return found
+}
+
+func (in *inquiry) waitedForInput(f failure) contract.Finding {
+	found := newFinding(finding.WaitsForInput, cmp.Or(f.at.File, in.command(f)), f.at)
+	found.Message = fmt.Sprintf("`%s` asked for input, and an agent has no keyboard", in.command(f))
+	found.Fix = "Take the answer from a flag, and show that flag in SKILL.md."
+	return found
+}
+
+// blockedWrite explains a write that the sandbox refused. It returns no finding for any other.
+func (in *inquiry) blockedWrite(f failure) contract.Finding {
+	target := f.subject
+	if !path.IsAbs(target) {
+		target = path.Join(cmp.Or(f.dir(), in.Skill.JobDir), target)
+	}
+	if !in.Job.Sandboxed || disk.Within(in.Skill.JobDir, target) {
+		return contract.Finding{}
+	}
+	found := newFinding(finding.WriteBlocked, f.subject, f.at)
+	found.Message = fmt.Sprintf("`%s` was refused a write to %s, outside the job", in.command(f), f.subject)
+	found.Fix = "Write to a folder that the user chooses. If the skill has to write there, verify it with --sandbox off."
+	return found
+}

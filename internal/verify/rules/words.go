@@ -1,0 +1,89 @@
+package rules
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/verify/observe"
+)
+
+// The patterns in this file only explain a failure that was observed, where no interpreter has.
+var (
+	noNetwork = lazy.Regexp(`(?m)^.*(?:Temporary failure in name resolution|Name or service not known|` +
+		`nodename nor servname|Could not resolve host|Network is unreachable|getaddrinfo E(?:NOTFOUND|AI_AGAIN)|` +
+		`Tunnel connection failed|CONNECT tunnel failed|ERR_NAME_NOT_RESOLVED|ERR_INTERNET_DISCONNECTED|` +
+		`No space left on device).*$`)
+	noFile       = lazy.Regexp(`(?mi)^.*(?:no such file|can't open|cannot open|cannot find module|not found|not exist).*$`)
+	refusedWrite = lazy.Regexp(`(?mi)^.*(?:read-only file system|permission denied).*$`)
+	pathInLine   = lazy.Regexp(`['"‘]([^'"‘’]+)['"’](?:$|[:\s,)])|([^\s'"‘’:,()]+)`)
+	refusalLine  = lazy.Regexp(`(?mi)^.*\b(?:unknown|unrecogni[sz]ed|invalid|unexpected|illegal|no such) ` +
+		`(?:sub)?(?:option|flag|argument|arg|command|parameter|choice|action).*$|^\W*usage:.*$`)
+	variableName = lazy.Regexp(`\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b`)
+	wantsKey     = lazy.Regexp(`(?i)\b(?:api[ _-]?key|access[ _-]?(?:key|token)|(?:auth\w*|api|bot|bearer) token|` +
+		`credentials|unauthori[sz]ed)\b`)
+	complaint = lazy.Regexp(`(?mi)^.*(?:(?:error|exception)\b.*:|\b(?:fatal|failed to|cannot|could not|unable to)\b).*$`)
+)
+
+// maxLinesRead bounds the lines of one kind that are looked into.
+const maxLinesRead = 20
+
+// lastLines returns the end of a step's two outputs.
+func lastLines(st observe.Step) string {
+	return excerpt.LastLines(st.Stdout, 5) + "\n" + excerpt.LastLines(st.Stderr, 5)
+}
+
+// lastComplaint returns the last line of a step's output that reads like an error, or else its last line.
+func lastComplaint(st observe.Step) string {
+	output := excerpt.LastLines(cmp.Or(strings.TrimSpace(st.Stderr), st.Stdout), 30)
+	if lines := complaint().FindAllString(output, -1); lines != nil {
+		return lines[len(lines)-1]
+	}
+	return excerpt.LastLines(output, 1)
+}
+
+// Complains reports whether a step's output has a line that reads like an error.
+func Complains(st observe.Step) bool { return complaint().MatchString(st.Output()) }
+
+// pathsIn returns the words of the lines that match a pattern, any of which may be a path.
+// The program that complains, whose name starts the line, is left out.
+func pathsIn(output string, pattern *regexp.Regexp) (paths []string) {
+	for _, line := range pattern.FindAllString(output, maxLinesRead) {
+		for _, match := range pathInLine().FindAllStringSubmatch(strings.ReplaceAll(line, "can't", "cannot"), -1) {
+			word := match[1] + match[2]
+			if strings.ContainsAny(word, "/.") && !strings.HasPrefix(line, word+": ") {
+				paths = append(paths, word)
+			}
+		}
+	}
+	return paths
+}
+
+// hasResumeKey reports whether output has a JSON object that says how to resume.
+func hasResumeKey(output string) bool {
+	return strings.Contains(output, `"resume_cmd":`) || strings.Contains(output, `"resume_command":`)
+}
+
+// hasWord reports whether text has a word in any letter case, with no letter, digit or hyphen next to it.
+func hasWord(text, word string) bool { return indexWord(text, word) >= 0 }
+
+func indexWord(text, word string) int {
+	if word == "" {
+		return -1
+	}
+	isPart := func(i int) bool {
+		return i >= 0 && i < len(text) && text[i] < utf8.RuneSelf &&
+			(text[i] == '-' || text[i] == '_' || unicode.IsLetter(rune(text[i])) || unicode.IsDigit(rune(text[i])))
+	}
+	for at := 0; at+len(word) <= len(text); at++ {
+		if text[at]|0x20 == word[0]|0x20 && strings.EqualFold(text[at:at+len(word)], word) &&
+			!isPart(at-1) && !isPart(at+len(word)) {
+			return at
+		}
+	}
+	return -1
+}
