@@ -4,9 +4,9 @@ import (
 	"io/fs"
 	"testing"
 
-	"skill-publish-verify/internal/verify/observe"
-
 	"github.com/google/go-cmp/cmp"
+
+	"skill-publish-verify/internal/verify/observe"
 )
 
 func TestDiff(t *testing.T) {

@@ -1,7 +1,6 @@
 package recording
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,13 +10,14 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/analysis"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/filetype"
 	"skill-publish-verify/internal/sys/proc"
-	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/internal/verify/observe"
+	"skill-publish-verify/internal/verify/rules"
 )
 
 func must(t *testing.T, err error) {
@@ -37,22 +37,25 @@ func writeFile(t *testing.T, path, text string) {
 func newStage(t *testing.T) Stage {
 	t.Helper()
 	job := filepath.Join(t.TempDir(), "job-1")
-	baseline := &evidence.Baseline{
-		Dir:      filepath.Join(job, jobenv.SkillDir),
-		Tree:     &skill.Tree{Entries: map[string]fs.FileMode{}, Files: []string{"run.py", "run.txt"}},
-		Promised: evidence.Promised{Python: []lang.Requirement{{Text: "requests", Name: "requests"}}},
+	dir := filepath.Join(job, jobenv.SkillDir)
+	for name, text := range map[string]string{"run.py": "", "run.txt": "", skill.FileName: skillText} {
+		writeFile(t, filepath.Join(dir, name), text)
 	}
-	for _, name := range baseline.Tree.Files {
-		baseline.Tree.Entries[name] = 0o644
-		writeFile(t, filepath.Join(baseline.Dir, name), "")
-	}
+	tree, err := skill.List(t.Context(), dir, skill.NewIgnored(dir))
+	must(t, err)
+	loaded, err := skill.Load(dir, tree)
+	must(t, err)
+	sources, err := languages.All.Parse(t.Context(), nil, loaded)
+	must(t, err)
 	return Stage{
 		Env:      &jobenv.Env{Dir: job, Vars: []string{"PATH=" + os.Getenv("PATH")}, Ledger: proc.Ledger(t.TempDir())},
-		Baseline: baseline,
+		Skill:    &rules.Skill{Analysis: analysis.Read(sources[0], analysis.Options{}), JobDir: job},
 		Log:      observe.Log(t.TempDir()),
 		Reserved: []string{"state.json"},
 	}
 }
+
+const skillText = "Run `pip install requests`."
 
 func TestRecordingHoldsWhatTheAgentWroteButNotItsRepairs(t *testing.T) {
 	stage := newStage(t)
@@ -67,11 +70,8 @@ func TestRecordingHoldsWhatTheAgentWroteButNotItsRepairs(t *testing.T) {
 	writeFile(t, job+"/out.txt", "edited")
 
 	observed := observe.Step{ID: "1", Argv: []string{"python", job + "/skill/run.py"}}
-	r, err := Make(tape, stage.Case, &evidence.Run{
-		Env:      stage.Env,
-		Baseline: stage.Baseline,
-		Steps:    []observe.Step{observed},
-	})
+	observed.Ran = []observe.Process{{Parent: -1, Script: job + "/skill/run.py"}}
+	r, err := Make(tape, Taped{Run: &rules.Run{Skill: stage.Skill, Steps: []observe.Step{observed}}})
 	must(t, err)
 	wantSteps := contract.List[Step]{{
 		Before: Changes{
@@ -82,6 +82,7 @@ func TestRecordingHoldsWhatTheAgentWroteButNotItsRepairs(t *testing.T) {
 		Argv:         []string{"python", "@@WORK_DIR@@/skill/run.py"},
 		Skill:        true,
 		ShowsFailure: new(false),
+		Seen:         true,
 	}}
 	if d := cmp.Diff(wantSteps, r.Steps); d != "" {
 		t.Error(d)
@@ -94,7 +95,7 @@ func TestRecordingHoldsWhatTheAgentWroteButNotItsRepairs(t *testing.T) {
 
 func TestReplayReportsItsStepsAndFindsARenamedArtifact(t *testing.T) {
 	r := &Recording{
-		SkillMD: textDigest(""),
+		SkillMD: textDigest(skillText),
 		Steps: []Step{{
 			Before: Changes{Files: []File{{Path: "in.json", Text: "{}"}}},
 			Argv:   []string{"cp", "in.json", "day-2.json"},
@@ -119,7 +120,7 @@ func TestReplayReportsItsStepsAndFindsARenamedArtifact(t *testing.T) {
 
 func TestReplayReportsAStepThatNoLongerWorks(t *testing.T) {
 	r := &Recording{
-		SkillMD:   textDigest(""),
+		SkillMD:   textDigest(skillText),
 		Steps:     []Step{{Argv: []string{"sh", "-c", "exit 3"}}},
 		Artifacts: []Artifact{{Path: "out.txt"}},
 	}

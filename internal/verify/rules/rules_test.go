@@ -1,0 +1,261 @@
+package rules
+
+import (
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/lang"
+)
+
+const (
+	py = "scripts/make.py"
+	sh = "scripts/go.sh"
+
+	counter = "import sys\nwords = open(sys.argv[2]).read().split()\ntotal = len(words)\nprint(total)\n"
+	example = "from scripts.make import count\nrows = count('notes.txt')\nprint(rows)\n"
+)
+
+var documents = block("python3 scripts/make.py add FILE", "python3 scripts/make.py summary --wide", "bash scripts/go.sh") +
+	"Set ACME_API_KEY first. It needs pandoc, and keeps its data in `~/.tally/`. It exits 4 when it has remarks.\n\n" +
+	"```python\n" + example + "```\n"
+
+func usualScene(t *testing.T) *scene {
+	t.Helper()
+	return newScene(t, documents, py, counter, sh, "echo hi\n", "lib/tally.py", "", "assets/limits.json", "{}")
+}
+
+type story struct {
+	play func(*scene)
+	want string
+}
+
+func judgeStories(t *testing.T, stories map[string]story) {
+	t.Helper()
+	for name, story := range stories {
+		t.Run(name, func(t *testing.T) {
+			s := usualScene(t)
+			story.play(s)
+			if got := s.judged(); got != story.want {
+				t.Errorf("got  %s\nwant %s\n%+v", got, story.want, Judge(&s.Run, nil).Findings)
+			}
+		})
+	}
+}
+
+func TestFaultsOfTheSkill(t *testing.T) {
+	judgeStories(t, map[string]story{
+		"crash behind a pipe": {func(s *scene) {
+			s.step(s.script(py, "add", "a.txt").crashes(), program("tail"))
+		}, "fail error:script_failed"},
+		"fatal signal": {func(s *scene) {
+			s.step(s.script(py, "add", "a.txt").killed(syscall.SIGSEGV), program("true"))
+		}, "fail error:script_failed"},
+		"127 inside a script": {func(s *scene) {
+			s.step(s.script(sh).exits(127), program("true"))
+		}, "fail error:script_failed"},
+		"another subcommand works": {func(s *scene) {
+			s.step(s.script(py, "summary", "--wide").crashes())
+			s.step(s.script(py, "add", "a.txt"))
+		}, "fail error:script_failed"},
+		"only its help works": {func(s *scene) {
+			s.step(s.script(py, "add", "a.txt").crashes())
+			s.step(s.script(py, "add", "--help"))
+		}, "fail error:script_failed"},
+		"crash below a script that carries on": {func(s *scene) {
+			s.step(s.script(sh), s.script(py).crashes().below(1))
+		}, "fail error:script_failed"},
+		"documented flag is refused": {func(s *scene) {
+			s.step(s.script(py, "summary", "--wide").refuses("unrecognized arguments: --wide"))
+			s.step(s.script(py, "summary"))
+		}, "fail error:script_failed"},
+		"a file called resume": {func(s *scene) {
+			s.step(s.script(py, "add", "resume.txt").crashes().exits(2)).Stdout = "resume"
+		}, "fail error:script_failed"},
+		"mended by a variable": {func(s *scene) {
+			s.step(s.script(py, "add", "a.txt").crashes())
+			s.step(s.script(py, "add", "a.txt").with("TALLY_MODE=1"))
+		}, "fail error:script_failed"},
+		"mended by an edit of data": {func(s *scene) {
+			s.step(s.script(py, "add", "a.txt").crashes())
+			s.change("assets/limits.json", Edited)
+			s.step(s.script(py, "add", "a.txt"))
+		}, "fail error:script_failed error:skill_modified"},
+		"mended by a supplied file": {func(s *scene) {
+			s.step(s.script(py, "add", "a.txt").dies(lang.NoFile, s.path("assets/rates.csv")))
+			s.change("assets/rates.csv", Added)
+			s.step(s.script(py, "add", "a.txt"))
+		}, "fail error:missing_file"},
+		"search path set beforehand": {func(s *scene) {
+			s.step(s.script(py, "add", "a.txt").loads("lib.tally", s.path("lib/tally.py"), "PYTHONPATH"))
+		}, "fail error:missing_module"},
+		"package put elsewhere": {func(s *scene) {
+			s.Job.Provider = func(*lang.Language, string, string) (lang.Provider, bool) {
+				return lang.Provider{Name: "alpha"}, true
+			}
+			s.step(s.script(py, "add", "a.txt").loads("alpha", "/job/lib/alpha.py", "PYTHONPATH"))
+		}, "fail error:package_added"},
+		"missing import": {func(s *scene) {
+			s.step(s.script(py, "add", "a.txt").dies(lang.NoModule, "alpha"))
+		}, "fail error:missing_module"},
+		"altered copy": {func(s *scene) {
+			s.step(inline(strings.Replace(counter, "[2]", "[1]", 1)))
+		}, "fail error:skill_modified"},
+		"code from a block": {func(s *scene) {
+			p := inline(strings.Replace(example, "notes", "mine", 1)).crashes()
+			p.Crash.Frames = []lang.Frame{{Line: 2}, {File: s.path(py), Line: 3}}
+			s.step(p)
+		}, "fail error:script_failed"},
+		"program that this machine happens to have": {func(s *scene) {
+			s.step(s.script(sh), program("frobctl").below(1))
+		}, "fail error:undeclared_program"},
+		"the same from Python": {func(s *scene) {
+			s.step(s.script(py, "add", "a.txt").spawns("frobctl", "build"))
+		}, "fail error:undeclared_program"},
+		"program that nobody has": {func(s *scene) {
+			s.step(s.script(py, "add", "a.txt").dies(lang.NoProgram, "frobctl"))
+		}, "fail error:missing_program"},
+		"the agent's word alone": {func(s *scene) {
+			s.step(s.script(py, "add", "a.txt"))
+			s.Record.Outcome = contract.OutcomeFailed
+		}, "fail error:agent_reported"},
+	})
+}
+
+func TestMistakesOfTheAgent(t *testing.T) {
+	works := func(s *scene) { s.step(s.script(py, "add", "a.txt")) }
+	judgeStories(t, map[string]story{
+		"wrong input, then the right one": {func(s *scene) {
+			s.step(s.script(py, "add", "b.txt").crashes())
+			works(s)
+		}, "pass warning:script_failed"},
+		"a file of its own that is not there": {func(s *scene) {
+			works(s)
+			s.step(s.script(py, "add", "nothing.txt").dies(lang.NoFile, "nothing.txt"))
+		}, "pass warning:script_failed"},
+		"bare call": {func(s *scene) {
+			works(s)
+			s.step(s.script(py).crashes())
+		}, "pass warning:script_failed"},
+		"help": {func(s *scene) {
+			s.step(s.script(py, "--help").crashes())
+			works(s)
+		}, "pass warning:script_failed"},
+		"invented flag": {func(s *scene) {
+			works(s)
+			s.step(s.script(py, "summary", "--json").refuses("unrecognized arguments: --json"))
+		}, "pass warning:script_failed"},
+		"invented subcommand": {func(s *scene) {
+			works(s)
+			s.step(s.script(py, "frobnicate", "a.txt").crashes())
+		}, "pass warning:script_failed"},
+		"its own code crashes": {func(s *scene) {
+			works(s)
+			s.step(inline("1/0").crashes())
+		}, "pass warning:step_failed"},
+		"its own program": {func(s *scene) {
+			s.step(s.script(py, "add", "a.txt"), program("frobctl"))
+		}, "pass"},
+		"closed pipe": {func(s *scene) {
+			s.step(s.script(py, "add", "a.txt").dies(lang.Interrupted, ""), program("head"))
+		}, "pass"},
+		"its own kill": {func(s *scene) {
+			s.step(s.script(sh).killed(syscall.SIGKILL), program("kill"))
+		}, "pass"},
+		"a faithful copy": {func(s *scene) { s.step(inline(counter)) }, "pass"},
+		"every try fails": {func(s *scene) {
+			s.step(s.script(py).crashes(), program("true"))
+		}, "inconclusive warning:script_failed"},
+	})
+}
+
+func TestHealthyRuns(t *testing.T) {
+	judgeStories(t, map[string]story{
+		"words are no evidence": {func(s *scene) {
+			s.step(s.script(sh)).Stderr = "go.sh: line 1: index: not found\nTraceback (most recent call last):\n"
+		}, "pass"},
+		"documented status": {func(s *scene) { s.step(s.script(py, "add", "a.txt").exits(4)) }, "pass"},
+		"child that fails by design": {func(s *scene) {
+			s.step(s.script(sh), program("grep").exits(1).below(1), program("yes").killed(syscall.SIGPIPE).below(1))
+		}, "pass"},
+		"what a documented program starts": {func(s *scene) {
+			s.step(s.script(sh), program("pandoc").below(1), program("xelatex").below(2))
+		}, "pass"},
+		"documented place in the home": {func(s *scene) {
+			s.Home = []string{".tally/db"}
+		}, "pass"},
+		"another place in the home": {func(s *scene) {
+			s.Home = []string{".other/db"}
+		}, "pass warning:wrote_home"},
+		"hand-off": {func(s *scene) {
+			s.step(s.script(py, "add", "a.txt").exits(2)).Stdout = `{"resume_cmd": "make.py --resume"}`
+		}, "pass"},
+	})
+}
+
+func TestLacksOfTheMachine(t *testing.T) {
+	dies := func(reason lang.CrashReason, subject string) func(*scene) {
+		return func(s *scene) { s.step(s.script(py, "add", "a.txt").dies(reason, subject)) }
+	}
+	judgeStories(t, map[string]story{
+		"documented program": {dies(lang.NoProgram, "pandoc"), "inconclusive warning:missing_program"},
+		"documented key":     {dies(lang.NoVariable, "ACME_API_KEY"), "inconclusive warning:missing_env"},
+		"network":            {dies(lang.NoNetwork, "example.org"), "inconclusive warning:step_failed"},
+		"full disk":          {dies(lang.NoSpace, ""), "inconclusive warning:step_failed"},
+		"sandbox":            {dies(lang.WriteRefused, "/opt/data"), "inconclusive warning:write_blocked"},
+		"another system": {func(s *scene) {
+			s.Unmet = []contract.Unmet{{Kind: contract.NeedOS, Name: "darwin"}}
+			s.step(s.script(py, "add", "a.txt").crashes())
+		}, "inconclusive warning:script_failed warning:unmet_need"},
+		"a need that the run did without": {func(s *scene) {
+			s.Unmet = []contract.Unmet{{Kind: contract.NeedProgram, Name: "pandoc"}}
+			s.step(s.script(py, "add", "a.txt"))
+		}, "pass"},
+		"a lack excuses no other crash": {func(s *scene) {
+			s.Unmet = []contract.Unmet{{Kind: contract.NeedProgram, Name: "pandoc"}}
+			s.step(s.script(sh))
+			s.step(s.script(py, "add", "a.txt").crashes())
+		}, "fail error:script_failed"},
+	})
+}
+
+func TestRulesAreIndependentOfTheirOrder(t *testing.T) {
+	s := usualScene(t)
+	s.step(s.script(py, "add", "a.txt").crashes())
+	s.change(py, Edited)
+	s.step(s.script(py, "add", "a.txt").spawns("frobctl"))
+	var forwards, backwards []contract.Finding
+	for in, i := newInquiry(&s.Run), 0; i < len(rules); i++ {
+		forwards = append(forwards, rules[i](in)...)
+	}
+	for in, i := newInquiry(&s.Run), len(rules)-1; i >= 0; i-- {
+		backwards = append(rules[i](in), backwards...)
+	}
+	if d := cmp.Diff(forwards, backwards); d != "" || len(forwards) != 3 {
+		t.Errorf("%d findings: %s", len(forwards), d)
+	}
+}
+
+func TestARepairSharesTheCauseOfItsFault(t *testing.T) {
+	s := usualScene(t)
+	s.step(s.script(py, "add", "a.txt").crashes())
+	s.change(py, Edited)
+	s.step(s.script(py, "add", "a.txt"))
+	findings := Judge(&s.Run, nil).Findings
+	if len(findings) != 2 || findings[0].Cause != findings[1].Cause {
+		t.Errorf("%+v", findings)
+	}
+}
+
+func TestAPassSaysWhichScriptsDidNotRun(t *testing.T) {
+	s := usualScene(t)
+	s.step(s.script(py, "add", "a.txt"), s.script(sh, "--help"))
+	j := Judge(&s.Run, nil)
+	want := &contract.Coverage{Scripts: []string{sh, py}, Ran: []string{py}}
+	if d := cmp.Diff(want, j.Coverage); d != "" || !strings.HasSuffix(j.Reason, "did not run: "+sh) {
+		t.Errorf("%s\n%s", j.Reason, d)
+	}
+}
