@@ -17,9 +17,6 @@ import (
 	"skill-publish-verify/internal/sys/disk"
 )
 
-// outDir is there for the many documented commands that write to it.
-const outDir = "out"
-
 // copySkill copies what a new user would get, and what the user brings.
 func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
 	root := filepath.Dir(job.Dir())
@@ -52,7 +49,7 @@ func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 		zerolog.Ctx(ctx).Warn().Msgf("the plugin is too large to copy whole; %d of its parts are left out, first %s",
 			len(out), out[0])
 	}
-	if err := os.MkdirAll(s.path(outDir), 0o755); err != nil {
+	if err := os.MkdirAll(s.path(jobenv.OutDir), 0o755); err != nil {
 		return nil, err
 	}
 	for _, input := range s.Case.Inputs {

@@ -56,7 +56,7 @@ func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspensio
 	facts.Judgment = s.Judgment
 
 	if s.Options.Record {
-		taped := recording.Taped{Run: run, Case: s.Case, SkillDigest: job.Baseline.Digest(), Listed: job.Artifacts}
+		taped := recording.Taped{Run: run, Case: s.Case, Baseline: job.Baseline, Listed: job.Artifacts}
 		if err := saveRecording(ctx, s, taped); err != nil {
 			return nil, err
 		}
@@ -66,7 +66,7 @@ func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspensio
 
 // loadJob returns what was stored of the run, without the agent's account of it.
 func loadJob(s *state) (job evidence.Job, err error) {
-	job = evidence.Job{Env: s.Env, Source: s.Case.SkillDir}
+	job = evidence.Job{Env: s.Env, Case: s.Case}
 	for _, name := range s.Artifacts {
 		job.Artifacts = append(job.Artifacts, filetype.Describe(s.path(name)))
 	}

@@ -92,12 +92,13 @@ var (
 		ErrorWhen: "The format has a signature, as PNG, PDF and Office files do.",
 	})
 	MissingEnv = define(Kind{
-		Name:     "missing_env",
-		From:     FromRun,
-		Severity: contract.SeverityWarning,
-		Summary:  "A step stopped for want of a documented variable.",
-		Example:  "`KeyError: 'ACME_TOKEN'`",
-		Fix:      "Set it, and name it in the case's `env`.",
+		Name:      "missing_env",
+		From:      FromRun,
+		Severity:  contract.SeverityError,
+		Summary:   "A script needs a variable that the job does not have.",
+		Example:   "`KeyError: 'ACME_TOKEN'`",
+		Fix:       "Name it in `SKILL.md`. To verify the skill, set it, and name it in the case's `env`.",
+		ErrorWhen: "No document names it, and the agent had to set it.",
 	})
 	ClaimMismatch = define(Kind{
 		Name:     "claim_mismatch",

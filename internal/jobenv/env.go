@@ -28,6 +28,8 @@ const (
 	HomeDir  = "home"
 	TmpDir   = "tmp"
 	SkillDir = "skill"
+	// OutDir is there for the many documented commands that write to it.
+	OutDir = "out"
 	// SlashTmpDir is what commands see as /tmp under bubblewrap.
 	SlashTmpDir = "slash_tmp"
 )

@@ -61,6 +61,7 @@ func checkArtifacts(job string, listed []contract.Artifact) (checked []rules.Art
 				Name:         strings.TrimPrefix(a.Path, job+"/"),
 				Problem:      artifactProblem(a, ext),
 				HasSignature: a.Type != filetype.Directory && hasSignature(ext),
+				EmptyFolder:  a.Type == filetype.Directory && a.Size == 0,
 			})
 		}
 	}

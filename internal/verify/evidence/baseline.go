@@ -12,6 +12,7 @@ import (
 	"skill-publish-verify/internal/skill/analysis"
 	"skill-publish-verify/internal/skill/programs"
 	"skill-publish-verify/internal/sys/digest"
+	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/verify/observe"
 	"skill-publish-verify/internal/verify/rules"
 )
@@ -28,6 +29,9 @@ type Baseline struct {
 	// PackageJSON is the text of the root package.json, if there is one.
 	PackageJSON string `json:"package_json,omitempty"`
 
+	// OutDir is set if the job has the folder out/, which those of the first release did not.
+	OutDir bool `json:"out_dir,omitempty"`
+
 	// Findings are those of reading the skill. They are kept from the agent until its run is over.
 	Findings []contract.Finding `json:"findings,omitempty"`
 }
@@ -39,6 +43,7 @@ func TakeBaseline(ctx context.Context, env *jobenv.Env, s *skill.Skill) (*Baseli
 		return nil, err
 	}
 	b := &Baseline{Dir: s.Dir, Tree: s.Tree, SkillMD: s.Text, Files: files, Packages: map[string]string{}}
+	b.OutDir = disk.IsDir(filepath.Join(env.Dir, jobenv.OutDir))
 	b.PackageJSON, _ = s.Read(node.PackageJSON)
 	for name, p := range python.Installed(env.PythonToolchain()) {
 		b.Packages[name] = p.Version
@@ -48,12 +53,13 @@ func TakeBaseline(ctx context.Context, env *jobenv.Env, s *skill.Skill) (*Baseli
 
 func scanSkill(ctx context.Context, dir string, tree *skill.Tree) (observe.Snapshot, error) {
 	files := observe.Scan(dir)
-	for _, name := range tree.Files {
+	shipped := tree.Shipped()
+	for _, name := range shipped {
 		if _, found := files[name]; !found { // it is named like a cache, or lies elsewhere in a plugin
 			files.Add(dir, name)
 		}
 	}
-	return files, files.Hash(ctx, dir, tree.Files)
+	return files, files.Hash(ctx, dir, shipped)
 }
 
 // Digest names the published files by their content and modes. Recordings store it.
@@ -70,7 +76,9 @@ func (b *Baseline) Digest() string {
 }
 
 // Skill reads the skill as it was published. source is the author's folder, and has the files that changed since.
-func (b *Baseline) Skill(ctx context.Context, env *jobenv.Env, source string, changes []rules.Change) (*rules.Skill, error) {
+func (b *Baseline) Skill(
+	ctx context.Context, env *jobenv.Env, source string, changes []rules.Change,
+) (*rules.Skill, error) {
 	originals := map[string]string{}
 	for _, change := range changes {
 		if change.Kind != rules.Edited && change.Kind != rules.Removed {

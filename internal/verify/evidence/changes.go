@@ -14,20 +14,72 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/node"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/verify/observe"
 	"skill-publish-verify/internal/verify/rules"
 )
 
-// changes compares the skill's folder with the baseline. They are in the order of their names.
-func (b *Baseline) changes(ctx context.Context) ([]rules.Change, error) {
-	now, err := scanSkill(ctx, b.Dir, b.Tree)
+// changes returns what was changed in the skill's folder and in its copies, in the order of the names.
+func (b *Baseline) changes(ctx context.Context, copies []string, steps []observe.Step) ([]rules.Change, error) {
+	all, err := b.changesIn(ctx, b.Dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, dir := range copies {
+		inCopy, err := b.changesIn(ctx, dir)
+		if err != nil {
+			return nil, err
+		}
+		// A copy need not be whole.
+		all = append(all, slices.DeleteFunc(inCopy, func(c rules.Change) bool { return c.Kind == rules.Removed })...)
+	}
+	all = append(all, b.passingEdits(steps)...)
+	slices.SortStableFunc(all, func(a, b rules.Change) int { return strings.Compare(a.Name, b.Name) })
+	return slices.CompactFunc(all, func(a, b rules.Change) bool { return a.Name == b.Name }), nil
+}
+
+// passingEdits returns the edits that scripts had when they ran, which the agent may have taken back since.
+func (b *Baseline) passingEdits(steps []observe.Step) (edits []rules.Change) {
+	for _, step := range steps {
+		for _, p := range step.Ran {
+			name, _ := filepath.Rel(b.Dir, p.Script)
+			if published := b.Files[name].Hash; published != "" && p.ScriptHash != "" && p.ScriptHash != published {
+				edits = append(edits, rules.Change{Name: name, Kind: rules.Edited, Time: step.Started})
+			}
+		}
+	}
+	return edits
+}
+
+// copies returns the folders that have the skill's SKILL.md and that a script was run from, other than its own.
+// Documents often tell a user to keep a skill in some place, such as ~/.claude/skills.
+func (b *Baseline) copies(job string, steps []observe.Step) (dirs []string) {
+	seen := map[string]bool{b.Dir: true, job: true}
+	for _, step := range steps {
+		for _, p := range step.Ran {
+			for dir := filepath.Dir(p.Script); disk.Within(job, dir) && !seen[dir]; dir = filepath.Dir(dir) {
+				seen[dir] = true
+				if hash := observe.HashOf(filepath.Join(dir, skill.FileName)); hash == b.Files[skill.FileName].Hash {
+					dirs = append(dirs, dir)
+				}
+			}
+		}
+	}
+	return dirs
+}
+
+// changesIn compares a folder with the baseline.
+func (b *Baseline) changesIn(ctx context.Context, dir string) ([]rules.Change, error) {
+	now, err := scanSkill(ctx, dir, b.Tree)
 	if err != nil {
 		return nil, err
 	}
 	var all []rules.Change
 	add := func(name string, kind rules.ChangeKind) {
-		all = append(all, rules.Change{Name: name, Kind: kind, Time: changeTime(filepath.Join(b.Dir, name))})
+		all = append(all, rules.Change{Name: name, Kind: kind, Time: changeTime(filepath.Join(dir, name))})
 	}
-	for _, name := range b.Tree.Files {
+	for _, name := range b.Tree.Shipped() {
 		before := b.Files[name]
 		switch file := now[name]; {
 		case file.Hash == "" && before.Hash != "":
@@ -43,7 +95,6 @@ func (b *Baseline) changes(ctx context.Context) ([]rules.Change, error) {
 			add(name, rules.Added)
 		}
 	}
-	slices.SortFunc(all, func(a, b rules.Change) int { return strings.Compare(a.Name, b.Name) })
 	return all, nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"skill-publish-verify/internal/lang/node"
 	"skill-publish-verify/internal/lang/python"
 	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/verify/casefile"
 	"skill-publish-verify/internal/verify/observe"
 	"skill-publish-verify/internal/verify/rules"
 )
@@ -20,9 +21,8 @@ import (
 type Job struct {
 	Env      *jobenv.Env
 	Baseline *Baseline
-	// Source is the author's folder.
-	Source string
-	Steps  []observe.Step
+	Case     casefile.Case
+	Steps    []observe.Step
 	// Unobserved are the shell lines that a CLI agent ran without exec.
 	Unobserved []Unobserved
 	Artifacts  []contract.Artifact
@@ -31,20 +31,26 @@ type Job struct {
 // Gather returns what can be seen in a job. The caller adds the install's result and the agent's account.
 func Gather(ctx context.Context, job Job) (*rules.Run, error) {
 	b := job.Baseline
-	changes, err := b.changes(ctx)
+	copies := b.copies(job.Env.Dir, job.Steps)
+	changes, err := b.changes(ctx, copies, job.Steps)
 	if err != nil {
 		return nil, err
 	}
-	published, err := b.Skill(ctx, job.Env, job.Source, changes)
+	published, err := b.Skill(ctx, job.Env, job.Case.SkillDir, changes)
 	if err != nil {
 		return nil, err
 	}
+	published.Copies = copies
 	for i, change := range changes {
 		if change.Name == node.PackageJSON && change.Kind == rules.Edited {
 			changes[i].Asked = b.onlyPromisedPackagesAdded(published.Needs().For(node.Language))
 		}
 	}
 	venv := readVenv(job.Env, b, published.Needs().For(python.Language))
+	var inputs []string
+	for _, input := range job.Case.Inputs {
+		inputs = append(inputs, input.Name)
+	}
 	return &rules.Run{
 		Skill:     published,
 		Steps:     job.Steps,
@@ -56,6 +62,7 @@ func Gather(ctx context.Context, job Job) (*rules.Run, error) {
 		Job: rules.Job{
 			Sandboxed:   job.Env.Sandbox.Kind != proc.SandboxOff,
 			Passed:      job.Env.Pass,
+			Inputs:      inputs,
 			IndexFault:  askIndex(ctx, job.Env, job.Steps),
 			ProgramPath: job.Env.LookPath,
 			Provider: func(l *lang.Language, importer, loaded string) (lang.Provider, bool) {

@@ -9,6 +9,7 @@ import (
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/sys/filetype"
 	"skill-publish-verify/internal/verify/casefile"
+	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/internal/verify/observe"
 	"skill-publish-verify/internal/verify/rules"
 )
@@ -22,9 +23,8 @@ const (
 // Taped is a run that a Tape has followed.
 type Taped struct {
 	*rules.Run
-	Case casefile.Case
-	// SkillDigest names the published files.
-	SkillDigest string
+	Case     casefile.Case
+	Baseline *evidence.Baseline
 	// Listed are the artifacts that the run record lists.
 	Listed []contract.Artifact
 }
@@ -38,9 +38,10 @@ func Make(t Tape, run Taped) (*Recording, error) {
 	r := &Recording{
 		FormatVersion: formatVersion,
 		Origin:        origin,
+		OutDir:        run.Baseline.OutDir,
 		Demand:        run.Case.Demand,
 		SkillMD:       textDigest(run.Skill.Text),
-		Skill:         run.SkillDigest,
+		Skill:         run.Baseline.Digest(),
 		Env:           variablesSet(t.Env),
 		Outcome:       run.Record.Outcome,
 		Problem:       run.Record.Problem,

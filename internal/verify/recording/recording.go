@@ -28,6 +28,8 @@ type Recording struct {
 	SkillMD string `json:"skill_md_sha256"`
 	// Skill is a digest of all the skill's published files.
 	Skill string `json:"skill_digest,omitempty"`
+	// OutDir is set if the job began with the folder out/.
+	OutDir bool `json:"out_dir,omitempty"`
 	// Env names the case's variables that were set.
 	Env   []string            `json:"env,omitempty"`
 	Steps contract.List[Step] `json:"steps"`

@@ -3,6 +3,8 @@ package recording
 import (
 	"cmp"
 	"context"
+	"os"
+	"path/filepath"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
@@ -43,6 +45,9 @@ func (r *Recording) Replay(ctx context.Context, stage Stage) (contract.RunRecord
 		p.report(note(contract.KindRecordingEmpty, "steps",
 			"the recording has no steps, so the verdict covers only copying, installing and preflight"))
 		return record, p.findings, nil
+	}
+	if !r.OutDir {
+		_ = os.Remove(filepath.Join(stage.Env.Dir, jobenv.OutDir)) // so that a recorded mkdir works
 	}
 	p.initial = p.scan()
 	if err := p.play(ctx); err != nil {

@@ -16,6 +16,7 @@ import (
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/filetype"
 	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/internal/verify/observe"
 	"skill-publish-verify/internal/verify/rules"
 )
@@ -71,7 +72,10 @@ func TestRecordingHoldsWhatTheAgentWroteButNotItsRepairs(t *testing.T) {
 
 	observed := observe.Step{ID: "1", Argv: []string{"python", job + "/skill/run.py"}}
 	observed.Ran = []observe.Process{{Parent: -1, Script: job + "/skill/run.py"}}
-	r, err := Make(tape, Taped{Run: &rules.Run{Skill: stage.Skill, Steps: []observe.Step{observed}}})
+	r, err := Make(tape, Taped{
+		Run:      &rules.Run{Skill: stage.Skill, Steps: []observe.Step{observed}},
+		Baseline: &evidence.Baseline{Tree: stage.Skill.Tree},
+	})
 	must(t, err)
 	wantSteps := contract.List[Step]{{
 		Before: Changes{

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
@@ -30,10 +31,14 @@ func alteredCopies(in *inquiry) (findings []contract.Finding) {
 	}
 	for _, st := range in.steps {
 		for i, p := range st.Ran {
-			if p.Code == "" || st.within[i] != nil {
+			if c := st.within[i]; p.Language == "" || c != nil && !c.imported {
 				continue
 			}
-			if script := in.copiedScript(p, originals); script != nil {
+			script := in.copiedScript(p, originals)
+			if p.Code == "" && p.Reported {
+				script = in.filteredScript(st, &p, originals)
+			}
+			if script != nil {
 				findings = append(findings, in.alteredCopy(script.Name, &p))
 			}
 		}
@@ -48,18 +53,37 @@ func (in *inquiry) copiedScript(p observe.Process, originals map[*lang.Script][]
 	best := minShared
 	for _, script := range in.Skill.Scripts {
 		lines := originals[script]
-		if len(lines) < minCopyLines || script.Language == nil || script.Language.Name != p.Language {
+		if len(lines) == 0 || len(code) == 0 || script.Language == nil || script.Language.Name != p.Language {
 			continue
 		}
 		if slices.Equal(lines, code) {
 			return nil // a faithful copy
 		}
-		if shared := min(share(lines, code), share(code, lines)); shared >= best {
+		if shared := min(share(lines, code), share(code, lines)); shared >= best && len(lines) >= minCopyLines {
 			closest = script
 			best = shared
 		}
 	}
 	return closest
+}
+
+// filteredScript returns the script that sed rewrote in a step, for a process
+// whose code could not be read: it came through a pipe, or its file is gone.
+func (in *inquiry) filteredScript(st *step, p *observe.Process, originals map[*lang.Script][]string) *lang.Script {
+	if p.Script == "" && len(p.Args) > 0 && p.Args[0] != "-" {
+		return nil
+	}
+	substitutes := func(arg string) bool { return len(arg) > 3 && arg[0] == 's' && !unicode.IsLetter(rune(arg[1])) }
+	for _, filter := range st.Ran {
+		if filter.Name != "sed" || !slices.ContainsFunc(filter.Args, substitutes) {
+			continue
+		}
+		script := in.Skill.Script(in.Skill.Named(filter.Args[len(filter.Args)-1], filter.Dir))
+		if originals[script] != nil && script.Language != nil && script.Language.Name == p.Language {
+			return script
+		}
+	}
+	return nil
 }
 
 func (in *inquiry) alteredCopy(script string, p *observe.Process) contract.Finding {

@@ -14,6 +14,7 @@ type Artifact struct {
 	Problem string
 	// HasSignature is set if its extension names a format that can be told by its content.
 	HasSignature bool
+	EmptyFolder  bool
 }
 
 func badArtifacts(in *inquiry) (findings []contract.Finding) {

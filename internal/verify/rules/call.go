@@ -5,62 +5,16 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"syscall"
 
-	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
-	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/sys/shell"
 	"skill-publish-verify/internal/verify/observe"
 )
 
-// ending says how a process ended. It is the one answer to "did it fail?".
-type ending int
-
-const (
-	// unseen: its end was not observed, or someone stopped it.
-	unseen ending = iota
-	succeeded
-	// exited: with a status other than 0, by its own choice.
-	exited
-	// refused: its parser did not take its arguments.
-	refused
-	// crashed: an uncaught exception, an error of syntax or expansion, a fatal signal, or 126 or 127 in a script.
-	crashed
-)
-
-func (e ending) failed() bool { return e >= exited }
-
-var fatalSignals = []syscall.Signal{
-	syscall.SIGSEGV, syscall.SIGABRT, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGILL, syscall.SIGSYS, syscall.SIGTRAP,
-}
-
-// stopSignals are those of a closed pipe, a timeout and the agent's own kill.
-var stopSignals = []syscall.Signal{syscall.SIGPIPE, syscall.SIGTERM, syscall.SIGKILL, syscall.SIGINT, syscall.SIGHUP}
-
-func endingOf(p *observe.Process) ending {
-	// A shell gives the signal that ended its last command as its own status.
-	signal := syscall.Signal(cmp.Or(p.Signal, p.ExitCode-128))
-	language := languages.All.Named(p.Language)
-	cannotRun := p.ExitCode == proc.ExitCannotRun || p.ExitCode == proc.ExitNotFound
-	switch {
-	case p.Crash != nil && p.Crash.Reason == lang.Interrupted, slices.Contains(stopSignals, signal):
-		return unseen
-	case p.Crash != nil, slices.Contains(fatalSignals, signal), cannotRun && language != nil && language.Shell:
-		return crashed
-	case p.Refusal != "" && p.ExitCode != 0:
-		return refused
-	case p.ExitCode == 0, p.ExitCode == observe.ExitUnfinished && p.Reported:
-		return succeeded
-	case p.ExitCode == observe.ExitUnfinished:
-		return unseen
-	}
-	return exited
-}
-
-// call is a process that ran the skill's own code: a published script, or code from a block of a document.
+// call is a process that ran the skill's own code: a published script, code from a block
+// of a document, or a published module that the agent's own code imported.
 type call struct {
 	*observe.Process
 	step *step
@@ -69,8 +23,12 @@ type call struct {
 	// script is the published file, or else the document that the code stands in.
 	script string
 	// block is where that code begins; it is zero for a script.
-	block  skill.Place
-	ending ending
+	block skill.Place
+	// imported is set if the process ran the agent's code, which loaded script.
+	imported bool
+	ending   ending
+	// crashed is the process whose crash it was: its own, or that of code inside a shell script.
+	crashed *observe.Process
 	// top is the outermost call above this one, which the agent made; or this call itself.
 	top *call
 }
@@ -109,11 +67,18 @@ func (s *Skill) readStep(observed *observe.Step, index int) *step {
 		c.step = st
 		c.index = i
 		c.top = c
-		if above != nil {
+		c.crashed = p
+		if above != nil && !above.imported {
 			c.top = above.top
 		}
 		st.within[i] = c
 		st.calls = append(st.calls, c)
+	}
+	for i := range st.Ran {
+		if c := st.within[i]; c != nil && c.ending != crashed && c.holdsCrashedCode(&st.Ran[i]) {
+			c.ending = crashed
+			c.crashed = &st.Ran[i]
+		}
 	}
 	return st
 }
@@ -129,8 +94,37 @@ func (s *Skill) callOf(p *observe.Process) *call {
 	if block, ok := s.blockOf(p); ok {
 		return &call{Process: p, script: block.File, block: block, ending: endingOf(p)}
 	}
+	if module := s.moduleUsedBy(p); module != "" {
+		return &call{Process: p, script: module, imported: true, ending: endingOf(p)}
+	}
 	return nil
 }
+
+// moduleUsedBy returns the published file that a process died in, or else the first that it loaded; or "".
+func (s *Skill) moduleUsedBy(p *observe.Process) string {
+	if at := s.crashPlace(p.Crash); at.File != "" && p.Reported {
+		return at.File
+	}
+	for _, load := range p.Loads {
+		if name := s.Published(load.File); name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// holdsCrashedCode reports whether a process ran code that stands inside a shell script, and crashed.
+// A script that only tries something out hides the error, so it has to be in the output.
+func (c *call) holdsCrashedCode(p *observe.Process) bool {
+	if l := c.language(); l == nil || !l.Shell || p.Language == c.Language || p.Language == "" {
+		return false
+	}
+	isInline := p.Script == "" && &c.step.Ran[p.Parent] == c.Process
+	return isInline && p.Crash != nil && endingOf(p) == crashed && strings.Contains(c.step.Output(), p.Crash.Message)
+}
+
+// isScript reports whether it ran the skill's code as a user is meant to, and not through the agent's own.
+func (c *call) isScript() bool { return c == c.top && !c.imported }
 
 // below yields the processes that a call started, directly or not.
 func (c *call) below() iter.Seq[*observe.Process] {
@@ -169,26 +163,6 @@ func isProbe(args []string) bool {
 
 func (st *step) isProbe() bool {
 	return slices.ContainsFunc(shell.Commands(st.Argv), func(c shell.Command) bool { return isProbe(c.Args) })
-}
-
-// isHandOff reports whether a step is a skill stopping for its agent: a plain
-// exit 2, with a brief that says how to resume or with a resume to follow.
-func (st *step) isHandOff(lastResume int) bool {
-	brokeDown := slices.ContainsFunc(st.Ran, func(p observe.Process) bool { return endingOf(&p) > exited })
-	exitsWith2 := slices.ContainsFunc(st.calls, func(c *call) bool { return c.ExitCode == contract.ExitToAgent })
-	if brokeDown || st.ExitCode != contract.ExitToAgent && !exitsWith2 {
-		return false
-	}
-	return lastResume > st.index || hasResumeKey(st.Stdout)
-}
-
-func (st *step) resumes() bool {
-	return slices.ContainsFunc(shell.Commands(st.Argv), func(c shell.Command) bool {
-		return slices.ContainsFunc(c.Args, func(arg string) bool {
-			option, _, _ := strings.Cut(arg, "=")
-			return option == "--resume"
-		})
-	})
 }
 
 func (s *Skill) readSteps(observed []observe.Step) []*step {

@@ -7,6 +7,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/verify/observe"
 )
@@ -78,7 +79,7 @@ func (in *inquiry) passesOnFailure(c *call) bool {
 }
 
 func (in *inquiry) failureOf(c *call) failure {
-	f := failure{step: c.step, call: c, process: c.Process, at: in.Skill.crashPlace(c.Crash)}
+	f := failure{step: c.step, call: c, process: c.crashed, at: in.Skill.crashPlace(c.crashed.Crash)}
 	if c.ending == exited || c.Crash != nil && c.Crash.Reason == lang.ChildFailed {
 		// The script passed on the failure of a program that it ran, which may say more.
 		for p := range c.below() {
@@ -99,6 +100,9 @@ func (in *inquiry) failureOf(c *call) failure {
 
 // crashedInAgentsCode reports whether a call died in a file that the agent gave it to run.
 func (s *Skill) crashedInAgentsCode(c *call) bool {
+	if c.imported {
+		return s.crashPlace(c.Crash).File == ""
+	}
 	frame, ok := innermost(c.Crash)
 	return ok && frame.File != "" && frame.File != c.Script && s.Published(frame.File) == ""
 }
@@ -126,7 +130,9 @@ func (in *inquiry) agentsFailure(st *step) (failure, bool) {
 		if !endingOf(p).failed() || st.within[i] != nil {
 			continue
 		}
-		if f.process == nil || p.Crash != nil {
+		// A shell only passes on the status of what it ran.
+		isBelow := f.process != nil && f.process.Crash == nil && p.Parent >= 0 && &st.Ran[p.Parent] == f.process
+		if f.process == nil || p.Crash != nil || isBelow && p.Language != "" {
 			f.process = p
 			f.at = in.Skill.crashPlace(p.Crash)
 		}
@@ -158,7 +164,7 @@ func (in *inquiry) judge(f failure) (contract.Finding, bool) {
 	if found.Kind == "" {
 		found = in.scriptFailed(f)
 	}
-	if isError(found) && in.unmetPlatform() {
+	if isError(found) && in.isRuledOut(f.language()) {
 		// On a system or a version that the skill rules out, anything may go wrong.
 		found.Severity = contract.SeverityWarning
 		found.Machine = true
@@ -168,13 +174,21 @@ func (in *inquiry) judge(f failure) (contract.Finding, bool) {
 	return found, !carriedOn || found.Kind == finding.MissingProgram.Name
 }
 
+// language returns that of the failing process, or nil.
+func (f failure) language() *lang.Language {
+	if f.process == nil {
+		return nil
+	}
+	return languages.All.Named(f.process.Language)
+}
+
 // command returns the failing step's command, as a subject.
 func (in *inquiry) command(f failure) string { return Short(*f.step.Step, in.Skill.JobDir) }
 
 // recovered reports whether the same script and subcommand, or else the same command, worked later.
 func (in *inquiry) recovered(f failure) bool {
-	if f.call != nil {
-		return in.nextSuccess(f.call) != nil && (f.call == f.call.top || in.nextSuccess(f.call.top) != nil || in.worked(f.call.top))
+	if c := f.call; c != nil {
+		return in.nextSuccess(c) != nil && (c == c.top || in.nextSuccess(c.top) != nil || in.worked(c.top))
 	}
 	return in.lastSuccess[in.Skill.commandKey(f.step.Argv)] > f.step.index
 }
@@ -188,5 +202,5 @@ func (in *inquiry) obstructed(f failure) bool {
 	if f.call != nil && !f.call.ending.failed() {
 		return false
 	}
-	return !in.recovered(f) && !f.step.isProbe() && (f.call != nil || len(in.Artifacts) == 0)
+	return !in.recovered(f) && !f.step.isProbe() && (f.call != nil || !in.hasArtifacts())
 }

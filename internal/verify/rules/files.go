@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -40,7 +39,7 @@ const (
 )
 
 func (c Change) verb() string {
-	return map[ChangeKind]string{Edited: "edited", Removed: "removed", Added: "supplied", MadeExecutable: "ran chmod on"}[c.Kind]
+	return [...]string{Edited: "edited", Removed: "removed", Added: "supplied", MadeExecutable: "ran chmod on"}[c.Kind]
 }
 
 // Repairs returns the names of the files whose change mends the skill, and is not just a use of it.
@@ -73,7 +72,31 @@ func (in *inquiry) isRepair(c Change) bool {
 
 // isSupplied reports whether a new file is one that the skill needs, and that the agent provided.
 func (in *inquiry) isSupplied(name string) bool {
-	return in.wanted()[name] && !in.madeBySkill(name)
+	return (in.wanted()[name] || in.isNamedOnlyByCode(name)) && !in.madeBySkill(name)
+}
+
+// isNamedOnlyByCode reports whether a script that ran has a file's name as a string,
+// where no document explains the file and the agent did not hand it to a script.
+func (in *inquiry) isNamedOnlyByCode(name string) bool {
+	base := path.Base(name)
+	if !in.fileNamesInCode()[base] || in.Skill.Mentions(base) && !in.Skill.expects(name) {
+		return false
+	}
+	return !slices.ContainsFunc(in.calls, func(c *call) bool {
+		return slices.ContainsFunc(c.top.ScriptArgs, func(arg string) bool { return strings.HasSuffix(arg, base) })
+	})
+}
+
+// findFileNames returns the last parts of the strings in the scripts that worked, where those have an extension.
+func (in *inquiry) findFileNames() map[string]bool {
+	names := map[string]bool{}
+	for t := range in.successes {
+		for _, quoted := range literal().FindAllString(in.Skill.text(t.script), -1) {
+			base := path.Base(strings.Trim(quoted, `"'`))
+			names[base] = path.Ext(base) != "" && !skill.IsDocument(t.script)
+		}
+	}
+	return names
 }
 
 // findWanted returns the paths in the skill that its code or its documents need, and that it does not ship.
@@ -87,7 +110,8 @@ func (in *inquiry) findWanted() map[string]bool {
 	for _, c := range in.calls {
 		for _, load := range c.Loads {
 			if name := in.Skill.Named(load.File, ""); name != "" && in.Skill.Published(load.By.File) != "" {
-				wanted[name] = !slices.ContainsFunc(c.top.ScriptArgs, func(arg string) bool { return hasWord(arg, load.Module) })
+				names := func(arg string) bool { return hasWord(arg, load.Module) }
+				wanted[name] = !slices.ContainsFunc(c.top.ScriptArgs, names)
 			}
 		}
 		if !c.ending.failed() {
@@ -125,7 +149,8 @@ func (in *inquiry) madeBySkill(name string) bool {
 	when := in.Changes[at].Time
 	return slices.ContainsFunc(in.steps, func(st *step) bool {
 		during := !when.Before(st.Started) && !when.After(st.End())
-		return during && len(st.calls) > 0 && !slices.ContainsFunc(shell.Commands(st.Argv), func(c shell.Command) bool {
+		isLater := st.Lingering && when.After(st.Started)
+		return (during || isLater) && len(st.calls) > 0 && !slices.ContainsFunc(shell.Commands(st.Argv), func(c shell.Command) bool {
 			return skill.Edits(c, name) || len(c.Args) > 0 && c.Args[0] == "touch"
 		})
 	})
@@ -192,60 +217,12 @@ func (in *inquiry) chmodWasIdle(name string) bool {
 			}
 		}
 		runsDirectly := slices.ContainsFunc(st.Ran, func(p observe.Process) bool {
-			return p.Name == base || p.Crash != nil && p.Crash.Reason == lang.NotRunnable && path.Base(p.Crash.Subject) == base
+			wasRefused := p.Crash != nil && p.Crash.Reason == lang.NotRunnable && path.Base(p.Crash.Subject) == base
+			return p.Name == base || wasRefused
 		})
 		if runsDirectly {
 			return false
 		}
 	}
 	return caught
-}
-
-// strayFiles reports what appeared in the skill's folder and in the job's home.
-func strayFiles(in *inquiry) []contract.Finding {
-	var inSkill []string
-	for _, change := range in.Changes {
-		if change.Kind == Added && !in.isRepair(change) {
-			inSkill = append(inSkill, change.Name)
-		}
-	}
-	inHome := slices.DeleteFunc(slices.Clone(in.Home), in.Skill.namesPlaceInHome)
-	return slices.Concat(
-		appeared(finding.WroteIntoSkill, inSkill, "the skill's folder",
-			"Write to a folder that the user chooses: an installed skill may be read-only, and an update replaces it."),
-		appeared(finding.WroteHome, inHome, "the home directory",
-			"If the skill wrote that, and not a tool of the agent's: write to a folder that the user chooses, "+
-				"or say in SKILL.md what is kept there."))
-}
-
-// namesPlaceInHome reports whether the documents name a path in the home, or a folder of its own above it.
-func (s *Skill) namesPlaceInHome(name string) bool {
-	isShared := lang.OneOf(".config", ".local", ".local/share", "Library", "Library/Application Support")
-	for ; name != "." && !isShared(name); name = path.Dir(name) {
-		for _, home := range []string{"~/", "$HOME/", "${HOME}/", "$XDG_CONFIG_HOME/"} {
-			if strings.Contains(s.Documents(), home+name) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// appeared returns a finding for each top-level entry among the names.
-func appeared(kind *finding.Kind, names []string, where, fix string) (findings []contract.Finding) {
-	groups := map[string][]string{}
-	for _, name := range names {
-		top, _, _ := strings.Cut(name, "/")
-		groups[top] = append(groups[top], name)
-	}
-	for _, top := range slices.Sorted(maps.Keys(groups)) {
-		found := newFinding(kind, top, skill.Place{})
-		if len(groups[top]) == 1 {
-			found.Subject = groups[top][0]
-		}
-		found.Message = someOf(groups[top]) + " appeared in " + where
-		found.Fix = fix
-		findings = append(findings, found)
-	}
-	return findings
 }

@@ -28,15 +28,17 @@ type inquiry struct {
 	// agentInstalls are the installs that the agent made, and no script of the skill.
 	agentInstalls []install
 	forms         map[string]*callForms
-	// wanted and started take time, and most runs need them once or never.
-	wanted  func() map[string]bool
-	started func() []started
+	// These take time, and most runs need them once or never.
+	fileNamesInCode func() map[string]bool
+	wanted          func() map[string]bool
+	started         func() []started
 }
 
 // task is a script with one of its documented subcommands, or with none.
 type task struct {
 	script     string
 	subcommand string
+	imported   bool
 }
 
 // install is a process that installed packages.
@@ -65,6 +67,7 @@ func newInquiry(run *Run) *inquiry {
 		forms:       map[string]*callForms{},
 	}
 	in.wanted = sync.OnceValue(in.findWanted)
+	in.fileNamesInCode = sync.OnceValue(in.findFileNames)
 	in.started = sync.OnceValue(in.startedBySkill)
 	for _, st := range in.steps {
 		in.calls = append(in.calls, st.calls...)
@@ -97,6 +100,9 @@ func (in *inquiry) taskOf(c *call) task {
 	if c.block.File != "" {
 		return task{script: c.script, subcommand: strconv.Itoa(c.block.Line)}
 	}
+	if c.imported {
+		return task{script: c.script, imported: true}
+	}
 	return task{script: c.script, subcommand: in.formsOf(c.script).subcommand(c.ScriptArgs)}
 }
 
@@ -113,7 +119,7 @@ func (in *inquiry) nextSuccess(c *call) *call {
 // everWorked reports whether any call of a script worked.
 func (in *inquiry) everWorked(script string) bool {
 	for t := range in.successes {
-		if t.script == script {
+		if t.script == script && !t.imported {
 			return true
 		}
 	}
@@ -144,16 +150,25 @@ func (in *inquiry) doubt() string {
 	return ""
 }
 
+// anyScriptWorked also counts a module that the agent imported, if it ran no script.
 func (in *inquiry) anyScriptWorked() bool {
+	ranScripts := slices.ContainsFunc(in.calls, (*call).isScript)
 	return slices.ContainsFunc(in.calls, func(c *call) bool {
 		// A server that ran until it was stopped has worked, as far as anyone can tell.
 		served := c.ending == unseen && !c.Inferred && c.step.ExitCode != proc.ExitTimeout
-		return c == c.top && !isProbe(c.ScriptArgs) && (in.worked(c) || served)
+		// With no trace, a shell script behind a pipe has no status of its own.
+		isUntold := c.ending == unseen && c.Inferred && c.step.ExitCode == 0
+		counts := c.isScript() && !isProbe(c.ScriptArgs) || c.imported && !ranScripts
+		return counts && (in.worked(c) || served || isUntold)
 	})
 }
 
+func (in *inquiry) hasArtifacts() bool {
+	return slices.ContainsFunc(in.Artifacts, func(a Artifact) bool { return !a.EmptyFolder })
+}
+
 func (in *inquiry) hasAnythingToShow() bool {
-	if len(in.Artifacts) > 0 || strings.TrimSpace(in.Record.Answer) != "" {
+	if in.hasArtifacts() || strings.TrimSpace(in.Record.Answer) != "" {
 		return true
 	}
 	if len(in.Steps) > 0 {

@@ -42,10 +42,12 @@ func unmetNeeds(in *inquiry) (findings []contract.Finding) {
 	return findings
 }
 
-// unmetPlatform reports whether the skill rules out this system, or the job's version of a language.
-func (in *inquiry) unmetPlatform() bool {
+// isRuledOut reports whether the skill rules out this system, or the job's version of a language.
+// A shell, or a program in no known language, may have run any other.
+func (in *inquiry) isRuledOut(l *lang.Language) bool {
 	return slices.ContainsFunc(in.Unmet, func(need contract.Unmet) bool {
-		return need.Kind == contract.NeedOS || need.Kind == contract.NeedVersion
+		isVersion := need.Kind == contract.NeedVersion && (l == nil || l.Shell || need.Name == l.Name)
+		return need.Kind == contract.NeedOS || isVersion
 	})
 }
 

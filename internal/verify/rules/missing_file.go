@@ -10,6 +10,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/skill"
 )
 
 // missingFile explains a failure for want of a file. It returns no finding if the file is none of the skill's.
@@ -22,6 +23,12 @@ func (in *inquiry) missingFile(f failure) contract.Finding {
 		return contract.Finding{}
 	}
 	found := newFinding(finding.MissingFile, name, f.at)
+	if in.Skill.WhyLeftOut(name) == skill.OutTooLarge {
+		found.Machine = true
+		found.Message = name + " was left out of the job, since the plugin is too large to copy whole"
+		found.Fix = "This is no fault of the skill's. Name the file in SKILL.md, and the job will have it."
+		return found
+	}
 	found.Severity = contract.SeverityError
 	found.Fix = "Add the file to the skill, or have SKILL.md say how to make it."
 	if f.call == nil {

@@ -9,13 +9,12 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
-	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
 )
 
 // missingModule explains a failure on an import. It returns no finding if the import was not the cause.
 func (in *inquiry) missingModule(f failure) contract.Finding {
-	language := languages.All.Named(f.process.Language)
+	language := f.language()
 	origin := in.Skill.origin(language, f.at.File, f.subject, in.Job.InstalledAs(f.subject))
 	if origin.Name == "" { // a path
 		return in.missingOwnFile(f)
@@ -43,6 +42,9 @@ func (in *inquiry) missingModule(f failure) contract.Finding {
 		found.Severity = contract.SeverityError
 		found.Message = fmt.Sprintf("%s died on importing %s, which the skill neither declares nor says to install",
 			f.at.File, f.subject)
+		if origin.Misplaced != "" {
+			found.Message = fmt.Sprintf("%s died on importing %s: %s", f.at.File, f.subject, origin.Misplaced)
+		}
 		found.Fix = origin.Fix
 	}
 	return found

@@ -32,7 +32,7 @@ func failedInstalls(in *inquiry) (findings []contract.Finding) {
 		language := languages.All.Named(failure.Language)
 		matters := language.ShippedIn(in.Skill.Tree) || len(in.Skill.Survey(language).Scripts) > 0
 		// With an interpreter that the skill rules out, a failed install is no fault.
-		failure.Machine = failure.Machine || in.unmetPlatform()
+		failure.Machine = failure.Machine || !failure.Refused && in.isRuledOut(language)
 		if failure.Machine {
 			matters = !in.Job.HasPackage(failure.Name) && (matters || in.stuck())
 		}
@@ -49,7 +49,8 @@ func failedInstalls(in *inquiry) (findings []contract.Finding) {
 // installWasBlocked reports whether this machine kept a language's declared packages out.
 func (in *inquiry) installWasBlocked(l *lang.Language) bool {
 	return slices.ContainsFunc(in.Install.Failures, func(f lang.Failure) bool {
-		return (f.Machine || in.unmetPlatform()) && f.Language == l.Name && !in.Job.HasPackage(f.Name)
+		isMachines := f.Machine || !f.Refused && in.isRuledOut(l)
+		return isMachines && f.Language == l.Name && !in.Job.HasPackage(f.Name)
 	})
 }
 
@@ -80,21 +81,35 @@ func (in *inquiry) changedVersion(p Package) contract.Finding {
 	found.Message = fmt.Sprintf("%s went from %s to %s during the run", p.Name, p.Before, p.After)
 	found.Fix = fmt.Sprintf("If the skill needs that version, pin it: `%s==%s`.", p.Name, p.After)
 	for _, c := range in.calls {
-		next := in.nextSuccess(c)
-		if c.ending != crashed || next == nil {
-			continue
-		}
-		repins := func(i install) bool {
-			return slices.ContainsFunc(i.packages(), func(word string) bool {
-				return in.Skill.Repins(i.Language, word) == lang.Normalize(p.Name)
-			})
-		}
-		if slices.ContainsFunc(in.installsBetween(c, next), repins) {
+		if in.mendedByVersion(c, p) {
 			found.Severity = contract.SeverityError
-			found.Cause = in.causeOfCrash(in.failureOf(c))
+			found.Cause = causeOfCrash(in.failureOf(c))
 		}
 	}
 	return found
+}
+
+// mendedByVersion reports whether a call crashed, and worked once the agent had picked a version of a package.
+func (in *inquiry) mendedByVersion(c *call, p Package) bool {
+	next := in.nextSuccess(c)
+	if c.ending != crashed || next == nil {
+		return false
+	}
+	return slices.ContainsFunc(in.installsBetween(c, next), func(i install) bool {
+		return slices.ContainsFunc(i.packages(), func(word string) bool {
+			return in.Skill.Repins(i.Language, word) == lang.Normalize(p.Name)
+		})
+	})
+}
+
+// pinBetween returns the fix for a crash that another version of a package mended, or "".
+func (in *inquiry) pinBetween(c *call) string {
+	for _, p := range in.Packages {
+		if in.mendedByVersion(c, p) {
+			return fmt.Sprintf("Pin `%s==%s`, or make the script work with %s.", p.Name, p.After, p.Before)
+		}
+	}
+	return ""
 }
 
 func (in *inquiry) addedPackage(p Package) contract.Finding {
@@ -132,6 +147,10 @@ func (in *inquiry) addedForImport(name string, origin lang.Origin, at skill.Plac
 	found.Severity = contract.SeverityError
 	found.Message = fmt.Sprintf("the agent installed %s; the skill imports %s, "+
 		"and neither declares it nor says to install it", name, origin.Name)
+	if origin.Misplaced != "" {
+		found.Message = fmt.Sprintf("%s found %s only because it was already installed: %s",
+			at.File, origin.Name, origin.Misplaced)
+	}
 	found.Fix = origin.Fix
 	found.Cause = finding.Package.Cause(origin.Name)
 	return found
@@ -159,68 +178,4 @@ func (in *inquiry) caller(program string) (skill.Place, bool) {
 		}
 	}
 	return skill.Place{}, false
-}
-
-// suppliedImports reports the imports of the skill's code that worked only
-// because of something that the agent installed or set, wherever it put that.
-func suppliedImports(in *inquiry) (findings []contract.Finding) {
-	bySkill := in.installedBySkill()
-	seen := map[skill.Place]bool{}
-	// didWithout has the modules whose absence a call has survived.
-	didWithout := map[string]bool{}
-	for _, c := range in.calls {
-		for _, load := range c.Loads {
-			at := skill.Place{File: in.Skill.Published(load.By.File), Line: load.By.Line}
-			if load.File == "" && in.worked(c) {
-				didWithout[load.Module] = true
-			}
-			if load.File == "" || at.File == "" || seen[at] {
-				continue
-			}
-			seen[at] = true
-			imp, _ := in.Skill.importAt(at)
-			isChosen := slices.Contains(c.top.ScriptArgs, load.Module)
-			if imp.Optional || didWithout[load.Module] || isChosen || skill.IsSample(at.File) {
-				continue
-			}
-			if found, ok := in.suppliedImport(c.language(), at, load, bySkill); ok {
-				findings = append(findings, found)
-			}
-		}
-	}
-	return findings
-}
-
-func (in *inquiry) suppliedImport(
-	l *lang.Language, at skill.Place, load lang.Load, bySkill map[string]bool,
-) (contract.Finding, bool) {
-	if provider, ok := in.Job.Provider(l, at.File, load.File); ok {
-		origin := in.Skill.origin(l, at.File, load.Module, provider.Name)
-		isPromised := provider.Accounted || origin.Supply == lang.Supplied || bySkill[lang.Normalize(provider.Name)]
-		return in.addedForImport(provider.Name, origin, at), !isPromised && !in.installWasBlocked(l)
-	}
-	if load.Through == "" || in.Skill.Mentions(load.Through) || hasWord(in.Skill.scriptsText(), load.Through) {
-		return contract.Finding{}, false
-	}
-	origin := in.Skill.origin(l, at.File, load.Module, "")
-	found := newFinding(finding.MissingModule, cmp.Or(origin.Name, load.Module), at)
-	found.Severity = contract.SeverityError
-	found.Message = fmt.Sprintf("%s found %s only because the agent set %s, and no document asks for that",
-		at.File, load.Module, load.Through)
-	found.Fix = origin.Fix
-	if origin.Local {
-		found.Fix = ownModuleFix
-	}
-	return found, origin.Supply != lang.Supplied
-}
-
-// scriptsText returns the text of the skill's documented shell scripts, which may set variables for the others.
-func (s *Skill) scriptsText() string {
-	var all strings.Builder
-	for _, script := range s.Scripts {
-		if script.Documented && script.IsShell() {
-			all.WriteString(s.text(script.Name) + "\n")
-		}
-	}
-	return all.String()
 }

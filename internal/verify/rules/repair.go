@@ -2,12 +2,16 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/proc"
 )
 
 // repairBetween returns what the agent did, unasked, between a failing call and the one that then worked.
@@ -36,7 +40,51 @@ func (in *inquiry) repairBetween(failed, worked *call) string {
 			}
 		}
 	}
+	if crash := failed.Crash; crash != nil && crash.Reason == lang.NoFile && in.onlyAgentActedBetween(failed, worked) {
+		return "provided for " + in.Skill.short(crash.Subject, maxSubject)
+	}
 	return ""
+}
+
+// onlyAgentActedBetween reports whether two calls ran in one directory, with no set-up step of the skill between them.
+func (in *inquiry) onlyAgentActedBetween(first, last *call) bool {
+	return first.Dir == last.Dir && !slices.ContainsFunc(in.calls, func(c *call) bool {
+		return order(first, c) < 0 && order(c, last) < 0 && c.top != last.top && in.worked(c) && !isProbe(c.ScriptArgs)
+	})
+}
+
+// suppliedVariables reports the variables that a script cannot do without, and that only the agent knew to set.
+func suppliedVariables(in *inquiry) (findings []contract.Finding) {
+	for _, static := range in.Skill.Static {
+		if static.Kind != finding.UndocumentedEnv.Name || !in.Skill.requires(static.File, static.Subject) {
+			continue
+		}
+		wasSet := slices.ContainsFunc(in.calls, func(c *call) bool {
+			return c.script == static.File && in.worked(c) && proc.Getenv(c.top.Vars, static.Subject) != ""
+		})
+		didWithout := slices.ContainsFunc(in.calls, func(c *call) bool {
+			return c.script == static.File && in.worked(c) && !isProbe(c.ScriptArgs) && proc.Getenv(c.Vars, static.Subject) == ""
+		})
+		if !wasSet || didWithout {
+			continue
+		}
+		found := newFinding(finding.MissingEnv, static.Subject, skill.Place{File: static.File, Line: static.Line})
+		found.Severity = contract.SeverityError
+		found.Message = fmt.Sprintf("the agent set %s, which %s cannot do without and no document names",
+			static.Subject, static.File)
+		found.Fix = static.Fix
+		found.Cause = finding.CauseOf(static)
+		findings = append(findings, found)
+	}
+	return findings
+}
+
+// requires reports whether a published file fails without a variable.
+func (s *Skill) requires(file, name string) bool {
+	source := s.Sources.Of(file)
+	return source != nil && slices.ContainsFunc(source.Variables, func(v lang.Variable) bool {
+		return v.Name == name && v.Required
+	})
 }
 
 // clockSlack allows for file times, which come from a coarser clock.

@@ -44,6 +44,8 @@ type Job struct {
 	Sandboxed bool
 	// Passed names the variables that the case passes through.
 	Passed []string
+	// Inputs has the base names of the files that the user brought.
+	Inputs []string
 	// IndexFault is why the package index could not serve the agent's installs, if it could not.
 	IndexFault string
 	// ProgramPath returns where the job's PATH has a program, or "".
@@ -71,6 +73,7 @@ var rules = []func(*inquiry) []contract.Finding{
 	selfInstalls,
 	changedPackages,
 	suppliedImports,
+	suppliedVariables,
 	changedFiles,
 	strayFiles,
 	badArtifacts,

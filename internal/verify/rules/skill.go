@@ -24,6 +24,8 @@ type Skill struct {
 	Programs *programs.Programs
 	// JobDir is the job's directory.
 	JobDir string
+	// Copies are the other folders in which the agent put the whole skill, and ran it.
+	Copies []string
 	// Static are the findings of reading the skill before the run.
 	Static []contract.Finding
 	// Preinstalled has the names of the packages that were in the venv before the run.
@@ -35,11 +37,12 @@ type Skill struct {
 
 // Published returns the published file at an absolute path with its links resolved, or "".
 func (s *Skill) Published(path string) string {
-	name, err := filepath.Rel(s.Dir, path)
-	if err != nil || !s.HasFile(name) {
-		return ""
+	for _, top := range append([]string{s.Dir}, s.Copies...) {
+		if name, err := filepath.Rel(top, path); err == nil && s.HasFile(name) {
+			return name
+		}
 	}
-	return name
+	return ""
 }
 
 // Named returns the path in the skill that a word of a command or of its output means, published or not; or "".
@@ -50,12 +53,15 @@ func (s *Skill) Named(word, dir string) string {
 		path = filepath.Join(cmp.Or(dir, s.JobDir), path)
 	}
 	// In a plugin, the job's skill folder is a link to the real one.
-	for _, top := range []string{s.Dir, filepath.Join(s.JobDir, jobenv.SkillDir)} {
+	for _, top := range append([]string{s.Dir, filepath.Join(s.JobDir, jobenv.SkillDir)}, s.Copies...) {
 		if name, inside := strings.CutPrefix(filepath.Clean(path), top+"/"); inside {
 			return name
 		}
 	}
-	return s.Published(filepath.Clean(path))
+	if name, err := filepath.Rel(s.Dir, path); err == nil && s.InPlugin(name) && s.PluginRoot != "." {
+		return name
+	}
+	return ""
 }
 
 // ScriptsIn returns the published scripts that a command line would run. It is for a command that has not run.

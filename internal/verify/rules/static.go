@@ -30,7 +30,7 @@ func staticFindings(in *inquiry) (findings []contract.Finding) {
 				f.Severity = contract.SeverityWarning
 			}
 		}
-		if f.Kind == finding.SyntaxError.Name && in.unmetPlatform() {
+		if f.Kind == finding.SyntaxError.Name && in.isRuledOut(language) {
 			f.Severity = contract.SeverityWarning
 		}
 		findings = append(findings, f)

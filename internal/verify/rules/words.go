@@ -63,11 +63,6 @@ func pathsIn(output string, pattern *regexp.Regexp) (paths []string) {
 	return paths
 }
 
-// hasResumeKey reports whether output has a JSON object that says how to resume.
-func hasResumeKey(output string) bool {
-	return strings.Contains(output, `"resume_cmd":`) || strings.Contains(output, `"resume_command":`)
-}
-
 // hasWord reports whether text has a word in any letter case, with no letter, digit or hyphen next to it.
 func hasWord(text, word string) bool { return indexWord(text, word) >= 0 }
 

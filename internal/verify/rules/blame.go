@@ -1,0 +1,176 @@
+package rules
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/skill"
+)
+
+// blame says why a failure of the skill's code is the agent's doing; or, if it is the skill's
+// fault, what the agent did to get past it. Both are "" if it is the skill's and was never mended.
+func (in *inquiry) blame(f failure) (excuse, repair string) {
+	if excuse := in.misuse(f); excuse != "" {
+		return excuse, ""
+	}
+	if !in.recovered(f) {
+		return "", ""
+	}
+	next := in.nextSuccess(f.call)
+	if repair := cmp.Or(in.repairBetween(f.call, next), in.avoidance(f, next)); repair != "" {
+		return "", repair
+	}
+	if f.call.imported { // the next import may have used another part of the module
+		return "", ""
+	}
+	return "the agent then ran it well, with no repair", ""
+}
+
+// misuse says how a failing call departs from what the skill offers, or returns "".
+func (in *inquiry) misuse(f failure) string {
+	c := f.call
+	switch {
+	case c.imported:
+		if !in.isFaultOfModule(f) {
+			return "the agent called it from code of its own"
+		}
+	case c.block.File != "":
+		if !in.isFaultOfExample(f) {
+			return "the agent ran it with values of its own"
+		}
+	case c.top.block.File != "":
+	case !in.formsOf(c.top.script).resemble(c.top.ScriptArgs):
+		return "no documented command resembles that call"
+	case !in.isLaunchedAsDocumented(c.top):
+		return "no document says to run it with " + c.top.Name
+	}
+	switch {
+	case f.reason == lang.NoFile && in.isUsersFile(f):
+		return "that file is for the user to bring"
+	case f.reason == lang.Exists && (in.workedBefore(c) != nil || in.isJobsOwn(f)):
+		return "that path was there before the call"
+	case in.choseBadInput(f):
+		return "it had worked before, and this input was the agent's own"
+	}
+	return ""
+}
+
+// isFaultOfModule reports whether a published module fails whatever code calls it.
+func (in *inquiry) isFaultOfModule(f failure) bool {
+	script := f.call.script
+	if skill.IsSample(script) || in.Skill.Script(script) == nil {
+		return false
+	}
+	if f.reason == lang.NoName || f.reason == lang.BadSyntax {
+		return true
+	}
+	whileLoading := slices.ContainsFunc(f.call.Crash.Frames, func(frame lang.Frame) bool {
+		return frame.TopLevel && in.Skill.Published(frame.File) != ""
+	})
+	// Importing a script runs it, with none of its arguments.
+	forms := in.formsOf(script)
+	return whileLoading && f.reason != lang.NoModule && (len(forms.forms) == 0 || forms.resemble(nil))
+}
+
+// isLaunchedAsDocumented reports false for a script that was given to the wrong interpreter, such as sh for bash.
+func (in *inquiry) isLaunchedAsDocumented(c *call) bool {
+	script := in.Skill.Script(c.script)
+	if script == nil || script.Language == nil || c.Name == path.Base(c.script) ||
+		slices.Contains(script.Launchers, c.Name) {
+		return true
+	}
+	if script.Language.Shell && c.Language == script.Language.Name {
+		shebang, _, _ := strings.Cut(in.Skill.text(c.script), "\n")
+		return c.Name == "bash" && !hasWord(shebang, "zsh") || hasWord(shebang, c.Name)
+	}
+	return c.Language == script.Language.Name || c.language() == nil
+}
+
+// workedBefore returns the last earlier call of the same script and subcommand that worked, or nil.
+func (in *inquiry) workedBefore(c *call) *call {
+	successes := in.successes[in.taskOf(c)]
+	if at, _ := slices.BinarySearchFunc(successes, c, order); at > 0 {
+		return successes[at-1]
+	}
+	return nil
+}
+
+// isJobsOwn reports whether a failure is about the output folder that the runner makes.
+func (in *inquiry) isJobsOwn(f failure) bool {
+	out := filepath.Join(in.Skill.JobDir, jobenv.OutDir)
+	return filepath.Clean(f.subject) == out || filepath.Join(f.dir(), f.subject) == out
+}
+
+// choseBadInput reports whether a library rejected a value that only the agent vouches for,
+// in a call that had worked with another.
+func (in *inquiry) choseBadInput(f failure) bool {
+	c := f.call
+	before := in.workedBefore(c)
+	if before == nil || f.reason != "" || !diedInLibrary(c.Crash) {
+		return false
+	}
+	given, worked := formOf(c.ScriptArgs), formOf(before.ScriptArgs)
+	others := slices.DeleteFunc(given.values, func(value string) bool { return slices.Contains(worked.values, value) })
+	isVouchedFor := func(value string) bool {
+		return in.formsOf(c.script).give(value) || slices.Contains(in.Job.Inputs, path.Base(value))
+	}
+	return slices.Equal(given.flags, worked.flags) && len(others) > 0 && !slices.ContainsFunc(others, isVouchedFor)
+}
+
+func diedInLibrary(crash *lang.Crash) bool {
+	return crash != nil && len(crash.Frames) > 0 && crash.Frames[len(crash.Frames)-1].Library
+}
+
+// avoidance returns the documented flag that the agent only had to leave out for a call to work, as a repair; or "".
+func (in *inquiry) avoidance(f failure, next *call) string {
+	failed := f.call.top.ScriptArgs
+	_, prescribed := in.formsOf(f.call.top.script).prescribe(failed, "")
+	isNew := func(arg string) bool { return !slices.Contains(failed, arg) }
+	if !prescribed || f.reason == lang.NoFile || slices.ContainsFunc(next.top.ScriptArgs, isNew) {
+		return ""
+	}
+	if slices.ContainsFunc(in.successes[in.taskOf(f.call)], func(c *call) bool {
+		return slices.Equal(formOf(c.top.ScriptArgs).flags, formOf(failed).flags)
+	}) {
+		return ""
+	}
+	for _, flag := range formOf(failed).flags {
+		if !slices.Contains(formOf(next.top.ScriptArgs).flags, flag) {
+			return "left out the documented " + flag
+		}
+	}
+	return ""
+}
+
+// isFaultOfExample reports whether the code of a block fails whatever values a user puts in it.
+func (in *inquiry) isFaultOfExample(f failure) bool {
+	c := f.call
+	if f.at.File != c.block.File {
+		return f.reason != lang.NoFile
+	}
+	if f.reason == lang.NoName {
+		// An example often goes on from the one before, and uses its names.
+		return !strings.Contains(c.Crash.Message, "not defined")
+	}
+	return f.reason == lang.NoModule
+}
+
+// isUsersFile reports whether the file that a call missed is one that the agent
+// named, or that the documents speak of and the skill does not hold.
+func (in *inquiry) isUsersFile(f failure) bool {
+	base := path.Base(f.subject)
+	for _, arg := range f.call.top.ScriptArgs {
+		_, value, _ := strings.Cut(arg, "=")
+		for _, word := range []string{arg, value} {
+			if word != "" && (path.Base(word) == base || strings.Contains(f.subject, strings.TrimSuffix(word, "/")+"/")) {
+				return true
+			}
+		}
+	}
+	return in.Skill.Named(f.subject, f.dir()) == "" && in.Skill.Mentions(base)
+}

@@ -1,0 +1,89 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/shell"
+)
+
+// refusalOf returns the words with which a call refused its arguments, or "".
+// Where no parser reported that, a script's own words must name a documented argument.
+func (in *inquiry) refusalOf(c *call) string {
+	if c.ending == refused {
+		return c.Refusal
+	}
+	if c.ending != exited {
+		return ""
+	}
+	forms := in.formsOf(c.script)
+	for _, line := range refusalLine().FindAllString(c.step.Output(), maxLinesRead) {
+		isUsage := strings.HasPrefix(strings.ToLower(strings.TrimLeft(line, " \t")), "usage:")
+		for _, arg := range c.ScriptArgs {
+			// A usage line names what the script takes, so there a refused word is one that the output lacks.
+			named := hasWord(line, arg)
+			if isUsage {
+				named = (isFlag(arg) || arg == forms.subcommand(c.ScriptArgs)) && !hasWord(in.Skill.text(c.script), arg)
+			}
+			if named && forms.give(arg) {
+				return strings.TrimSpace(line)
+			}
+		}
+	}
+	return ""
+}
+
+func (in *inquiry) refusedArguments(f failure, refusal string) contract.Finding {
+	c := f.call
+	found := newFinding(finding.ScriptFailed, c.script, f.at)
+	found.Message = fmt.Sprintf("%s refused the arguments `%s`: %s",
+		describe(c), in.Skill.short(shell.Join(c.ScriptArgs), maxSubject), in.Skill.short(refusal, maxQuote))
+	if len(c.ScriptArgs) == 0 {
+		found.Message = fmt.Sprintf("%s refused a call with no arguments: %s",
+			describe(c), in.Skill.short(refusal, maxQuote))
+	}
+	found.Fix = "No change is needed: the documents do not give those arguments."
+
+	at, prescribed := in.formsOf(c.top.script).prescribe(c.top.ScriptArgs, refusal)
+	next := in.nextSuccess(c)
+	// With other flags the agent left the documents behind, which is a repair.
+	workedAsDocumented := next != nil && slices.Equal(formOf(next.ScriptArgs).flags, formOf(c.ScriptArgs).flags) &&
+		len(next.ScriptArgs) == len(c.ScriptArgs) && !in.quotesDocumentedValue(c, next, refusal) &&
+		in.repairBetween(c, next) == ""
+	if !prescribed || c.imported || workedAsDocumented || in.isBareMention(c, at) {
+		return found
+	}
+	found.Severity = contract.SeverityError
+	found.File = at.File
+	found.Line = at.Line
+	found.Fix = "Correct this documented command, or have the script take its arguments."
+	for _, static := range in.Skill.Static {
+		if static.Kind == finding.UnknownFlag.Name && static.File == at.File && hasWord(refusal, static.Subject) {
+			found.Cause = finding.CauseOf(static)
+			found.Fix = static.Fix
+		}
+	}
+	return found
+}
+
+// quotesDocumentedValue reports whether a refusal was of a documented word that the next call did without.
+func (in *inquiry) quotesDocumentedValue(c, next *call, refusal string) bool {
+	return slices.ContainsFunc(c.ScriptArgs, func(arg string) bool {
+		return isKeyword(arg) && in.formsOf(c.script).give(arg) && hasWord(refusal, arg) &&
+			!slices.Contains(next.ScriptArgs, arg)
+	})
+}
+
+// isBareMention reports whether a documented command has no arguments only because it
+// names the script, in a sentence or beside other commands that show its arguments.
+func (in *inquiry) isBareMention(c *call, at skill.Place) bool {
+	if len(c.top.ScriptArgs) > 0 {
+		return false
+	}
+	hasOthers := slices.ContainsFunc(in.formsOf(c.top.script).forms, func(f form) bool { return len(f.words) > 0 })
+	return hasOthers || strings.Contains(in.Skill.Line(at), "`")
+}

@@ -1,0 +1,92 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"syscall"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/verify/observe"
+)
+
+// crashPlace returns the innermost place of a crash that is in no library, if it is in a published file.
+// Where the agent's own code is further in, that is to blame, and the place is zero.
+func (s *Skill) crashPlace(crash *lang.Crash) skill.Place {
+	frame, _ := innermost(crash)
+	if name := s.Published(frame.File); name != "" {
+		return skill.Place{File: name, Line: frame.Line}
+	}
+	return skill.Place{}
+}
+
+func innermost(crash *lang.Crash) (lang.Frame, bool) {
+	if crash != nil {
+		for _, frame := range slices.Backward(crash.Frames) {
+			if !frame.Library {
+				return frame, true
+			}
+		}
+	}
+	return lang.Frame{}, false
+}
+
+// Short returns a step's command as a subject.
+func Short(st observe.Step, jobDir string) string { return shorten(st.Line(), jobDir, maxSubject) }
+
+// LastWords returns what best says why a step failed: its last crash, or else a line of its output.
+func (s *Skill) LastWords(st observe.Step) string {
+	for _, p := range slices.Backward(st.Ran) {
+		if p.Crash != nil {
+			return s.short(p.Crash.Message, maxQuote)
+		}
+	}
+	return s.short(lastComplaint(st), maxQuote)
+}
+
+// Lengths in characters.
+const (
+	maxSubject = 120
+	maxQuote   = 200
+)
+
+// Show returns a step as the facts list it.
+func (s *Skill) Show(st observe.Step) contract.ObservedStep {
+	shown := st.ObservedStep
+	if st.Trace == "" {
+		return shown
+	}
+	shown.ProcessTree = &contract.ProcessTree{ProcessesOmitted: st.Omitted}
+	for _, p := range st.Ran {
+		process := contract.Process{
+			Program:  p.Program,
+			Args:     p.Args,
+			ExitCode: p.ExitCode,
+			Script:   s.Published(p.Script),
+			Parent:   p.Parent,
+		}
+		if endingOf(&p) == crashed {
+			at := s.crashPlace(p.Crash)
+			code := excerpt.Clip(strings.TrimSpace(s.Line(at)), maxQuote)
+			process.Crash = &contract.Crash{Message: crashMessage(&p), File: at.File, Line: at.Line, Code: code}
+		}
+		shown.Processes = append(shown.Processes, process)
+	}
+	return shown
+}
+
+func crashMessage(p *observe.Process) string {
+	switch {
+	case p.Crash != nil:
+		return p.Crash.Message
+	case p.ExitCode == proc.ExitNotFound:
+		return "a command was not found"
+	case p.ExitCode == proc.ExitCannotRun:
+		return "a command could not be run"
+	}
+	return "signal: " + syscall.Signal(cmp.Or(p.Signal, p.ExitCode-128)).String()
+}
