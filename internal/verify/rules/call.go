@@ -123,6 +123,17 @@ func (c *call) holdsCrashedCode(p *observe.Process) bool {
 	return isInline && p.Crash != nil && endingOf(p) == crashed && strings.Contains(c.step.Output(), p.Crash.Message)
 }
 
+// placeOf returns where the skill has the code of a frame of a call. It is zero if that code is not the skill's.
+func (s *Skill) placeOf(c *call, frame lang.Frame) skill.Place {
+	if name := s.Published(frame.File); name != "" {
+		return skill.Place{File: name, Line: frame.Line}
+	}
+	if frame.File == "" || frame.File == c.Script {
+		return c.block
+	}
+	return skill.Place{}
+}
+
 // isScript reports whether it ran the skill's code as a user is meant to, and not through the agent's own.
 func (c *call) isScript() bool { return c == c.top && !c.imported }
 

@@ -84,10 +84,7 @@ func (in *inquiry) unsetKeyOf(f failure) string {
 	return ""
 }
 
-func isNoKey(name string) bool {
-	ending := name[strings.LastIndexByte(name, '_')+1:]
-	return !lang.OneOf("KEY", "APIKEY", "TOKEN", "SECRET", "PASSWORD", "CREDENTIALS")(ending)
-}
+func isNoKey(name string) bool { return !lang.IsSecretName(name) }
 
 // reads reports whether a call's script uses a variable.
 func (in *inquiry) reads(c *call, name string) bool {

@@ -69,7 +69,7 @@ func startedByShell(c *call) (all []started) {
 
 func (in *inquiry) startedByInterpreter(c *call) (all []started) {
 	for _, spawn := range c.Spawns {
-		at := skill.Place{File: in.Skill.Published(spawn.By.File), Line: spawn.By.Line}
+		at := in.Skill.placeOf(c, spawn.By)
 		if spawn.NotFound || at.File == "" {
 			continue
 		}

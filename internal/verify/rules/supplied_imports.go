@@ -16,19 +16,19 @@ import (
 // because of something that the agent installed or set, wherever it put that.
 func suppliedImports(in *inquiry) (findings []contract.Finding) {
 	bySkill := in.installedBySkill()
-	seen := map[skill.Place]bool{}
+	seen := map[lang.Load]bool{}
 	// didWithout has the modules whose absence a call has survived.
 	didWithout := map[string]bool{}
 	for _, c := range in.calls {
 		for _, load := range c.Loads {
-			at := skill.Place{File: in.Skill.Published(load.By.File), Line: load.By.Line}
+			at := in.Skill.placeOf(c, load.By)
 			if load.File == "" && in.worked(c) {
 				didWithout[load.Module] = true
 			}
-			if load.File == "" || at.File == "" || seen[at] {
+			if load.File == "" || at.File == "" || seen[load] {
 				continue
 			}
-			seen[at] = true
+			seen[load] = true
 			imp, _ := in.Skill.importAt(at)
 			isChosen := slices.Contains(c.top.ScriptArgs, load.Module)
 			if imp.Optional || didWithout[load.Module] || isChosen || skill.IsSample(at.File) {
