@@ -134,6 +134,11 @@ func (s *Skill) placeOf(c *call, frame lang.Frame) skill.Place {
 	return skill.Place{}
 }
 
+// mayHaveCrashed reports whether nothing saw a shell script end, and its shell complained of it.
+func (c *call) mayHaveCrashed() bool {
+	return c.ending == unseen && c.Inferred && hasShellError(c.step.Output(), c.script)
+}
+
 // isScript reports whether it ran the skill's code as a user is meant to, and not through the agent's own.
 func (c *call) isScript() bool { return c == c.top && !c.imported }
 

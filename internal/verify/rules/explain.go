@@ -74,13 +74,25 @@ func (in *inquiry) failedSpawn(f *failure) lack {
 		return lack{}
 	}
 	for _, spawn := range slices.Backward(f.call.Spawns) {
-		file := in.Skill.Published(spawn.By.File)
-		if spawn.NotFound && file != "" && namesProgram(lastLines(*f.step.Step), spawn.Argv[0]) {
-			f.at = skill.Place{File: file, Line: spawn.By.Line}
-			return lack{lang.NoProgram, spawn.Argv[0]}
+		at := in.Skill.placeOf(f.call, spawn.By)
+		if program := in.programNotStarted(spawn, f.step); program != "" && at.File != "" {
+			f.at = at
+			return lack{lang.NoProgram, program}
 		}
 	}
 	return lack{}
+}
+
+func (in *inquiry) programNotStarted(spawn lang.Spawn, st *step) string {
+	if spawn.NotFound && namesProgram(lastLines(*st.Step), spawn.Argv[0]) {
+		return spawn.Argv[0]
+	}
+	for _, c := range shell.Commands(spawn.Argv) {
+		if len(c.Args) > 0 && saysNotFound(st.Output(), c.Args[0]) && !in.Job.hasProgram(c.Args[0]) {
+			return c.Args[0]
+		}
+	}
+	return ""
 }
 
 func namesProgram(words, program string) bool {

@@ -34,7 +34,9 @@ type lack struct {
 func failures(in *inquiry) (findings []contract.Finding) {
 	for _, st := range in.steps {
 		for _, f := range in.failuresIn(st) {
-			f.lack = in.explain(&f)
+			if f.reason == "" {
+				f.lack = in.explain(&f)
+			}
 			if found, ok := in.judge(f); ok {
 				findings = append(findings, found)
 			}
@@ -115,6 +117,23 @@ func (in *inquiry) commandsNotFound(st *step) (all []failure) {
 		if p.Fork && c != nil && !c.ending.failed() && p.Crash != nil && p.Crash.Reason == lang.NoProgram {
 			at := cmp.Or(in.Skill.crashPlace(p.Crash), skill.Place{File: c.script})
 			all = append(all, failure{step: st, call: c, process: p, at: at})
+		}
+	}
+	if all != nil {
+		return all
+	}
+	// Some shells start no process for such a command. Then the script must have the call, and the job must lack it.
+	for _, c := range st.calls {
+		source := in.Skill.Sources.Of(c.script)
+		if c.ending.failed() || source == nil || !languages.All.IsShell(c.script) {
+			continue
+		}
+		for _, run := range source.Programs.Calls {
+			if name := run.Program(); name != "" && saysNotFound(st.Output(), name) && !in.Job.hasProgram(name) {
+				f := failure{step: st, call: c, process: c.Process, lack: lack{lang.NoProgram, name}}
+				f.at = skill.Place{File: c.script, Line: run.Line}
+				all = append(all, f)
+			}
 		}
 	}
 	return all

@@ -144,6 +144,9 @@ func (in *inquiry) doubt() string {
 	if triedInVain && !in.anyScriptWorked() {
 		return "the skill's scripts were tried, and every try failed"
 	}
+	if !in.anyScriptWorked() && slices.ContainsFunc(in.calls, (*call).mayHaveCrashed) {
+		return "a shell script seems to have failed, but its status was hidden and there is no trace of processes"
+	}
 	if !in.hasAnythingToShow() {
 		return "the run left no artifact, no answer and no step that succeeded"
 	}
@@ -157,7 +160,7 @@ func (in *inquiry) anyScriptWorked() bool {
 		// A server that ran until it was stopped has worked, as far as anyone can tell.
 		served := c.ending == unseen && !c.Inferred && c.step.ExitCode != proc.ExitTimeout
 		// With no trace, a shell script behind a pipe has no status of its own.
-		isUntold := c.ending == unseen && c.Inferred && c.step.ExitCode == 0
+		isUntold := c.ending == unseen && c.Inferred && c.step.ExitCode == 0 && !c.mayHaveCrashed()
 		counts := c.isScript() && !isProbe(c.ScriptArgs) || c.imported && !ranScripts
 		return counts && (in.worked(c) || served || isUntold)
 	})

@@ -147,6 +147,9 @@ func selfInstalls(in *inquiry) (findings []contract.Finding) {
 		if !ok || install.Language == nil || install.Runs || !in.changedJobsPackages(s.command, install) {
 			continue
 		}
+		if in.Skill.Programs.MayInstall(s.at.File) {
+			continue
+		}
 		found := newFinding(finding.SelfInstall, s.at.File, s.at)
 		found.Message = fmt.Sprintf("%s installs packages into whichever %s runs it", s.at.File, install.Language.Name)
 		found.Fix = finding.SelfInstall.Fix

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"strings"
 	"unicode"
@@ -81,4 +82,16 @@ func indexWord(text, word string) int {
 		}
 	}
 	return -1
+}
+
+// saysNotFound reports whether output has a shell's words for a command that it did not find.
+func saysNotFound(output, program string) bool {
+	return strings.Contains(output, " "+program+": not found") || strings.Contains(output, " "+program+": command not found")
+}
+
+// hasShellError reports whether output has a line that a shell writes about a line of a script.
+func hasShellError(output, script string) bool {
+	_, rest, found := strings.Cut(output, path.Base(script)+": ")
+	rest = strings.TrimPrefix(rest, "line ")
+	return found && rest != "" && unicode.IsDigit(rune(rest[0]))
 }
