@@ -35,6 +35,8 @@ type Process struct {
 	// file's own arguments. Of launchers that run one another (uv run, a shim), only the innermost has them.
 	Script     string   `json:"script,omitempty"`
 	ScriptArgs []string `json:"script_args,omitempty"`
+	// ScriptHash is that of a Script in the skill or its plugin, as it was when the step ended.
+	ScriptHash string `json:"script_hash,omitempty"`
 	// Code is the start of what it ran: inline code, or the text of a Script as it was when the step ended,
 	// if that is outside the skill's folder or was written during the run.
 	Code string `json:"code,omitempty"`
