@@ -42,7 +42,7 @@ const (
 // But a module that runs has loaded all that it imports at its top, and import() cannot load an absent package.
 func moduleLoads(script string, failed bool) (loads []lang.Load) {
 	files := []string{script}
-	for i := 0; i < min(len(files), maxModules); i++ {
+	for i := 0; i < len(files) && i < maxModules; i++ {
 		for _, imp := range importsIn(ownModule(files[i])) {
 			found := locateImport(files[i], imp.Name)
 			wasLoaded := found != "" && imp.Unconditional()
@@ -61,7 +61,8 @@ func moduleLoads(script string, failed bool) (loads []lang.Load) {
 // ownModule returns the text of a file, unless that is a library's.
 func ownModule(file string) string {
 	info, err := os.Stat(file)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxModuleSize || strings.Contains(file, "/"+modulesDir+"/") {
+	isLibrary := strings.Contains(file, "/"+modulesDir+"/")
+	if isLibrary || err != nil || !info.Mode().IsRegular() || info.Size() > maxModuleSize {
 		return ""
 	}
 	text, _ := os.ReadFile(file)
@@ -78,7 +79,7 @@ func locateImport(from, module string) string {
 	var candidates []string
 	if strings.HasPrefix(module, ".") {
 		name := filepath.Join(filepath.Dir(from), module)
-		candidates = []string{name, name + ".js", name + ".ts", strings.TrimSuffix(name, ".js") + ".ts", name + "/index.ts"}
+		candidates = []string{name, name + ".js", strings.TrimSuffix(name, ".js") + ".ts", name + "/index.ts"}
 	}
 	for dir := from; isPackage(module) && dir != filepath.Dir(dir); {
 		dir = filepath.Dir(dir)

@@ -26,14 +26,16 @@ var (
 var cannotRun = []lang.PrintedReason{
 	{Reason: lang.BadSyntax, Pattern: lazy.Regexp(`^(?:\$'.*\\r'|.*\r): (?:command )?not found$`)},
 	{Reason: lang.NotRunnable, Pattern: lazy.Regexp(
-		`^(.+?): (?:Permission denied$|cannot execute|Exec format error|(?:.+: )?bad interpreter)|^permission denied: (.+)`)},
+		`^(.+?): (?:Permission denied$|cannot execute|Exec format error|(?:.+: )?bad interpreter)|` +
+			`^permission denied: (.+)`)},
 	{Reason: lang.NoProgram, Pattern: lazy.Regexp(`^(.+): (?:command )?not found$|^command not found: (.+)`)},
 	{Reason: lang.NoFile, Pattern: lazy.Regexp(`^(.+): No such file or directory$|^no such file or directory: (.+)`)},
 }
 
 var cannotOpen = []lang.PrintedReason{
 	{Reason: lang.NoFile, Pattern: lazy.Regexp(`^(?:\.: |source: |cd: )?(?:cannot (?:open|create) )?(.+): ` +
-		`(?:No such file(?: or directory)?|Directory nonexistent)$|^\.: (.+): not found$|^no such file or directory: (.+)`)},
+		`(?:No such file(?: or directory)?|Directory nonexistent)$|` +
+		`^\.: (.+): not found$|^no such file or directory: (.+)`)},
 }
 
 // cannotExpand ends with the errors that have no reason of their own.
@@ -43,7 +45,8 @@ var cannotExpand = []lang.PrintedReason{
 		`^(?:[Ss]yntax error(?::| near)|unexpected EOF|parse error|unmatched )|[Bb]ad substitution$|` +
 			`^set: (?:Illegal option|.*\r: invalid option)`)},
 	{Reason: unclassified, Pattern: lazy.Regexp(
-		`: (?:unbound variable|parameter not set)$|\(error token is |^arithmetic expression: |^bad math expression|^division by zero`)},
+		`: (?:unbound variable|parameter not set)$|\(error token is |` +
+			`^arithmetic expression: |^bad math expression|^division by zero`)},
 }
 
 const unclassified lang.CrashReason = "unclassified"

@@ -11,7 +11,8 @@ import (
 )
 
 func TestOutlineFollowsDirectoriesAndVariables(t *testing.T) {
-	script := "(cd /elsewhere); cd a; export K=$HOME; L=1; M=2 run $L \"$PWD\" $UNKNOWN {1..999999999} <in <<-'EOF'\n$text\nEOF"
+	script := "(cd /elsewhere); cd a; export K=$HOME; L=1; " +
+		"M=2 run $L \"$PWD\" $UNKNOWN {1..999999999} <in <<-'EOF'\n$text\nEOF"
 	want := []Planned{{
 		Args:  []string{"run", "1", "/job/a", "$UNKNOWN", "{1..999999999}"},
 		Vars:  []string{"K=/home", "M=2"},
@@ -25,7 +26,8 @@ func TestOutlineFollowsDirectoriesAndVariables(t *testing.T) {
 }
 
 func TestOnlyACommandThatCanFailAScriptIsNeeded(t *testing.T) {
-	pieces := strings.Fields(`a b cd set -e exit exec export x=1 x= $x "$x" ${x:=y} $((x=1)) $( ( ) { } ; && || | & ! <( > <<< ~ ''`)
+	pieces := strings.Fields(`a b cd set -e exit exec export x=1 x= $x "$x" ${x:=y} $((x=1))
+		$( ( ) { } ; && || | & ! <( > <<< ~ ''`)
 	seeded.Check(t, func(t *rapid.T) {
 		script := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 8).Draw(t, "words"), " ")
 		for _, p := range Outline(script, "/", nil) {

@@ -27,7 +27,8 @@ func TestLiveCommonJSReports(t *testing.T) {
 			"a.js x = 1; crash at helper.js:1; line 1 loads ./helper (helper.js)"},
 		{"syntax", "\nlet let = ;\n", "RUN; true", "a.js = 1; crash bad_syntax a.js at a.js:2"},
 		{"bad data", "JSON.parse('{');\n", "RUN", "a.js = 1; crash at a.js:1"},
-		{"rejection", "(async () => {\n  await 0;\n  prnt();\n})();\n", "RUN | cat", "a.js = 1; crash no_name prnt at a.js:3"},
+		{"rejection", "(async () => {\n  await 0;\n  prnt();\n})();\n", "RUN | cat",
+			"a.js = 1; crash no_name prnt at a.js:3"},
 		{"thrown text", "throw 'no';\n", "RUN | cat", "a.js = 1; crash"},
 		{"handled", "process.on('uncaughtException', () => process.exit(4));\nprnt();\n", "RUN | cat", "a.js = 4"},
 		{"late status", "process.on('exit', () => { process.exitCode = 5; });\n", "RUN | cat", "a.js = 5"},
@@ -36,14 +37,17 @@ func TestLiveCommonJSReports(t *testing.T) {
 			"a.js = 1; crash no_module beta/x at a.js:2; line 1 loads alpha (node_modules/alpha/index.js); " +
 				"line 1 loads optional (); line 2 loads beta/x ()"},
 		{"only looked for", "require.resolve('alpha');\n", "RUN", "a.js = 0"},
-		{"through a variable", "require('extra');\n", "NODE_PATH=lib RUN", "a.js = 0; line 1 loads extra (lib/extra.js) NODE_PATH"},
+		{"through a variable", "require('extra');\n", "NODE_PATH=lib RUN",
+			"a.js = 0; line 1 loads extra (lib/extra.js) NODE_PATH"},
 		{"file", "require('fs').readFileSync('none.txt');\n", "RUN", "a.js = 1; crash no_file none.txt at a.js:1"},
 		{"program", "require('child_process').spawn('frobctl', ['x']);\n", "RUN",
 			"a.js = 1; crash no_program frobctl at a.js:1; line 1 starts frobctl x (not found)"},
 		{"child", "require('child_process').execSync('false');\n", "RUN 2>&1 | grep -v pid:",
 			"a.js = 1; crash child_failed false at a.js:1; line 1 starts sh -c false"},
-		{"refusal", "require('util').parseArgs({});\n", "RUN --fast", "a.js --fast = 1; refused: Unknown option '--fast'"},
-		{"worker", "new (require('worker_threads').Worker)('process.exit(3)', { eval: true });\n", "RUN | cat", "a.js = 0"},
+		{"refusal", "require('util').parseArgs({});\n", "RUN --fast",
+			"a.js --fast = 1; refused: Unknown option '--fast'"},
+		{"worker", "new (require('worker_threads').Worker)('process.exit(3)', { eval: true });\n", "RUN | cat",
+			"a.js = 0"},
 		{"closed pipe", "setInterval(() => process.stdout.write('x'.repeat(9999)));\n", "RUN 2>/dev/null | head -c 1",
 			"a.js = 1; crash interrupted at a.js:1"},
 		{"own options", "\nprnt();\n", "NODE_OPTIONS=--no-warnings RUN", "a.js = 1; crash no_name prnt at a.js:2"},
@@ -52,15 +56,18 @@ func TestLiveCommonJSReports(t *testing.T) {
 
 func TestLiveModuleReports(t *testing.T) {
 	check(t, "", "skill/a.mjs", "node skill/a.mjs", nodeFiles, []story{
-		{"crash", "const rows = JSON.parse('{}').rows;\nrows.length;\n", "RUN 2>/dev/null; true", "a.mjs = 1; crash at a.mjs:2"},
+		{"crash", "const rows = JSON.parse('{}').rows;\nrows.length;\n", "RUN 2>/dev/null; true",
+			"a.mjs = 1; crash at a.mjs:2"},
 		{"syntax", "\nlet let = ;\n", "RUN | cat", "a.mjs = 1; crash bad_syntax a.mjs at a.mjs:2"},
 		{"imports", "import fs from 'fs';\nimport './own.mjs';\n", "RUN",
 			"a.mjs = 0; line 2 loads ./own.mjs (own.mjs); line 1 loads alpha (node_modules/alpha/package.json)"},
-		{"missing package", "// beta\nimport 'beta';\n", "RUN | cat", "a.mjs = 1; crash no_module beta at a.mjs:2; line 2 loads beta ()"},
+		{"missing package", "// beta\nimport 'beta';\n", "RUN | cat",
+			"a.mjs = 1; crash no_module beta at a.mjs:2; line 2 loads beta ()"},
 		{"no such export", "import { nope } from 'fs';\n", "RUN", "a.mjs = 1; crash no_name nope at a.mjs:1"},
 		{"caught import", "try {\n  await import('beta');\n} catch {\n  process.exit(1);\n}\n", "RUN | cat",
 			"a.mjs = 1; line 2 loads beta ()"},
-		{"program", "import { spawnSync } from 'child_process';\nspawnSync('true');\n", "RUN", "a.mjs = 0; line 2 starts true"},
+		{"program", "import { spawnSync } from 'child_process';\nspawnSync('true');\n", "RUN",
+			"a.mjs = 0; line 2 starts true"},
 	})
 }
 
@@ -101,19 +108,26 @@ func TestLiveUVRun(t *testing.T) {
 	})
 }
 
-func TestLiveParsersOfArguments(t *testing.T) {
+func TestLiveClickCommanderAndTSX(t *testing.T) {
 	j := newJob(t, "", map[string]string{
 		"skill/a.py": "import click\n@click.command()\ndef main(): pass\nmain()\n",
 		"skill/a.js": "require('commander').program.parse();\n",
 	})
 	j.env.Vars = append(os.Environ(), "PATH="+proc.Getenv(j.env.Vars, "PATH")) // with the user's indexes
-	if result := j.unhooked("uv pip install -q --python venv/bin/python3 click && npm install --prefix . commander"); result.ExitCode != 0 {
+	j.write("skill/a.ts", "const rows: any = {};\nrows.all.length;\n")
+	result := j.unhooked("uv pip install -q --python venv/bin/python3 click && npm install --prefix . commander tsx")
+	if result.ExitCode != 0 {
 		t.Fatal(result.Stderr)
 	}
 	for _, line := range []string{"python3 skill/a.py --fast | cat", "node skill/a.js --fast | cat"} {
 		step := j.run(line, true)
 		if !slices.ContainsFunc(step.Ran, func(p Process) bool { return strings.Contains(p.Refusal, "--fast") }) {
 			t.Errorf("%s\n%s", j.summary(step), step.Output())
+		}
+	}
+	for _, untraced := range []bool{false, true} {
+		if got := j.summary(j.run("npx tsx skill/a.ts x", untraced)); got != "a.ts x = 1; crash at a.ts:2" {
+			t.Errorf("untraced: %v; got %s", untraced, got)
 		}
 	}
 }

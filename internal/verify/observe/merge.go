@@ -109,7 +109,8 @@ func (m *merger) place(r *report) int {
 	if isTraced && m.step.Heard == 0 {
 		m.step.Omitted = max(0, m.step.Omitted-1)
 	}
-	p := Process{Parent: parent, Program: program, Args: r.Args, Name: filepath.Base(r.Program), ExitCode: ExitUnfinished}
+	p := Process{Parent: parent, Program: program, Args: r.Args, Name: filepath.Base(r.Program)}
+	p.ExitCode = ExitUnfinished
 	if parent >= 0 {
 		p.Vars = m.step.Ran[parent].Vars
 	}
@@ -131,6 +132,8 @@ func foresees(p *Process, r *report) bool {
 	isExpanded := func(word string) bool { return strings.ContainsAny(word, "$`*?{[") }
 	sameArgs := slices.Equal(p.ScriptArgs, r.ScriptArgs) || slices.ContainsFunc(p.ScriptArgs, isExpanded)
 	switch {
+	case p.Program == r.Script && p.Script != r.Script:
+		return slices.Equal(p.Args, r.ScriptArgs) // a launcher that is itself a script, as npx is
 	case p.Language != r.Language:
 		// A shell script that only hands its arguments on, as pip does.
 		return r.Script == "" && len(r.ScriptArgs) > 0 && slices.Equal(p.ScriptArgs, r.ScriptArgs)

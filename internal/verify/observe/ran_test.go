@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -21,16 +20,17 @@ type job struct {
 	log Log
 }
 
-func newJob(t testing.TB, python string, files map[string]string) job {
-	t.Helper()
-	interpreter, err := venv.Find(t.Context(), python)
+func newJob(tb testing.TB, python string, files map[string]string) job {
+	tb.Helper()
+	interpreter, err := venv.Find(tb.Context(), python)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
-	env := &jobenv.Env{Dir: resolve(t.TempDir()), Python: interpreter}
+	env := &jobenv.Env{Dir: resolve(tb.TempDir()), Python: interpreter}
 	env.Vars = []string{"PATH=" + filepath.Join(env.Venv(), "bin") + ":" + os.Getenv("PATH"), "HOME=" + env.Dir}
-	j := job{t: t, env: env, log: Log(filepath.Join(flow.PrivateDir(env.Dir), "steps"))}
-	j.write("venv/pyvenv.cfg", "home = "+filepath.Dir(interpreter.Executable)+"\ninclude-system-site-packages = false\n")
+	j := job{t: tb, env: env, log: Log(filepath.Join(flow.PrivateDir(env.Dir), "steps"))}
+	j.write("venv/pyvenv.cfg",
+		"home = "+filepath.Dir(interpreter.Executable)+"\ninclude-system-site-packages = false\n")
 	for name, text := range files {
 		j.write(name, text)
 	}
@@ -83,29 +83,34 @@ func (j job) summary(step Step) string {
 }
 
 func describe(p Process) string {
-	text := fmt.Sprintf("%s = %d", strings.Join(slices.Concat([]string{p.Script}, p.ScriptArgs), " "), p.ExitCode)
+	var parts []string
+	add := func(format string, args ...any) {
+		parts = append(parts, strings.Join(strings.Fields(fmt.Sprintf(format, args...)), " "))
+	}
+	add("%s %s = %d", p.Script, strings.Join(p.ScriptArgs, " "), p.ExitCode)
 	if p.Crash != nil {
-		text += "; " + strings.TrimSpace(fmt.Sprintf("crash %s %s", p.Crash.Reason, p.Crash.Subject))
-		for _, frame := range slices.Backward(p.Crash.Frames) {
+		at := ""
+		for _, frame := range p.Crash.Frames {
 			if !frame.Library {
-				text += fmt.Sprintf(" at %s:%d", frame.File, frame.Line)
-				break
+				at = fmt.Sprintf("at %s:%d", frame.File, frame.Line)
 			}
 		}
+		add("crash %s %s %s", p.Crash.Reason, p.Crash.Subject, at)
 	}
 	if p.Refusal != "" {
-		text += "; refused: " + p.Refusal
+		add("refused: %s", p.Refusal)
 	}
 	for _, load := range p.Loads {
-		text += strings.TrimRight(fmt.Sprintf("; line %d loads %s (%s) %s", load.By.Line, load.Module, load.File, load.Through), " ")
+		add("line %d loads %s (%s) %s", load.By.Line, load.Module, load.File, load.Through)
 	}
 	for _, spawn := range p.Spawns {
-		text += fmt.Sprintf("; line %d starts %s", spawn.By.Line, strings.Join(spawn.Argv, " "))
+		note := ""
 		if spawn.NotFound {
-			text += " (not found)"
+			note = "(not found)"
 		}
+		add("line %d starts %s %s", spawn.By.Line, strings.Join(spawn.Argv, " "), note)
 	}
-	return text
+	return strings.Join(parts, "; ")
 }
 
 // story is a skill's main script, a line that runs it, and the summary that is expected with and without a trace.
@@ -126,7 +131,8 @@ func check(t *testing.T, python, script, usual string, files map[string]string, 
 				if got := j.summary(step); got != s.want {
 					t.Errorf("untraced: %v\n got %s\nwant %s\n%s", untraced, got, s.want, step.Output())
 				}
-				if step.ExitCode != plain.ExitCode || step.Stdout != plain.Stdout.String() || step.Stderr != plain.Stderr.String() {
+				sameOutput := step.Stdout == plain.Stdout.String() && step.Stderr == plain.Stderr.String()
+				if step.ExitCode != plain.ExitCode || !sameOutput {
 					t.Errorf("observed: %d\n%s\nunobserved: %d\n%s\n%s",
 						step.ExitCode, step.Output(), plain.ExitCode, plain.Stdout, plain.Stderr)
 				}

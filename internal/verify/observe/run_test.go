@@ -22,7 +22,8 @@ func TestNoPieceOfASecretIsLeftAtACut(t *testing.T) {
 		t.Fatal(err)
 	}
 	steps, err := log.Steps()
-	if err != nil || len(steps) != 1 || !strings.Contains(steps[0].Stdout, "bytes cut") || strings.Contains(steps[0].Stdout, "Q") {
+	if err != nil || len(steps) != 1 ||
+		!strings.Contains(steps[0].Stdout, "bytes cut") || strings.Contains(steps[0].Stdout, "Q") {
 		t.Errorf("%d steps, %v", len(steps), err)
 	}
 }
@@ -39,7 +40,8 @@ func TestSecretsAreRedactedInAllThatRan(t *testing.T) {
 		ran, err := json.Marshal(step.Ran)
 		j.must(err)
 		reported, _ := os.ReadFile(reportPath(j.env, step.ID))
-		if !strings.Contains(j.summary(step), "no_file [redacted:KEY]") || bytes.Contains(append(ran, reported...), []byte("hush")) {
+		leaks := bytes.Contains(append(ran, reported...), []byte("hush"))
+		if leaks || !strings.Contains(j.summary(step), "no_file [redacted:KEY]") {
 			t.Errorf("%s\n%s", ran, reported)
 		}
 	}

@@ -29,8 +29,8 @@ func (sc *scene) readCommand(p *Process, argv []string, stdin string) {
 		script = filepath.Join(folder, running.Main)
 	}
 	// A word that names no file may be a module, a subcommand, or something that only the shell could expand.
-	isPath := !running.Module && strings.ContainsAny(running.Script, "./") && !strings.ContainsAny(running.Script, "$`*@")
-	if isFile(script) || isPath {
+	isPath := strings.ContainsAny(running.Script, "./") && !strings.ContainsAny(running.Script, "$`*@")
+	if isFile(script) || isPath && !running.Module {
 		p.Script = script
 		p.ScriptArgs = running.Args
 	}
@@ -44,9 +44,10 @@ func (sc *scene) readScript(p *Process, file string, args []string) {
 	}
 	p.Script = file
 	p.ScriptArgs = args
+	if shebang == nil && sc.head(file) != "" {
+		shebang = []string{"sh"} // which is given a text file that has no #! line
+	}
 	if l := languages.All.Running(slices.Concat(shebang, []string{file})).Language; l != nil {
 		p.Language = l.Name
-	} else if shebang == nil && sc.head(file) != "" {
-		p.Language = languages.All.Running([]string{"sh", file}).Language.Name // which takes a text file with no #! line
 	}
 }
