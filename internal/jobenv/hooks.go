@@ -86,11 +86,14 @@ func (e *Env) Hooked(c proc.Command, report string) proc.Command {
 	}
 	read := slices.Concat(e.readBySkill(), hookVariablesIn(strings.Join(c.Argv, " ")))
 	for _, l := range languages.All {
-		if l.Hook == nil || slices.Contains(read, l.Hook.Variable) {
+		if l.Hook == nil || slices.Contains(read, l.Hook.Variable) || l.Hook.StatusOnly && c.Trace {
 			continue
 		}
 		value := l.Hook.Setting(e.hookDir(l))
 		if given := proc.Getenv(c.Env, l.Hook.Variable); given != "" {
+			if l.Hook.Separator == "" {
+				continue
+			}
 			value += l.Hook.Separator + given
 		}
 		c.Env = append(c.Env, l.Hook.Variable+"="+value)

@@ -19,11 +19,15 @@ type Hook struct {
 	// Files has the code, in a folder named hook.
 	Files fs.FS
 	// Variable has interpreters load the code in dir, once Setting is put before its value, with Separator between.
+	// With no Separator, a Variable that is already set stays as it is.
 	Variable  string
 	Separator string
 	Setting   func(dir string) string
 	// Attach, if set, has the job's own interpreter load the code even when Variable is replaced.
 	Attach func(dir string, job Toolchain) error
+	// StatusOnly is set if it reports no more than a trace shows, and may not report at all.
+	// It is then used only where there is no trace.
+	StatusOnly bool
 	// Unflushed is the status of an interpreter that finds its output closed only after the hook's last word, or 0.
 	Unflushed int
 	// OtherLoads, if set, returns the imports of a script that the hook has no way to watch.
@@ -60,6 +64,8 @@ type End struct {
 	ExitCode int    `json:"exit_code"`
 	Crash    *Crash `json:"crash"`
 	Refusal  string `json:"refusal"`
+	// Unsure is set if the process may instead have been killed.
+	Unsure bool `json:"unsure"`
 }
 
 // Failed is a process that was seen to fail, and that did not report why.

@@ -23,6 +23,7 @@ var Language = &lang.Language{
 	Shebang:        "bash",
 	Shell:          true,
 	NeedsExtension: true,
+	Hook:           hook,
 	Explain:        explain,
 	Parser:         newParser,
 }

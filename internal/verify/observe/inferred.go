@@ -136,7 +136,7 @@ func dropUnreached(step *Step, line commandLine) {
 	var kept []Process
 	for i, p := range step.Ran {
 		isParent := slices.ContainsFunc(step.Ran[i:], func(other Process) bool { return other.Parent == i })
-		isSilent := p.Inferred && p.unfinished() && p.hook() != nil
+		isSilent := p.Inferred && p.unfinished() && p.wouldReport()
 		if isSilent && line.planned[i].Conditional && !isParent {
 			continue
 		}

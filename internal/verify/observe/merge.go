@@ -84,7 +84,11 @@ func (m *merger) sameProcess(r *report) int {
 // place returns the index of a process that only its report shows to have run, or -1 if there is no room for it.
 func (m *merger) place(r *report) int {
 	program := m.path(r.Dir, r.Program)
-	parent := m.lastWithID(r.Parent)
+	// A process that replaced its program is listed below its former self.
+	parent := m.lastWithID(r.pid)
+	if parent < 0 {
+		parent = m.lastWithID(r.Parent)
+	}
 	if parent < 0 {
 		parent = m.find(func(p *Process) bool { return p.Inferred && foresees(p, r) })
 	}
@@ -177,8 +181,8 @@ func (m *merger) apply(r *report, p *Process) {
 	p.Code = cmp.Or(r.Code, p.Code)
 	p.Report = lang.Report{Loads: r.loads, Spawns: r.spawns}
 	observed := p.ExitCode
-	if r.end != nil {
-		p.Reported = true
+	if r.end != nil && (!r.end.Unsure || len(m.crashesOf(m.step, p, r.end.ExitCode)) > 0) {
+		p.Reported = p.wouldReport()
 		p.Crash = r.end.Crash
 		p.Refusal = r.end.Refusal
 		p.ExitCode = r.end.ExitCode
@@ -205,11 +209,14 @@ func withOthers(seen, others []lang.Load) []lang.Load {
 	return seen
 }
 
-// passUp gives a process's status to the inferred launcher that started it.
+// passUp gives a process's status to the inferred launcher that started it, or to its former self.
 func (m *merger) passUp(at int) {
 	p := &m.step.Ran[at]
-	if p.Parent >= 0 && m.taken[p.Parent] && m.step.Ran[p.Parent].Inferred {
-		m.step.Ran[p.Parent].ExitCode = p.ExitCode
+	if p.Parent < 0 || !m.taken[p.Parent] {
+		return
+	}
+	if parent := &m.step.Ran[p.Parent]; parent.Inferred || parent.PID == p.PID && parent.unfinished() {
+		parent.ExitCode = p.ExitCode
 	}
 }
 

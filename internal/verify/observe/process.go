@@ -56,4 +56,7 @@ func (p *Process) hook() *lang.Hook {
 	return nil
 }
 
+// wouldReport reports whether the process's silence means that it did not run.
+func (p *Process) wouldReport() bool { return p.hook() != nil && !p.hook().StatusOnly }
+
 func (p *Process) unfinished() bool { return p.ExitCode == ExitUnfinished }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -49,7 +50,11 @@ func (l Log) Run(ctx context.Context, env *jobenv.Env, call Call) (Step, error) 
 	}
 	defer file.Close()
 
-	result, err := proc.Run(ctx, command(env, call, step.ID))
+	if !call.Untraced {
+		step.TraceNote = traceRefusal(ctx, env)
+	}
+	c := command(env, call, step.ID, step.TraceNote == "")
+	result, err := proc.Run(ctx, c)
 	if err != nil && ctx.Err() == nil {
 		return step, errors.Join(err, os.Remove(file.Name()))
 	}
@@ -85,13 +90,27 @@ func newStep(env *jobenv.Env, call Call) Step {
 	return step
 }
 
-func command(env *jobenv.Env, call Call, id string) proc.Command {
+// traceRefusal returns why the commands of a job cannot be traced, or "". Which hooks a command
+// gets depends on that, so it is tried beforehand, until it has worked once.
+func traceRefusal(ctx context.Context, env *jobenv.Env) string {
+	worked := filepath.Join(env.ReportsDir(), "traceable")
+	if disk.Exists(worked) {
+		return ""
+	}
+	result, _ := proc.Run(ctx, proc.Command{Argv: []string{"/bin/sh", "-c", ":"}, Trace: true})
+	if result.Tree != nil {
+		_ = os.WriteFile(worked, nil, 0o600) // or else it is tried again
+	}
+	return result.TraceRefused
+}
+
+func command(env *jobenv.Env, call Call, id string, traced bool) proc.Command {
 	c := env.Command(call.Argv...)
 	c.Timeout = call.Timeout
 	c.Stdout = call.Stdout
 	c.Stderr = call.Stderr
 	c.Linger = true
-	c.Trace = !call.Untraced
+	c.Trace = traced
 	// A job that an earlier release started has no hooks yet. If they cannot be had, the command still runs.
 	if !disk.Exists(env.HooksStamp()) && Prepare(env) != nil {
 		return c
@@ -117,6 +136,7 @@ func (s *Step) finish(env *jobenv.Env, result proc.Result) {
 		s.Omitted = result.Tree.Omitted
 	}
 	sc.assemble(s)
+	sc.addHashes(s.Ran)
 }
 
 // Infer returns a shell line that was not run through exec as a step. exitCode is nil if it is not known.

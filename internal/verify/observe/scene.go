@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/secret"
@@ -156,4 +157,17 @@ func (sc *scene) addCode(p *Process) {
 func (sc *scene) isAsPublished(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && disk.Within(sc.skill, path) && !info.ModTime().After(sc.prepared)
+}
+
+// addHashes notes how the skill's scripts stand, so that an edit which is later taken back is still known.
+func (sc *scene) addHashes(ran []Process) {
+	hashes := map[string]string{}
+	plugin := filepath.Join(sc.dir, skill.PluginDir)
+	for i := range ran {
+		script := ran[i].Script
+		if _, known := hashes[script]; !known && (disk.Within(sc.skill, script) || disk.Within(plugin, script)) {
+			hashes[script] = HashOf(script)
+		}
+		ran[i].ScriptHash = hashes[script]
+	}
 }

@@ -1,6 +1,9 @@
 package observe
 
-import "testing"
+import (
+	"os/exec"
+	"testing"
+)
 
 func TestShellCrashes(t *testing.T) {
 	files := map[string]string{"skill/lib.sh": "\necho $NOPE\n", "skill/b.py": "1 / 0\n", "skill/data": "\x00"}
@@ -33,4 +36,22 @@ func TestShellCrashes(t *testing.T) {
 			"go.sh = 1; crash no_variable PYTHONPATH at go.sh:2"},
 		{"passes a crash on", "python3 skill/b.py\n", "RUN", "go.sh = 1\nb.py = 1; crash at b.py:1"},
 	})
+}
+
+func TestBashReportsItsStatusBehindAPipe(t *testing.T) {
+	if exec.Command("bash", "-c", "[[ $BASH_VERSINFO -ge 4 ]]").Run() != nil {
+		t.Skip("the hook needs bash 4")
+	}
+	check(t, "", "skill/go.sh", "bash skill/go.sh", map[string]string{"skill/b.py": "exit(5)\n"}, []story{
+		{"unbound", "set -u\necho $NOPE\n", `RUN 'a"\b' | cat`, `go.sh a"\b = 1; crash no_variable NOPE at go.sh:2`},
+		{"not found", "p=frob\n${p}ctl\n", "RUN || true", "go.sh = 127; crash no_program frobctl at go.sh:2"},
+		{"own exit", "#!/usr/bin/env bash\nset -eux\nexit 1\n", "skill/go.sh | cat", "go.sh = 1"},
+		{"traced by bash", "echo $# $?\n", "bash -eux skill/go.sh | cat", "go.sh = 0"},
+		{"replaces itself", "exec python3 skill/b.py\n", "RUN | cat", "go.sh = 5\nb.py = 5"},
+		{"own trap", "trap 'echo $?' EXIT\nexit 3\n", "RUN", "go.sh = 3"},
+	})
+	j := newJob(t, "", map[string]string{"skill/go.sh": "while :; do false; echo x; done\n"})
+	if got := j.summary(j.run("bash skill/go.sh | head -1", true)); got != "go.sh = -1" {
+		t.Errorf("a closed pipe was taken for %s", got)
+	}
 }
