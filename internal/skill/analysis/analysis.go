@@ -53,9 +53,9 @@ func Read(sources *lang.Sources, o Options) *Analysis {
 		Installed: o.Installed,
 		Sources:   sources,
 		Scripts:   used.Scripts(sources),
-		Needs:     sync.OnceValue(func() *needs.Needs { return needs.Read(s) }),
 		Documents: sync.OnceValue(func() string { return readDocuments(s) }),
 	}
+	a.Needs = sync.OnceValue(func() *needs.Needs { return needs.Read(s, a.siblings()...) })
 	a.survey()
 	return a
 }
@@ -99,18 +99,29 @@ func (a *Analysis) survey() {
 	}
 }
 
+// siblings returns the SKILL.md of each other skill in the plugin that has a script which this one runs.
+func (a *Analysis) siblings() (names []string) {
+	for _, script := range a.Scripts {
+		if a.InPlugin(script.Name) {
+			names = append(names, lang.PublishedAbove(a.Skill, script.Name, skill.FileName)...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 func (a *Analysis) instructions() string {
 	var all strings.Builder
 	all.WriteString(a.Documents())
 	if a.PluginRoot != "" { // whose README or hooks may install for all its skills
 		for _, name := range []string{"README.md", "hooks/hooks.json"} {
-			text, _ := a.Skill.Read(path.Join(a.PluginRoot, name))
+			text, _ := a.Read(path.Join(a.PluginRoot, name))
 			all.WriteString(text + "\n")
 		}
 	}
 	for _, script := range a.Scripts {
 		if script.Documented && script.IsShell() {
-			text, _ := a.Skill.Read(script.Name)
+			text, _ := a.Read(script.Name)
 			all.WriteString(text + "\n")
 		}
 	}

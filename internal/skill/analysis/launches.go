@@ -28,7 +28,7 @@ func (a *Analysis) launchesIn(wrapper *lang.Script) []lang.Launch {
 	for _, imp := range wrapper.Source.Imports {
 		started[imp.Name] = imp.Files
 	}
-	text, _ := a.Skill.Read(wrapper.Name)
+	text, _ := a.Read(wrapper.Name)
 	commands, _ := shell.Parse(text) // a syntax error is a finding of its own
 	var all []lang.Launch
 	for _, command := range commands {

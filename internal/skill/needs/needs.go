@@ -27,14 +27,27 @@ func (n *Needs) For(language *lang.Language) lang.Promised {
 }
 
 // Read gathers what the skill's manifests, documents and scripts promise.
-func Read(s *skill.Skill) *Needs {
+// siblings are the SKILL.md files of other skills in its plugin, whose scripts it runs.
+func Read(s *skill.Skill, siblings ...string) *Needs {
 	n := &Needs{packages: map[*lang.Language][]lang.Requirement{}}
 	n.ask(func(l *lang.Language) lang.Mentions { return l.Ecosystem.Declared(s) })
 	for _, name := range s.Files {
 		n.addFile(s, name)
 	}
-	for _, key := range []string{"compatibility", "metadata", "requires", "requirements"} {
-		switch field, ok := s.Front.Get(key); {
+	n.addFrontmatter(s.Front, "compatibility", "metadata", "requires", "requirements")
+	for _, name := range siblings {
+		text, _ := s.Read(name)
+		n.addDocument(s.Document(name))
+		n.addFrontmatter(skill.ParseFrontmatter(text), "compatibility", "metadata", "dependencies")
+	}
+	slices.Sort(n.listed)
+	n.listed = slices.Compact(n.listed)
+	return n
+}
+
+func (n *Needs) addFrontmatter(front skill.Frontmatter, keys ...string) {
+	for _, key := range keys {
+		switch field, ok := front.Get(key); {
 		case !ok:
 		case key == "metadata":
 			n.addMetadata(field.Value, field.Line)
@@ -42,9 +55,6 @@ func Read(s *skill.Skill) *Needs {
 			n.addValues(field.Value, field.Line)
 		}
 	}
-	slices.Sort(n.listed)
-	n.listed = slices.Compact(n.listed)
-	return n
 }
 
 // ask puts a question to each language that has packages, and adds the answers.

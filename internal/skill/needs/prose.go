@@ -1,6 +1,7 @@
 package needs
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ func (n *Needs) addDocument(d *skill.Document) {
 		isLabel := needsLabel().MatchString(b.Text)
 		if isLabel || inList || underNeedsHeading(b) {
 			n.list(b.Text)
-		} else if !b.Code && d.Path == skill.FileName {
+		} else if !b.Code && path.Base(d.Path) == skill.FileName {
 			n.addSentences(b.Text)
 		}
 		opensList := isLabel && strings.HasSuffix(strings.TrimRight(b.Text, "*_ \n"), ":")
