@@ -16,7 +16,7 @@ type Launcher struct {
 	Subcommand string
 	// NoScript are the options with which it runs no file. "-" and "-c" always are.
 	NoScript []string
-	// Module, if set, gives the paths that the name after -m stands for: a script, and failing that a folder's main file.
+	// Module, if set, gives the paths that the name after -m stands for: a script, or else a folder's main file.
 	Module func(name string) (script, main string)
 }
 

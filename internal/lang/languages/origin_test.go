@@ -85,7 +85,8 @@ func TestPythonPackagesWhereverTheyWerePut(t *testing.T) {
 			t.Errorf("%s loading %s: got %+v, %t", c.importer, c.loaded, got, ok)
 		}
 	}
-	for module, want := range map[string]lang.Supply{"kit.x": lang.Supplied, "ns": lang.Supplied, "sql": lang.Unsupplied} {
+	supplies := map[string]lang.Supply{"kit.x": lang.Supplied, "ns": lang.Supplied, "sql": lang.Unsupplied}
+	for module, want := range supplies {
 		if got := python.Language.Ecosystem.Import(survey, "a.py", module, ""); got.Supply != want {
 			t.Errorf("%s: got %+v", module, got)
 		}

@@ -113,7 +113,8 @@ func (m *manifest) requirements() (all []lang.Requirement) {
 
 func (m *manifest) refuse(entry string, line int, problem string) {
 	at := skill.Place{File: m.name, Line: line}
-	m.refusals = append(m.refusals, lang.Refusal{Place: at, Entry: entry, Problem: problem, Reason: contract.SkipNpmFailed})
+	refusal := lang.Refusal{Place: at, Entry: entry, Problem: problem, Reason: contract.SkipNpmFailed}
+	m.refusals = append(m.refusals, refusal)
 }
 
 // packageFile is a package.json as far as installers care. A value in a group should be a string.
@@ -143,7 +144,8 @@ func readManifest(s *skill.Skill, name string) *manifest {
 	isBeside := func(base string) bool { return s.Has(path.Join(path.Dir(name), base)) }
 	m.hasWorkspaces = file.Workspaces != nil || isBeside(pnpmWorkspace)
 	for _, sign := range installerSigns {
-		if isBeside(sign.file) && !isBeside("package-lock.json") || strings.HasPrefix(file.PackageManager, sign.installer) {
+		byFile := isBeside(sign.file) && !isBeside("package-lock.json")
+		if byFile || strings.HasPrefix(file.PackageManager, sign.installer) {
 			m.installer = sign.installer
 		}
 	}

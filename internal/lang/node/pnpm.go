@@ -92,7 +92,8 @@ func catalogVersion(s *skill.Skill, manifest, catalog, name string) string {
 	return ""
 }
 
-// memberPath returns a version that leads to a package of the workspace, or "". wanted is a range, a path or NAME@RANGE.
+// memberPath returns a version that leads to a package of the workspace, or "".
+// wanted is a range, a path or NAME@RANGE.
 func memberPath(s *skill.Skill, name, wanted string) string {
 	if strings.HasPrefix(wanted, ".") {
 		return "file:" + wanted

@@ -1,7 +1,6 @@
 package node
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -32,11 +31,6 @@ func PackageOf(specifier string) string {
 		return first + "/" + parts[1]
 	}
 	return first
-}
-
-// DeclareFix tells a maintainer how to declare a package.
-func DeclareFix(name string) string {
-	return fmt.Sprintf("Run `npm install %s` in the skill's folder, and publish the package.json.", name)
 }
 
 func (npm) Undeclared(survey *lang.Survey) []lang.Undeclared {

@@ -13,9 +13,10 @@ import (
 )
 
 // installsProject matches the commands that install a pyproject.toml without naming it.
-var installsProject = lazy.Regexp(`\b(?:uv|poetry|pdm|hatch|rye|pixi)(?: +-\S+(?: +[^-\s]\S*)?)* +(?:sync|run|install)\b|` +
-	`\buvx +--from\b|\b(?:pip[\d.]*|pipx|uv tool) +install\b[^\n\x60]*? ["']?(?:[.$/{<~]|\S*/["']?(?:\s|\x60))|` +
-	`\binstall +(?:-e|--editable)\b`)
+var installsProject = lazy.Regexp(
+	`\b(?:uv|poetry|pdm|hatch|rye|pixi)(?: +-\S+(?: +[^-\s]\S*)?)* +(?:sync|run|install)\b|` +
+		`\buvx +--from\b|\b(?:pip[\d.]*|pipx|uv tool) +install\b[^\n\x60]*? ["']?(?:[.$/{<~]|\S*/["']?(?:\s|\x60))|` +
+		`\binstall +(?:-e|--editable)\b`)
 
 func (pip) Undocumented(survey *lang.Survey) []lang.Manifest {
 	all := manifests(survey.Skill)
@@ -25,7 +26,8 @@ func (pip) Undocumented(survey *lang.Survey) []lang.Manifest {
 			continue
 		}
 		// Install lines that name each of its packages do as well.
-		if slices.ContainsFunc(m.requirements, func(r lang.Requirement) bool { return !survey.Promised().Installs(r.Name) }) {
+		isMissed := func(r lang.Requirement) bool { return !survey.Promised().Installs(r.Name) }
+		if slices.ContainsFunc(m.requirements, isMissed) {
 			undocumented = append(undocumented, lang.Manifest{File: m.source, Command: installCommand(m)})
 		}
 	}

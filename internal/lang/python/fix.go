@@ -109,8 +109,9 @@ func (s *supplier) andDocument(m *manifest) string {
 // blockWouldDo reports whether a script that plain Python runs has a block with all that it needs.
 func (s *supplier) blockWouldDo(p *pool) bool {
 	block := readBlock(s.Skill, p.launch.Script)
-	// A #! line would need more than another launcher.
-	if block == nil || len(block.refusals) > 0 || p.launch.File == p.launch.Script || slices.Contains(p.launch.Lead, "-m") {
+	// A #! line, or a module, would need more than another launcher.
+	isSimple := p.launch.File != p.launch.Script && !slices.Contains(p.launch.Lead, "-m")
+	if block == nil || len(block.refusals) > 0 || !isSimple {
 		return false
 	}
 	own := &pool{Promised: lang.Promised{Packages: block.requirements}}

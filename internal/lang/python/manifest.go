@@ -2,7 +2,6 @@ package python
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -158,7 +157,8 @@ func (m *manifest) add(text string, at skill.Place, hashes ...string) {
 	}
 }
 
-// accepts reports whether an entry is one that installers take, and notes the refusal if not. strict is as in whyRefused.
+// accepts reports whether an entry is one that installers take, and notes the refusal if not.
+// strict is as in whyRefused.
 func (m *manifest) accepts(entry string, at skill.Place, strict bool) bool {
 	problem := whyRefused(entry, strict)
 	if problem != "" {
@@ -168,7 +168,8 @@ func (m *manifest) accepts(entry string, at skill.Place, strict bool) bool {
 }
 
 func (m *manifest) refuse(entry string, at skill.Place, problem string) {
-	m.refusals = append(m.refusals, lang.Refusal{Place: at, Entry: entry, Problem: problem, Reason: contract.SkipPipFailed})
+	refusal := lang.Refusal{Place: at, Entry: entry, Problem: problem, Reason: contract.SkipPipFailed}
+	m.refusals = append(m.refusals, refusal)
 }
 
 func (m *manifest) has(text string) bool {
@@ -203,22 +204,4 @@ func (m *manifest) addDocumented(documented []lang.Requirement) {
 	for i := declared; i < len(m.requirements); i++ {
 		m.requirements[i].OnlyDocumented = true
 	}
-}
-
-// DeclareFix tells a maintainer where to declare a distribution, given the source of the skill's dependencies.
-func DeclareFix(source, distribution string, known bool) string {
-	fix := fmt.Sprintf("Add the line `%s` to %s", distribution, source)
-	switch {
-	case source == sourceNone:
-		fix = fmt.Sprintf("Create requirements.txt beside SKILL.md with the line `%s`", distribution)
-	case source == sourceFrontmatter:
-		fix = fmt.Sprintf("Add `%s` to `dependencies` in the frontmatter of SKILL.md", distribution)
-	case path.Ext(source) == ".toml":
-		fix = fmt.Sprintf("Add `%q` to the dependencies in %s", distribution, source)
-	}
-	if !known {
-		fix = "If the module is your own, ship it with the skill. " +
-			"If it is a package, check its name on the index, then: " + fix
-	}
-	return fix + "."
 }

@@ -125,14 +125,16 @@ func TestEntriesOfAProject(t *testing.T) {
 		poetry + "{version = '1', extras = ['x'], platform = 'darwin'}": `a[x]==1 ; sys_platform == "darwin"`,
 		poetry + "{git = 'git@example.com:o/a.git', tag = 'v1'}":        "a @ git+ssh://git@example.com/o/a.git@v1",
 		poetry + "{path = 'lib/a', develop = true}":                     "a @ file://SKILL/lib/a",
-		poetry + "[{version = '1', python = '<3.9'}, {version = '2', python = '^3.9', markers = 'os_name==\"nt\"'}]": "" +
+		poetry + "[{version = '1', python = '<3.9'}, " +
+			"{version = '2', python = '^3.9', markers = 'os_name==\"nt\"'}]": "" +
 			`a==1 ; python_version < "3.9" | ` +
 			`a==2 ; (os_name=="nt") and (python_version >= "3.9" and python_version < "4")`,
 
 		uv + "{path = 'lib/a', editable = true}":                   "a[x] @ file://SKILL/lib/a",
 		uv + "{workspace = true}":                                  "a[x] @ file://SKILL/lib/a",
 		uv + "{git = 'https://example.com/a', subdirectory = 's'}": "a[x] @ git+https://example.com/a#subdirectory=s",
-		uv + "[{path = 'lib/a', marker = 'os_name==\"nt\"'}]":      `a[x] @ file://SKILL/lib/a ; os_name=="nt" | A[x]>=1`,
+		uv + "[{path = 'lib/a', marker = 'os_name==\"nt\"'}]": "" +
+			`a[x] @ file://SKILL/lib/a ; os_name=="nt" | A[x]>=1`,
 		uv + "{index = 'i'}\n[[tool.uv.index]]\nname = 'i'\nurl = 'https://example.com'\nexplicit = true": "" +
 			"A[x]>=1 | --extra-index-url https://example.com",
 		"[project]\ndependencies = ['a 1', 'b']": "b | fault:a 1",

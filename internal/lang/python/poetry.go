@@ -97,7 +97,8 @@ func widest(all [][]clause, side string, pick func([]clause, func(a, b clause) i
 		}
 		bounds = append(bounds, bound)
 	}
-	return []clause{pick(bounds, func(a, b clause) int { return slices.Compare(release(a.version), release(b.version)) })}
+	byVersion := func(a, b clause) int { return slices.Compare(release(a.version), release(b.version)) }
+	return []clause{pick(bounds, byVersion)}
 }
 
 // pythonMarker turns a constraint on Python's version into a marker; "" if any will do.

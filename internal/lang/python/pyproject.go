@@ -146,7 +146,8 @@ func (r *projectReader) withSources(entry string) []string {
 			location = r.member(requirement.Name)
 		}
 		if location != "" {
-			texts = append(texts, entryText(requirement.Name, requirement.Extras, "", location, allOf(condition, d.marker())))
+			when := allOf(condition, d.marker())
+			texts = append(texts, entryText(requirement.Name, requirement.Extras, "", location, when))
 			fromIndex = fromIndex && d.marker() != ""
 		}
 	}

@@ -39,7 +39,8 @@ func (pip) Refused(survey *lang.Survey) []lang.Refusal {
 
 // isBlockRead reports whether following the documents may have uv read a script's block.
 func isBlockRead(survey *lang.Survey, script *lang.Script) bool {
-	launches := slices.DeleteFunc(slices.Clone(survey.Launches()), func(l lang.Launch) bool { return l.Script != script.Name })
+	isAnothers := func(l lang.Launch) bool { return l.Script != script.Name }
+	launches := slices.DeleteFunc(slices.Clone(survey.Launches()), isAnothers)
 	if len(launches) == 0 {
 		return script.Documented
 	}

@@ -12,7 +12,8 @@ var (
 	// reported as a failed install and not passed over as prose.
 	namedRequirement = lazy.Regexp(`^([A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?)\s*` +
 		`(?:\[([\w\s,.-]*)\])?\s*((?:\(\s*)?[<>=!~^].*|[@;].*)?$`)
-	locatedPackage = lazy.Regexp(`^(?:(?:git|hg|svn|bzr)\+\w+://|https?://|file:|\.{1,2}(?:/|$|\[)|/)\S*(?:\s+;.*|;\s.*)?$|` +
+	locatedPackage = lazy.Regexp(`^(?:(?:git|hg|svn|bzr)\+\w+://|https?://|file:|\.{1,2}(?:/|$|\[)|/)\S*` +
+		`(?:\s+;.*|;\s.*)?$|` +
 		`^[\w./+-]+\.(?:whl|tar\.gz|tar\.bz2|tgz|zip)(?:\[[\w,.-]*\])?(?:\s*;.*)?$`)
 	eggName        = lazy.Regexp(`[#&]egg=([\w.-]+)|(?:^|/)([\w.]+)-\d[^/]*\.whl$`)
 	optionOrEscape = lazy.Regexp(`[\s\pZ]-|[\x00-\x08\x0a-\x1f\x{85}\x{2028}\x{2029}]|\\$`)

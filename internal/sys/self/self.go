@@ -33,7 +33,8 @@ func CacheDir() string {
 	return dir
 }
 
-// isWritable reports whether this user can write to a directory and those in it. A run under sudo leaves some of root's.
+// isWritable reports whether this user can write to a directory and those in it.
+// A run under sudo leaves some of root's.
 func isWritable(dir string) bool {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
