@@ -62,6 +62,8 @@ var programCases = []struct{ extension, script, want string }{
 	{".sh", "for t in a b; do type $t; done", "+[a]"},
 	{".sh", "case $(uname) in Darwin) a;; *) b;; esac; case $1 in go) c;; esac", "uname a~ b~ c"},
 	{".sh", "if command -v a; then a; else b; fi", "a~ b~ +a"},
+	{".sh", "until a; do b; done\nc\nif [ $? != 0 ]; then echo; fi\ntrap 'd 1' EXIT\nexit\ne", "a? b c? d"},
+	{".sh", "[ -f /opt/bin/a ]; [ -f b ]", "+a"},
 
 	{".py", py + "subprocess.run(['a', x]); subprocess.Popen(args=('b',)); os.system(f'c {x} | d')", "a b c d"},
 	{".py", "import subprocess as sp\nfrom os import system as s\nsp.call('a 1', shell=True)\ns('b %s' % x)", "a b"},
@@ -82,6 +84,10 @@ var programCases = []struct{ extension, script, want string }{
 	{".py", py + "shutil.which('a')\nsubprocess.run(['which', 'b'])", "+a +b"},
 	{".py", py + "gone = [t for t in ('a', 'b') if not shutil.which(t)]", "+[a]"},
 	{".py", py + "def sh(c):\n assert shutil.which(c[0])\n subprocess.run(c)\nsh(['b', x])", "b +b"},
+	{".py", py + "c = ['a']\nif x:\n c = c + ['1']\nsubprocess.run(c)", "a a"},
+	{".py", py + "c = ['a']\nc.insert(0, x)\nsubprocess.run(c)\nsubprocess.run(['b'], executable=x)", ""},
+	{".py", py + "T = 'a'\ndef f():\n subprocess.run([T])\ndef g():\n global T", ""},
+	{".py", py + "def run(c):\n os.system(c)\napp.run('a')", ""},
 
 	{".js", js + "execSync(`a ${x} | b`); spawn('c', [x]); execFileSync('d'); exec('e ' + x)", "a b c d e"},
 	{".js", js + "/x/.exec('a'); db.exec('b'); this.spawn('c')", ""},
@@ -91,6 +97,7 @@ var programCases = []struct{ extension, script, want string }{
 	{".ts", "import * as cp from 'child_process'\nconst c: string = 'a 1'\ncp.execSync(c)", "a"},
 	{".ts", js + "function sh(c: string): void { execSync(c) }\nsh('a 1')", "a"},
 	{".js", js + "const sh = (c) => execSync(c)\nsh('a 1')", "a"},
+	{".js", js + "function run(c) { execSync(c) }\ndb.run('a 1')", ""},
 	{".js", js + "spawn('a | b', {shell: true}); Bun.spawn(['c', x])", "a b c"},
 	{".js", js + "let c = 'a'\nif (x) c = y\nspawn(c); spawn(process.env.B || 'b')", ""},
 	{".js", js + "try { execSync('a') } catch { execSync('b') }\ntry { execSync('c') } catch (e) { throw e }", "a? b~ c"},

@@ -98,7 +98,12 @@ func (r *reader) readCall(ts tokens, i int, at place) {
 		if ts[i].text == "which" || ts[i].text == "commandExists" || ts.has(i-2, "which", ".", "sync") {
 			r.programs.LookFor(at.scope.evaluate(arguments[0]).text())
 		}
-		r.programs.Use(ts[i].text, at.scope.evaluate(arguments[0]).words, at.Context)
+		var argument []string
+		// Another object's method may only share its name with a function of this file.
+		if ts.at(i-1).kind != js.DotToken || ts.at(i-2).kind == js.ThisToken {
+			argument = at.scope.evaluate(arguments[0]).words
+		}
+		r.programs.Use(ts[i].text, argument, at.Context)
 	}
 }
 

@@ -276,6 +276,9 @@ class Commands:
         self.calls: dict[str, list[tuple[list[str | list[str]], int, Place]]] = {}
 
         self.block(tree.body, Scope(), Place())
+        for function, scope in self.functions:
+            reassigned = [name for node in function.body if isinstance(node, ast.Global) for name in node.names]
+            scope.values.update({name: [UNKNOWN] for name in reassigned})
         for function, scope in self.functions:  # which grows as inner ones are found
             self.function(function, scope)
 
@@ -399,11 +402,17 @@ class Commands:
             if name in ("which", "find_executable") or tests_file:
                 for value in scope.evaluate(first):
                     self.start(["which", *as_words(value)[:1]], False, node.lineno, place)
-            self.calls.setdefault(name, []).append((scope.evaluate(first), node.lineno, place))
+            if name == "insert" and scope.get(owner):
+                scope.values[owner] = [UNKNOWN]
+            # Another object's method may only share its name with a function of this file.
+            is_own = isinstance(node.func, ast.Name) or owner in ("self", "cls")
+            self.calls.setdefault(name, []).append((scope.evaluate(first) if is_own else [], node.lineno, place))
             return False
         shell = full in STARTS_SHELL or bool(getattr(options.get("shell"), "value", "shell" in options))
-        for value in values:
-            self.start(value, shell, node.lineno, place.plus("alternative") if len(values) > 1 else place)
+        if len({" ".join(as_words(value)).partition(" ")[0] for value in values}) > 1:
+            place = place.plus("alternative")
+        for value in values if "executable" not in options or shell else []:
+            self.start(value, shell, node.lineno, place)
         return True
 
     def start(self, command: str | list[str], shell: bool, line: int, place: Place) -> None:

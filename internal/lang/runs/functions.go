@@ -81,6 +81,9 @@ func (r *Recorder) withCallers(at Context, guards map[string]Context) Context {
 	return at.with(shared)
 }
 
+// tested returns c for a call that is a condition.
+func (c Context) tested() Context { return c.with(Context{Handled: true, Optional: true}) }
+
 // with returns c with the guards of another context too.
 func (c Context) with(other Context) Context {
 	c.Handled = c.Handled || other.Handled

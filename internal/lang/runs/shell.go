@@ -77,9 +77,24 @@ func (s *shellReader) names(list string) {
 }
 
 func (s *shellReader) statements(list []*syntax.Stmt, at Context) {
-	for _, statement := range list {
-		s.walk(statement, at)
+	for i, statement := range list {
+		if i+1 < len(list) && s.readsStatus(list[i+1]) {
+			s.walk(statement, at.tested())
+		} else {
+			s.walk(statement, at)
+		}
+		// What follows is never run, and may be data.
+		if call, ok := statement.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 && call.Args[0].Lit() == "exit" {
+			return
+		}
 	}
+}
+
+// readsStatus reports whether a statement branches on the status of the one before it.
+func (s *shellReader) readsStatus(statement *syntax.Stmt) bool {
+	clause, ok := statement.Cmd.(*syntax.IfClause)
+	return ok && len(clause.Cond) > 0 && strings.Contains(s.endOf(clause.Cond[0]), "$?") &&
+		!slices.ContainsFunc(clause.Then, givesUp)
 }
 
 func (s *shellReader) walk(root syntax.Node, at Context) {
@@ -89,6 +104,11 @@ func (s *shellReader) walk(root syntax.Node, at Context) {
 			s.function(node, at)
 		case *syntax.IfClause:
 			s.branches(node, at)
+		case *syntax.WhileClause:
+			s.statements(node.Cond, at.tested())
+			s.statements(node.Do, at)
+		case *syntax.Block:
+			s.statements(node.Stmts, at)
 		case *syntax.CaseClause:
 			s.cases(node, at)
 		case *syntax.BinaryCmd:
@@ -97,8 +117,8 @@ func (s *shellReader) walk(root syntax.Node, at Context) {
 			s.call(node, at)
 			return true
 		case *syntax.UnaryTest:
-			if word, ok := node.X.(*syntax.Word); ok && node.Op == syntax.TsExec {
-				s.lookForFile(s.word(word))
+			if word, ok := node.X.(*syntax.Word); ok {
+				s.testFile(node.Op.String(), s.word(word))
 			}
 			return true
 		default:
@@ -118,10 +138,7 @@ func (s *shellReader) function(node *syntax.FuncDecl, at Context) {
 
 func (s *shellReader) branches(clause *syntax.IfClause, at Context) {
 	for ; clause != nil; clause = clause.Else {
-		tested := at
-		tested.Handled = true
-		tested.Optional = true
-		s.statements(clause.Cond, tested)
+		s.statements(clause.Cond, at.tested())
 		at.Alternative = at.Alternative || slices.ContainsFunc(clause.Cond, func(c *syntax.Stmt) bool {
 			return s.choosesBySystem(c)
 		})
@@ -180,10 +197,13 @@ func givesUp(fallback *syntax.Stmt) bool {
 // maxCondition bounds the text that is searched, since each link of a long chain has all those before it on its left.
 const maxCondition = 300
 
-func (s *shellReader) choosesBySystem(node syntax.Node) bool {
+func (s *shellReader) choosesBySystem(node syntax.Node) bool { return ChoosesBySystem(s.endOf(node)) }
+
+// endOf returns the last of a node's text.
+func (s *shellReader) endOf(node syntax.Node) string {
 	end := min(int(node.End().Offset()), len(s.text))
 	start := max(int(node.Pos().Offset()), end-maxCondition)
-	return start < end && ChoosesBySystem(s.text[start:end])
+	return s.text[min(start, end):end]
 }
 
 func (s *shellReader) word(word *syntax.Word) string {

@@ -13,7 +13,7 @@ import (
 var builtins = strings.Fields(`
 	: [ alias bg bind break builtin caller cd compgen complete compopt continue declare dirs disown echo enable exit
 	export false fc fg getopts help history jobs kill let local logout mapfile popd printf pushd pwd read readarray
-	readonly return set shift shopt suspend test times trap true typeset ulimit umask unalias unset wait
+	readonly return set shift shopt suspend test times true typeset ulimit umask unalias unset wait
 	autoload bindkey compdef compinit emulate float functions integer noglob print rehash setopt unfunction unsetopt
 	vared zmodload zparseopts zstyle`)
 
@@ -92,8 +92,12 @@ func (s *shellReader) run(args []string, at Context) {
 			s.found.Functions = append(s.found.Functions, name)
 		}
 	case "[", "test":
-		if option := slices.Index(rest, "-x"); option >= 0 && option+1 < len(rest) {
-			s.lookForFile(rest[option+1])
+		for i := 1; i < len(rest); i++ {
+			s.testFile(rest[i-1], rest[i])
+		}
+	case "trap":
+		if len(rest) > 1 && !strings.HasPrefix(rest[0], "-") {
+			s.Line(rest[0], at)
 		}
 	default:
 		if !slices.Contains(builtins, args[0]) {
@@ -130,9 +134,12 @@ func (s *shellReader) lookForValues(args []string) {
 	s.lookForEach(args)
 }
 
-// lookForFile records a test of whether a file can be run. One whose name is not known may be any file.
-func (s *shellReader) lookForFile(word string) {
-	if value, _ := s.resolve(word); nameIn(value) != "" {
-		s.LookFor(value)
+// testFile records a test of whether a file can be run, or is in a folder of programs.
+// A file whose name is not known may be any file.
+func (s *shellReader) testFile(operator, word string) {
+	file, _ := s.resolve(word)
+	isProgram := operator == "-x" || (operator == "-f" || operator == "-e") && strings.Contains(file, "/bin/")
+	if isProgram && nameIn(file) != "" {
+		s.LookFor(file)
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/skill/usage"
 	"skill-publish-verify/internal/sys/lazy"
-	"skill-publish-verify/internal/sys/shell"
 )
 
 // OwnCommand is a command of the skill's own that the documents run by its bare name.
@@ -40,8 +39,11 @@ func (p *Programs) findOwnCommands() []OwnCommand {
 		if p.isStock(name) || c.Manifest == "" && p.isOutsideTool(name) {
 			continue
 		}
+		if !use.inScript && p.mayBeSubcommand(c) {
+			continue
+		}
 		c.Place = use.Place
-		isShorthand := !use.inBlock && p.isRunByPath(c.Target)
+		isShorthand := !use.inScript && p.isRunByPath(c.Target)
 		c.Certain = !isShorthand && (c.Certain || p.callsItself(name))
 		own = append(own, c)
 	}
@@ -109,11 +111,21 @@ func (p *Programs) bySkillName() []OwnCommand {
 	if len(p.skill.Scripts) == 0 {
 		return nil
 	}
-	runsScripts := slices.ContainsFunc(p.skill.Commands, func(c *usage.Command) bool { return c.Script != "" })
-	if runsScripts && (!mayRun(p.skill.Text, name) || !p.callsItself(name)) {
+	if p.runsScripts() && (!mayRun(p.skill.Text, name) || !p.callsItself(name)) {
 		return nil
 	}
 	return []OwnCommand{{Command: lang.Command{Name: name}}}
+}
+
+// runsScripts reports whether the documents run any published script by its path.
+func (p *Programs) runsScripts() bool {
+	return slices.ContainsFunc(p.skill.Commands, func(c *usage.Command) bool { return c.Script != "" })
+}
+
+// mayBeSubcommand reports whether a file may be a part of another script, named after the word that selects it.
+func (p *Programs) mayBeSubcommand(c OwnCommand) bool {
+	standsAlone := c.Manifest != "" || c.Name == p.skillName() || path.Base(path.Dir(c.Target)) == "bin"
+	return !standsAlone && p.runsScripts() && !p.isRunByPath(c.Target)
 }
 
 func (p *Programs) skillName() string {
@@ -134,7 +146,7 @@ func (p *Programs) callsItself(name string) bool {
 
 // isOutsideTool reports whether a name is that of something which the skill builds on.
 func (p *Programs) isOutsideTool(name string) bool {
-	if lang.IsKnownProgram(name) || p.isPromised(name) {
+	if lang.IsKnownProgram(name) || p.isPromised(name) || p.isSaidToBeNeeded(strings.ToLower(name)) {
 		return true
 	}
 	for _, key := range []string{"compatibility", "metadata", "requires"} {
@@ -153,6 +165,21 @@ func (p *Programs) isOutsideTool(name string) bool {
 	})
 }
 
+var (
+	needsIt    = lazy.Regexp("\\b(?:requires?|needs?|depends on|prerequisites?\\W+)(?: the)? *[`*\\[]*$")
+	isRequired = lazy.Regexp("^[`*]*(?: cli)? (?:must be|is|needs to be) (?:installed|required|available)")
+)
+
+func (p *Programs) isSaidToBeNeeded(name string) bool {
+	text := p.statements()
+	for at := range wordOffsets(text, name) {
+		if needsIt().MatchString(text[max(0, at-30):at]) || isRequired().MatchString(text[at+len(name):]) {
+			return true
+		}
+	}
+	return false
+}
+
 func isModuleOf(module, name string) bool {
 	return strings.HasPrefix(lang.Normalize(module)+"-", lang.Normalize(name)+"-")
 }
@@ -160,96 +187,6 @@ func isModuleOf(module, name string) bool {
 func (p *Programs) isRunByPath(file string) bool {
 	script := p.skill.Script(file)
 	return script != nil && len(script.Launchers) > 0
-}
-
-// bareUse is where the documents run a command by its name.
-type bareUse struct {
-	skill.Place
-	// inBlock is not set if they do so only in code spans.
-	inBlock bool
-}
-
-// bareUses searches SKILL.md, and the documents that it names, for some commands.
-func (p *Programs) bareUses(commands map[string]OwnCommand) map[string]bareUse {
-	uses := map[string]bareUse{}
-	if len(commands) == 0 {
-		return uses
-	}
-	for _, file := range p.instructions() {
-		text, _ := p.skill.Read(file)
-		if !mayRunAny(text, commands) {
-			continue
-		}
-		for _, b := range p.skill.Document(file).Blocks {
-			if !mayRunAny(b.Text, commands) || slices.ContainsFunc(b.Headings[min(1, len(b.Headings)):], usage.IsCounterexample) {
-				continue
-			}
-			for _, command := range b.Commands() {
-				args := shell.Unwrap(command.Args)
-				if len(args) == 0 || commands[args[0]].Name == "" || !isMeantToRun(b, args) {
-					continue
-				}
-				if old, seen := uses[args[0]]; !seen || b.Code && !old.inBlock {
-					uses[args[0]] = bareUse{Place: skill.Place{File: file, Line: command.Line}, inBlock: b.Code}
-				}
-			}
-		}
-	}
-	return uses
-}
-
-// instructions returns SKILL.md and the documents that it names.
-func (p *Programs) instructions() []string {
-	files := []string{p.skill.Main}
-	for _, file := range p.skill.OwnFiles() {
-		if file != p.skill.Main && skill.IsDocument(file) && !skill.IsSample(file) && strings.Contains(p.skill.Text, file) {
-			files = append(files, file)
-		}
-	}
-	return files
-}
-
-var (
-	commandWord = lazy.Regexp(`^(?:[a-z{$"'./~\[]|--?[A-Za-z]|[A-Z_]+$)`)
-	saysRun     = lazy.Regexp("(?i)\\b(?:run|execute|call)\\W+$")
-)
-
-// isMeantToRun tells a command from a name in a sentence, and from a line of output or of a drawing.
-func isMeantToRun(b *skill.Block, args []string) bool {
-	if b.IsScript() {
-		return true
-	}
-	if b.Code {
-		return len(args) > 1 && commandWord().MatchString(args[1])
-	}
-	before, _, _ := strings.Cut(b.Text, "`"+strings.Join(args[:min(2, len(args))], " "))
-	sentences := skill.Sentences(before)
-	before = sentences[len(sentences)-1]
-	if skill.Negates(before) {
-		return false
-	}
-	return len(args) > 1 && commandWord().MatchString(args[1]) || len(args) == 1 && saysRun().MatchString(before)
-}
-
-func mayRunAny(text string, commands map[string]OwnCommand) bool {
-	for name := range commands {
-		if mayRun(text, name) {
-			return true
-		}
-	}
-	return false
-}
-
-// mayRun is a quick test of whether text has a name that is no part of a path.
-func mayRun(text, name string) bool {
-	for at := range wordOffsets(text, name) {
-		end := at + len(name)
-		startsWord := at == 0 || strings.ContainsRune(" \t\n`(|;&", rune(text[at-1]))
-		if startsWord && (end == len(text) || strings.ContainsRune(" \t\n`)", rune(text[end]))) {
-			return true
-		}
-	}
-	return false
 }
 
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
