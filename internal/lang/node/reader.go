@@ -110,7 +110,7 @@ func (c *cursor) pass(i int) {
 		c.here.Alternative = true
 	case js.QuestionToken, js.AndToken:
 		if c.at(i+1).kind != js.ColonToken {
-			c.here.enterCondition(c.tokens[max(c.start, i-20):i])
+			c.here.enterCondition(c.tokens[max(c.start, i-10):i])
 		}
 	case js.ArrowToken:
 		parameters := c.parametersBefore(i)

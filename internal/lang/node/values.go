@@ -55,7 +55,8 @@ func (s *scope) evaluate(ts tokens) value {
 	if ts.at(len(ts)-1).kind == js.SemicolonToken || ts.at(len(ts)-1).kind == js.CommaToken {
 		ts = ts[:len(ts)-1]
 	}
-	if slices.ContainsFunc(ts, func(t token) bool { return js.IsOperator(t.kind) && t.kind != js.AddToken || t.text == "?" }) {
+	isOtherOperator := func(t token) bool { return js.IsOperator(t.kind) && t.kind != js.AddToken || t.text == "?" }
+	if slices.ContainsFunc(ts, isOtherOperator) {
 		return unknown
 	}
 	var text strings.Builder

@@ -53,7 +53,8 @@ def find_imports(body: list[ast.stmt], found: list[object], optional: bool, guar
         if isinstance(node, ast.Import):
             found += [{"module": alias.name, **place} for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            found.append({"module": "." * node.level + (node.module or ""), "names": [a.name for a in node.names], **place})
+            module = "." * node.level + (node.module or "")
+            found.append({"module": module, "names": [a.name for a in node.names], **place})
         elif isinstance(node, ast.Try):
             handlers = [h for h in node.handlers if caught_by(h.type) & CATCHES_IMPORT]
             carries_on = bool(handlers) and not gives_up(handlers[0].body)
@@ -83,7 +84,8 @@ def text_of(node: ast.AST | None) -> str | None:
 def has_union(annotation: ast.AST | None) -> bool:
     if isinstance(annotation, ast.BinOp):
         return isinstance(annotation.op, ast.BitOr)
-    inner = [getattr(annotation, name) for name in ("slice", "value") if hasattr(annotation, name)] + getattr(annotation, "elts", [])
+    inner = [getattr(annotation, name) for name in ("slice", "value") if hasattr(annotation, name)]
+    inner += getattr(annotation, "elts", [])
     return any(has_union(node) for node in inner if isinstance(node, ast.AST))
 
 
@@ -97,7 +99,8 @@ class Scan:
         self.variables: list[object] = []
         self.features: list[object] = []
         self.tried: set[str] = set()
-        self.eager = not any(isinstance(n, ast.ImportFrom) and n.module == "__future__" and "annotations" in [a.name for a in n.names] for n in tree.body)
+        futures = [n for n in tree.body if isinstance(n, ast.ImportFrom) and n.module == "__future__"]
+        self.eager = not any(alias.name == "annotations" for n in futures for alias in n.names)
         visitors = {name[3:]: getattr(self, name) for name in dir(self) if name.startswith("on_")}
         # A loop of its own is much faster than ast.walk, and this is most of lint's time.
         stack: list[object] = [tree]
@@ -109,7 +112,8 @@ class Scan:
             elif isinstance(node, ast.AST) and kind != "Name":
                 if kind in visitors:
                     visitors[kind](node)
-                if kind != "Constant" and not (kind == "Expr" and text_of(getattr(node, "value")) is not None):  # a docstring
+                is_docstring = kind == "Expr" and text_of(getattr(node, "value")) is not None
+                if kind != "Constant" and not is_docstring:
                     stack += [value for value in node.__dict__.values() if type(value) is not int]
 
     def on_Constant(self, node: ast.Constant) -> None:
@@ -139,10 +143,12 @@ class Scan:
     def on_Subscript(self, node: ast.Subscript) -> None:
         if name_of(node.value) == "environ" and text_of(node.slice):
             loads = isinstance(node.ctx, ast.Load)
-            self.variables.append({"name": text_of(node.slice), "line": node.lineno, "required": loads, "set": not loads})
+            name = text_of(node.slice)
+            self.variables.append({"name": name, "line": node.lineno, "required": loads, "set": not loads})
 
     def on_FunctionDef(self, node: ast.FunctionDef) -> None:
-        annotations = [a.annotation for a in node.args.posonlyargs + node.args.args + node.args.kwonlyargs] + [node.returns]
+        parameters = node.args.posonlyargs + node.args.args + node.args.kwonlyargs
+        annotations = [a.annotation for a in parameters] + [node.returns]
         if self.eager and any(map(has_union, annotations)):
             self.features.append({"what": "X | Y in a signature", "minor": 10, "line": node.lineno})
 
@@ -443,7 +449,8 @@ def read(path: str) -> dict[str, object]:
     try:
         tree = compile(source, path, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
     except (SyntaxError, ValueError) as error:
-        return {"path": path, "syntax_error": {"text": getattr(error, "msg", str(error)), "line": getattr(error, "lineno", None) or 1}}
+        fault = {"text": getattr(error, "msg", str(error)), "line": getattr(error, "lineno", None) or 1}
+        return {"path": path, "syntax_error": fault}
     assert isinstance(tree, ast.Module)
     imports: list[object] = []
     find_imports(tree.body, imports, False, False, False)

@@ -21,7 +21,7 @@ const (
 type Programs struct {
 	// Calls are in the order of their lines. A wrapper such as sudo, and what it runs, are one call each.
 	Calls []Call
-	// LookedFor are the programs that the file tests for.
+	// LookedFor are the programs that the file tests for. They are sorted, as Names and Functions are.
 	LookedFor []string
 	// LooksByVariable is set if it also tests for one whose name it is given, as a helper function or a loop does.
 	// Names are the words that it might give to such a test, its own or another file's.
@@ -67,13 +67,23 @@ type Context struct {
 
 var (
 	programName = lazy.Regexp(`^[A-Za-z0-9][\w.+-]*$`)
-	choosing    = lazy.Regexp(`(?i)uname|ostype|platform|darwin|linux|mac_?os|is_?mac|is_?win|win32|windows|msys|` +
-		`cygwin|wsl|distro|\bos\.(?:name|type)\b|\$\{?os\b|command -v|which|` +
-		`\b(?:has|have)(?:\b|_|(?-i:[A-Z]))|installed|available`)
+	// systemWords are looked for one by one, since a bundled script has many thousands of conditions.
+	systemWords = []string{
+		"uname", "ostype", "platform", "darwin", "linux", "macos", "mac_os", "ismac", "is_mac", "iswin", "is_win",
+		"win32", "windows", "msys", "cygwin", "wsl", "distro", "os.name", "os.type", "which", "installed", "available",
+	}
+	shortSystemWords = lazy.Regexp(`\$\{?(?:OS|os)\b|command -v|(?:^|[\s!($])(?i:has|have)(?:\b|_|[A-Z])`)
 )
 
 // ChoosesBySystem reports whether the text of a condition asks which system this is, or what it has.
-func ChoosesBySystem(condition string) bool { return choosing().MatchString(condition) }
+func ChoosesBySystem(condition string) bool {
+	lower := strings.ToLower(condition)
+	has := func(word string) bool { return strings.Contains(lower, word) }
+	if slices.ContainsFunc(systemWords, has) {
+		return true
+	}
+	return (has("os") || has("ha") || has("command")) && shortSystemWords().MatchString(condition)
+}
 
 // nameIn returns the last part of a path, if a program could be called that.
 func nameIn(word string) string {

@@ -60,7 +60,8 @@ func bareCommands(b *skill.Block, commands map[string]OwnCommand) []shell.Comman
 func (p *Programs) instructions() []string {
 	files := []string{p.skill.Main}
 	for _, file := range p.skill.OwnFiles() {
-		if file != p.skill.Main && skill.IsDocument(file) && !skill.IsSample(file) && strings.Contains(p.skill.Text, file) {
+		isFurther := file != p.skill.Main && skill.IsDocument(file) && !skill.IsSample(file)
+		if isFurther && strings.Contains(p.skill.Text, file) {
 			files = append(files, file)
 		}
 	}

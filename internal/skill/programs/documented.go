@@ -45,7 +45,7 @@ func (p *Programs) readStatements() string {
 }
 
 func (p *Programs) isDocumented(program string) bool {
-	if len(p.files().named[program]) > 0 {
+	if len(p.files().named[program]) > 0 || p.isInPluginBin(program) {
 		return true
 	}
 	return slices.ContainsFunc(lang.ProgramNames(program), func(name string) bool {
@@ -125,10 +125,13 @@ func namesAsTool(b *skill.Block, name string) bool {
 
 func isToolIn(prose, name string) bool {
 	for _, sentence := range skill.Sentences(prose) {
+		if hasWord(sentence, name) && aboutNeeds().MatchString(sentence) {
+			return true
+		}
 		for at := range wordOffsets(sentence, name) {
 			before := sentence[max(0, at-20):at]
 			after := sentence[at+len(name):]
-			if aboutNeeds().MatchString(sentence) || beforeTool().MatchString(before) || afterTool().MatchString(after) {
+			if beforeTool().MatchString(before) || afterTool().MatchString(after) {
 				return true
 			}
 		}

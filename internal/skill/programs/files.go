@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/runs"
 	"skill-publish-verify/internal/skill/analysis"
 	"skill-publish-verify/internal/sys/lazy"
@@ -14,11 +15,12 @@ import (
 type fileGraph struct {
 	skill *analysis.Analysis
 	// named has the scripts by their base names.
-	named   map[string][]string
-	edges   map[string][]edge
-	callers map[string][]string
-	groups  map[string][]string
-	counts  map[string]map[string]int
+	named    map[string][]string
+	edges    map[string][]edge
+	callers  map[string][]string
+	groups   map[string][]string
+	installs map[string][]runs.Call
+	counts   map[string]map[string]int
 }
 
 // edge leads to a script that another loads or starts.
@@ -30,12 +32,13 @@ type edge struct {
 
 func newFileGraph(s *analysis.Analysis) *fileGraph {
 	g := &fileGraph{
-		skill:   s,
-		named:   map[string][]string{},
-		edges:   map[string][]edge{},
-		callers: map[string][]string{},
-		groups:  map[string][]string{},
-		counts:  map[string]map[string]int{},
+		skill:    s,
+		named:    map[string][]string{},
+		edges:    map[string][]edge{},
+		callers:  map[string][]string{},
+		groups:   map[string][]string{},
+		installs: map[string][]runs.Call{},
+		counts:   map[string]map[string]int{},
 	}
 	for _, script := range s.Scripts {
 		base := path.Base(script.Name)
@@ -55,6 +58,25 @@ func (g *fileGraph) programs(file string) runs.Programs {
 		return source.Programs
 	}
 	return runs.Programs{}
+}
+
+var isInstallVerb = lang.OneOf("install", "add", "i")
+
+// mayInstall returns the calls of a file that have an installer's verb.
+func (g *fileGraph) mayInstall(file string) []runs.Call {
+	if _, known := g.installs[file]; !known {
+		g.installs[file] = slices.DeleteFunc(slices.Clone(g.programs(file).Calls), func(call runs.Call) bool {
+			return !slices.ContainsFunc(call.Args[1:], isInstallVerb)
+		})
+	}
+	return g.installs[file]
+}
+
+// anyInstall reports whether a test holds of such a call in the group of a file.
+func (g *fileGraph) anyInstall(file string, test func(runs.Call) bool) bool {
+	return slices.ContainsFunc(g.group(file), func(name string) bool {
+		return slices.ContainsFunc(g.mayInstall(name), test)
+	})
 }
 
 func (g *fileGraph) isParsed(file string) bool {

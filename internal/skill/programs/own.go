@@ -161,7 +161,8 @@ func (p *Programs) isOutsideTool(name string) bool {
 		importsIt := slices.ContainsFunc(script.Source.Imports, func(imp lang.Import) bool {
 			return len(imp.Files) == 0 && isModuleOf(imp.Name, name)
 		})
-		return importsIt || len(p.callsOf(script.Name, name)) > 0 || slices.Contains(script.Source.Programs.LookedFor, name)
+		looksForIt := slices.Contains(script.Source.Programs.LookedFor, name)
+		return importsIt || looksForIt || len(p.callsOf(script.Name, name)) > 0
 	})
 }
 

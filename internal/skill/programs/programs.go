@@ -31,9 +31,10 @@ type Programs struct {
 	interpreters func() map[string]bool
 	ownCommands  func() []OwnCommand
 	// statements returns all that the skill says of itself, in lower case.
-	statements func() string
-	files      func() *fileGraph
-	standings  map[string]Standing
+	statements    func() string
+	promisesTools func() bool
+	files         func() *fileGraph
+	standings     map[string]Standing
 }
 
 // Of returns the Programs of a skill.
@@ -42,6 +43,7 @@ func Of(s *analysis.Analysis) *Programs {
 	p.interpreters = sync.OnceValue(p.findInterpreters)
 	p.ownCommands = sync.OnceValue(p.findOwnCommands)
 	p.statements = sync.OnceValue(p.readStatements)
+	p.promisesTools = sync.OnceValue(p.findTools)
 	p.files = sync.OnceValue(func() *fileGraph { return newFileGraph(s) })
 	return p
 }

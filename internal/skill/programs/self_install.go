@@ -58,7 +58,8 @@ func installedInto(call runs.Call) *lang.Language {
 	if !ok || install.Runs || len(install.Packages)+len(install.Files) == 0 {
 		return nil
 	}
-	if strings.Contains(call.Args[0], "/") && call.Program() == "" || slices.Equal(call.Args[:2], []string{"uv", "add"}) {
+	hasOwnInstaller := strings.Contains(call.Args[0], "/") && call.Program() == ""
+	if hasOwnInstaller || slices.Equal(call.Args[:2], []string{"uv", "add"}) {
 		return nil
 	}
 	for _, arg := range call.Args {

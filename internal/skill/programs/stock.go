@@ -57,7 +57,8 @@ func (p *Programs) findInterpreters() map[string]bool {
 		if strings.HasPrefix(line, "#") || len(commands) == 0 {
 			continue
 		}
-		if found[commands[0]] || slices.ContainsFunc(strings.Fields(left), func(e string) bool { return extensions[e] }) {
+		isShipped := slices.ContainsFunc(strings.Fields(left), func(e string) bool { return extensions[e] })
+		if isShipped || found[commands[0]] {
 			for _, command := range commands {
 				found[command] = true
 			}

@@ -24,8 +24,9 @@ var (
 		`(?: +-\S+)* +["']?(?:[.~/{$<]|[\w-]+/|git\+|https:|file:)|` +
 		`\b(?:npm|pnpm|bun) (?:install|i|add) +["']?[.~/{$<]\S* +(?:-g|--global)\b`)
 	// runsInstaller matches the steps that may install anything.
-	runsInstaller = lazy.Regexp(`\b(?:make|just) (?:install|link|setup)\b|\b(?:curl|wget) .*\| *(?:sudo )?(?:ba|z)?sh\b`)
-	builds        = lazy.Regexp(`\b(?:npm|pnpm|yarn|bun)(?: +\S+){0,3}? (?:build|compile|bundle|setup)\b|` +
+	runsInstaller = lazy.Regexp(`\b(?:make|just) (?:install|link|setup)\b|` +
+		`\b(?:curl|wget) .*\| *(?:sudo )?(?:ba|z)?sh\b`)
+	builds = lazy.Regexp(`\b(?:npm|pnpm|yarn|bun)(?: +\S+){0,3}? (?:build|compile|bundle|setup)\b|` +
 		`(?m:(?:^|[\x60&;]|npx) *(?:tsc|tsup|esbuild|make)\b)`)
 	// changesPath is for text in its own case.
 	changesPath = lazy.Regexp(`\bPATH=|(?i:\b(?:add|put|place|append|prepend)\w*\b).*\bPATH\b`)
@@ -41,7 +42,7 @@ func (p *Programs) Unavailable(name string) (reason, fix string) {
 	c := p.ownCommands()[at].Command
 	written := p.setupText()
 	steps := strings.ToLower(written)
-	if p.isObtained(c, steps) {
+	if p.isInPluginBin(name) || p.isObtained(c, steps) {
 		return "", ""
 	}
 	isInstalled := installsFolder().MatchString(steps)
@@ -52,11 +53,11 @@ func (p *Programs) Unavailable(name string) (reason, fix string) {
 	case isInstalled && p.hasUnreadManifest():
 		return "", ""
 	case c.Target == "":
-		return "the skill ships no such program, and no documented step installs one",
-			fmt.Sprintf("Document how to install `%s`, or write the path of a script that the skill ships in its place.", name)
+		return "the skill ships no program of that name, and no documented step installs one",
+			fmt.Sprintf("Document how to install `%s`, or write a published script's path in its place.", name)
 	case path.Base(c.Target) != name:
 		return fmt.Sprintf("the file is %s, and no documented step makes a command of it", c.Target), p.byPathFix(c)
-	case changesPath().MatchString(written), copiesToBin().MatchString(steps), p.isInPluginBin(c.Target):
+	case changesPath().MatchString(written), copiesToBin().MatchString(steps):
 		return "", ""
 	}
 	return fmt.Sprintf("no documented step puts %s on PATH", c.Target), p.byPathFix(c)
@@ -154,10 +155,12 @@ func (p *Programs) isObtained(c lang.Command, steps string) bool {
 		`\b(?:ln|cp|mv|install) .* \S*\b` + name + `["']?(?: *(?:$|[\x60;&#]))`,
 		`(?:/bin|_dir\}?)/` + name + `["']? *<<|(?:>|-o) *\S*\b` + name + end,
 		// An installer with a name, unless that is only the folder that it runs in.
-		`\b(?:pip[\d.]*|pipx|tool|npm|pnpm|yarn|global|bun|brew|apt|apt-get|cargo|go|gem|conda|snap|winget|scoop|deno) +` +
+		`\b(?:pip[\d.]*|pipx|tool|npm|pnpm|yarn|global|bun|deno|` +
+			`brew|apt|apt-get|cargo|go|gem|conda|snap|winget|scoop) +` +
 			`(?:-\S+ +)*(?:install|add|i) +(?:[^\s\x60&;#]+ +)*?["']?(?:[\w@][\w@.:+-]*/+)*(?:[\w.]+-)?` + either +
 			`(?:$|[^\w/])`,
-		`\b(?:install|download) +(?:the +)?[\x60*\[]*` + either + `[\x60*\]]*(?:$|[.,:(]| +(?:first|from|with|via|cli)\b)`,
+		`\b(?:install|download) +(?:the +)?[\x60*\[]*` + either +
+			`[\x60*\]]*(?:$|[.,:(]| +(?:first|from|with|via|cli)\b)`,
 		`\x60` + name + `\x60[^.\n]*\b(?:stands for|short for|shorthand|alias|means|refers to)\b`,
 	}, "|"))
 	if err != nil || pattern.MatchString(steps) || runsInstaller().MatchString(steps) {
@@ -183,7 +186,7 @@ func (p *Programs) hasUnreadManifest() bool {
 	})
 }
 
-// isInPluginBin reports whether a file is in the folder that Claude Code puts on PATH for a plugin.
-func (p *Programs) isInPluginBin(file string) bool {
-	return path.Dir(file) == "bin" && p.skill.Has(".claude-plugin/plugin.json")
+// isInPluginBin reports whether a command is in the folder that Claude Code puts on PATH for a plugin.
+func (p *Programs) isInPluginBin(name string) bool {
+	return p.skill.PluginRoot != "" && p.skill.HasFile(p.skill.Name(path.Join(p.skill.PluginRoot, "bin", name)))
 }

@@ -75,16 +75,15 @@ func (p *Programs) isAccountedFor(file, name string) bool {
 	if p.isStock(name) {
 		return true
 	}
-	isProvided := func(read runs.Programs) bool {
-		return slices.Contains(read.Functions, name) ||
-			slices.ContainsFunc(read.Calls, func(call runs.Call) bool { return installs(call, name) })
-	}
-	return p.files().anyInGroup(file, isProvided) || p.looksFor(file, name) || p.Standing(name) != Undeclared
+	g := p.files()
+	return g.anyInGroup(file, func(read runs.Programs) bool { return hasSorted(read.Functions, name) }) ||
+		g.anyInstall(file, func(call runs.Call) bool { return installs(call, name) }) ||
+		p.looksFor(file, name) || p.Standing(name) != Undeclared
 }
 
 // installs reports whether a call installs a program, or a package that has it.
 func installs(call runs.Call, program string) bool {
-	verb := slices.IndexFunc(call.Args, lang.OneOf("install", "add", "i"))
+	verb := slices.IndexFunc(call.Args, isInstallVerb)
 	if verb < 1 || call.Program() == program {
 		return false
 	}
@@ -111,29 +110,30 @@ func (p *Programs) isCalled(file, function string) bool {
 // mayComeOtherwise reports whether something that reading cannot see into may provide a command.
 func (p *Programs) mayComeOtherwise(file, name string) bool {
 	g := p.files()
+	if g.anyInstall(file, installsUnknown) {
+		return true
+	}
 	if lang.IsKnownProgram(name) {
-		return g.anyInGroup(file, fetches)
+		return false
 	}
 	isOpaque := func(read runs.Programs) bool {
 		readsUnknown := slices.ContainsFunc(read.Sourced, func(written string) bool {
 			return !strings.HasSuffix(written, ".env") && !slices.ContainsFunc(g.scriptsAt(written), g.isParsed)
 		})
-		return read.ChangesPath || readsUnknown || fetches(read)
+		return read.ChangesPath || readsUnknown
 	}
 	return g.anyInGroup(file, isOpaque) || p.promisesTools()
 }
 
-// fetches reports whether a file installs packages whose names are not in the command.
-func fetches(read runs.Programs) bool {
-	return slices.ContainsFunc(read.Calls, func(call runs.Call) bool {
-		install, ok := languages.All.Install(shell.Command{Args: call.Args})
-		return ok && slices.ContainsFunc(install.Packages, func(i int) bool { return strings.Contains(call.Args[i], "$") })
-	})
+// installsUnknown reports whether a call installs packages whose names are not in the command.
+func installsUnknown(call runs.Call) bool {
+	install, ok := languages.All.Install(shell.Command{Args: call.Args})
+	return ok && slices.ContainsFunc(install.Packages, func(i int) bool { return strings.Contains(call.Args[i], "$") })
 }
 
-// promisesTools reports whether the skill has its users install something that its code does not import,
+// findTools reports whether the skill has its users install something that its code does not import,
 // and which may be there for a command of another name.
-func (p *Programs) promisesTools() bool {
+func (p *Programs) findTools() bool {
 	var modules []string
 	for _, script := range p.skill.Scripts {
 		if script.Source != nil {

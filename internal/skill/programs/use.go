@@ -54,10 +54,17 @@ func (p *Programs) callsOf(file, name string) []runs.Call {
 func (p *Programs) looksFor(file, name string) bool {
 	g := p.files()
 	byVariable := g.anyInGroup(file, func(read runs.Programs) bool { return read.LooksByVariable })
-	isName := lang.OneOf(lang.ProgramNames(name)...)
+	names := lang.ProgramNames(name)
 	return g.anyInGroup(file, func(read runs.Programs) bool {
-		return slices.ContainsFunc(read.LookedFor, isName) || byVariable && slices.ContainsFunc(read.Names, isName)
+		return slices.ContainsFunc(names, func(name string) bool {
+			return hasSorted(read.LookedFor, name) || byVariable && hasSorted(read.Names, name)
+		})
 	})
+}
+
+func hasSorted(words []string, word string) bool {
+	_, found := slices.BinarySearch(words, word)
+	return found
 }
 
 // LookedFor returns the programs that a published file, or what it loads, tests for. They are sorted.
