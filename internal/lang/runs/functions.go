@@ -35,7 +35,7 @@ func (r *Recorder) Use(function string, argument []string, at Context) {
 // followRelays records a command for each call of a function that runs what it is given.
 // The relays that this adds are followed in turn.
 func (r *Recorder) followRelays() {
-	for i := 0; i < min(len(r.relays), maxRelays); i++ {
+	for i := 0; i < len(r.relays) && i < maxRelays; i++ {
 		relay := r.relays[i]
 		for _, u := range r.uses[relay.at.Function] {
 			if len(u.argument) > 0 {
