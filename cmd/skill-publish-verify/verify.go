@@ -61,6 +61,7 @@ func (v *verifyCmd) resume(ctx context.Context, out *console, given nodes.Option
 	usable := nodes.Options{
 		Installer: "auto",
 		Sandbox:   "auto",
+		Trace:     "auto",
 		Agent:     contract.AgentOptions{AgentLimits: given.Agent.AgentLimits},
 	}
 	if job.Flow() == nodes.FlowName {

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"syscall"
@@ -63,7 +64,7 @@ func (s *Skill) Show(st observe.Step) contract.ObservedStep {
 	shown.ProcessTree = &contract.ProcessTree{ProcessesOmitted: st.Omitted}
 	for _, p := range st.Ran {
 		process := contract.Process{
-			Program:  p.Program,
+			Program:  shownProgram(&p),
 			Args:     p.Args,
 			ExitCode: p.ExitCode,
 			Script:   s.Published(p.Script),
@@ -77,6 +78,14 @@ func (s *Skill) Show(st observe.Step) contract.ObservedStep {
 		shown.Processes = append(shown.Processes, process)
 	}
 	return shown
+}
+
+// shownProgram returns the name that a program was called by, such as python3, where its file has another.
+func shownProgram(p *observe.Process) string {
+	if p.Name == "" || path.Base(p.Script) == p.Name {
+		return path.Base(p.Program)
+	}
+	return p.Name
 }
 
 func crashMessage(p *observe.Process) string {
