@@ -65,7 +65,7 @@ var (
 	})
 	InstallFailed = define(Kind{
 		Name:      "install_failed",
-		From:      FromRun,
+		From:      FromLint | FromRun,
 		Severity:  contract.SeverityError,
 		Summary:   "A declared dependency could not be installed.",
 		Example:   "`requirements.txt` names a version that does not exist.",
