@@ -33,13 +33,18 @@ type lack struct {
 // failures gives each failure one finding.
 func failures(in *inquiry) (findings []contract.Finding) {
 	for _, st := range in.steps {
-		for _, f := range in.failuresIn(st) {
-			if f.reason == "" {
-				f.lack = in.explain(&f)
-			}
-			if found, ok := in.judge(f); ok {
-				findings = append(findings, found)
-			}
+		findings = append(findings, in.findingsOf(st)...)
+	}
+	return findings
+}
+
+func (in *inquiry) findingsOf(st *step) (findings []contract.Finding) {
+	for _, f := range in.failuresIn(st) {
+		if f.reason == "" {
+			f.lack = in.explain(&f)
+		}
+		if found, ok := in.judge(f); ok {
+			findings = append(findings, found)
 		}
 	}
 	return findings

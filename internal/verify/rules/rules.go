@@ -79,7 +79,7 @@ var rules = []func(*inquiry) []contract.Finding{
 	badArtifacts,
 	falseClaims,
 	bypasses,
-	func(in *inquiry) []contract.Finding { return in.Replayed },
+	replayed,
 }
 
 // Judge returns the findings of a run, less those that match an ignore pattern, and its verdict.
@@ -90,7 +90,7 @@ func Judge(run *Run, ignore []string) contract.Judgment {
 		all = append(all, rule(in)...)
 	}
 	excuseConsequences(all)
-	linkCauses(all)
+	linkRepairs(all)
 	findings := finding.Settle(bounded(all), ignore)
 	findings = finding.Settle(restOnOutcome(findings, run.Record.Outcome), nil)
 

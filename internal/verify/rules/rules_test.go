@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -257,5 +258,22 @@ func TestAPassSaysWhichScriptsDidNotRun(t *testing.T) {
 	want := &contract.Coverage{Scripts: []string{sh, py}, Ran: []string{py}}
 	if d := cmp.Diff(want, j.Coverage); d != "" || !strings.HasSuffix(j.Reason, "did not run: "+sh) {
 		t.Errorf("%s\n%s", j.Reason, d)
+	}
+}
+
+func TestADivergenceSharesTheCauseOfWhatItsStepMet(t *testing.T) {
+	s := usualScene(t)
+	crashed := *s.step(s.script(py, "add", "a.txt").crashes())
+	other := *s.step(program("convert").exits(1))
+	for _, subject := range []string{Short(crashed, s.Skill.JobDir), Short(other, s.Skill.JobDir), "out/a.txt"} {
+		s.Replayed = append(s.Replayed, contract.Finding{Kind: contract.KindReplayDiverged, Subject: subject})
+	}
+	var got []string
+	for _, f := range replayed(newInquiry(&s.Run)) {
+		got = append(got, f.Cause)
+	}
+	const crash = "script_failed:scripts/make.py:3"
+	if !slices.Equal(got, []string{crash, "", crash}) {
+		t.Errorf("got %q", got)
 	}
 }

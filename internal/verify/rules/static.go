@@ -1,15 +1,10 @@
 package rules
 
 import (
-	"cmp"
-	"maps"
-	"slices"
-
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
-	"skill-publish-verify/internal/skill"
 )
 
 // staticFindings returns what reading found before the run, as far as the run bears it out.
@@ -36,33 +31,4 @@ func staticFindings(in *inquiry) (findings []contract.Finding) {
 		findings = append(findings, f)
 	}
 	return findings
-}
-
-// linkCauses gives a repair the cause of the fault that it mends, and a
-// divergence in a replay that of the only fault which can explain it.
-func linkCauses(findings []contract.Finding) {
-	inFile := map[string]string{}
-	faults := map[string]bool{}
-	for _, f := range findings {
-		if !isError(f) || isConsequence(f) {
-			continue
-		}
-		cause := finding.CauseOf(f)
-		faults[cause] = true
-		for _, file := range []string{f.Subject, f.File} {
-			inFile[file] = cmp.Or(inFile[file], cause)
-		}
-	}
-	for i, f := range findings {
-		switch {
-		case f.Kind == finding.SkillModified.Name && f.Subject != skill.FileName:
-			findings[i].Cause = inFile[f.Subject]
-		case f.Kind == finding.ReplayDiverged.Name && len(faults) == 1 && !f.Machine:
-			findings[i].Cause = slices.Collect(maps.Keys(faults))[0]
-		}
-	}
-}
-
-func isConsequence(f contract.Finding) bool {
-	return f.Kind == finding.SkillModified.Name || f.Kind == finding.ReplayDiverged.Name
 }
