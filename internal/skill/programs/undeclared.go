@@ -125,6 +125,12 @@ func (p *Programs) mayComeOtherwise(file, name string) bool {
 	return g.anyInGroup(file, isOpaque) || p.promisesTools()
 }
 
+// MayComeWithPackage reports whether the skill has its users install a package of the system
+// whose programs are not known, and which may bring this one.
+func (p *Programs) MayComeWithPackage(name string) bool {
+	return !lang.IsKnownProgram(name) && p.installsUnknownSystemPackage()
+}
+
 // installsUnknown reports whether a call installs packages whose names are not in the command.
 func installsUnknown(call runs.Call) bool {
 	install, ok := languages.All.Install(shell.Command{Args: call.Args})

@@ -40,7 +40,10 @@ func (in *inquiry) missingProgram(f failure) contract.Finding {
 	found.Message = fmt.Sprintf("%s calls %s, which is not installed and which no document names", f.at.File, program)
 	found.Fix = programs.DeclareFix(program)
 	didWithout := !f.call.ending.failed() && (use.Optional || use.LookedFor)
-	found.Severity = errorIf(!didWithout && !slices.ContainsFunc(languages.All, in.installWasBlocked))
+	// A package that the skill names, and that the job lacks, may be what brings it.
+	mayBeDocumented := in.Skill.Programs.MayComeWithPackage(program) ||
+		slices.ContainsFunc(languages.All, in.installWasBlocked)
+	found.Severity = errorIf(!didWithout && !mayBeDocumented)
 	return found
 }
 

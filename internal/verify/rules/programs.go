@@ -118,7 +118,8 @@ func undeclaredPrograms(in *inquiry) (findings []contract.Finding) {
 		}
 		s.at.Line = cmp.Or(s.at.Line, read.Line, in.Skill.placeOfWord(s.at.File, s.name).Line)
 		found := newFinding(finding.UndeclaredProgram, s.name, s.at)
-		found.Severity = errorIf(!read.Optional && !skill.IsSample(s.at.File))
+		mayBeDocumented := in.Skill.Programs.MayComeWithPackage(s.name)
+		found.Severity = errorIf(!read.Optional && !mayBeDocumented && !skill.IsSample(s.at.File))
 		found.Message = fmt.Sprintf("%s ran %s, which this machine has and no document names", s.at.File, s.name)
 		found.Fix = programs.DeclareFix(s.name)
 		findings = append(findings, found)
