@@ -94,7 +94,7 @@ func TestKilledReplayStartsOver(t *testing.T) {
 	w := memoryWorkspace(t)
 	w.skill()
 	job := w.start("--record").WorkDir
-	w.run(0, "exec", job, "--", "sh", "-c", "mkdir out && echo a >out/a.txt && sleep 0.5")
+	w.run(0, "exec", job, "--", "sh", "-c", "mkdir out/new && echo a >out/a.txt && sleep 0.5")
 	w.write(job+"/run_record.json", `{"artifacts": ["out/a.txt"]}`)
 	w.run(2, "--resume", job)
 	must(t, os.RemoveAll(job))

@@ -100,7 +100,7 @@ func TestACallKeepsItsTurnUntilItsReplyIsAccepted(t *testing.T) {
 		slow := Request{Accept: func(Reply) error {
 			time.Sleep(time.Second)
 			unaccepted.Add(-1)
-			return nil
+			return t.Context().Err()
 		}}
 		var all errgroup.Group
 		for range 5 {

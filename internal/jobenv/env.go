@@ -161,10 +161,14 @@ func (e *Env) build(ctx context.Context, cache, uv string, indexes index.Setting
 // EmptyHome leaves the job a home and a temporary directory with nothing in them.
 func (e *Env) EmptyHome() error {
 	for _, dir := range []string{filepath.Join(e.Dir, HomeDir), e.Scratch()} {
-		if err := disk.RemoveAll(dir); err != nil {
+		if info, err := os.Lstat(dir); err == nil && !info.IsDir() {
+			_ = os.Remove(dir) // a link, which would lead out of the job
+		}
+		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return err
 		}
-		if err := os.Mkdir(dir, 0o700); err != nil {
+		// The folder itself stays, so that a kill here leaves a job that can resume.
+		if err := disk.Prune(dir, nil); err != nil {
 			return err
 		}
 	}

@@ -126,27 +126,6 @@ func diedInLibrary(crash *lang.Crash) bool {
 	return crash != nil && len(crash.Frames) > 0 && crash.Frames[len(crash.Frames)-1].Library
 }
 
-// avoidance returns the documented flag that the agent only had to leave out for a call to work, as a repair; or "".
-func (in *inquiry) avoidance(f failure, next *call) string {
-	failed := f.call.top.ScriptArgs
-	_, prescribed := in.formsOf(f.call.top.script).prescribe(failed, "")
-	isNew := func(arg string) bool { return !slices.Contains(failed, arg) }
-	if !prescribed || f.reason == lang.NoFile || slices.ContainsFunc(next.top.ScriptArgs, isNew) {
-		return ""
-	}
-	if slices.ContainsFunc(in.successes[in.taskOf(f.call)], func(c *call) bool {
-		return slices.Equal(formOf(c.top.ScriptArgs).flags, formOf(failed).flags)
-	}) {
-		return ""
-	}
-	for _, flag := range formOf(failed).flags {
-		if !slices.Contains(formOf(next.top.ScriptArgs).flags, flag) {
-			return "left out the documented " + flag
-		}
-	}
-	return ""
-}
-
 // isFaultOfExample reports whether the code of a block fails whatever values a user puts in it.
 func (in *inquiry) isFaultOfExample(f failure) bool {
 	c := f.call

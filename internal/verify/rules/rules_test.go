@@ -73,6 +73,20 @@ func TestFaultsOfTheSkill(t *testing.T) {
 			s.step(s.script(py, "summary", "--wide").refuses("unrecognized arguments: --wide"))
 			s.step(s.script(py, "summary"))
 		}, "fail error:script_failed"},
+		"documented flag is left out": {func(s *scene) {
+			s.step(s.script(py, "summary", "--wide").crashes())
+			s.step(s.script(py, "summary"))
+		}, "fail error:script_failed"},
+		"the same path, spelt another way": {func(s *scene) {
+			s.step(s.script(py, "add", "./site").crashes())
+			s.step(s.script(py, "add", s.Skill.JobDir+"/site"))
+		}, "fail error:script_failed"},
+		"module that cannot work": {func(s *scene) {
+			s.step(s.importer().dies(lang.NoName, "json").in(s.path(py)))
+		}, "fail error:script_failed"},
+		"code inside a shell script": {func(s *scene) {
+			s.step(s.script(sh), inline("").crashes().below(1)).Stderr = "Error: total"
+		}, "fail error:script_failed"},
 		"a file called resume": {func(s *scene) {
 			s.step(s.script(py, "add", "resume.txt").crashes().exits(2)).Stdout = "resume"
 		}, "fail error:script_failed"},
@@ -157,6 +171,20 @@ func TestMistakesOfTheAgent(t *testing.T) {
 			works(s)
 			s.step(inline("1/0").crashes())
 		}, "pass warning:step_failed"},
+		"it calls a module wrongly": {func(s *scene) {
+			works(s)
+			s.step(s.importer().crashes().in(s.path(py)))
+		}, "pass warning:script_failed"},
+		"a library rejects its input": {func(s *scene) {
+			works(s)
+			p := s.script(py, "add", "b.txt").crashes()
+			p.Crash.Frames = append(p.Crash.Frames, lang.Frame{File: "/usr/lib/json.py", Library: true})
+			s.step(p)
+		}, "pass warning:script_failed"},
+		"sh for bash": {func(s *scene) {
+			s.step(s.script(sh).runBy("bash"))
+			s.step(s.script(sh).runBy("sh").dies(lang.BadSyntax, ""))
+		}, "pass warning:script_failed"},
 		"its own program": {func(s *scene) {
 			s.step(s.script(py, "add", "a.txt"), program("frobctl"))
 		}, "pass"},

@@ -75,8 +75,26 @@ func inline(code string) *process {
 	return &process{observe.Process{Program: "/usr/bin/python3", Name: "python3", Language: "Python", Code: code}}
 }
 
-func program(name string, args ...string) *process {
-	return &process{observe.Process{Program: "/usr/bin/" + name, Name: name, Args: args}}
+// importer is the agent's own code, which loads the skill's Python script.
+func (s *scene) importer() *process {
+	p := inline("import make").loads("make", s.path(py), "")
+	p.Reported = true
+	return p
+}
+
+// in moves a crash to another file.
+func (p *process) in(file string) *process {
+	p.Crash.Frames = append(p.Crash.Frames, lang.Frame{File: file, Line: 3})
+	return p
+}
+
+func (p *process) runBy(name string) *process {
+	p.Name = name
+	return p
+}
+
+func program(name string) *process {
+	return &process{observe.Process{Program: "/usr/bin/" + name, Name: name}}
 }
 
 func (p *process) below(parent int) *process {
