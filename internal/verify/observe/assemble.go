@@ -10,23 +10,23 @@ import (
 
 // assemble completes a step's Ran, which has the traced processes or else nothing. It can be called again
 // on the result, once there are more reports.
-func (sc *scene) assemble(step *Step) {
+func (res *resolver) assemble(step *Step) {
 	var line commandLine
 	if len(step.Ran) == 0 {
-		line = sc.infer(step)
+		line = res.infer(step)
 	} else {
-		sc.addInput(step)
+		res.addInput(step)
 	}
-	sc.hear(step)
-	sc.shareStatus(step, line)
+	res.mergeReports(step)
+	res.shareStatus(step, line)
 	if step.Trace != "" && !step.Lingering && !step.Stopped() {
 		dropUnreached(step, line)
 	}
 	keepInnermost(step.Ran)
-	sc.explainAll(step)
+	res.explainAll(step)
 	for i := range step.Ran {
-		sc.addCode(&step.Ran[i])
-		step.Ran[i].redact(sc.secrets)
+		res.addCode(&step.Ran[i])
+		step.Ran[i].redact(res.secrets)
 	}
 }
 
@@ -72,7 +72,7 @@ func (p *Process) redact(secrets secret.Redactor) {
 	for i := range p.Spawns {
 		p.Spawns[i].Argv = redactAll(secrets, p.Spawns[i].Argv)
 	}
-	for _, text := range slices.Concat(texts, pathsIn(&p.Report)) {
+	for _, text := range slices.Concat(texts, reportPaths(&p.Report)) {
 		*text = secrets.Replace(*text)
 	}
 }
@@ -84,8 +84,8 @@ func redactAll(secrets secret.Redactor, words []string) (clean []string) {
 	return clean
 }
 
-// pathsIn returns the fields of a report that hold absolute paths.
-func pathsIn(r *lang.Report) (paths []*string) {
+// reportPaths returns the fields of a report that hold absolute paths.
+func reportPaths(r *lang.Report) (paths []*string) {
 	if r.Crash != nil {
 		for i := range r.Crash.Frames {
 			paths = append(paths, &r.Crash.Frames[i].File)

@@ -14,7 +14,7 @@ const maxExplained = 50
 
 // explainAll looks in a step's output for the crash of each process that was seen to fail and did not say why.
 // The output never makes a failure of what was not seen to be one.
-func (sc *scene) explainAll(step *Step) {
+func (res *resolver) explainAll(step *Step) {
 	// forks counts the failed copies of each shell, whose complaints come in the same order as they do.
 	forks := map[*Process]int{}
 	tries := map[int]int{}
@@ -26,7 +26,7 @@ func (sc *scene) explainAll(step *Step) {
 			continue
 		}
 		tries[p.Parent]++
-		crashes := sc.crashesOf(step, owner, p.ExitCode)
+		crashes := res.crashesOf(step, owner, p.ExitCode)
 		if len(crashes) == 0 {
 			continue
 		}
@@ -83,14 +83,14 @@ func ownerOf(ran []Process, p *Process) *Process {
 }
 
 // crashesOf returns the crashes in a step's output that would explain a process ending with a status.
-func (sc *scene) crashesOf(step *Step, p *Process, status int) []lang.Crash {
+func (res *resolver) crashesOf(step *Step, p *Process, status int) []lang.Crash {
 	failed := lang.Failed{
 		ExitCode: status,
 		Name:     p.Name,
 		Script:   p.Script,
-		Source:   sc.source(p),
+		Source:   res.source(p),
 		Output:   step.Output(),
-		Path:     func(printed string) string { return sc.path(p.Dir, printed) },
+		Path:     func(printed string) string { return res.path(p.Dir, printed) },
 	}
 	for _, l := range languages.All {
 		// Whatever a program is written in, it is a shell or the like that says why it could not be run.

@@ -24,14 +24,14 @@ type commandLine struct {
 }
 
 // infer fills in Ran from a step's command.
-func (sc *scene) infer(step *Step) commandLine {
+func (res *resolver) infer(step *Step) commandLine {
 	var line commandLine
-	whole := shell.Planned{Args: step.Argv, Dir: sc.env.Dir, Needed: true, Suspect: true}
-	sc.inferCommand(step, &line, whole, -1, 0)
+	whole := shell.Planned{Args: step.Argv, Dir: res.env.Dir, Needed: true, Suspect: true}
+	res.inferCommand(step, &line, whole, -1, 0)
 	return line
 }
 
-func (sc *scene) inferCommand(step *Step, line *commandLine, c shell.Planned, parent, depth int) {
+func (res *resolver) inferCommand(step *Step, line *commandLine, c shell.Planned, parent, depth int) {
 	argv := shell.Unwrap(c.Args)
 	if len(argv) == 0 || len(step.Ran) == maxProcesses {
 		line.otherSuspect = line.otherSuspect || c.Suspect
@@ -42,7 +42,7 @@ func (sc *scene) inferCommand(step *Step, line *commandLine, c shell.Planned, pa
 			c.Vars = append(slices.Clip(c.Vars), word)
 		}
 	}
-	p := sc.inferredProcess(argv, c)
+	p := res.inferredProcess(argv, c)
 	p.Parent = parent
 	index := len(step.Ran)
 	step.Ran = append(step.Ran, p)
@@ -50,14 +50,14 @@ func (sc *scene) inferCommand(step *Step, line *commandLine, c shell.Planned, pa
 	if !p.isShell() || p.Script != "" || depth == maxNesting {
 		return
 	}
-	given := slices.Concat([]string{"HOME=" + filepath.Join(sc.env.Dir, jobenv.HomeDir)}, sc.env.Vars, c.Vars)
+	given := slices.Concat([]string{"HOME=" + filepath.Join(res.env.Dir, jobenv.HomeDir)}, res.env.Vars, c.Vars)
 	for _, inner := range shell.Outline(shellOptions(argv)+p.Code, c.Dir, given) {
 		line.planned[index].Suspect = false // its commands are
 		inner.Vars = slices.Concat(c.Vars, inner.Vars)
 		inner.Conditional = inner.Conditional || c.Conditional
 		inner.Needed = inner.Needed && c.Needed
 		inner.Suspect = inner.Suspect && c.Suspect
-		sc.inferCommand(step, line, inner, index, depth+1)
+		res.inferCommand(step, line, inner, index, depth+1)
 	}
 }
 
@@ -66,46 +66,46 @@ func shellOptions(argv []string) string {
 	return shell.Join(append([]string{"set"}, argv[1:max(1, shell.InlineScript(argv))]...)) + "\n"
 }
 
-func (sc *scene) inferredProcess(argv []string, c shell.Planned) Process {
+func (res *resolver) inferredProcess(argv []string, c shell.Planned) Process {
 	p := Process{
 		Program:  argv[0],
 		Args:     argv[1:],
 		Name:     filepath.Base(argv[0]),
-		Dir:      sc.path(sc.dir, c.Dir),
-		Vars:     sc.vars(c.Vars),
+		Dir:      res.path(res.dir, c.Dir),
+		Vars:     res.vars(c.Vars),
 		ExitCode: ExitUnfinished,
 		Inferred: true,
 	}
-	file := sc.findProgram(argv[0], p.Dir, c.Vars)
+	file := res.findProgram(argv[0], p.Dir, c.Vars)
 	p.Program = cmp.Or(file, p.Program)
-	sc.readCommand(&p, argv, c.Stdin)
+	res.readCommand(&p, argv, c.Stdin)
 	if p.Language == "" && file != "" {
-		sc.readScript(&p, file, p.Args)
+		res.readScript(&p, file, p.Args)
 	}
 	return p
 }
 
 // findProgram returns the executable file that a command's first word stands for, or "".
-func (sc *scene) findProgram(word, dir string, vars []string) string {
+func (res *resolver) findProgram(word, dir string, vars []string) string {
 	folders := []string{""}
 	if !strings.Contains(word, "/") {
-		usual := filepath.Join(sc.env.Venv(), "bin")
-		folders = filepath.SplitList(cmp.Or(proc.Getenv(vars, "PATH"), proc.Getenv(sc.env.Vars, "PATH"), usual))
+		usual := filepath.Join(res.env.Venv(), "bin")
+		folders = filepath.SplitList(cmp.Or(proc.Getenv(vars, "PATH"), proc.Getenv(res.env.Vars, "PATH"), usual))
 	}
 	for _, folder := range folders {
 		file := filepath.Join(folder, word)
 		if !filepath.IsAbs(file) {
 			file = filepath.Join(dir, file)
 		}
-		if _, err := exec.LookPath(sc.outside(file)); err == nil {
-			return sc.path(dir, file)
+		if _, err := exec.LookPath(res.outside(file)); err == nil {
+			return res.path(dir, file)
 		}
 	}
 	return ""
 }
 
 // shareStatus gives a step's status to the inferred commands that are certain to have had it.
-func (sc *scene) shareStatus(step *Step, line commandLine) {
+func (res *resolver) shareStatus(step *Step, line commandLine) {
 	if len(line.planned) == 0 {
 		return
 	}
@@ -119,7 +119,7 @@ func (sc *scene) shareStatus(step *Step, line commandLine) {
 			}
 		}
 	default:
-		if at := sc.culprit(step, line); at >= 0 {
+		if at := res.culprit(step, line); at >= 0 {
 			step.Ran[at].settle(step.ExitCode)
 		}
 	}
@@ -150,7 +150,7 @@ func dropUnreached(step *Step, line commandLine) {
 }
 
 // culprit returns the index of the command whose failure a step passed on, or -1 if there is no telling.
-func (sc *scene) culprit(step *Step, line commandLine) int {
+func (res *resolver) culprit(step *Step, line commandLine) int {
 	var suspects []int
 	for i, c := range line.planned {
 		p := &step.Ran[i]
@@ -161,12 +161,12 @@ func (sc *scene) culprit(step *Step, line commandLine) int {
 			suspects = append(suspects, i)
 		}
 	}
-	if len(suspects) == 1 && !line.otherSuspect && sc.wasReached(step, line, suspects[0]) {
+	if len(suspects) == 1 && !line.otherSuspect && res.wasReached(step, line, suspects[0]) {
 		return suspects[0]
 	}
 	// One of them failed, and the output may say which.
 	for _, i := range suspects {
-		if p := &step.Ran[i]; p.Script != "" && len(sc.crashesOf(step, p, step.ExitCode)) > 0 {
+		if p := &step.Ran[i]; p.Script != "" && len(res.crashesOf(step, p, step.ExitCode)) > 0 {
 			return i
 		}
 	}
@@ -174,9 +174,9 @@ func (sc *scene) culprit(step *Step, line commandLine) int {
 }
 
 // wasReached rules out that a line stopped before its only suspect: at a cd, or at a redirection.
-func (sc *scene) wasReached(step *Step, line commandLine, at int) bool {
+func (res *resolver) wasReached(step *Step, line commandLine, at int) bool {
 	for _, file := range line.planned[at].Opens {
-		if !disk.Exists(sc.path(step.Ran[at].Dir, file)) {
+		if !disk.Exists(res.path(step.Ran[at].Dir, file)) {
 			return false
 		}
 	}

@@ -63,9 +63,9 @@ func (l Log) complete(step *Step) {
 	if tmp := filepath.Join(env.Dir, jobenv.SlashTmpDir); disk.IsDir(tmp) {
 		env.Sandbox.Tmp = tmp
 	}
-	info, err := os.Stat(reportPath(env, step.ID))
-	hasNews := err == nil && info.Size() > step.Heard
+	info, err := os.Stat(reportFile(env, step.ID))
+	hasNews := err == nil && info.Size() > step.ReportOffset
 	if step.Ran == nil || hasNews {
-		newScene(env).assemble(step)
+		newResolver(env).assemble(step)
 	}
 }

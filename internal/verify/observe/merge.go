@@ -13,22 +13,22 @@ import (
 // maxProcesses bounds what reports and reading add to Ran. Processes that failed have as much room again.
 const maxProcesses = 500
 
-// hear merges the hooks' reports into a step's Ran.
-func (sc *scene) hear(step *Step) {
+// mergeReports merges the hooks' reports into a step's Ran.
+func (res *resolver) mergeReports(step *Step) {
 	if step.ID == "" {
 		return
 	}
-	reports, size := readReports(reportPath(sc.env, step.ID))
-	m := merger{scene: sc, step: step, taken: map[int]bool{}}
+	reports, size := readReports(reportFile(res.env, step.ID))
+	m := merger{resolver: res, step: step, taken: map[int]bool{}}
 	for _, r := range reports {
 		m.merge(r)
 	}
-	step.Heard = size
+	step.ReportOffset = size
 }
 
 // merger finds the process that each report is about.
 type merger struct {
-	*scene
+	*resolver
 	step *Step
 	// taken has the indexes of the processes that have a report.
 	taken map[int]bool
@@ -37,16 +37,16 @@ type merger struct {
 func (m *merger) merge(r *report) {
 	r.Dir = m.path(m.dir, r.Dir)
 	r.Script = m.path(r.Dir, r.Script)
-	isNews := r.upTo > m.step.Heard
+	isNew := r.upTo > m.step.ReportOffset
 	at := m.sameProcess(r)
-	if at < 0 && isNews {
+	if at < 0 && isNew {
 		at = m.place(r)
 	}
 	if at < 0 {
 		return
 	}
 	m.taken[at] = true
-	if isNews {
+	if isNew {
 		m.apply(r, &m.step.Ran[at])
 		m.passUp(at)
 	}
@@ -110,7 +110,7 @@ func (m *merger) place(r *report) int {
 		}
 		return -1
 	}
-	if isTraced && m.step.Heard == 0 {
+	if isTraced && m.step.ReportOffset == 0 {
 		m.step.Omitted = max(0, m.step.Omitted-1)
 	}
 	p := Process{Parent: parent, Program: program, Args: r.Args, Name: filepath.Base(r.Program)}
@@ -193,7 +193,7 @@ func (m *merger) apply(r *report, p *Process) {
 	if hook := p.hook(); hook != nil && hook.OtherLoads != nil && p.Script != "" {
 		p.Loads = withOthers(p.Loads, hook.OtherLoads(p.Script, p.ExitCode > 0))
 	}
-	for _, path := range pathsIn(&p.Report) {
+	for _, path := range reportPaths(&p.Report) {
 		*path = m.path(r.Dir, *path)
 	}
 }

@@ -20,7 +20,7 @@ const (
 	maxItems = 400
 )
 
-func reportPath(env *jobenv.Env, id string) string {
+func reportFile(env *jobenv.Env, id string) string {
 	return filepath.Join(env.ReportsDir(), id+".jsonl")
 }
 

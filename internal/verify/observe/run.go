@@ -67,7 +67,7 @@ func (l Log) Run(ctx context.Context, env *jobenv.Env, call Call) (Step, error) 
 	}
 	mayReportMore := step.Lingering || slices.ContainsFunc(step.Ran, func(p Process) bool { return p.unfinished() })
 	if !mayReportMore {
-		_ = os.Remove(reportPath(env, step.ID)) // or else cleanup does
+		_ = os.Remove(reportFile(env, step.ID)) // or else cleanup does
 	}
 	return step, nil
 }
@@ -115,7 +115,7 @@ func command(env *jobenv.Env, call Call, id string, traced bool) proc.Command {
 	if !disk.Exists(env.HooksStamp()) && Prepare(env) != nil {
 		return c
 	}
-	report := reportPath(env, id)
+	report := reportFile(env, id)
 	if os.WriteFile(report, nil, 0o600) != nil {
 		return c
 	}
@@ -123,20 +123,20 @@ func command(env *jobenv.Env, call Call, id string, traced bool) proc.Command {
 }
 
 func (s *Step) finish(env *jobenv.Env, result proc.Result) {
-	sc := newScene(env)
+	res := newResolver(env)
 	s.ExitCode = result.ExitCode
-	s.Stdout = sc.secrets.Output(result.Stdout)
-	s.Stderr = sc.secrets.Output(result.Stderr)
+	s.Stdout = res.secrets.Output(result.Stdout)
+	s.Stderr = res.secrets.Output(result.Stderr)
 	s.DurationMS = result.Duration.Milliseconds()
 	s.Lingering = result.Lingering
 	s.TraceNote = cmp.Or(s.TraceNote, result.TraceRefused)
 	if result.Tree != nil {
 		s.Trace = contract.TraceProcesses
-		s.Ran = sc.traced(result.Tree.Processes)
+		s.Ran = res.traced(result.Tree.Processes)
 		s.Omitted = result.Tree.Omitted
 	}
-	sc.assemble(s)
-	sc.addHashes(s.Ran)
+	res.assemble(s)
+	res.addHashes(s.Ran)
 }
 
 // Infer returns a shell line that was not run through exec as a step. exitCode is nil if it is not known.
@@ -148,8 +148,8 @@ func Infer(env *jobenv.Env, line, output string, exitCode *int) Step {
 	if exitCode != nil {
 		step.ExitCode = *exitCode
 	}
-	sc := newScene(env)
-	sc.tmp = "" // it ran outside the sandbox
-	sc.assemble(&step)
+	res := newResolver(env)
+	res.tmp = "" // it ran outside the sandbox
+	res.assemble(&step)
 	return step
 }

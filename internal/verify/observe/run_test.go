@@ -39,7 +39,7 @@ func TestSecretsAreRedactedInAllThatRan(t *testing.T) {
 		step := j.run(`python3 mine.py; COPY=$KEY python3 skill/a.py "$KEY"; true &`, untraced)
 		ran, err := json.Marshal(step.Ran)
 		j.must(err)
-		reported, _ := os.ReadFile(reportPath(j.env, step.ID))
+		reported, _ := os.ReadFile(reportFile(j.env, step.ID))
 		leaks := bytes.Contains(append(ran, reported...), []byte("hush"))
 		if leaks || !strings.Contains(j.summary(step), "no_file [redacted:KEY]") {
 			t.Errorf("%s\n%s", ran, reported)

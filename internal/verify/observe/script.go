@@ -14,7 +14,7 @@ import (
 func isWrapper(name string) bool { return len(shell.Unwrap([]string{name})) == 0 }
 
 // readCommand sets what a process ran, from the words that started its interpreter. stdin is its input, if known.
-func (sc *scene) readCommand(p *Process, argv []string, stdin string) {
+func (res *resolver) readCommand(p *Process, argv []string, stdin string) {
 	running := languages.All.Running(argv)
 	if running.Language == nil {
 		return
@@ -24,7 +24,7 @@ func (sc *scene) readCommand(p *Process, argv []string, stdin string) {
 	if running.Stdin {
 		p.Code = stdin
 	}
-	script := sc.path(p.Dir, running.Script)
+	script := res.path(p.Dir, running.Script)
 	if folder := strings.TrimSuffix(script, filepath.Ext(script)); running.Module && disk.IsDir(folder) {
 		script = filepath.Join(folder, running.Main)
 	}
@@ -37,14 +37,14 @@ func (sc *scene) readCommand(p *Process, argv []string, stdin string) {
 }
 
 // readScript sets what a process ran, for a file that was called as a program.
-func (sc *scene) readScript(p *Process, file string, args []string) {
-	shebang := sc.shebang(file)
-	if shebang == nil && !disk.Within(sc.skill, file) {
+func (res *resolver) readScript(p *Process, file string, args []string) {
+	shebang := res.shebang(file)
+	if shebang == nil && !disk.Within(res.skill, file) {
 		return
 	}
 	p.Script = file
 	p.ScriptArgs = args
-	if shebang == nil && sc.head(file) != "" {
+	if shebang == nil && res.head(file) != "" {
 		shebang = []string{"sh"} // which is given a text file that has no #! line
 	}
 	if l := languages.All.Running(slices.Concat(shebang, []string{file})).Language; l != nil {

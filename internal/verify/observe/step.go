@@ -40,10 +40,10 @@ type Step struct {
 	// Omitted counts the processes that Ran leaves out.
 	Omitted int `json:"omitted,omitempty"`
 
-	// Passed names the variables whose values were redacted, and Heard is how many bytes of the hooks' reports Ran
+	// Passed names the variables whose values were redacted, and ReportOffset is how many bytes of the hooks' reports Ran
 	// accounts for. With them, what a process in the background reports later can be added.
 	Passed []string `json:"passed,omitempty"`
-	Heard  int64    `json:"heard,omitempty"`
+	ReportOffset  int64    `json:"report_offset,omitempty"`
 }
 
 // Line returns the step as a shell line: LINE for "sh -c LINE", and otherwise the quoted command.

@@ -12,12 +12,12 @@ import (
 var shellVariables = []string{"PWD", "OLDPWD", "SHLVL", "_"}
 
 // traced returns the processes of a trace.
-func (sc *scene) traced(seen []trace.Process) []Process {
+func (res *resolver) traced(seen []trace.Process) []Process {
 	var ran []Process
 	// index has each traced process's place in ran.
 	index := make([]int, len(seen))
 	for i, t := range seen {
-		p := sc.tracedProcess(t)
+		p := res.tracedProcess(t)
 		if t.Parent >= 0 {
 			p.Parent = index[t.Parent]
 		}
@@ -25,7 +25,7 @@ func (sc *scene) traced(seen []trace.Process) []Process {
 		case t.Parent < 0:
 		case t.Fork:
 			p.Language = ran[p.Parent].Language
-		case sc.continuesShebang(&ran[p.Parent], &p):
+		case res.continuesShebang(&ran[p.Parent], &p):
 			// The env of a #! line is no program that anyone called.
 			index[i] = p.Parent
 			ran[p.Parent].Program = p.Program
@@ -38,10 +38,10 @@ func (sc *scene) traced(seen []trace.Process) []Process {
 	return ran
 }
 
-func (sc *scene) tracedProcess(t trace.Process) Process {
-	p := Process{Parent: -1, PID: t.PID, ExitCode: t.ExitCode, Signal: t.Signal, Fork: t.Fork, Vars: sc.vars(t.Env)}
-	p.Dir = sc.path(sc.dir, t.Dir)
-	p.Program = sc.path(p.Dir, t.Executable)
+func (res *resolver) tracedProcess(t trace.Process) Process {
+	p := Process{Parent: -1, PID: t.PID, ExitCode: t.ExitCode, Signal: t.Signal, Fork: t.Fork, Vars: res.vars(t.Env)}
+	p.Dir = res.path(res.dir, t.Dir)
+	p.Program = res.path(p.Dir, t.Executable)
 	argv := t.Argv
 	if len(argv) == 0 {
 		argv = []string{t.Executable}
@@ -55,31 +55,31 @@ func (sc *scene) tracedProcess(t trace.Process) Process {
 		p.Name = filepath.Base(t.Script)
 		// The kernel puts the script after the interpreter and the rest of the #! line.
 		at := slices.IndexFunc(p.Args, func(arg string) bool { return filepath.Base(arg) == p.Name })
-		sc.readScript(&p, sc.path(p.Dir, t.Script), p.Args[at+1:])
+		res.readScript(&p, res.path(p.Dir, t.Script), p.Args[at+1:])
 		return p
 	}
-	sc.readCommand(&p, argv, "")
+	res.readCommand(&p, argv, "")
 	if p.Language == "" {
-		sc.readScript(&p, p.Program, p.Args)
+		res.readScript(&p, p.Program, p.Args)
 	}
 	return p
 }
 
-func (sc *scene) continuesShebang(former, p *Process) bool {
+func (res *resolver) continuesShebang(former, p *Process) bool {
 	if former.PID != p.PID || former.Script == "" {
 		return false
 	}
-	shebang := sc.shebang(former.Script)
-	return len(shebang) > 0 && isWrapper(shebang[0]) && sc.path("/", shebang[0]) == former.Program
+	shebang := res.shebang(former.Script)
+	return len(shebang) > 0 && isWrapper(shebang[0]) && res.path("/", shebang[0]) == former.Program
 }
 
 // addInput gives traced interpreters the code that the step's line feeds them, which a trace cannot see.
-func (sc *scene) addInput(step *Step) {
+func (res *resolver) addInput(step *Step) {
 	if !strings.Contains(step.Command, "<<") {
 		return
 	}
 	read := Step{Argv: step.Argv}
-	line := sc.infer(&read)
+	line := res.infer(&read)
 	for i, planned := range read.Ran {
 		at := slices.IndexFunc(step.Ran, func(p Process) bool {
 			return p.Language == planned.Language && !p.Fork && p.Code == "" && p.Script == "" &&
@@ -91,11 +91,11 @@ func (sc *scene) addInput(step *Step) {
 	}
 }
 
-func (sc *scene) vars(settings []string) (kept []string) {
+func (res *resolver) vars(settings []string) (kept []string) {
 	for _, setting := range settings {
-		setting = sc.env.Unhooked(setting)
+		setting = res.env.Unhooked(setting)
 		name, _, _ := strings.Cut(setting, "=")
-		if setting != "" && !slices.Contains(shellVariables, name) && !slices.Contains(sc.env.Vars, setting) {
+		if setting != "" && !slices.Contains(shellVariables, name) && !slices.Contains(res.env.Vars, setting) {
 			kept = append(kept, setting)
 		}
 	}

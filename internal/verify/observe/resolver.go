@@ -23,8 +23,8 @@ const (
 	codeBudget = 512 << 10
 )
 
-// scene is the job that a step ran in. It turns the paths that processes saw into the machine's, and reads scripts.
-type scene struct {
+// resolver turns the paths that the processes of a job saw into the machine's, and reads their scripts.
+type resolver struct {
 	env     *jobenv.Env
 	secrets secret.Redactor
 	// dir, skill and tmp have their links resolved. tmp is where the job's own /tmp is, or "".
@@ -37,43 +37,43 @@ type scene struct {
 	codeUsed int
 }
 
-func newScene(env *jobenv.Env) *scene {
-	sc := &scene{env: env, secrets: env.Redactor(), resolved: map[string]string{}, heads: map[string]string{}}
-	sc.dir = resolve(env.Dir)
-	sc.skill = resolve(filepath.Join(env.Dir, jobenv.SkillDir))
-	sc.tmp = env.Sandbox.Tmp
-	sc.prepared = time.Now()
+func newResolver(env *jobenv.Env) *resolver {
+	res := &resolver{env: env, secrets: env.Redactor(), resolved: map[string]string{}, heads: map[string]string{}}
+	res.dir = resolve(env.Dir)
+	res.skill = resolve(filepath.Join(env.Dir, jobenv.SkillDir))
+	res.tmp = env.Sandbox.Tmp
+	res.prepared = time.Now()
 	if info, err := os.Stat(env.HooksStamp()); err == nil {
-		sc.prepared = info.ModTime()
+		res.prepared = info.ModTime()
 	}
-	return sc
+	return res
 }
 
 // path returns where a path really is, that a process gave in dir. dir is already the machine's.
-func (sc *scene) path(dir, seen string) string {
+func (res *resolver) path(dir, seen string) string {
 	if seen == "" {
 		return ""
 	}
 	if !filepath.IsAbs(seen) {
 		seen = filepath.Join(dir, seen)
 	}
-	found, ok := sc.resolved[seen]
+	found, ok := res.resolved[seen]
 	if !ok {
-		found = resolve(sc.outside(filepath.Clean(seen)))
-		sc.resolved[seen] = found
+		found = resolve(res.outside(filepath.Clean(seen)))
+		res.resolved[seen] = found
 	}
 	return found
 }
 
 // outside moves a path out of the job's own /tmp. The job, and the programs that it may use, are seen through that.
-func (sc *scene) outside(path string) string {
+func (res *resolver) outside(path string) string {
 	rest, inTmp := strings.CutPrefix(path+"/", "/tmp/")
 	isShown := func(dir string) bool { return dir != "" && disk.Within(dir, path) }
-	if sc.tmp == "" || !inTmp || isShown(sc.env.Dir) || isShown(sc.dir) ||
-		slices.ContainsFunc(sc.env.Sandbox.Readable, isShown) {
+	if res.tmp == "" || !inTmp || isShown(res.env.Dir) || isShown(res.dir) ||
+		slices.ContainsFunc(res.env.Sandbox.Readable, isShown) {
 		return path
 	}
-	return filepath.Join(sc.tmp, rest)
+	return filepath.Join(res.tmp, rest)
 }
 
 // resolve follows the links in as much of a path as exists.
@@ -89,12 +89,12 @@ func resolve(path string) string {
 }
 
 // head returns the start of a text file, redacted, or "" for anything else.
-func (sc *scene) head(path string) string {
-	text, ok := sc.heads[path]
+func (res *resolver) head(path string) string {
+	text, ok := res.heads[path]
 	if !ok {
-		text = sc.secrets.Replace(readStart(path, 2*maxCode)) // more than is kept, so as not to cut a secret
+		text = res.secrets.Replace(readStart(path, 2*maxCode)) // more than is kept, so as not to cut a secret
 		text = strings.Clone(excerpt.Head(text, maxCode))
-		sc.heads[path] = text
+		res.heads[path] = text
 	}
 	return text
 }
@@ -122,8 +122,8 @@ func isFile(path string) bool {
 }
 
 // shebang returns the words of a file's #! line.
-func (sc *scene) shebang(path string) []string {
-	line, _, _ := strings.Cut(sc.head(path), "\n")
+func (res *resolver) shebang(path string) []string {
+	line, _, _ := strings.Cut(res.head(path), "\n")
 	rest, ok := strings.CutPrefix(line, "#!")
 	if !ok {
 		return nil
@@ -132,40 +132,40 @@ func (sc *scene) shebang(path string) []string {
 }
 
 // source returns the start of what a process ran.
-func (sc *scene) source(p *Process) string {
+func (res *resolver) source(p *Process) string {
 	if p.Script == "" {
 		return p.Code
 	}
-	return sc.head(p.Script)
+	return res.head(p.Script)
 }
 
-func (sc *scene) addCode(p *Process) {
-	if p.Script != "" && p.Code == "" && !sc.isAsPublished(p.Script) {
-		p.Code = sc.head(p.Script)
+func (res *resolver) addCode(p *Process) {
+	if p.Script != "" && p.Code == "" && !res.isAsPublished(p.Script) {
+		p.Code = res.head(p.Script)
 	}
 	limit := maxCode
-	isMachines := p.Script != "" && !disk.Within(sc.dir, p.Script) && !disk.Within(resolve("/tmp"), p.Script)
-	if isMachines || sc.codeUsed > codeBudget {
+	isMachines := p.Script != "" && !disk.Within(res.dir, p.Script) && !disk.Within(resolve("/tmp"), p.Script)
+	if isMachines || res.codeUsed > codeBudget {
 		limit = minCode
 	}
 	if len(p.Code) > limit {
-		p.Code = excerpt.Head(sc.secrets.Replace(p.Code), limit)
+		p.Code = excerpt.Head(res.secrets.Replace(p.Code), limit)
 	}
-	sc.codeUsed += len(p.Code)
+	res.codeUsed += len(p.Code)
 }
 
-func (sc *scene) isAsPublished(path string) bool {
+func (res *resolver) isAsPublished(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && disk.Within(sc.skill, path) && !info.ModTime().After(sc.prepared)
+	return err == nil && disk.Within(res.skill, path) && !info.ModTime().After(res.prepared)
 }
 
 // addHashes notes how the skill's scripts stand, so that an edit which is later taken back is still known.
-func (sc *scene) addHashes(ran []Process) {
+func (res *resolver) addHashes(ran []Process) {
 	hashes := map[string]string{}
-	plugin := filepath.Join(sc.dir, skill.PluginDir)
+	plugin := filepath.Join(res.dir, skill.PluginDir)
 	for i := range ran {
 		script := ran[i].Script
-		if _, known := hashes[script]; !known && (disk.Within(sc.skill, script) || disk.Within(plugin, script)) {
+		if _, known := hashes[script]; !known && (disk.Within(res.skill, script) || disk.Within(plugin, script)) {
 			hashes[script] = HashOf(script)
 		}
 		ran[i].ScriptHash = hashes[script]
