@@ -188,7 +188,7 @@ func (s *state) count(who contract.AgentUse, usage contract.Usage) {
 
 // nameRunningStep adds to an agent's failure the command that it was waiting for, if any.
 func (s *state) nameRunningStep(err error) error {
-	steps, _ := s.log().Steps()
+	steps, _ := s.log().Steps(s.Env)
 	if len(steps) == 0 || contract.AsError(err).Code != contract.CodeAgent {
 		return err
 	}

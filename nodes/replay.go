@@ -17,7 +17,7 @@ func replayRun(ctx context.Context, job *flow.Job, s *state) error {
 	if err != nil {
 		return err
 	}
-	if steps, _ := s.log().Steps(); len(steps) > 0 {
+	if steps, _ := s.log().Steps(s.Env); len(steps) > 0 {
 		if err := rewind(ctx, job, s); err != nil {
 			return err
 		}

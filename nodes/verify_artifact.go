@@ -73,7 +73,7 @@ func loadJob(s *state) (job evidence.Job, err error) {
 	if job.Baseline, err = s.baseline(); err != nil {
 		return job, err
 	}
-	if job.Steps, err = s.log().Steps(); err != nil {
+	if job.Steps, err = s.log().Steps(s.Env); err != nil {
 		return job, err
 	}
 	err = disk.ReadJSON(s.private(unobservedFile), &job.Unobserved)

@@ -38,10 +38,11 @@ func (e *Env) InstallHooks() error {
 		if err := writeHook(e.hookDir(l), l.Hook.Files); err != nil {
 			return err
 		}
-		if l.Hook.Attach == nil || !disk.IsDir(e.PythonToolchain().PackageDir) {
+		own := e.ownToolchains()[l]
+		if l.Hook.Attach == nil || !disk.IsDir(own.PackageDir) {
 			continue
 		}
-		if err := l.Hook.Attach(e.hookDir(l), e.PythonToolchain()); err != nil {
+		if err := l.Hook.Attach(e.hookDir(l), own); err != nil {
 			return err
 		}
 	}

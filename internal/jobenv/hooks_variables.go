@@ -2,7 +2,6 @@ package jobenv
 
 import (
 	"encoding/json"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -33,7 +32,7 @@ func (e *Env) readBySkill() []string {
 		case entry.IsDir() && generated.IsTooling(entry.Name()):
 			return fs.SkipDir
 		case entry.Type().IsRegular() && (languages.All.IsShell(path) || filepath.Ext(path) == ""):
-			read = append(read, hookVariablesIn(startOf(path))...)
+			read = append(read, hookVariablesIn(string(disk.Head(path, maxScriptRead)))...)
 		}
 		return nil
 	})
@@ -42,16 +41,6 @@ func (e *Env) readBySkill() []string {
 	data, _ := json.Marshal(read)       // strings always encode
 	_ = os.WriteFile(memo, data, 0o600) // or else the next command looks again
 	return read
-}
-
-func startOf(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	data, _ := io.ReadAll(io.LimitReader(file, maxScriptRead))
-	return string(data)
 }
 
 // hookVariablesIn returns the hooks' variables that shell code reads. ${NAME:+...} does not count:

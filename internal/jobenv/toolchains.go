@@ -41,9 +41,14 @@ func (e *Env) PythonToolchain() lang.Toolchain {
 	return toolchain
 }
 
-// toolchains has Python from the job's venv, and the machine's own for each other language that needs one.
+// ownToolchains has those that are inside the job.
+func (e *Env) ownToolchains() lang.Toolchains {
+	return lang.Toolchains{python.Language: e.PythonToolchain()}
+}
+
+// toolchains has the job's own, and the machine's for each other language that needs one.
 func (e *Env) toolchains(ctx context.Context, set lang.Set) lang.Toolchains {
-	toolchains := lang.Toolchains{python.Language: e.PythonToolchain()}
+	toolchains := e.ownToolchains()
 	for _, l := range set {
 		if _, ours := toolchains[l]; ours || l.Locate == nil {
 			continue

@@ -2,7 +2,6 @@ package lang
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -202,12 +201,6 @@ type Survey struct {
 	Installed bool
 
 	memo any
-}
-
-// Publishes reports whether an absolute path is that of a file which the skill ships.
-func (s *Survey) Publishes(file string) bool {
-	name, err := filepath.Rel(s.Skill.Dir, file)
-	return err == nil && s.Skill.HasFile(name)
 }
 
 // Memo returns what the survey's Ecosystem keeps between calls, which build makes the first time.

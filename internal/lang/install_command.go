@@ -23,7 +23,21 @@ type InstallSyntax struct {
 	ValueOptions   []string
 	// Runs is set if the first word that is no option starts a command to run, as with "uv run".
 	Runs bool
+	// Scope, if set, says where the packages go. args start with the program.
+	Scope func(args []string) InstallScope
 }
+
+// InstallScope is where a command puts packages.
+type InstallScope int
+
+const (
+	// Shared is among those of the interpreter or the machine.
+	Shared InstallScope = iota
+	// InProject is below the working directory.
+	InProject
+	// Isolated is in an environment that the installer keeps for one tool or project.
+	Isolated
+)
 
 // InstallLines says how to find a language's install commands among other text.
 type InstallLines struct {
@@ -42,7 +56,8 @@ type InstallCommand struct {
 	Packages []int
 	Files    []int
 	// Runs is set if the command also runs something, as "uv run --with" does.
-	Runs bool
+	Runs  bool
+	Scope InstallScope
 }
 
 var sharedValueOptions = []string{
@@ -71,12 +86,19 @@ func (set Set) Install(c shell.Command) (InstallCommand, bool) {
 }
 
 func (x InstallSyntax) read(args []string) (InstallCommand, bool) {
-	first, ok := x.afterVerb(args)
+	own := shell.Unwrap(args)
+	if x.Unwrap != nil {
+		own = x.Unwrap(own)
+	}
+	operands, ok := x.afterVerb(own)
 	if !ok {
 		return InstallCommand{}, false
 	}
 	install := InstallCommand{Runs: x.Runs}
-	for i := first; i < len(args); i++ {
+	if x.Scope != nil {
+		install.Scope = x.Scope(own)
+	}
+	for i := len(args) - len(operands); i < len(args); i++ {
 		arg := args[i]
 		hasValue := i+1 < len(args)
 		switch {
@@ -100,20 +122,16 @@ func (x InstallSyntax) read(args []string) (InstallCommand, bool) {
 	return install, !x.Runs || len(install.Packages)+len(install.Files) > 0
 }
 
-// afterVerb returns the index of the word after the verb, if args are a command of this form.
-func (x InstallSyntax) afterVerb(args []string) (int, bool) {
-	rest := shell.Unwrap(args)
-	if x.Unwrap != nil {
-		rest = x.Unwrap(rest)
+// afterVerb returns the words after the verb, if args are a command of this form.
+func (x InstallSyntax) afterVerb(args []string) ([]string, bool) {
+	if len(args) < 2 || !x.Program(path.Base(args[0])) {
+		return nil, false
 	}
-	if len(rest) < 2 || !x.Program(path.Base(rest[0])) {
-		return 0, false
-	}
-	rest = rest[1:]
+	rest := args[1:]
 	for len(rest) > 1 && strings.HasPrefix(rest[0], "-") {
 		rest = rest[1:]
 	}
-	return len(args) - len(rest) + 1, slices.Contains(x.Verbs, rest[0])
+	return rest[1:], slices.Contains(x.Verbs, rest[0])
 }
 
 const withOption = "--with="

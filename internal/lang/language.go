@@ -18,6 +18,8 @@ type Language struct {
 
 	// Extensions are in lower case, the usual one first.
 	Extensions []string
+	// Fences are the marks of its blocks in Markdown, other than its name and its extensions.
+	Fences []string
 	// Owns reports whether a published file that has no language's extension is in this one, as a #! line may show.
 	Owns func(s *skill.Skill, name string) bool
 	// Launchers are the programs that run its scripts.

@@ -5,9 +5,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 // Launch is one way in which a skill has a script started. It decides which packages the script gets.
@@ -58,13 +58,7 @@ func (s *Survey) Entries(selfSupplying ...string) []Entry {
 
 // DirectLaunch returns how a script starts when it is called by its path.
 func DirectLaunch(s *skill.Skill, script string) Launch {
-	words := strings.Fields(strings.TrimPrefix(s.Shebang(script), "#!"))
-	if len(words) > 0 && path.Base(words[0]) == "env" {
-		words = words[1:]
-		for len(words) > 0 && (strings.HasPrefix(words[0], "-") || strings.Contains(words[0], "=")) {
-			words = words[1:]
-		}
-	}
+	words := shell.Unwrap(shell.Shebang(s.Shebang(script)))
 	return Launch{Place: skill.Place{File: script, Line: 1}, Script: script, Lead: words}
 }
 

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"slices"
+	"strings"
 
 	"skill-publish-verify/internal/skill"
 )
@@ -64,4 +65,12 @@ func (set Set) first(test func(*Language) bool) *Language {
 // OneOf returns a test of whether a word is one of these.
 func OneOf(words ...string) func(word string) bool {
 	return func(word string) bool { return slices.Contains(words, word) }
+}
+
+// OfFence returns the language of a block of Markdown with a mark such as "js", or nil.
+func (set Set) OfFence(mark string) *Language {
+	mark = strings.ToLower(mark)
+	return set.first(func(l *Language) bool {
+		return strings.EqualFold(l.Name, mark) || l.HasExtension("."+mark) || slices.Contains(l.Fences, mark)
+	})
 }

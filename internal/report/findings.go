@@ -8,6 +8,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/tty"
 )
 
@@ -82,7 +83,7 @@ func markdownFaults(w io.Writer, faults []finding.Fault) {
 		}
 		fmt.Fprintf(w, "- **%s** `%s`%s: %s\n", f.Severity, f.Kind, place, markdown(f.Message))
 		if others := otherPlaces("", f); len(others.Files) > 0 {
-			fmt.Fprintf(w, "  - Also at: %s%s\n", codeSpans(others.Files), andMore(others.Omitted))
+			fmt.Fprintf(w, "  - Also at: %s%s\n", codeSpans(others.Files), excerpt.AndMore(others.Omitted))
 		}
 		if len(f.OtherKinds) > 0 {
 			fmt.Fprintf(w, "  - Also seen as: %s\n", markdown(kindNames(f.OtherKinds)))

@@ -18,6 +18,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/generated"
 	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/tty"
@@ -101,7 +102,7 @@ func pageFuncs() template.FuncMap {
 		"markdown":   markdownRenderer(),
 		"image":      dataURL,
 		"count":      count,
-		"andMore":    andMore,
+		"andMore":    excerpt.AndMore,
 		"seconds":    seconds,
 		"size":       size,
 		"spent":      spent,

@@ -10,6 +10,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/sys/digest"
+	"skill-publish-verify/internal/sys/excerpt"
 )
 
 // SARIFLog is a log in the Static Analysis Results Interchange Format, version 2.1.0.
@@ -150,7 +151,7 @@ func (run *sarifRun) add(f finding.Fault, base, dir string) {
 		links = append(links, fmt.Sprintf("[%s](%d)", sarifEscapes.Replace(placeName("", places[id])), id))
 	}
 	if len(links) > 0 {
-		result.Message.Text += " Also at " + strings.Join(links, ", ") + andMore(len(places)-shown) + "."
+		result.Message.Text += " Also at " + strings.Join(links, ", ") + excerpt.AndMore(len(places)-shown) + "."
 	}
 	run.Results = append(run.Results, result)
 }

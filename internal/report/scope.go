@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/tty"
 )
 
@@ -76,7 +77,7 @@ func traceLimit(s Scope) string {
 func (s Scope) printCoverage(w io.Writer) {
 	c := coverageOf(s.Coverage, 3)
 	if len(c.Ran.Names) > 0 {
-		c.Summary += ": " + strings.Join(c.Ran.Names, ", ") + andMore(c.Ran.Omitted)
+		c.Summary += ": " + strings.Join(c.Ran.Names, ", ") + excerpt.AndMore(c.Ran.Omitted)
 	}
 	if c.Summary != "" {
 		fmt.Fprintln(w, "coverage:", tty.Line(c.Summary))
@@ -115,6 +116,6 @@ func (s Scope) markdown(w io.Writer) {
 
 func (s scripts) markdown(w io.Writer, label string) {
 	if len(s.Names) > 0 {
-		fmt.Fprintf(w, "  - %s: %s%s\n", label, codeSpans(s.Names), andMore(s.Omitted))
+		fmt.Fprintf(w, "  - %s: %s%s\n", label, codeSpans(s.Names), excerpt.AndMore(s.Omitted))
 	}
 }

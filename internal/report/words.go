@@ -17,14 +17,6 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// andMore ends a list that leaves n out.
-func andMore(n int) string {
-	if n == 0 {
-		return ""
-	}
-	return fmt.Sprintf(" and %d more", n)
-}
-
 // seconds words a duration to a tenth of a second, or in minutes if it is long.
 func seconds(ms int64) string {
 	switch {

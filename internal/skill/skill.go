@@ -4,7 +4,6 @@ package skill
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -81,13 +80,26 @@ func (s *Skill) Head(name string, n int64) string {
 	if text, restored := s.originals[name]; restored {
 		return text[:min(int64(len(text)), n)]
 	}
-	f, err := os.Open(filepath.Join(s.Dir, name))
-	if err != nil {
-		return ""
+	return string(disk.Head(filepath.Join(s.Dir, name), n))
+}
+
+// FileAt returns the name of the published file at an absolute path, or "".
+func (s *Skill) FileAt(path string) string {
+	if name, err := filepath.Rel(s.Dir, path); err == nil && s.HasFile(name) {
+		return name
 	}
-	defer f.Close()
-	head, _ := io.ReadAll(io.LimitReader(f, n))
-	return string(head)
+	return ""
+}
+
+// Guides returns SKILL.md and the documents that it names, other than samples.
+func (s *Skill) Guides() []string {
+	files := []string{s.Main}
+	for _, file := range s.OwnFiles() {
+		if file != s.Main && IsDocument(file) && !IsSample(file) && strings.Contains(s.Text, file) {
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 // Shebang returns the #! line of a published file, without its line feed, or "".

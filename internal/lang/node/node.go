@@ -16,6 +16,7 @@ var extensions = []string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".jsx", 
 var Language = &lang.Language{
 	Name:       "Node",
 	Extensions: extensions,
+	Fences:     []string{"javascript", "typescript"},
 	Launchers: []lang.Launcher{
 		{Program: lang.OneOf("bun", "deno"), Subcommand: "run"},
 		{Program: lang.OneOf("node"), NoScript: []string{"-e", "-p"}},
@@ -28,9 +29,11 @@ var Language = &lang.Language{
 	Parser:      lang.EachFile(parse),
 	IsManifest:  func(name string) bool { return strings.EqualFold(path.Base(name), PackageJSON) },
 	Commands:    commands,
-	Installers: []lang.InstallSyntax{
-		{Program: lang.OneOf("npm", "pnpm", "yarn", "bun"), Verbs: []string{"install", "i", "add", "ci"}},
-	},
+	Installers: []lang.InstallSyntax{{
+		Program: lang.OneOf("npm", "pnpm", "yarn", "bun"),
+		Verbs:   []string{"install", "i", "add", "ci"},
+		Scope:   installScope,
+	}},
 	InstallLines: &lang.InstallLines{
 		Start: `(?:npm|pnpm|yarn|bun) +(?:-\S+ +)*(?:install|add|i|run)`,
 		Hints: []string{" install", "npm add", "yarn add", "bun add", "npm i "},
@@ -38,6 +41,13 @@ var Language = &lang.Language{
 	Ecosystem: npm{},
 	Hook:      hook,
 	Explain:   explain,
+}
+
+func installScope(args []string) lang.InstallScope {
+	if slices.ContainsFunc(args, lang.OneOf("-g", "--global")) {
+		return lang.Shared
+	}
+	return lang.InProject
 }
 
 func hasExtension(name string) bool {

@@ -22,7 +22,7 @@ func (npm) Import(survey *lang.Survey, file, module, _ string) lang.Origin {
 func (npm) Provider(survey *lang.Survey, importer, loaded string) (lang.Provider, bool) {
 	const marker = "/" + modulesDir + "/"
 	at := strings.LastIndex(loaded, marker)
-	if at < 0 || survey.Publishes(loaded) {
+	if at < 0 || survey.Skill.FileAt(loaded) != "" {
 		return lang.Provider{}, false
 	}
 	// The folder's name is the one that manifests and imports use, also for a package with an alias.

@@ -30,7 +30,7 @@ func (pip) Import(survey *lang.Survey, file, module, installedAs string) lang.Or
 }
 
 func (pip) Provider(survey *lang.Survey, importer, loaded string) (lang.Provider, bool) {
-	if survey.Publishes(loaded) {
+	if survey.Skill.FileAt(loaded) != "" {
 		return lang.Provider{}, false
 	}
 	s := lang.Memo(survey, newSupplier)

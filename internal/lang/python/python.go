@@ -18,6 +18,7 @@ import (
 var Language = &lang.Language{
 	Name:       "Python",
 	Extensions: []string{".py"},
+	Fences:     []string{"python3"},
 	Owns:       hasPythonShebang,
 	Launchers: []lang.Launcher{
 		{Program: lang.OneOf("uv", "poetry", "pdm", "pixi", "pipenv", "conda"), Subcommand: "run", Module: modulePaths},
@@ -91,16 +92,20 @@ func installers() []lang.InstallSyntax {
 	pips.Program = func(name string) bool { return pipName().MatchString(name) }
 	pips.Verbs = []string{"install"}
 
-	others := common
-	others.Program = lang.OneOf("pipx", "tool", "conda", "mamba", "micromamba", "pipenv", "uv", "poetry", "pdm", "pixi")
-	others.Verbs = []string{"install", "add"}
+	condas := common
+	condas.Program = lang.OneOf("conda", "mamba", "micromamba")
+	condas.Verbs = []string{"install", "add"}
+
+	isolating := condas
+	isolating.Program = lang.OneOf("pipx", "tool", "pipenv", "uv", "poetry", "pdm", "pixi")
+	isolating.Scope = func([]string) lang.InstallScope { return lang.Isolated }
 
 	uvRun := common
 	uvRun.Program = lang.OneOf("uv")
 	uvRun.Verbs = []string{"run"}
 	uvRun.Runs = true
 
-	return []lang.InstallSyntax{pips, others, uvRun}
+	return []lang.InstallSyntax{pips, condas, isolating, uvRun}
 }
 
 // unwrapInstaller drops "python -m" before an installer, and "uv" before "pip" or "tool".

@@ -43,7 +43,7 @@ func (r *Recorder) Command(args []string, at Context) {
 			r.Line(args[script], at)
 		}
 	}
-	r.Command(wrapped(name, args[1:]), at)
+	r.Command(shell.Wrapped(name, args[1:]), at)
 }
 
 // LookFor records a test of whether a program is there.

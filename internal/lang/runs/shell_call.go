@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 // builtins are those of bash, then those that only zsh has.
@@ -78,10 +79,10 @@ func (s *shellReader) run(args []string, at Context) {
 		if len(rest) > 0 && strings.HasPrefix(rest[0], "-") && strings.ContainsAny(rest[0], "vV") {
 			s.lookForValues(rest)
 		} else {
-			s.run(wrapper{}.command(rest), at)
+			s.run(shell.Wrapped("exec", rest), at) // the two have the same form
 		}
 	case "exec":
-		s.run(wrapper{valueOptions: "-a"}.command(rest), at)
+		s.run(shell.Wrapped("exec", rest), at)
 	case "eval":
 		s.eval(strings.Join(rest, " "), at)
 	case "source", ".":
@@ -110,7 +111,7 @@ func (s *shellReader) run(args []string, at Context) {
 func (s *shellReader) programOrFunction(args []string, at Context) {
 	s.Use(args[0], args[1:], at)
 	s.Command(args, at)
-	if wrapped(args[0], args[1:]) == nil {
+	if shell.Wrapped(args[0], args[1:]) == nil {
 		for _, arg := range args[1:] {
 			s.Name(arg)
 		}

@@ -8,6 +8,7 @@ import (
 	"skill-publish-verify/internal/skill/usage"
 	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/sys/wordsearch"
 )
 
 // bareUse is where the documents run a command by its name.
@@ -23,7 +24,7 @@ func (p *Programs) bareUses(commands map[string]OwnCommand) map[string]bareUse {
 	if len(commands) == 0 {
 		return uses
 	}
-	for _, file := range p.instructions() {
+	for _, file := range p.skill.Guides() {
 		text, _ := p.skill.Read(file)
 		if !mayRunAny(text, commands) {
 			continue
@@ -54,18 +55,6 @@ func bareCommands(b *skill.Block, commands map[string]OwnCommand) []shell.Comman
 		}
 	}
 	return found
-}
-
-// instructions returns SKILL.md and the documents that it names.
-func (p *Programs) instructions() []string {
-	files := []string{p.skill.Main}
-	for _, file := range p.skill.OwnFiles() {
-		isFurther := file != p.skill.Main && skill.IsDocument(file) && !skill.IsSample(file)
-		if isFurther && strings.Contains(p.skill.Text, file) {
-			files = append(files, file)
-		}
-	}
-	return files
 }
 
 var (
@@ -101,7 +90,7 @@ func mayRunAny(text string, commands map[string]OwnCommand) bool {
 
 // mayRun is a quick test of whether text has a name that is no part of a path.
 func mayRun(text, name string) bool {
-	for at := range wordOffsets(text, name) {
+	for at := range wordsearch.Exact.Offsets(text, name) {
 		end := at + len(name)
 		startsWord := at == 0 || strings.ContainsRune(" \t\n`(|;&", rune(text[at-1]))
 		if startsWord && (end == len(text) || strings.ContainsRune(" \t\n`)", rune(text[end]))) {

@@ -2,7 +2,6 @@ package programs
 
 import (
 	_ "embed"
-	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/sys/wordsearch"
 )
 
 var (
@@ -73,9 +73,10 @@ func (p *Programs) promisedPackages() []lang.Requirement {
 func (p *Programs) mentions(name string) bool {
 	text := p.statements()
 	if !everydayWords()[name] {
-		return hasWord(text, name) || hasWord(text, strings.ReplaceAll(name, "-", " "))
+		spaced := strings.ReplaceAll(name, "-", " ")
+		return wordsearch.Exact.Has(text, name) || wordsearch.Exact.Has(text, spaced)
 	}
-	if !hasWord(text, name) {
+	if !wordsearch.Exact.Has(text, name) {
 		return false
 	}
 	return p.isInFrontmatter(name) || slices.ContainsFunc(p.skill.Files, func(file string) bool {
@@ -99,14 +100,14 @@ func (p *Programs) isInFrontmatter(name string) bool {
 }
 
 func hasValue(node *yaml.Node, name string) bool {
-	return hasWord(strings.ToLower(node.Value), name) ||
+	return wordsearch.AnyCase.Has(node.Value, name) ||
 		slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return hasValue(child, name) })
 }
 
 // namesAsTool reports whether a block may mean an everyday word as a program.
 func namesAsTool(b *skill.Block, name string) bool {
 	text := strings.ToLower(b.Text)
-	if !hasWord(text, name) {
+	if !wordsearch.Exact.Has(text, name) {
 		return false
 	}
 	for _, command := range b.Commands() {
@@ -125,10 +126,10 @@ func namesAsTool(b *skill.Block, name string) bool {
 
 func isToolIn(prose, name string) bool {
 	for _, sentence := range skill.Sentences(prose) {
-		if hasWord(sentence, name) && aboutNeeds().MatchString(sentence) {
+		if wordsearch.Exact.Has(sentence, name) && aboutNeeds().MatchString(sentence) {
 			return true
 		}
-		for at := range wordOffsets(sentence, name) {
+		for at := range wordsearch.Exact.Offsets(sentence, name) {
 			before := sentence[max(0, at-20):at]
 			after := sentence[at+len(name):]
 			if beforeTool().MatchString(before) || afterTool().MatchString(after) {
@@ -137,39 +138,6 @@ func isToolIn(prose, name string) bool {
 		}
 	}
 	return false
-}
-
-func hasWord(text, word string) bool {
-	for range wordOffsets(text, word) {
-		return true
-	}
-	return false
-}
-
-// wordOffsets yields where text has a word with no ASCII letter, digit or underscore beside it.
-// Other letters do not count, since Chinese and Japanese put no space around a name.
-func wordOffsets(text, word string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for from := 0; word != ""; {
-			at := strings.Index(text[from:], word)
-			if at < 0 {
-				return
-			}
-			at += from
-			from = at + len(word)
-			if !isWordByte(text, at-1) && !isWordByte(text, from) && !yield(at) {
-				return
-			}
-		}
-	}
-}
-
-func isWordByte(text string, i int) bool {
-	if i < 0 || i >= len(text) {
-		return false
-	}
-	c := text[i]
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 }
 
 // statesNeed reports whether a value of the frontmatter, under some key, says that a user needs a program.

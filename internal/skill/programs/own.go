@@ -12,6 +12,7 @@ import (
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/skill/usage"
 	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/sys/wordsearch"
 )
 
 // OwnCommand is a command of the skill's own that the documents run by its bare name.
@@ -173,7 +174,7 @@ var (
 
 func (p *Programs) isSaidToBeNeeded(name string) bool {
 	text := p.statements()
-	for at := range wordOffsets(text, name) {
+	for at := range wordsearch.Exact.Offsets(text, name) {
 		if needsIt().MatchString(text[max(0, at-30):at]) || isRequired().MatchString(text[at+len(name):]) {
 			return true
 		}

@@ -24,8 +24,8 @@ func (p *Programs) SelfInstalls() []SelfInstall {
 	var all []SelfInstall
 	for _, file := range slices.Sorted(maps.Keys(p.reached(false))) {
 		for _, call := range p.files().programs(file).Calls {
-			l := installedInto(call)
-			if l == nil || staysInProject(call) && l != languages.All.Of(p.skill.Skill, file) {
+			l := p.installedInto(file, call)
+			if l == nil {
 				continue
 			}
 			if !p.MayInstall(file) {
@@ -46,20 +46,18 @@ func (p *Programs) MayInstall(file string) bool {
 	return p.isSetupScript(file) || isForSetup || g.anyInGroup(file, usesOwnEnvironment)
 }
 
-var (
-	// isIsolating is for the installers that keep an environment for each tool or project.
-	isIsolating   = lang.OneOf("pipx", "tool", "poetry", "pdm", "pipenv", "pixi")
-	goesElsewhere = lang.OneOf("--target", "-t", "--prefix", "--root", "--name", "-n", "--dry-run", "--help")
-)
+var goesElsewhere = lang.OneOf("--target", "-t", "--prefix", "--root", "--name", "-n", "--dry-run", "--help")
 
-// installedInto returns the language whose packages a call changes, or nil if it keeps them apart.
-func installedInto(call runs.Call) *lang.Language {
+// installedInto returns the language whose packages a call in a file changes, or nil if it keeps them apart.
+func (p *Programs) installedInto(file string, call runs.Call) *lang.Language {
 	install, ok := languages.All.Install(shell.Command{Args: call.Args})
 	if !ok || install.Runs || len(install.Packages)+len(install.Files) == 0 {
 		return nil
 	}
 	hasOwnInstaller := strings.Contains(call.Args[0], "/") && call.Program() == ""
-	if hasOwnInstaller || slices.Equal(call.Args[:2], []string{"uv", "add"}) {
+	// From a script in another language, that sets up the user's project, and not the script itself.
+	isForProject := install.Scope == lang.InProject && install.Language != languages.All.Of(p.skill.Skill, file)
+	if hasOwnInstaller || isForProject || install.Scope == lang.Isolated {
 		return nil
 	}
 	for _, arg := range call.Args {
@@ -68,17 +66,7 @@ func installedInto(call runs.Call) *lang.Language {
 			return nil
 		}
 	}
-	if slices.ContainsFunc(call.Args[:min(3, len(call.Args))], isIsolating) {
-		return nil
-	}
 	return install.Language
-}
-
-// staysInProject reports whether an install goes below the working directory.
-// From a script in another language, that sets up the user's project, and not the script itself.
-func staysInProject(call runs.Call) bool {
-	return slices.ContainsFunc(call.Args, lang.OneOf("npm", "pnpm", "yarn", "bun")) &&
-		!slices.ContainsFunc(call.Args, lang.OneOf("-g", "--global"))
 }
 
 func usesOwnEnvironment(read runs.Programs) bool {

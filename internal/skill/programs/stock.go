@@ -46,8 +46,7 @@ func (p *Programs) findInterpreters() map[string]bool {
 	extensions := map[string]bool{}
 	for _, script := range p.skill.Scripts {
 		extensions[strings.ToLower(path.Ext(script.Name))] = true
-		shebang := strings.Fields(strings.TrimPrefix(p.skill.Shebang(script.Name), "#!"))
-		if words := shell.Unwrap(shebang); len(words) > 0 {
+		if words := shell.Unwrap(shell.Shebang(p.skill.Shebang(script.Name))); len(words) > 0 {
 			found[path.Base(words[0])] = true
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"skill-publish-verify/internal/lang/runs"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/sys/wordsearch"
 )
 
 // Call is a script's call of a program.
@@ -88,7 +89,7 @@ func installs(call runs.Call, program string) bool {
 		return false
 	}
 	return slices.ContainsFunc(lang.ProgramNames(program), func(name string) bool {
-		return hasWord(strings.Join(call.Args[verb+1:], " "), name)
+		return wordsearch.Exact.Has(strings.Join(call.Args[verb+1:], " "), name)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -119,5 +120,15 @@ func TestCanHoldChangesNothing(t *testing.T) {
 	}
 	if CanHold(filepath.Join(dir, "file")) == nil {
 		t.Error("a file was accepted")
+	}
+}
+
+func TestHeadReadsOnlyRegularFiles(t *testing.T) {
+	dir := tree(t, "file")
+	must(t, syscall.Mkfifo(filepath.Join(dir, "pipe"), 0o600))
+	for name, want := range map[string]string{"file": "fi", "pipe": "", "absent": "", ".": ""} {
+		if got := string(Head(filepath.Join(dir, name), 2)); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
 	}
 }

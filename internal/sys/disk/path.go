@@ -70,3 +70,9 @@ func Resolved(paths []string) (all []string) {
 	}
 	return all
 }
+
+// IsFile reports whether path names a regular file, following links.
+func IsFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}

@@ -2,6 +2,7 @@
 package excerpt
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
@@ -45,4 +46,12 @@ func Diff(before, after string) string {
 		return ""
 	}
 	return "@@" + hunks
+}
+
+// AndMore ends a list that leaves n out.
+func AndMore(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" and %d more", n)
 }

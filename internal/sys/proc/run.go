@@ -23,6 +23,9 @@ const (
 	ExitNotFound  = 127
 )
 
+// CouldNotRun reports whether a status is a shell's for a command that it could not find or start.
+func CouldNotRun(status int) bool { return status == ExitCannotRun || status == ExitNotFound }
+
 // killGrace is how long a command has between SIGTERM and SIGKILL.
 const killGrace = time.Second
 

@@ -272,8 +272,8 @@ func checkDetails(t *testing.T, sandbox Sandbox) {
 		},
 		{Executable: "/bin/ls", Argv: []string{"/bin/ls", "/bin/ls"}, Dir: sub, Env: []string{}},
 		{
-			Executable: "/bin/true", Argv: []string{"/bin/true", c.Argv[3][:16<<10-len("/bin/true ")]},
-			Dir: sub, Env: []string{"C=2"}, Truncated: true,
+			Executable: "/bin/true", Argv: []string{"/bin/true"},
+			Dir: sub, Env: []string{"C=2"},
 		},
 	}
 	got := result.Tree.Processes[1:]

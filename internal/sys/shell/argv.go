@@ -4,35 +4,15 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"skill-publish-verify/internal/sys/lazy"
 )
 
-var (
-	assignment = lazy.Regexp(`^\w+=`)
-	wrappers   = []string{"sudo", "env", "time", "nohup", "exec", "setsid", "nice", "timeout"}
-)
-
-// Unwrap drops what only launches a command: sudo, env, time, timeout and the like.
-func Unwrap(args []string) []string {
-	for len(args) > 0 {
-		name := path.Base(args[0])
-		if len(args) > 1 && args[0] == args[1] { // a slip of search and replace: "uv uv pip"
-			args = args[1:]
-			continue
-		}
-		if !slices.Contains(wrappers, name) {
-			break
-		}
-		args = args[1:]
-		for len(args) > 0 && (strings.HasPrefix(args[0], "-") || assignment().MatchString(args[0])) {
-			args = args[1:]
-		}
-		if name == "timeout" && len(args) > 0 {
-			args = args[1:] // the duration
-		}
+// Shebang returns the words of the #! line that text starts with, or nil.
+func Shebang(text string) []string {
+	line, _, _ := strings.Cut(text, "\n")
+	if rest, ok := strings.CutPrefix(line, "#!"); ok {
+		return strings.Fields(rest)
 	}
-	return args
+	return nil
 }
 
 // IsShell reports whether a word of a command names a shell.

@@ -41,9 +41,8 @@ func newInspector(env []string) *inspector {
 // program describes a process that has just run a program. Of one whose file the user may
 // run but not read, the kernel shows only the arguments; Executable is then the first of them.
 func (in *inspector) program(pid int) Process {
-	argv, argvCut := arguments(in.read(pid, "cmdline"))
-	env, envCut := in.changedEnv(in.read(pid, "environ"))
-	p := Process{Argv: argv, Env: env, Truncated: argvCut || envCut}
+	argv := arguments(in.read(pid, "cmdline"))
+	p := Process{Argv: argv, Env: in.changedEnv(in.read(pid, "environ"))}
 	p.Dir, _ = os.Readlink(procPath(pid, "cwd"))
 
 	named := in.execPath(pid)
@@ -61,27 +60,25 @@ func (in *inspector) program(pid int) Process {
 	return p
 }
 
-// arguments splits a command line, and reports whether it was cut. There is always a first argument.
-func arguments(cmdline []byte) (argv []string, cut bool) {
-	kept := string(cmdline[:min(len(cmdline), maxArgvBytes)])
-	argv = strings.Split(strings.TrimSuffix(kept, "\x00"), "\x00")
-	return argv, len(kept) < len(cmdline)
+// arguments splits a command line. There is always a first argument.
+func arguments(cmdline []byte) []string {
+	if len(cmdline) > maxArgvBytes {
+		// Part of an argument could be part of a secret, which redaction would not know.
+		cmdline = cmdline[:bytes.LastIndexByte(cmdline[:maxArgvBytes], 0)+1]
+	}
+	return strings.Split(strings.TrimSuffix(string(cmdline), "\x00"), "\x00")
 }
 
-// changedEnv returns the settings that the command was not given, and reports whether any had no room.
-func (in *inspector) changedEnv(environ []byte) (changed []string, cut bool) {
+// changedEnv returns the settings that the command was not given, as far as there is room.
+func (in *inspector) changedEnv(environ []byte) (changed []string) {
 	room := maxEnvBytes
 	for {
 		setting, rest, whole := bytes.Cut(environ, []byte{0})
 		if !whole {
-			return changed, cut || len(setting) > 0
+			return changed
 		}
 		environ = rest
-		switch {
-		case in.givenEnv[string(setting)]:
-		case len(setting) >= room:
-			cut = true
-		default:
+		if !in.givenEnv[string(setting)] && len(setting) < room {
 			changed = append(changed, string(setting))
 			room -= len(setting) + 1
 		}

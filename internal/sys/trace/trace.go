@@ -26,9 +26,8 @@ type Process struct {
 	// interpreter that the line names. Argv then has the line's words, the script, and the script's arguments.
 	Script string
 	// Env has the NAME=VALUE settings that differ from those that the command was given.
+	// Where they are too large, Env lacks whole settings, and Argv its last arguments.
 	Env []string
-	// Truncated is set if Argv lacks its end, or Env some settings, for their size.
-	Truncated bool
 	// ExitCode follows the shell: 128+n for signal n.
 	ExitCode int
 	// Signal is the one that ended it, or 0.

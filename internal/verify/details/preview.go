@@ -1,15 +1,14 @@
 package details
 
 import (
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/filetype"
 	"skill-publish-verify/internal/sys/generated"
@@ -72,7 +71,7 @@ func (p *previewer) add(a contract.Artifact) {
 // embed returns an artifact's content, and takes its size from the room that is left.
 func (p *previewer) embed(a contract.Artifact) []byte {
 	p.room -= a.Size
-	return head(a.Path)
+	return disk.Head(a.Path, maxEmbedded)
 }
 
 func (p *previewer) addFilesBelow(root string) {
@@ -88,15 +87,4 @@ func (p *previewer) addFilesBelow(root string) {
 		}
 		return nil
 	})
-}
-
-// head reads as much of a file as can be embedded, in case it has grown.
-func head(path string) []byte {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer f.Close()
-	data, _ := io.ReadAll(io.LimitReader(f, maxEmbedded))
-	return data
 }

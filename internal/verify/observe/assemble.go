@@ -6,6 +6,7 @@ import (
 
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/sys/secret"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 // assemble completes a step's Ran, which has the traced processes or else nothing. It can be called again
@@ -24,6 +25,7 @@ func (res *resolver) assemble(step *Step) {
 	}
 	keepInnermost(step.Ran)
 	res.explainAll(step)
+	res.addHashes(step.Ran)
 	for i := range step.Ran {
 		res.addCode(&step.Ran[i])
 		step.Ran[i].redact(res.secrets)
@@ -39,7 +41,7 @@ func keepInnermost(ran []Process) {
 		}
 		for at := p.Parent; at >= 0; at = ran[at].Parent {
 			outer := &ran[at]
-			if outer.Reported || !outer.isLauncher() {
+			if outer.Hooked || !outer.isLauncher() {
 				continue
 			}
 			sameScript := filepath.Base(outer.Script) == filepath.Base(p.Script) && outer.Script != ""
@@ -55,7 +57,7 @@ func keepInnermost(ran []Process) {
 
 // isLauncher reports whether a process may have left the running of its script to another. A shell runs its own.
 func (p *Process) isLauncher() bool {
-	return p.Language != "" && (!p.isShell() || isWrapper(p.Name))
+	return p.Language != "" && (!p.isShell() || shell.IsWrapper(p.Name))
 }
 
 func (p *Process) redact(secrets secret.Redactor) {

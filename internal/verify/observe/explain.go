@@ -59,12 +59,10 @@ func needsExplaining(p, owner *Process) bool {
 	case p.Crash != nil: // an interpreter does not always know where its error is
 		return !slices.ContainsFunc(p.Crash.Frames, func(frame lang.Frame) bool { return !frame.Library })
 	case p.Fork:
-		return owner.isShell() && couldNotRun(p.ExitCode)
+		return owner.isShell() && proc.CouldNotRun(p.ExitCode)
 	}
-	return !p.Reported && (p.Language != "" || couldNotRun(p.ExitCode))
+	return !p.Reported && (p.Language != "" || proc.CouldNotRun(p.ExitCode))
 }
-
-func couldNotRun(status int) bool { return status == proc.ExitCannotRun || status == proc.ExitNotFound }
 
 // withPlace completes a crash that was reported without its place.
 func withPlace(reported *lang.Crash, printed lang.Crash) *lang.Crash {
@@ -94,7 +92,7 @@ func (res *resolver) crashesOf(step *Step, p *Process, status int) []lang.Crash 
 	}
 	for _, l := range languages.All {
 		// Whatever a program is written in, it is a shell or the like that says why it could not be run.
-		if l.Explain == nil || l.Name != p.Language && (!couldNotRun(status) || !l.Shell) {
+		if l.Explain == nil || l.Name != p.Language && (!proc.CouldNotRun(status) || !l.Shell) {
 			continue
 		}
 		if crashes := l.Explain(failed); len(crashes) > 0 {

@@ -59,7 +59,7 @@ func TestAStepOfTheFirstReleaseIsInferred(t *testing.T) {
 	logged := `{"command":"python3 skill/a.py","exit_code":1,"id":"1","argv":["python3","skill/a.py"],` +
 		`"stderr":"  File \"skill/a.py\", line 2\n    def (\nSyntaxError: invalid syntax\n"}`
 	j.must(os.WriteFile(filepath.Join(string(j.log), "1.jsonl"), []byte(logged+"\n"), 0o600))
-	steps, err := j.log.Steps()
+	steps, err := j.log.Steps(j.env)
 	j.must(err)
 	if got := j.summary(steps[0]); got != "a.py = 1; crash bad_syntax a.py at a.py:2" || steps[0].Trace != "" {
 		t.Errorf("got %s under %q", got, steps[0].Trace)

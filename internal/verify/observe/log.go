@@ -9,7 +9,6 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/sys/disk"
 )
 
 // Log is a directory of steps, in a job's private directory. Each has a file of its own, so calls can overlap
@@ -31,13 +30,13 @@ func (l Log) begin(step Step) (*os.File, error) {
 	return file, nil
 }
 
-// Steps returns the steps in the order that they started.
-func (l Log) Steps() ([]Step, error) {
+// Steps returns the steps of the job in env, in the order that they started.
+func (l Log) Steps(env *jobenv.Env) ([]Step, error) {
 	entries, err := os.ReadDir(string(l))
 	var steps []Step
 	for _, entry := range entries {
 		if step, ok := readStep(filepath.Join(string(l), entry.Name())); ok {
-			l.complete(&step)
+			complete(env, &step)
 			steps = append(steps, step)
 		}
 	}
@@ -57,15 +56,11 @@ func readStep(path string) (Step, bool) {
 }
 
 // complete adds what was not known when a step was logged. That is all of Ran for a step whose exec was
-// killed or is an earlier release's, and otherwise the news from processes that it left in the background.
-func (l Log) complete(step *Step) {
-	env := &jobenv.Env{Dir: filepath.Dir(filepath.Dir(string(l))), Pass: step.Passed}
-	if tmp := filepath.Join(env.Dir, jobenv.SlashTmpDir); disk.IsDir(tmp) {
-		env.Sandbox.Tmp = tmp
-	}
+// killed or is an earlier release's, and otherwise the later reports of processes that it left in the background.
+func complete(env *jobenv.Env, step *Step) {
 	info, err := os.Stat(reportFile(env, step.ID))
-	hasNews := err == nil && info.Size() > step.ReportOffset
-	if step.Ran == nil || hasNews {
+	hasMore := err == nil && info.Size() > step.ReportOffset
+	if step.Ran == nil || hasMore {
 		newResolver(env).assemble(step)
 	}
 }

@@ -99,9 +99,6 @@ func (m *merger) place(r *report) int {
 			return parent
 		}
 	}
-	if parent < 0 {
-		parent = m.likelyParent(r)
-	}
 
 	isTraced := m.step.Trace == contract.TraceProcesses
 	if len(m.step.Ran) >= maxProcesses && (!r.failed() || len(m.taken) >= 2*maxProcesses) {
@@ -112,6 +109,9 @@ func (m *merger) place(r *report) int {
 	}
 	if isTraced && m.step.ReportOffset == 0 {
 		m.step.Omitted = max(0, m.step.Omitted-1)
+	}
+	if parent < 0 {
+		parent = m.likelyParent(r)
 	}
 	p := Process{Parent: parent, Program: program, Args: r.Args, Name: filepath.Base(r.Program)}
 	p.ExitCode = ExitUnfinished
@@ -170,6 +170,7 @@ func (m *merger) likelyParent(r *report) int {
 func (m *merger) apply(r *report, p *Process) {
 	p.PID = r.pid
 	p.Inferred = false
+	p.Hooked = true
 	p.Language = r.Language
 	p.Dir = r.Dir
 	p.Script = r.Script

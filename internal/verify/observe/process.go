@@ -19,6 +19,7 @@ type Process struct {
 	Name string `json:"name"`
 	Dir  string `json:"dir,omitempty"`
 	// Vars has the NAME=VALUE settings that differ from the job's, but for those that shells and the hooks set.
+	// A variable that is named like a key has a hash for its value.
 	Vars []string `json:"vars,omitempty"`
 	// ExitCode follows the shell. It is ExitUnfinished if it is not known, for whatever reason.
 	ExitCode int `json:"exit_code"`
@@ -28,6 +29,8 @@ type Process struct {
 	Fork bool `json:"fork,omitempty"`
 	// Inferred is set if nothing saw it run, and it is only in the step's command line.
 	Inferred bool `json:"inferred,omitempty"`
+	// Hooked is set if its interpreter said what it ran, whether or not it lived to report its end.
+	Hooked bool `json:"hooked,omitempty"`
 
 	// Language is the name of the language of the script or code that it ran, or "".
 	Language string `json:"language,omitempty"`
@@ -35,7 +38,7 @@ type Process struct {
 	// file's own arguments. Of launchers that run one another (uv run, a shim), only the innermost has them.
 	Script     string   `json:"script,omitempty"`
 	ScriptArgs []string `json:"script_args,omitempty"`
-	// ScriptHash is that of a Script in the skill or its plugin, as it was when the step ended.
+	// ScriptHash is that of a Script in the job or in /tmp, as it was when the step ended.
 	ScriptHash string `json:"script_hash,omitempty"`
 	// Code is the start of what it ran: inline code, or the text of a Script as it was when the step ended,
 	// if that is outside the skill's folder or was written during the run.

@@ -11,6 +11,7 @@ import (
 
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 const (
@@ -38,7 +39,7 @@ type report struct {
 // readReports returns the reports in a file, in the order that their processes started, and how much of it was read.
 // Commands can write to that file, so whatever is not an event is passed over.
 func readReports(path string) (reports []*report, size int64) {
-	if !isFile(path) {
+	if !disk.IsFile(path) {
 		return nil, 0
 	}
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOFOLLOW, 0)

@@ -1,16 +1,14 @@
 package observe
 
 import (
-	"io"
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/secret"
@@ -92,43 +90,23 @@ func resolve(path string) string {
 func (res *resolver) head(path string) string {
 	text, ok := res.heads[path]
 	if !ok {
-		text = res.secrets.Replace(readStart(path, 2*maxCode)) // more than is kept, so as not to cut a secret
+		text = res.secrets.Replace(startOfText(path, 2*maxCode)) // more than is kept, so as not to cut a secret
 		text = strings.Clone(excerpt.Head(text, maxCode))
 		res.heads[path] = text
 	}
 	return text
 }
 
-func readStart(path string, size int64) string {
-	// A script may be a pipe, as in "bash <(...)", or a device.
-	if !isFile(path) || disk.Within("/proc", path) {
+// startOfText returns "" for a binary file, and for a pipe, which the script of "bash <(...)" is.
+func startOfText(path string, size int64) string {
+	if disk.Within("/proc", path) {
 		return ""
 	}
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	data, _ := io.ReadAll(io.LimitReader(file, size))
+	data := disk.Head(path, size)
 	if slices.Contains(data, 0) {
 		return ""
 	}
 	return string(data)
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}
-
-// shebang returns the words of a file's #! line.
-func (res *resolver) shebang(path string) []string {
-	line, _, _ := strings.Cut(res.head(path), "\n")
-	rest, ok := strings.CutPrefix(line, "#!")
-	if !ok {
-		return nil
-	}
-	return strings.Fields(rest)
 }
 
 // source returns the start of what a process ran.
@@ -144,8 +122,7 @@ func (res *resolver) addCode(p *Process) {
 		p.Code = res.head(p.Script)
 	}
 	limit := maxCode
-	isMachines := p.Script != "" && !disk.Within(res.dir, p.Script) && !disk.Within(resolve("/tmp"), p.Script)
-	if isMachines || res.codeUsed > codeBudget {
+	if p.Script != "" && !res.isInJob(p.Script) || res.codeUsed > codeBudget {
 		limit = minCode
 	}
 	if len(p.Code) > limit {
@@ -159,15 +136,19 @@ func (res *resolver) isAsPublished(path string) bool {
 	return err == nil && disk.Within(res.skill, path) && !info.ModTime().After(res.prepared)
 }
 
-// addHashes notes how the skill's scripts stand, so that an edit which is later taken back is still known.
+// isInJob counts /tmp as the job's, since without a sandbox that is where an agent keeps its own files.
+func (res *resolver) isInJob(path string) bool {
+	return disk.Within(res.dir, path) || disk.Within(resolve("/tmp"), path)
+}
+
+// addHashes notes how the job's scripts stand. That shows an edit which is later taken back, and a faithful copy.
 func (res *resolver) addHashes(ran []Process) {
 	hashes := map[string]string{}
-	plugin := filepath.Join(res.dir, skill.PluginDir)
 	for i := range ran {
-		script := ran[i].Script
-		if _, known := hashes[script]; !known && (disk.Within(res.skill, script) || disk.Within(plugin, script)) {
-			hashes[script] = HashOf(script)
+		p := &ran[i]
+		if _, known := hashes[p.Script]; !known && p.ScriptHash == "" && res.isInJob(p.Script) {
+			hashes[p.Script] = HashOf(p.Script)
 		}
-		ran[i].ScriptHash = hashes[script]
+		p.ScriptHash = cmp.Or(p.ScriptHash, hashes[p.Script])
 	}
 }

@@ -79,7 +79,6 @@ func newStep(env *jobenv.Env, call Call) Step {
 		Started: time.Now(),
 		Timeout: call.Timeout,
 		Unset:   env.Unset(),
-		Passed:  env.SecretNames(),
 		Trace:   contract.TraceInterpreters,
 	}
 	if call.Untraced {
@@ -136,7 +135,6 @@ func (s *Step) finish(env *jobenv.Env, result proc.Result) {
 		s.Omitted = result.Tree.Omitted
 	}
 	res.assemble(s)
-	res.addHashes(s.Ran)
 }
 
 // Infer returns a shell line that was not run through exec as a step. exitCode is nil if it is not known.

@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/sys/secret"
 )
 
 func TestNoPieceOfASecretIsLeftAtACut(t *testing.T) {
@@ -21,7 +23,7 @@ func TestNoPieceOfASecretIsLeftAtACut(t *testing.T) {
 	if _, err := log.Run(t.Context(), env, Call{Argv: []string{"sh", "-c", `yes "$KEY" | head -n 5000`}}); err != nil {
 		t.Fatal(err)
 	}
-	steps, err := log.Steps()
+	steps, err := log.Steps(env)
 	if err != nil || len(steps) != 1 ||
 		!strings.Contains(steps[0].Stdout, "bytes cut") || strings.Contains(steps[0].Stdout, "Q") {
 		t.Errorf("%d steps, %v", len(steps), err)
@@ -56,7 +58,7 @@ func TestACrashAfterTheStepEndedIsAdded(t *testing.T) {
 		j.must(os.WriteFile(fifo, nil, 0o600))
 		got := ""
 		for start := time.Now(); got != "a.py = 1; crash at a.py:2"; time.Sleep(10 * time.Millisecond) {
-			steps, err := j.log.Steps()
+			steps, err := j.log.Steps(j.env)
 			j.must(err)
 			got = j.summary(steps[0])
 			if time.Since(start) > 20*time.Second {
@@ -81,5 +83,57 @@ func TestAReportThatCannotBeWrittenOrReadDoesNoHarm(t *testing.T) {
 		if step.Output() != "fine\n\n" || j.summary(step) != "a.py = 0" {
 			t.Errorf("%s: %s\n%s", damage, j.summary(step), step.Output())
 		}
+	}
+}
+
+func TestAnIndexCredentialIsRedactedInALateReport(t *testing.T) {
+	j := newJob(t, "", map[string]string{"skill/a.py": ""})
+	j.env.Credentials = []string{"index-password"}
+	step := j.run("true &", true)
+	late := `{"pid": 9, "start": {"dir": ".", "script": "skill/a.py", "script_args": ["index-password"]}}`
+	j.must(os.WriteFile(reportFile(j.env, step.ID), []byte(late+"\n"), 0o600))
+	steps, err := j.log.Steps(j.env)
+	j.must(err)
+	if got := j.summary(steps[0]); got != "a.py "+secret.Hidden+" = -1" {
+		t.Error(got)
+	}
+}
+
+func TestAKeyThatAScriptExportsIsKeptAsAHash(t *testing.T) {
+	res := newResolver(&jobenv.Env{Dir: t.TempDir()})
+	got := res.vars([]string{"A_TOKEN=fetched", "A_TOKEN=fetched", "A_TOKEN=other", "A_TOKEN=", "MODE=fast"})
+	if strings.Contains(got[0], "fetched") || got[0] != got[1] || got[0] == got[2] ||
+		got[3] != "A_TOKEN=" || got[4] != "MODE=fast" {
+		t.Error(got)
+	}
+}
+
+func TestAProcessThatRestartsItselfAndIsKilledKeepsItsScript(t *testing.T) {
+	j := newJob(t, "", map[string]string{"skill/a.py": "import os, subprocess, sys\nif len(sys.argv) == 1:\n" +
+		"    subprocess.run([sys.executable, __file__, 'child'])\n    os.kill(os.getpid(), 9)\n"})
+	for _, untraced := range []bool{false, true} {
+		if got := j.summary(j.run("python3 skill/a.py | cat", untraced)); strings.Count(got, "\n") != 1 {
+			t.Errorf("untraced: %v; want both processes, got %s", untraced, got)
+		}
+	}
+}
+
+func TestACopyTooLargeToKeepHasTheHashOfItsOriginal(t *testing.T) {
+	source := strings.Repeat("# line\n", maxCode)
+	j := newJob(t, "", map[string]string{"skill/a.py": source, "copy.py": source})
+	want := HashOf(filepath.Join(j.env.Dir, "skill/a.py"))
+	for _, step := range []Step{j.run("python3 copy.py", true), Infer(j.env, "python3 copy.py", "", nil)} {
+		if got := step.Ran[len(step.Ran)-1].ScriptHash; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestNoSourceIsReadForAReportThatHasNoRoom(t *testing.T) {
+	res := newResolver(&jobenv.Env{Dir: t.TempDir()})
+	step := Step{Ran: slices.Repeat([]Process{{Script: "a.sh"}}, maxProcesses)}
+	m := merger{resolver: res, step: &step, taken: map[int]bool{}}
+	if at := m.place(&report{pid: 9}); at != -1 || step.Omitted != 1 || len(res.heads) > 0 {
+		t.Errorf("placed at %d, with %d omitted and %d sources read", at, step.Omitted, len(res.heads))
 	}
 }

@@ -10,9 +10,6 @@ import (
 	"skill-publish-verify/internal/sys/shell"
 )
 
-// isWrapper reports whether a program only starts the command that follows it, as env and timeout do.
-func isWrapper(name string) bool { return len(shell.Unwrap([]string{name})) == 0 }
-
 // readCommand sets what a process ran, from the words that started its interpreter. stdin is its input, if known.
 func (res *resolver) readCommand(p *Process, argv []string, stdin string) {
 	running := languages.All.Running(argv)
@@ -30,7 +27,7 @@ func (res *resolver) readCommand(p *Process, argv []string, stdin string) {
 	}
 	// A word that names no file may be a module, a subcommand, or something that only the shell could expand.
 	isPath := strings.ContainsAny(running.Script, "./") && !strings.ContainsAny(running.Script, "$`*@")
-	if isFile(script) || isPath && !running.Module {
+	if disk.IsFile(script) || isPath && !running.Module {
 		p.Script = script
 		p.ScriptArgs = running.Args
 	}
@@ -38,7 +35,7 @@ func (res *resolver) readCommand(p *Process, argv []string, stdin string) {
 
 // readScript sets what a process ran, for a file that was called as a program.
 func (res *resolver) readScript(p *Process, file string, args []string) {
-	shebang := res.shebang(file)
+	shebang := shell.Shebang(res.head(file))
 	if shebang == nil && !disk.Within(res.skill, file) {
 		return
 	}

@@ -40,10 +40,8 @@ type Step struct {
 	// Omitted counts the processes that Ran leaves out.
 	Omitted int `json:"omitted,omitempty"`
 
-	// Passed names the variables whose values were redacted, and ReportOffset is how many bytes of the hooks' reports Ran
-	// accounts for. With them, what a process in the background reports later can be added.
-	Passed []string `json:"passed,omitempty"`
-	ReportOffset  int64    `json:"report_offset,omitempty"`
+	// ReportOffset is how many bytes of the hooks' reports Ran accounts for. A process in the background may add more.
+	ReportOffset int64 `json:"report_offset,omitempty"`
 }
 
 // Line returns the step as a shell line: LINE for "sh -c LINE", and otherwise the quoted command.

@@ -1,10 +1,14 @@
 package observe
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/sys/shell"
 	"skill-publish-verify/internal/sys/trace"
 )
 
@@ -69,8 +73,8 @@ func (res *resolver) continuesShebang(former, p *Process) bool {
 	if former.PID != p.PID || former.Script == "" {
 		return false
 	}
-	shebang := res.shebang(former.Script)
-	return len(shebang) > 0 && isWrapper(shebang[0]) && res.path("/", shebang[0]) == former.Program
+	shebang := shell.Shebang(res.head(former.Script))
+	return len(shebang) > 0 && shell.IsWrapper(shebang[0]) && res.path("/", shebang[0]) == former.Program
 }
 
 // addInput gives traced interpreters the code that the step's line feeds them, which a trace cannot see.
@@ -96,8 +100,18 @@ func (res *resolver) vars(settings []string) (kept []string) {
 		setting = res.env.Unhooked(setting)
 		name, _, _ := strings.Cut(setting, "=")
 		if setting != "" && !slices.Contains(shellVariables, name) && !slices.Contains(res.env.Vars, setting) {
-			kept = append(kept, setting)
+			kept = append(kept, res.masked(setting))
 		}
 	}
 	return kept
+}
+
+// masked hides the value of a key that nobody told us of, such as a token that a script fetched.
+// What stands in for it still shows whether two processes had the same one.
+func (res *resolver) masked(setting string) string {
+	name, value, _ := strings.Cut(setting, "=")
+	if value == "" || !lang.IsSecretName(name) || res.secrets.Replace(value) != value {
+		return setting
+	}
+	return fmt.Sprintf("%s=[hash:%.4x]", name, sha256.Sum256([]byte(value)))
 }
