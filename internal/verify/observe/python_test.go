@@ -55,8 +55,9 @@ var pythonStories = []story{
 	{"no such attribute", "import os\nos.nope\n", "RUN", "a.py = 1; crash no_name nope at a.py:2"},
 	{"own port", callsOwnPort + "u.urlopen(url)\n", "RUN", "a.py = 1; crash at a.py:5"},
 	{"own server hangs up",
-		callsOwnPort + "s.listen()\nimport threading\nthreading.Thread(target=lambda: s.accept()[0].recv(999)).start()\n" +
-			"u.urlopen(url)\n", "RUN 2>/dev/null", "a.py = 1; crash at a.py:8"},
+		callsOwnPort + "s.listen()\nimport threading\n" +
+			"threading.Thread(target=lambda: s.accept()[0].recv(999)).start()\nu.urlopen(url)\n",
+		"RUN 2>/dev/null", "a.py = 1; crash at a.py:8"},
 	{"local proxy", callsOwnPort + "os.environ['http_proxy'] = url\nu.urlopen(url)\n", "RUN",
 		"a.py = 1; crash no_network at a.py:6"},
 	{"input", "input()\n", "RUN", "a.py = 1; crash no_input at a.py:1"},
