@@ -6,6 +6,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/lang/python"
@@ -38,6 +39,7 @@ func (e *Env) PythonToolchain() lang.Toolchain {
 	toolchain.Prefix = e.Venv()
 	toolchain.PackageDir = filepath.Join(e.Venv(), e.Python.SitePackages)
 	toolchain.Installer = e.UV
+	toolchain.MemoDir = flow.PrivateDir(e.Dir)
 	return toolchain
 }
 

@@ -75,6 +75,8 @@ type Toolchain struct {
 	PackageDir string
 	// Installer is the path of a program to try before the usual installer.
 	Installer string
+	// MemoDir is where a parser may keep what it has read, for a later step of the job.
+	MemoDir string
 }
 
 // Toolchains has a Toolchain for each language that needs one and has one.

@@ -19,7 +19,7 @@ func newParser(ctx context.Context, request lang.ParseRequest) (lang.Parse, erro
 			paths = append(paths, filepath.Join(s.Dir, name))
 		}
 	}
-	readings, err := readFiles(ctx, request.Toolchain.Interpreter, paths)
+	readings, err := readOnce(ctx, request.Toolchain, paths)
 	if err != nil {
 		return nil, err
 	}

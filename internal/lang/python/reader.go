@@ -93,9 +93,23 @@ func (r *reading) has(m mark) bool { return slices.Contains(r.Marks, m) }
 // readFiles parses files with the interpreter's own parser. The result is by
 // path; a file that cannot be read is not in it.
 func readFiles(ctx context.Context, interpreter string, paths []string) (map[string]*reading, error) {
+	if len(paths) == 0 {
+		return map[string]*reading{}, nil
+	}
+	if code, ok := importReadScript(); ok {
+		readings, err := readWith(ctx, interpreter, code, paths)
+		if err == nil || ctx.Err() != nil {
+			return readings, err
+		}
+	}
+	return readWith(ctx, interpreter, readScript, paths) // there is no cache, or it may be damaged
+}
+
+// readWith is readFiles with the code that runs read.py.
+func readWith(ctx context.Context, interpreter, code string, paths []string) (map[string]*reading, error) {
 	readings := map[string]*reading{}
 	for len(paths) > 0 {
-		done, err := readSome(ctx, interpreter, fitting(paths), readings)
+		done, err := readSome(ctx, interpreter, code, fitting(paths), readings)
 		if err != nil {
 			return nil, err
 		}
@@ -117,9 +131,11 @@ func fitting(paths []string) []string {
 }
 
 // readSome starts the interpreter once, and returns how many of the paths it has dealt with.
-func readSome(ctx context.Context, interpreter string, paths []string, readings map[string]*reading) (int, error) {
+func readSome(
+	ctx context.Context, interpreter, code string, paths []string, readings map[string]*reading,
+) (int, error) {
 	var out bytes.Buffer
-	argv := append([]string{interpreter, "-I", "-S", "-X", "utf8", "-c", readScript}, paths...)
+	argv := append([]string{interpreter, "-I", "-S", "-X", "utf8", "-c", code}, paths...)
 	result, err := proc.Run(ctx, proc.Command{Argv: argv, Dir: "/", Stdout: &out, Timeout: 5 * time.Minute})
 	if err != nil {
 		return 0, err
