@@ -103,7 +103,14 @@ func (b *Baseline) Skill(
 	for name := range b.Packages {
 		preinstalled[name] = true
 	}
+	byHash := map[string]string{}
+	for _, script := range read.Scripts {
+		if file := b.Files[script.Name]; file.Hash != "" && file.Size > 0 {
+			byHash[file.Hash] = script.Name
+		}
+	}
 	return &rules.Skill{
+		ByHash:       byHash,
 		Analysis:     read,
 		Programs:     programs.Of(read),
 		JobDir:       env.Dir,

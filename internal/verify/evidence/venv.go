@@ -56,9 +56,9 @@ func (v *venv) closure(roots []lang.Requirement) map[string]bool {
 	return reached
 }
 
-func (v *venv) hasPackage(name string) bool {
+func (v *venv) hasPackage(l *lang.Language, name string) bool {
 	_, installed := v.packages[name]
-	return installed
+	return installed && l == python.Language
 }
 
 func (v *venv) hasModule(module string) bool { return len(v.providers[module]) > 0 }

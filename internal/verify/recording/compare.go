@@ -64,7 +64,7 @@ func (p *player) showsFailure(step Step, result observe.Step) bool {
 		return summary.Failed
 	}
 	// The recording went by the step's words, and may have hidden the same status.
-	return (summary.Failed || step.failed()) && rules.Complains(result)
+	return (summary.Failed || step.failed()) && rules.HasErrorLine(result)
 }
 
 // divergedStep returns the finding for a step that regressed. The skill is not

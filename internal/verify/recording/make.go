@@ -47,7 +47,7 @@ func Make(t Tape, run Taped) (*Recording, error) {
 		Problem:       run.Record.Problem,
 		Answer:        run.Record.Answer,
 	}
-	b := builder{run: run, isRepair: rules.Repairs(run.Run), skillOutputs: map[string]bool{}}
+	b := builder{run: run, isRepair: rules.RepairTest(run.Run), skillOutputs: map[string]bool{}}
 	summaries := run.Skill.Summarize(run.Steps)
 	for i, observed := range run.Steps {
 		entry, err := t.entry(observed.ID)

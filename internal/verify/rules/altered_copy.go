@@ -34,6 +34,9 @@ func alteredCopies(in *inquiry) (findings []contract.Finding) {
 			if c := st.within[i]; p.Language == "" || c != nil && !c.imported {
 				continue
 			}
+			if in.Skill.ByHash[p.ScriptHash] != "" {
+				continue
+			}
 			script := in.copiedScript(p, originals)
 			if p.Code == "" && p.Reported {
 				script = in.filteredScript(st, &p, originals)

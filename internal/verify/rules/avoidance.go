@@ -42,7 +42,7 @@ func (in *inquiry) respeltPath(failed, worked *call) string {
 // droppedFlag finds a documented flag that the agent only had to leave out.
 func (in *inquiry) droppedFlag(f failure, next *call) string {
 	failed := f.call.top.ScriptArgs
-	_, prescribed := in.formsOf(f.call.top.script).prescribe(failed, "")
+	_, prescribed := in.formsOf(f.call.top.script).exactMatch(failed, "")
 	isNew := func(arg string) bool { return !slices.Contains(failed, arg) }
 	if !prescribed || slices.ContainsFunc(next.top.ScriptArgs, isNew) {
 		return ""

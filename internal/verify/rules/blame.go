@@ -22,7 +22,7 @@ func (in *inquiry) blame(f failure) (excuse, repair string) {
 		return "", ""
 	}
 	next := in.nextSuccess(f.call)
-	if repair := cmp.Or(in.repairBetween(f.call, next), in.avoidance(f, next)); repair != "" {
+	if repair := cmp.Or(in.repairBetween(f.call, next).what, in.avoidance(f, next)); repair != "" {
 		return "", repair
 	}
 	if f.call.imported { // the next import may have used another part of the module
@@ -44,7 +44,7 @@ func (in *inquiry) misuse(f failure) string {
 			return "the agent ran it with values of its own"
 		}
 	case c.top.block.File != "":
-	case !in.formsOf(c.top.script).resemble(c.top.ScriptArgs):
+	case !in.formsOf(c.top.script).resembles(c.top.ScriptArgs):
 		return "no documented command resembles that call"
 	case !in.isLaunchedAsDocumented(c.top):
 		return "no document says to run it with " + c.top.Name
@@ -63,7 +63,7 @@ func (in *inquiry) misuse(f failure) string {
 // isFaultOfModule reports whether a published module fails whatever code calls it.
 func (in *inquiry) isFaultOfModule(f failure) bool {
 	script := f.call.script
-	if skill.IsSample(script) || in.Skill.Script(script) == nil {
+	if f.call.Crash == nil || skill.IsSample(script) || in.Skill.Script(script) == nil {
 		return false
 	}
 	if f.reason == lang.NoName || f.reason == lang.BadSyntax {
@@ -74,7 +74,7 @@ func (in *inquiry) isFaultOfModule(f failure) bool {
 	})
 	// Importing a script runs it, with none of its arguments.
 	forms := in.formsOf(script)
-	return whileLoading && f.reason != lang.NoModule && (len(forms.forms) == 0 || forms.resemble(nil))
+	return whileLoading && f.reason != lang.NoModule && (len(forms.forms) == 0 || forms.resembles(nil))
 }
 
 // isLaunchedAsDocumented reports false for a script that was given to the wrong interpreter, such as sh for bash.
@@ -117,7 +117,7 @@ func (in *inquiry) choseBadInput(f failure) bool {
 	given, worked := formOf(c.ScriptArgs), formOf(before.ScriptArgs)
 	others := slices.DeleteFunc(given.values, func(value string) bool { return slices.Contains(worked.values, value) })
 	isVouchedFor := func(value string) bool {
-		return in.formsOf(c.script).give(value) || slices.Contains(in.Job.Inputs, path.Base(value))
+		return in.formsOf(c.script).hasArg(value) || slices.Contains(in.Job.Inputs, path.Base(value))
 	}
 	return slices.Equal(given.flags, worked.flags) && len(others) > 0 && !slices.ContainsFunc(others, isVouchedFor)
 }
@@ -134,7 +134,7 @@ func (in *inquiry) isFaultOfExample(f failure) bool {
 	}
 	if f.reason == lang.NoName {
 		// An example often goes on from the one before, and uses its names.
-		return !strings.Contains(c.Crash.Message, "not defined")
+		return c.Crash != nil && !strings.Contains(c.Crash.Message, "not defined")
 	}
 	return f.reason == lang.NoModule
 }

@@ -75,7 +75,7 @@ func (s *Skill) readStep(observed *observe.Step, index int) *step {
 		st.calls = append(st.calls, c)
 	}
 	for i := range st.Ran {
-		if c := st.within[i]; c != nil && c.ending != crashed && c.holdsCrashedCode(&st.Ran[i]) {
+		if c := st.within[i]; c != nil && c.ending != crashed && s.holdsCrashedCode(c, &st.Ran[i]) {
 			c.ending = crashed
 			c.crashed = &st.Ran[i]
 		}
@@ -91,6 +91,9 @@ func (s *Skill) callOf(p *observe.Process) *call {
 	if script := s.Published(p.Script); script != "" {
 		return &call{Process: p, script: script, ending: endingOf(p)}
 	}
+	if script := s.ByHash[p.ScriptHash]; script != "" && !missesItsFolder(p.Crash) {
+		return &call{Process: p, script: script, ending: endingOf(p)}
+	}
 	if block, ok := s.blockOf(p); ok {
 		return &call{Process: p, script: block.File, block: block, ending: endingOf(p)}
 	}
@@ -98,6 +101,11 @@ func (s *Skill) callOf(p *observe.Process) *call {
 		return &call{Process: p, script: module, imported: true, ending: endingOf(p)}
 	}
 	return nil
+}
+
+// missesItsFolder reports whether a copy of a script may have crashed only because it is not in its own folder.
+func missesItsFolder(crash *lang.Crash) bool {
+	return crash != nil && (crash.Reason == lang.NoFile || crash.Reason == lang.NoModule)
 }
 
 // moduleUsedBy returns the published file that a process died in, or else the first that it loaded; or "".
@@ -114,13 +122,16 @@ func (s *Skill) moduleUsedBy(p *observe.Process) string {
 }
 
 // holdsCrashedCode reports whether a process ran code that stands inside a shell script, and crashed.
-// A script that only tries something out hides the error, so it has to be in the output.
-func (c *call) holdsCrashedCode(p *observe.Process) bool {
+func (s *Skill) holdsCrashedCode(c *call, p *observe.Process) bool {
 	if l := c.language(); l == nil || !l.Shell || p.Language == c.Language || p.Language == "" {
 		return false
 	}
-	isInline := p.Script == "" && &c.step.Ran[p.Parent] == c.Process
-	return isInline && p.Crash != nil && endingOf(p) == crashed && strings.Contains(c.step.Output(), p.Crash.Message)
+	if p.Script != "" || &c.step.Ran[p.Parent] != c.Process || p.Crash == nil || endingOf(p) != crashed {
+		return false
+	}
+	// A script that only tries something out discards the error, or goes on.
+	stoppedThere := c.ExitCode == p.ExitCode && !strings.Contains(s.text(c.script), "2>")
+	return stoppedThere || strings.Contains(c.step.Output(), p.Crash.Message)
 }
 
 // placeOf returns where the skill has the code of a frame of a call. It is zero if that code is not the skill's.
@@ -177,21 +188,15 @@ func isProbe(args []string) bool {
 	return slices.ContainsFunc(args, lang.OneOf("--help", "-h", "help", "--version", "-version"))
 }
 
-func (st *step) isProbe() bool {
+func (st *step) hasProbe() bool {
 	return slices.ContainsFunc(shell.Commands(st.Argv), func(c shell.Command) bool { return isProbe(c.Args) })
 }
 
 func (s *Skill) readSteps(observed []observe.Step) []*step {
 	steps := make([]*step, len(observed))
-	lastResume := -1
 	for i := range observed {
 		steps[i] = s.readStep(&observed[i], i)
-		if steps[i].resumes() {
-			lastResume = i
-		}
 	}
-	for _, st := range steps {
-		st.handOff = st.isHandOff(lastResume)
-	}
+	markHandOffs(steps)
 	return steps
 }

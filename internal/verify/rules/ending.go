@@ -7,6 +7,7 @@ import (
 
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/verify/observe"
 )
@@ -53,4 +54,25 @@ func endingOf(p *observe.Process) ending {
 		return unseen
 	}
 	return exited
+}
+
+// crashPlace returns the innermost place of a crash that is in no library, if it is in a published file.
+// Where the agent's own code is further in, that is to blame, and the place is zero.
+func (s *Skill) crashPlace(crash *lang.Crash) skill.Place {
+	frame, _ := innermost(crash)
+	if name := s.Published(frame.File); name != "" {
+		return skill.Place{File: name, Line: frame.Line}
+	}
+	return skill.Place{}
+}
+
+func innermost(crash *lang.Crash) (lang.Frame, bool) {
+	if crash != nil {
+		for _, frame := range slices.Backward(crash.Frames) {
+			if !frame.Library {
+				return frame, true
+			}
+		}
+	}
+	return lang.Frame{}, false
 }

@@ -27,7 +27,7 @@ func (in *inquiry) explain(f *failure) lack {
 		return lack{}
 	}
 	explainers := []func(*failure) lack{in.failedImport, in.failedSpawn, in.absentScript, in.machineWords}
-	if p == nil || p.Crash == nil || p.Crash.Reason == lang.ChildFailed {
+	if !f.hasOwnCrash() {
 		// A script that stopped by its own choice says why in its own words.
 		explainers = append(explainers, in.soughtProgram, in.wantedVariable, in.unfoundFile, in.silentRead)
 	}
@@ -37,6 +37,18 @@ func (in *inquiry) explain(f *failure) lack {
 		}
 	}
 	return lack{}
+}
+
+func (f *failure) hasOwnCrash() bool {
+	return f.process != nil && f.process.Crash != nil && f.process.Crash.Reason != lang.ChildFailed
+}
+
+// words returns the text that may explain a failure. Other processes of its step cannot speak for one that crashed.
+func (f *failure) words() string {
+	if f.hasOwnCrash() {
+		return f.process.Crash.Message
+	}
+	return f.step.Output()
 }
 
 // failedImport finds an import that the skill's code caught, only to give up.
@@ -75,7 +87,7 @@ func (in *inquiry) failedSpawn(f *failure) lack {
 	}
 	for _, spawn := range slices.Backward(f.call.Spawns) {
 		at := in.Skill.placeOf(f.call, spawn.By)
-		if program := in.programNotStarted(spawn, f.step); program != "" && at.File != "" {
+		if program := in.programNotStarted(spawn, f); program != "" && at.File != "" {
 			f.at = at
 			return lack{lang.NoProgram, program}
 		}
@@ -83,12 +95,12 @@ func (in *inquiry) failedSpawn(f *failure) lack {
 	return lack{}
 }
 
-func (in *inquiry) programNotStarted(spawn lang.Spawn, st *step) string {
-	if spawn.NotFound && namesProgram(lastLines(*st.Step), spawn.Argv[0]) {
+func (in *inquiry) programNotStarted(spawn lang.Spawn, f *failure) string {
+	if spawn.NotFound && namesProgram(f.words(), spawn.Argv[0]) {
 		return spawn.Argv[0]
 	}
 	for _, c := range shell.Commands(spawn.Argv) {
-		if len(c.Args) > 0 && saysNotFound(st.Output(), c.Args[0]) && !in.Job.hasProgram(c.Args[0]) {
+		if len(c.Args) > 0 && saysNotFound(f.words(), c.Args[0]) && !in.Job.hasProgram(c.Args[0]) {
 			return c.Args[0]
 		}
 	}
@@ -111,9 +123,9 @@ func (in *inquiry) absentScript(f *failure) lack {
 
 // machineWords finds a line that says the network, the disk or the sandbox was in the way.
 func (in *inquiry) machineWords(f *failure) lack {
-	output := f.step.Output()
+	output := f.words()
 	line := noNetwork().FindString(output)
-	if slices.ContainsFunc(f.step.Ran, func(p observe.Process) bool { return isFailedInstall(&p) }) {
+	if !f.hasOwnCrash() && slices.ContainsFunc(f.step.Ran, isFailedInstall) {
 		line = cmp.Or(line, jobenv.Obstacle(output), in.Job.IndexFault)
 	}
 	if line != "" {
@@ -128,9 +140,9 @@ func (in *inquiry) machineWords(f *failure) lack {
 	return lack{}
 }
 
-func isFailedInstall(p *observe.Process) bool {
-	_, _, installs := installOf(p)
-	return installs && endingOf(p).failed()
+func isFailedInstall(p observe.Process) bool {
+	_, _, installs := installOf(&p)
+	return installs && endingOf(&p).failed()
 }
 
 // soughtProgram finds a program that a failing script looks for, names in its complaint, and would not find.
@@ -151,10 +163,14 @@ func (in *inquiry) wantedVariable(f *failure) lack {
 	words := lastLines(*f.step.Step)
 	names := variableName().FindAllString(words, maxLinesRead)
 	if wantsKey().MatchString(words) { // "Please provide an API key"
-		names = append(names, slices.DeleteFunc(variableName().FindAllString(in.Skill.Text, -1), isNoKey)...)
+		for _, name := range variableName().FindAllString(in.Skill.Text, -1) {
+			if lang.IsSecretName(name) {
+				names = append(names, name)
+			}
+		}
 	}
 	for _, name := range names {
-		if in.lacksVariable(*f, name) && (!isNoKey(name) || in.reads(f.call, name)) {
+		if in.lacksVariable(*f, name) && (lang.IsSecretName(name) || in.reads(f.call, name)) {
 			return lack{lang.NoVariable, name}
 		}
 	}
@@ -164,7 +180,8 @@ func (in *inquiry) wantedVariable(f *failure) lack {
 // unfoundFile finds a path that a failure says is not there, if that may be the skill's concern.
 func (in *inquiry) unfoundFile(f *failure) lack {
 	for _, word := range pathsIn(f.step.Output(), noFile()) {
-		if in.Skill.Has(path.Clean(word)) || in.Skill.Named(word, f.dir()) != "" && !in.Skill.Has(in.Skill.Named(word, f.dir())) {
+		name := in.Skill.Named(word, f.dir())
+		if in.Skill.Has(path.Clean(word)) || name != "" && !in.Skill.Has(name) {
 			return lack{lang.NoFile, word}
 		}
 	}
@@ -188,7 +205,8 @@ func (in *inquiry) silentRead(f *failure) lack {
 	commands, _ := shell.Parse(text)
 	for _, c := range commands {
 		at := skill.Place{File: f.call.script, Line: c.Line}
-		if line := strings.TrimSpace(in.Skill.Line(at)); strings.HasPrefix(line, "read ") && !strings.Contains(line, "<") {
+		line := strings.TrimSpace(in.Skill.Line(at))
+		if strings.HasPrefix(line, "read ") && !strings.Contains(line, "<") {
 			f.at = at
 			return lack{reason: lang.NoInput}
 		}

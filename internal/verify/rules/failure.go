@@ -130,7 +130,7 @@ func (in *inquiry) commandsNotFound(st *step) (all []failure) {
 	// Some shells start no process for such a command. Then the script must have the call, and the job must lack it.
 	for _, c := range st.calls {
 		source := in.Skill.Sources.Of(c.script)
-		if c.ending.failed() || source == nil || !languages.All.IsShell(c.script) {
+		if c.ending.failed() || source == nil || !hasShellError(st.Output(), c.script) {
 			continue
 		}
 		for _, run := range source.Programs.Calls {
@@ -163,7 +163,8 @@ func (in *inquiry) agentsFailure(st *step) (failure, bool) {
 		_, _, installs := installOf(p)
 		hidden = hidden || installs || f.at.File != "" || in.Skill.Named(p.Script, "") != ""
 	}
-	return f, !st.Stopped() && (st.ExitCode != 0 || hidden)
+	wasStopped := endingOf(&observe.Process{ExitCode: st.ExitCode}) == unseen
+	return f, !wasStopped && (st.ExitCode != 0 || hidden)
 }
 
 // judge returns the one finding for a failure, if it needs any.
@@ -226,5 +227,5 @@ func (in *inquiry) obstructed(f failure) bool {
 	if f.call != nil && !f.call.ending.failed() {
 		return false
 	}
-	return !in.recovered(f) && !f.step.isProbe() && (f.call != nil || !in.hasArtifacts())
+	return !in.recovered(f) && !f.step.hasProbe() && (f.call != nil || !in.hasArtifacts())
 }

@@ -42,9 +42,9 @@ func (c Change) verb() string {
 	return [...]string{Edited: "edited", Removed: "removed", Added: "supplied", MadeExecutable: "ran chmod on"}[c.Kind]
 }
 
-// Repairs returns the names of the files whose change mends the skill, and is not just a use of it.
+// RepairTest returns a function that tells whether a change to a file mends the skill, and is not just a use of it.
 // Both the verdict and the recording go by this.
-func Repairs(run *Run) func(name string, kind ChangeKind) bool {
+func RepairTest(run *Run) func(name string, kind ChangeKind) bool {
 	in := newInquiry(run)
 	asked := map[string]bool{}
 	for _, change := range run.Changes {
@@ -92,8 +92,9 @@ func (in *inquiry) findFileNames() map[string]bool {
 	names := map[string]bool{}
 	for t := range in.successes {
 		for _, quoted := range literal().FindAllString(in.Skill.text(t.script), -1) {
-			base := path.Base(strings.Trim(quoted, `"'`))
-			names[base] = path.Ext(base) != "" && !skill.IsDocument(t.script)
+			if base := path.Base(strings.Trim(quoted, `"'`)); path.Ext(base) != "" && !skill.IsDocument(t.script) {
+				names[base] = true
+			}
 		}
 	}
 	return names
@@ -111,7 +112,7 @@ func (in *inquiry) findWanted() map[string]bool {
 		for _, load := range c.Loads {
 			if name := in.Skill.Named(load.File, ""); name != "" && in.Skill.Published(load.By.File) != "" {
 				names := func(arg string) bool { return hasWord(arg, load.Module) }
-				wanted[name] = !slices.ContainsFunc(c.top.ScriptArgs, names)
+				wanted[name] = wanted[name] || !slices.ContainsFunc(c.top.ScriptArgs, names)
 			}
 		}
 		if !c.ending.failed() {
@@ -147,29 +148,30 @@ func (in *inquiry) madeBySkill(name string) bool {
 		return false
 	}
 	when := in.Changes[at].Time
+	writes := func(c shell.Command) bool { return skill.Edits(c, name) || len(c.Args) > 0 && c.Args[0] == "touch" }
 	return slices.ContainsFunc(in.steps, func(st *step) bool {
 		during := !when.Before(st.Started) && !when.After(st.End())
 		isLater := st.Lingering && when.After(st.Started)
-		return (during || isLater) && len(st.calls) > 0 && !slices.ContainsFunc(shell.Commands(st.Argv), func(c shell.Command) bool {
-			return skill.Edits(c, name) || len(c.Args) > 0 && c.Args[0] == "touch"
-		})
+		return (during || isLater) && len(st.calls) > 0 && !slices.ContainsFunc(shell.Commands(st.Argv), writes)
 	})
 }
 
 // changedFiles reports the changes that repair the skill.
 func changedFiles(in *inquiry) (findings []contract.Finding) {
-	for _, change := range in.Changes {
-		if in.isRepair(change) {
-			findings = append(findings, in.changedFile(change))
-		}
+	for _, change := range in.repairs() {
+		findings = append(findings, in.changedFile(change))
 	}
 	return findings
+}
+
+func (in *inquiry) findRepairs() []Change {
+	return slices.DeleteFunc(slices.Clone(in.Changes), func(c Change) bool { return !in.isRepair(c) })
 }
 
 func (in *inquiry) changedFile(change Change) contract.Finding {
 	name := change.Name
 	found := newFinding(finding.SkillModified, name, skill.Place{File: name})
-	found.Severity = errorIf(in.Skill.isFunctional(name) || in.mendedBy(change))
+	found.Severity = errorIf(in.Skill.isFunctional(name) || in.mendedFiles()[name])
 	switch change.Kind {
 	case Added:
 		found.Kind = finding.MissingFile.Name
@@ -197,12 +199,15 @@ func (s *Skill) isFunctional(name string) bool {
 	return languages.All.IsCode(name) || languages.All.IsManifest(name) || name == s.Main || s.Script(name) != nil
 }
 
-// mendedBy reports whether an edit turned a crash into a success.
-func (in *inquiry) mendedBy(change Change) bool {
-	return slices.ContainsFunc(in.calls, func(c *call) bool {
-		next := in.nextSuccess(c)
-		return c.ending == crashed && next != nil && in.repairBetween(c, next) == change.verb()+" "+change.Name
-	})
+// findMended returns the files whose change turned a crash into a success.
+func (in *inquiry) findMended() map[string]bool {
+	files := map[string]bool{}
+	for _, c := range in.calls {
+		if next := in.nextSuccess(c); c.ending == crashed && next != nil {
+			files[in.repairBetween(c, next).file] = true
+		}
+	}
+	return files
 }
 
 // chmodWasIdle reports whether a file is never run as a program, and was only caught by a pattern such as scripts/*.

@@ -3,13 +3,11 @@ package rules
 import (
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/skill/usage"
-	"skill-publish-verify/internal/sys/lazy"
 )
 
 // callForms are the ways in which the documents call one script.
@@ -124,18 +122,18 @@ func (all *callForms) takeSubcommands() bool {
 	})
 }
 
-// resemble reports whether a reader of the documents might have made a call. A bare call, a
+// resembles reports whether a reader of the documents might have made a call. A bare call, a
 // request for help and a flag of the agent's own invention are the agent's, unless the documents show them.
-func (all *callForms) resemble(args []string) bool {
+func (all *callForms) resembles(args []string) bool {
 	given := formOf(args)
-	if _, exact := all.prescribe(args, ""); exact {
+	if _, exact := all.exactMatch(args, ""); exact {
 		return true
 	}
 	if isProbe(args) || slices.ContainsFunc(given.flags, all.isInvented) {
 		return false
 	}
 	if len(all.forms) == 0 {
-		return all.resembleMention(given)
+		return all.resemblesMention(given)
 	}
 	if all.takeSubcommands() && !all.skill.Mentions(given.subcommand()) {
 		return false
@@ -152,8 +150,8 @@ func (all *callForms) isInvented(flag string) bool {
 	return !slices.Contains(all.flags, flag) && !all.skill.Mentions(flag)
 }
 
-// resembleMention judges a call of a script that the documents name, and show no command for.
-func (all *callForms) resembleMention(given form) bool {
+// resemblesMention judges a call of a script that the documents name, and show no command for.
+func (all *callForms) resemblesMention(given form) bool {
 	script := all.skill.Script(all.script)
 	if script == nil || !script.Documented || !all.skill.Mentions(path.Base(all.script)) {
 		return false
@@ -165,9 +163,9 @@ func (all *callForms) resembleMention(given form) bool {
 	return takesNone && !script.Source.Arguments.Raw && !script.Source.Arguments.Strict
 }
 
-// prescribe returns the documented command that gives a call just these arguments, but for the values that a user
+// exactMatch returns the documented command that gives a call just these arguments, but for the values that a user
 // chooses. A value that a refusal quotes is no such choice: the documents must have that very word.
-func (all *callForms) prescribe(args []string, refusal string) (skill.Place, bool) {
+func (all *callForms) exactMatch(args []string, refusal string) (skill.Place, bool) {
 	given := formOf(args)
 	for _, f := range all.forms {
 		sameShape := slices.Equal(f.flags, given.flags) && len(f.values) == len(given.values)
@@ -188,32 +186,9 @@ func (all *callForms) prescribe(args []string, refusal string) (skill.Place, boo
 	return skill.Place{}, false
 }
 
-// give reports whether a documented command has a word among its arguments.
-func (all *callForms) give(word string) bool {
+// hasArg reports whether a documented command has a word among its arguments.
+func (all *callForms) hasArg(word string) bool {
 	return slices.ContainsFunc(all.forms, func(f form) bool {
 		return slices.Contains(f.values, word) || slices.Contains(f.flags, word)
 	})
 }
-
-var exitWords = lazy.Regexp(`(?i)\b(?:exit(?:s|ed)?|status|(?:return|error) codes?)\b|退出码|返回码`)
-
-// explainsExit reports whether the documents say what a status other than 0 means.
-func (s *Skill) explainsExit(status int) bool {
-	number := strconv.Itoa(status)
-	for _, at := range exitWords().FindAllStringIndex(s.Documents(), 200) {
-		// A table or a list of codes may follow the words.
-		passage := s.Documents()[at[0]:min(at[1]+exitPassage, len(s.Documents()))]
-		passage, _, _ = strings.Cut(passage, "\n#")
-		line, _, _ := strings.Cut(passage, "\n")
-		if !hasWord(line, "code") && !hasWord(line, "codes") {
-			passage = line
-		}
-		if hasWord(passage, number) || hasWord(line, "non-zero") || hasWord(line, "nonzero") {
-			return true
-		}
-	}
-	return false
-}
-
-// exitPassage is how many bytes after "exit code" may hold the codes.
-const exitPassage = 600

@@ -18,17 +18,22 @@ import (
 // inquiry is a run with its steps read, and with the answers that several rules share.
 type inquiry struct {
 	*Run
-	// steps has the observed ones, then those that bypassed exec.
+	// steps has those that bypassed exec, whose times are not known, and then the observed ones.
 	steps []*step
 	calls []*call
 	// successes has the calls that did their work, by script and subcommand.
 	successes map[task][]*call
+	// allSuccesses has the same calls, in order.
+	allSuccesses []*call
 	// lastSuccess has the index of the last step in which each command line ended well.
 	lastSuccess map[string]int
 	// agentInstalls are the installs that the agent made, and no script of the skill.
 	agentInstalls []install
 	forms         map[string]*callForms
 	// These take time, and most runs need them once or never.
+	explainedExits  func() map[int]bool
+	repairs         func() []Change
+	mendedFiles     func() map[string]bool
 	fileNamesInCode func() map[string]bool
 	wanted          func() map[string]bool
 	started         func() []started
@@ -61,13 +66,16 @@ func (i install) packages() (words []string) {
 func newInquiry(run *Run) *inquiry {
 	in := &inquiry{
 		Run:         run,
-		steps:       run.Skill.readSteps(slices.Concat(run.Steps, run.Bypassed)),
+		steps:       run.Skill.readSteps(slices.Concat(run.Bypassed, run.Steps)),
 		successes:   map[task][]*call{},
 		lastSuccess: map[string]int{},
 		forms:       map[string]*callForms{},
 	}
 	in.wanted = sync.OnceValue(in.findWanted)
 	in.fileNamesInCode = sync.OnceValue(in.findFileNames)
+	in.explainedExits = sync.OnceValue(func() map[int]bool { return explainedExits(run.Skill.Documents()) })
+	in.mendedFiles = sync.OnceValue(in.findMended)
+	in.repairs = sync.OnceValue(in.findRepairs)
 	in.started = sync.OnceValue(in.startedBySkill)
 	for _, st := range in.steps {
 		in.calls = append(in.calls, st.calls...)
@@ -83,6 +91,7 @@ func newInquiry(run *Run) *inquiry {
 	for _, c := range in.calls {
 		if in.worked(c) && !isProbe(c.ScriptArgs) {
 			in.successes[in.taskOf(c)] = append(in.successes[in.taskOf(c)], c)
+			in.allSuccesses = append(in.allSuccesses, c)
 		}
 	}
 	return in
@@ -91,7 +100,10 @@ func newInquiry(run *Run) *inquiry {
 // worked reports whether a call did what it is meant to do, which may be to exit with another status than 0.
 func (in *inquiry) worked(c *call) bool {
 	if c.ending == exited {
-		return c.step.handOff && c.ExitCode == contract.ExitToAgent || in.Skill.explainsExit(c.ExitCode)
+		if c.step.handOff && c.ExitCode == contract.ExitToAgent {
+			return true
+		}
+		return in.explainedExits()[c.ExitCode] || in.explainedExits()[anyFailure]
 	}
 	return c.ending == succeeded
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
@@ -62,29 +61,34 @@ func (in *inquiry) missingVariable(f failure) contract.Finding {
 // lacksVariable reports whether the documents ask for a variable that a failing process did not have.
 func (in *inquiry) lacksVariable(f failure, name string) bool {
 	passed := slices.Contains(in.Job.Passed, name) && !slices.Contains(f.step.Unset, name)
-	set := strings.Contains(f.step.Command, name+"=") || f.process != nil && proc.Getenv(f.process.Vars, name) != ""
+	set := hasName(f.step.Command, name+"=") || f.process != nil && proc.Getenv(f.process.Vars, name) != ""
 	// A host puts the skill's folder in place of that word in the text. No script gets it as a variable.
 	isPlaceholder := name == "CLAUDE_SKILL_DIR"
-	return !passed && !set && !isPlaceholder && !casefile.Reserved(name) && strings.Contains(in.Skill.Documents(), name)
+	return !passed && !set && !isPlaceholder && !casefile.Reserved(name) && hasName(in.Skill.Documents(), name)
 }
 
 // unsetKeyOf returns a documented key that a crashed script reads and did not have, if the crash may follow from that.
 func (in *inquiry) unsetKeyOf(f failure) string {
-	if f.reason != "" {
+	crash := f.process.Crash
+	if f.reason != "" || crash == nil {
 		return ""
 	}
+	// A service or its library refused the call, or the script used the value that was not there.
+	mayBeForKey := diedInLibrary(crash) || wantsKey().MatchString(crash.Message) ||
+		slices.ContainsFunc([]string{"NoneType", "None", "undefined", "401", "403"}, func(word string) bool {
+			return hasWord(crash.Message, word)
+		})
 	for _, source := range in.Skill.loadedBy(f.call.script) {
 		for _, v := range source.Variables {
 			isStated := slices.ContainsFunc(in.Unmet, func(need contract.Unmet) bool { return need.Name == v.Name })
-			if (isStated || !isNoKey(v.Name)) && in.lacksVariable(f, v.Name) {
+			isWanted := mayBeForKey && (isStated || lang.IsSecretName(v.Name)) || hasName(crash.Message, v.Name)
+			if isWanted && in.lacksVariable(f, v.Name) {
 				return v.Name
 			}
 		}
 	}
 	return ""
 }
-
-func isNoKey(name string) bool { return !lang.IsSecretName(name) }
 
 // reads reports whether a call's script uses a variable.
 func (in *inquiry) reads(c *call, name string) bool {

@@ -55,7 +55,7 @@ func (in *inquiry) isSkillsImport(f failure) bool {
 	if f.at.File == "" {
 		return false
 	}
-	if !skill.IsSample(f.at.File) && !f.step.isProbe() {
+	if !skill.IsSample(f.at.File) && !f.step.hasProbe() {
 		return true
 	}
 	return in.Skill.Mentions(path.Base(f.at.File)) || f.call != nil && in.Skill.Mentions(path.Base(f.call.script))

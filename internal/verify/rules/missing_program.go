@@ -91,7 +91,7 @@ func (in *inquiry) installedSince(wanted install) bool {
 	}
 	isAbsent := func(word string) bool {
 		named := requirementsIn(wanted.Language, word)
-		return len(named) == 0 || !in.Job.HasPackage(named[0].Name)
+		return len(named) == 0 || !in.Job.HasPackage(wanted.Language, named[0].Name)
 	}
 	if len(wanted.Packages) > 0 && !slices.ContainsFunc(asked(wanted), isAbsent) {
 		return true

@@ -34,7 +34,7 @@ func failedInstalls(in *inquiry) (findings []contract.Finding) {
 		// With an interpreter that the skill rules out, a failed install is no fault.
 		failure.Machine = failure.Machine || !failure.Refused && in.isRuledOut(language)
 		if failure.Machine {
-			matters = !in.Job.HasPackage(failure.Name) && (matters || in.stuck())
+			matters = !in.Job.HasPackage(language, failure.Name) && (matters || in.stuck())
 		}
 		findings = append(findings, failure.Finding(matters))
 	}
@@ -50,7 +50,7 @@ func failedInstalls(in *inquiry) (findings []contract.Finding) {
 func (in *inquiry) installWasBlocked(l *lang.Language) bool {
 	return slices.ContainsFunc(in.Install.Failures, func(f lang.Failure) bool {
 		isMachines := f.Machine || !f.Refused && in.isRuledOut(l)
-		return isMachines && f.Language == l.Name && !in.Job.HasPackage(f.Name)
+		return isMachines && f.Language == l.Name && !in.Job.HasPackage(l, f.Name)
 	})
 }
 

@@ -162,7 +162,7 @@ func selfInstalls(in *inquiry) (findings []contract.Finding) {
 func (in *inquiry) changedJobsPackages(c shell.Command, install lang.InstallCommand) bool {
 	return slices.ContainsFunc(install.Packages, func(at int) bool {
 		return slices.ContainsFunc(requirementsIn(install.Language, c.Args[at]), func(r lang.Requirement) bool {
-			return in.Job.HasPackage(r.Name) && !in.Skill.Preinstalled[r.Name]
+			return in.Job.HasPackage(install.Language, r.Name) && !in.Skill.Preinstalled[r.Name]
 		})
 	})
 }

@@ -20,6 +20,11 @@ func (in *inquiry) refusalOf(c *call) string {
 	if c.ending != exited {
 		return ""
 	}
+	for p := range c.below() {
+		if !p.Fork && p.ExitCode == c.ExitCode {
+			return "" // the words may be those of a program that it ran
+		}
+	}
 	forms := in.formsOf(c.script)
 	for _, line := range refusalLine().FindAllString(c.step.Output(), maxLinesRead) {
 		isUsage := strings.HasPrefix(strings.ToLower(strings.TrimLeft(line, " \t")), "usage:")
@@ -29,7 +34,7 @@ func (in *inquiry) refusalOf(c *call) string {
 			if isUsage {
 				named = (isFlag(arg) || arg == forms.subcommand(c.ScriptArgs)) && !hasWord(in.Skill.text(c.script), arg)
 			}
-			if named && forms.give(arg) {
+			if named && forms.hasArg(arg) {
 				return strings.TrimSpace(line)
 			}
 		}
@@ -48,12 +53,12 @@ func (in *inquiry) refusedArguments(f failure, refusal string) contract.Finding 
 	}
 	found.Fix = "No change is needed: the documents do not give those arguments."
 
-	at, prescribed := in.formsOf(c.top.script).prescribe(c.top.ScriptArgs, refusal)
+	at, prescribed := in.formsOf(c.top.script).exactMatch(c.top.ScriptArgs, refusal)
 	next := in.nextSuccess(c)
 	// With other flags the agent left the documents behind, which is a repair.
 	workedAsDocumented := next != nil && slices.Equal(formOf(next.ScriptArgs).flags, formOf(c.ScriptArgs).flags) &&
 		len(next.ScriptArgs) == len(c.ScriptArgs) && !in.quotesDocumentedValue(c, next, refusal) &&
-		in.repairBetween(c, next) == ""
+		in.repairBetween(c, next) == repair{}
 	if !prescribed || c.imported || workedAsDocumented || in.isBareMention(c, at) {
 		return found
 	}
@@ -73,7 +78,7 @@ func (in *inquiry) refusedArguments(f failure, refusal string) contract.Finding 
 // quotesDocumentedValue reports whether a refusal was of a documented word that the next call did without.
 func (in *inquiry) quotesDocumentedValue(c, next *call, refusal string) bool {
 	return slices.ContainsFunc(c.ScriptArgs, func(arg string) bool {
-		return isKeyword(arg) && in.formsOf(c.script).give(arg) && hasWord(refusal, arg) &&
+		return isKeyword(arg) && in.formsOf(c.script).hasArg(arg) && hasWord(refusal, arg) &&
 			!slices.Contains(next.ScriptArgs, arg)
 	})
 }

@@ -2,89 +2,57 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
-	"skill-publish-verify/internal/sys/proc"
 )
 
-// repairBetween returns what the agent did, unasked, between a failing call and the one that then worked.
-// It completes "the agent ...", and is "" if the agent did nothing of the kind.
-func (in *inquiry) repairBetween(failed, worked *call) string {
-	for _, change := range in.Changes {
+// repair is what the agent did, unasked, to make a call work. It is zero if the agent did nothing of the kind.
+type repair struct {
+	// what completes "the agent ...".
+	what string
+	// file is the skill's file that it changed, if any.
+	file string
+}
+
+// repairBetween returns the repair between a failing call and the one that then worked.
+func (in *inquiry) repairBetween(failed, worked *call) repair {
+	for _, change := range in.repairs() {
 		inTime := !change.Time.Before(failed.step.Started.Add(-clockSlack)) && !change.Time.After(worked.step.End())
-		if inTime && in.isRepair(change) && in.bearsOn(change, failed) {
-			return change.verb() + " " + change.Name
+		if inTime && in.bearsOn(change, failed) {
+			return repair{what: change.verb() + " " + change.Name, file: change.Name}
 		}
 	}
 	// With other arguments, those are the likelier cure.
 	if !slices.Equal(failed.top.ScriptArgs, worked.top.ScriptArgs) {
-		return ""
+		return repair{}
 	}
 	for _, setting := range worked.top.Vars {
 		name, _, _ := strings.Cut(setting, "=")
-		if !slices.Contains(failed.top.Vars, setting) && !in.Skill.Mentions(name) {
-			return "set " + name
+		if !slices.Contains(failed.top.Vars, setting) && !hasName(in.Skill.Documents(), name) {
+			return repair{what: "set " + name}
 		}
 	}
 	for _, i := range in.installsBetween(failed, worked) {
 		for _, word := range i.packages() {
 			if !in.Skill.Promises(i.Language, word) {
-				return "installed " + word
+				return repair{what: "installed " + word}
 			}
 		}
 	}
 	if crash := failed.Crash; crash != nil && crash.Reason == lang.NoFile && in.onlyAgentActedBetween(failed, worked) {
-		return "provided for " + in.Skill.short(crash.Subject, maxSubject)
+		return repair{what: "provided for " + in.Skill.short(crash.Subject, maxSubject)}
 	}
-	return ""
+	return repair{}
 }
 
 // onlyAgentActedBetween reports whether two calls ran in one directory, with no set-up step of the skill between them.
 func (in *inquiry) onlyAgentActedBetween(first, last *call) bool {
-	return first.Dir == last.Dir && !slices.ContainsFunc(in.calls, func(c *call) bool {
-		return order(first, c) < 0 && order(c, last) < 0 && c.top != last.top && in.worked(c) && !isProbe(c.ScriptArgs)
-	})
-}
-
-// suppliedVariables reports the variables that a script cannot do without, and that only the agent knew to set.
-func suppliedVariables(in *inquiry) (findings []contract.Finding) {
-	for _, static := range in.Skill.Static {
-		if static.Kind != finding.UndocumentedEnv.Name || !in.Skill.requires(static.File, static.Subject) {
-			continue
-		}
-		wasSet := slices.ContainsFunc(in.calls, func(c *call) bool {
-			return c.script == static.File && in.worked(c) && proc.Getenv(c.top.Vars, static.Subject) != ""
-		})
-		didWithout := slices.ContainsFunc(in.calls, func(c *call) bool {
-			return c.script == static.File && in.worked(c) && !isProbe(c.ScriptArgs) && proc.Getenv(c.Vars, static.Subject) == ""
-		})
-		if !wasSet || didWithout {
-			continue
-		}
-		found := newFinding(finding.MissingEnv, static.Subject, skill.Place{File: static.File, Line: static.Line})
-		found.Severity = contract.SeverityError
-		found.Message = fmt.Sprintf("the agent set %s, which %s cannot do without and no document names",
-			static.Subject, static.File)
-		found.Fix = static.Fix
-		found.Cause = finding.CauseOf(static)
-		findings = append(findings, found)
-	}
-	return findings
-}
-
-// requires reports whether a published file fails without a variable.
-func (s *Skill) requires(file, name string) bool {
-	source := s.Sources.Of(file)
-	return source != nil && slices.ContainsFunc(source.Variables, func(v lang.Variable) bool {
-		return v.Name == name && v.Required
-	})
+	next, _ := slices.BinarySearchFunc(in.allSuccesses, first, order)
+	return first.Dir == last.Dir && in.allSuccesses[next].top == last.top
 }
 
 // clockSlack allows for file times, which come from a coarser clock.
@@ -92,7 +60,8 @@ const clockSlack = 20 * time.Millisecond
 
 // bearsOn reports whether a change can have mended a call.
 func (in *inquiry) bearsOn(change Change, c *call) bool {
-	return change.Kind == Added || !skill.IsDocument(change.Name) && !skill.IsSample(change.Name) || change.Name == c.script
+	isInert := skill.IsDocument(change.Name) || skill.IsSample(change.Name)
+	return change.Kind == Added || !isInert || change.Name == c.script
 }
 
 func (in *inquiry) installsBetween(first, last *call) []install {

@@ -1,6 +1,6 @@
 // Package rules says what a run shows about a skill. Each rule is a pure function of the skill and of what was
-// observed, and none depends on another. Words in a step's output may explain a failure that was observed;
-// they never establish one.
+// observed, and none depends on another; Judge then links their findings. Words in a step's output may explain
+// a failure that was observed. They never establish one.
 //
 // An error is the skill's fault. What the agent did for its own ends, and what this machine lacks, are warnings.
 package rules
@@ -54,8 +54,8 @@ type Job struct {
 	Provider func(l *lang.Language, importer, loaded string) (lang.Provider, bool)
 	// InstalledAs returns the package that the agent installed for a module, or "".
 	InstalledAs func(module string) string
-	// HasPackage reports whether a package is in the job's venv.
-	HasPackage func(name string) bool
+	// HasPackage reports whether a package is known to be installed in the job.
+	HasPackage func(l *lang.Language, name string) bool
 	// HasModule reports whether a package in the job's venv provides a top-level module.
 	HasModule func(name string) bool
 }
@@ -69,6 +69,7 @@ var rules = []func(*inquiry) []contract.Finding{
 	staticFindings,
 	failures,
 	alteredCopies,
+	failedEnvelopes,
 	undeclaredPrograms,
 	selfInstalls,
 	changedPackages,
@@ -91,7 +92,7 @@ func Judge(run *Run, ignore []string) contract.Judgment {
 	}
 	excuseConsequences(all)
 	linkRepairs(all)
-	findings := finding.Settle(bounded(all), ignore)
+	findings := bounded(finding.Settle(all, ignore))
 	findings = finding.Settle(restOnOutcome(findings, run.Record.Outcome), nil)
 
 	j := contract.Judgment{Findings: findings, Coverage: in.coverage(), Evidence: contract.EvidenceSelfReported}

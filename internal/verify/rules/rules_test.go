@@ -1,7 +1,9 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -24,9 +26,9 @@ var documents = block("python3 scripts/make.py add FILE", "python3 scripts/make.
 	"Set ACME_API_KEY first. It needs pandoc, and keeps its data in `~/.tally/`. It exits 4 when it has remarks.\n\n" +
 	"```python\n" + example + "```\n"
 
-func usualScene(t *testing.T) *scene {
-	t.Helper()
-	return newScene(t, documents, py, counter, sh, "echo hi\n", "lib/tally.py", "", "assets/limits.json", "{}")
+func usualScene(tb testing.TB) *scene {
+	tb.Helper()
+	return newScene(tb, documents, py, counter, sh, "echo hi\n", "lib/tally.py", "", "assets/limits.json", "{}")
 }
 
 type story struct {
@@ -86,6 +88,14 @@ func TestFaultsOfTheSkill(t *testing.T) {
 		}, "fail error:script_failed"},
 		"code inside a shell script": {func(s *scene) {
 			s.step(s.script(sh), inline("").crashes().below(1)).Stderr = "Error: total"
+		}, "fail error:script_failed"},
+		"another process's words": {func(s *scene) {
+			s.step(s.script(py, "summary", "--wide"))
+			step := s.step(program("curl").exits(6), s.script(py, "add", "a.txt").crashes())
+			step.Stderr = "curl: (6) Could not resolve host: x\nfind: '/root': Permission denied\n"
+		}, "fail error:script_failed"},
+		"a variable that is part of a documented one": {func(s *scene) {
+			s.step(s.script(py, "add", "a.txt").dies(lang.NoVariable, "API_KEY"))
 		}, "fail error:script_failed"},
 		"a file called resume": {func(s *scene) {
 			s.step(s.script(py, "add", "resume.txt").crashes().exits(2)).Stdout = "resume"
@@ -195,6 +205,13 @@ func TestMistakesOfTheAgent(t *testing.T) {
 			s.step(s.script(sh).killed(syscall.SIGKILL), program("kill"))
 		}, "pass"},
 		"a faithful copy": {func(s *scene) { s.step(inline(counter)) }, "pass"},
+		"its own code exits after an import": {func(s *scene) {
+			s.step(s.importer().exits(1)).Stderr = "not found: " + s.path("assets/x.json")
+		}, "pass warning:step_failed"},
+		"another program's --resume": {func(s *scene) {
+			s.step(s.script(py, "add", "a.txt").exits(2))
+			s.step(s.script(sh, "--help", "--resume"))
+		}, "inconclusive warning:step_failed"},
 		"every try fails": {func(s *scene) {
 			s.step(s.script(py).crashes(), program("true"))
 		}, "inconclusive warning:script_failed"},
@@ -303,5 +320,21 @@ func TestADivergenceSharesTheCauseOfWhatItsStepMet(t *testing.T) {
 	const crash = "script_failed:scripts/make.py:3"
 	if !slices.Equal(got, []string{crash, "", crash}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func BenchmarkJudge(b *testing.B) {
+	for _, steps := range []int{200, 2000} {
+		b.Run(strconv.Itoa(steps), func(b *testing.B) {
+			s := usualScene(b)
+			for i := range steps {
+				s.step(s.script(py, "add", "a.txt").dies(lang.NoFile, "a.txt"))
+				s.step(s.script(py, "summary", "--wide").exits(4))
+				s.change(fmt.Sprintf("frames/%05d.png", i), Added)
+			}
+			for b.Loop() {
+				Judge(&s.Run, nil)
+			}
+		})
 	}
 }

@@ -26,12 +26,12 @@ type scene struct {
 }
 
 // newScene makes a skill of the body of SKILL.md, and further names and contents.
-func newScene(t *testing.T, body string, files ...string) *scene {
-	t.Helper()
-	loaded := skilltest.Load(t, "---\nname: demo\ndescription: Counts.\n---\n"+body, files...)
-	sources, err := languages.All.Parse(t.Context(), nil, loaded)
+func newScene(tb testing.TB, body string, files ...string) *scene {
+	tb.Helper()
+	loaded := skilltest.Load(tb, "---\nname: demo\ndescription: Counts.\n---\n"+body, files...)
+	sources, err := languages.All.Parse(tb.Context(), nil, loaded)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	read := analysis.Read(sources[0], analysis.Options{Folder: "demo"})
 	s := &scene{clock: time.Unix(1e9, 0)}
@@ -42,7 +42,7 @@ func newScene(t *testing.T, body string, files ...string) *scene {
 		ProgramPath: func(string) string { return "" },
 		Provider:    func(*lang.Language, string, string) (lang.Provider, bool) { return lang.Provider{}, false },
 		InstalledAs: func(string) string { return "" },
-		HasPackage:  func(string) bool { return false },
+		HasPackage:  func(*lang.Language, string) bool { return false },
 		HasModule:   func(string) bool { return false },
 	}
 	return s

@@ -8,33 +8,10 @@ import (
 	"syscall"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/lang"
-	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/verify/observe"
 )
-
-// crashPlace returns the innermost place of a crash that is in no library, if it is in a published file.
-// Where the agent's own code is further in, that is to blame, and the place is zero.
-func (s *Skill) crashPlace(crash *lang.Crash) skill.Place {
-	frame, _ := innermost(crash)
-	if name := s.Published(frame.File); name != "" {
-		return skill.Place{File: name, Line: frame.Line}
-	}
-	return skill.Place{}
-}
-
-func innermost(crash *lang.Crash) (lang.Frame, bool) {
-	if crash != nil {
-		for _, frame := range slices.Backward(crash.Frames) {
-			if !frame.Library {
-				return frame, true
-			}
-		}
-	}
-	return lang.Frame{}, false
-}
 
 // Short returns a step's command as a subject.
 func Short(st observe.Step, jobDir string) string { return shorten(st.Line(), jobDir, maxSubject) }
@@ -65,7 +42,7 @@ func (s *Skill) Show(st observe.Step) contract.ObservedStep {
 	for _, p := range st.Ran {
 		process := contract.Process{
 			Program:  shownProgram(&p),
-			Args:     p.Args,
+			Args:     shownArgs(p.Args),
 			ExitCode: p.ExitCode,
 			Script:   s.Published(p.Script),
 			Parent:   p.Parent,
@@ -76,6 +53,18 @@ func (s *Skill) Show(st observe.Step) contract.ObservedStep {
 			process.Crash = &contract.Crash{Message: crashMessage(&p), File: at.File, Line: at.Line, Code: code}
 		}
 		shown.Processes = append(shown.Processes, process)
+	}
+	return shown
+}
+
+// shownArgs bounds the arguments of one process.
+func shownArgs(args []string) (shown []string) {
+	const maxArgs, maxArg = 100, 1000
+	for _, arg := range args[:min(len(args), maxArgs)] {
+		shown = append(shown, excerpt.Clip(arg, maxArg))
+	}
+	if len(args) > maxArgs {
+		shown = append(shown, "…")
 	}
 	return shown
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -26,6 +27,8 @@ type Skill struct {
 	JobDir string
 	// Copies are the other folders in which the agent put the whole skill, and ran it.
 	Copies []string
+	// ByHash has the published files by their hashes.
+	ByHash map[string]string
 	// Static are the findings of reading the skill before the run.
 	Static []contract.Finding
 	// Preinstalled has the names of the packages that were in the venv before the run.
@@ -153,7 +156,7 @@ func (s *Skill) placeOfWord(file, word string) skill.Place {
 
 // loadedBy returns the sources of a script and of all that it may load.
 func (s *Skill) loadedBy(script string) (sources []*lang.Source) {
-	for name := range s.Sources.MaybeLoaded(script) {
+	for _, name := range slices.Sorted(maps.Keys(s.Sources.MaybeLoaded(script))) {
 		if source := s.Sources.Of(name); source != nil {
 			sources = append(sources, source)
 		}

@@ -25,7 +25,7 @@ func suppliedImports(in *inquiry) (findings []contract.Finding) {
 			if load.File == "" && in.worked(c) {
 				didWithout[load.Module] = true
 			}
-			if load.File == "" || at.File == "" || seen[load] {
+			if load.File == "" || at.File == "" || c.language() == nil || seen[load] {
 				continue
 			}
 			seen[load] = true

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -47,8 +48,8 @@ func lastComplaint(st observe.Step) string {
 	return excerpt.LastLines(output, 1)
 }
 
-// Complains reports whether a step's output has a line that reads like an error.
-func Complains(st observe.Step) bool { return complaint().MatchString(st.Output()) }
+// HasErrorLine reports whether a step's output has a line that reads like an error.
+func HasErrorLine(st observe.Step) bool { return complaint().MatchString(st.Output()) }
 
 // pathsIn returns the words of the lines that match a pattern, any of which may be a path.
 // The program that complains, whose name starts the line, is left out.
@@ -86,12 +87,34 @@ func indexWord(text, word string) int {
 
 // saysNotFound reports whether output has a shell's words for a command that it did not find.
 func saysNotFound(output, program string) bool {
-	return strings.Contains(output, " "+program+": not found") || strings.Contains(output, " "+program+": command not found")
+	return strings.Contains(output, " "+program+": not found") ||
+		strings.Contains(output, " "+program+": command not found")
 }
 
-// hasShellError reports whether output has a line that a shell writes about a line of a script.
+// hasShellError reports whether output has a shell's complaint about a line of a script: "go.sh: line 3: ...".
 func hasShellError(output, script string) bool {
-	_, rest, found := strings.Cut(output, path.Base(script)+": ")
-	rest = strings.TrimPrefix(rest, "line ")
-	return found && rest != "" && unicode.IsDigit(rune(rest[0]))
+	for _, rest := range strings.Split(output, path.Base(script)+": ")[1:] {
+		line, _, found := strings.Cut(strings.TrimPrefix(rest, "line "), ": ")
+		if _, err := strconv.Atoi(line); found && err == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// hasName reports whether text has a variable's name, in that letter case and not as part of a longer one.
+func hasName(text, name string) bool {
+	isPart := func(i int) bool {
+		return i >= 0 && i < len(text) && (text[i] == '_' || 'A' <= text[i] && text[i] <= 'Z')
+	}
+	for from := 0; ; from++ {
+		at := strings.Index(text[from:], name)
+		if at < 0 {
+			return false
+		}
+		from += at
+		if !isPart(from-1) && (strings.HasSuffix(name, "=") || !isPart(from+len(name))) {
+			return true
+		}
+	}
 }
