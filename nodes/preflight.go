@@ -49,7 +49,7 @@ func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, er
 		return nil, err
 	}
 	baseline.Findings = findings
-	return nil, startObserving(s, baseline)
+	return nil, startObserving(ctx, s, baseline)
 }
 
 // unreadableCopy quotes the install's log, which cleanup is about to remove.
@@ -60,14 +60,14 @@ func unreadableCopy(s *state, err error) error {
 		err, s.Env.Redactor().Replace(excerpt.LastLines(string(log), 10)))
 }
 
-func startObserving(s *state, baseline *evidence.Baseline) error {
+func startObserving(ctx context.Context, s *state, baseline *evidence.Baseline) error {
 	if err := disk.WriteJSON(s.private(baselineFile), baseline); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(string(s.log()), 0o700); err != nil {
 		return err
 	}
-	if err := observe.Prepare(s.Env); err != nil {
+	if err := observe.Prepare(ctx, s.Env); err != nil {
 		return err
 	}
 	if s.Options.Record {

@@ -1,6 +1,7 @@
 package jobenv
 
 import (
+	"context"
 	"crypto/rand"
 	"io/fs"
 	"os"
@@ -29,8 +30,8 @@ func (e *Env) ReportsDir() string { return filepath.Join(e.hooksDir(), "reports"
 // HooksStamp returns a file that is as old as the hooks.
 func (e *Env) HooksStamp() string { return filepath.Join(e.hooksDir(), "installed") }
 
-// InstallHooks writes each language's hook into the job. It runs nothing.
-func (e *Env) InstallHooks() error {
+// InstallHooks writes each language's hook into the job. It runs nothing of the job's.
+func (e *Env) InstallHooks(ctx context.Context) error {
 	for _, l := range languages.All {
 		if l.Hook == nil {
 			continue
@@ -42,7 +43,7 @@ func (e *Env) InstallHooks() error {
 		if l.Hook.Attach == nil || !disk.IsDir(own.PackageDir) {
 			continue
 		}
-		if err := l.Hook.Attach(e.hookDir(l), own); err != nil {
+		if err := l.Hook.Attach(ctx, e.hookDir(l), own); err != nil {
 			return err
 		}
 	}

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"cmp"
+	"context"
 	"io/fs"
 	"regexp"
 )
@@ -24,7 +25,7 @@ type Hook struct {
 	Separator string
 	Setting   func(dir string) string
 	// Attach, if set, has the job's own interpreter load the code even when Variable is replaced.
-	Attach func(dir string, job Toolchain) error
+	Attach func(ctx context.Context, dir string, job Toolchain) error
 	// StatusOnly is set if it reports no more than a trace shows, and may not report at all.
 	// It is then used only where there is no trace.
 	StatusOnly bool

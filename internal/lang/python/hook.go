@@ -1,6 +1,7 @@
 package python
 
 import (
+	"context"
 	"embed"
 	"fmt"
 	"os"
@@ -26,7 +27,8 @@ var hook = &lang.Hook{
 const hookLine = `import os, sys; os.path.exists(os.environ.get(%q, "")) and os.path.isdir(%+[2]q) and ` +
 	`(sys.path.insert(0, %+[2]q), __import__("_skill_verify").start())` + "\n"
 
-func attachHook(dir string, job lang.Toolchain) error {
+func attachHook(ctx context.Context, dir string, job lang.Toolchain) error {
+	_ = placeHookBytecode(ctx, dir, job) // it only saves time
 	line := fmt.Appendf(nil, hookLine, lang.ReportVariable, dir)
 	return os.WriteFile(filepath.Join(job.PackageDir, "_skill_verify.pth"), line, 0o644)
 }

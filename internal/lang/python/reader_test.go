@@ -25,7 +25,6 @@ run("jq")
 // readScene has one script, and an interpreter that counts its starts.
 type readScene struct {
 	*testing.T
-	dir       string
 	script    string
 	toolchain lang.Toolchain
 }
@@ -37,7 +36,8 @@ func newReadScene(t *testing.T) readScene {
 		t.Fatal(err)
 	}
 	dir := t.TempDir()
-	s := readScene{T: t, dir: dir, script: dir + "/a.py", toolchain: lang.Toolchain{Interpreter: dir + "/python"}}
+	s := readScene{T: t, script: dir + "/a.py"}
+	s.toolchain = lang.Toolchain{Interpreter: dir + "/python", Version: python.LangVersion()}
 	t.Setenv("HOME", dir)
 	t.Setenv("XDG_CACHE_HOME", dir+`/a "cache" é`)
 	const counting = "#!/bin/sh\necho >>\"$0.starts\"\nexec %s \"$@\"\n"
@@ -60,10 +60,15 @@ func (s readScene) read(wantStarts int) *reading {
 	if err != nil || readings[s.script] == nil {
 		s.Fatalf("got %v, %v", readings, err)
 	}
-	if starts, _ := os.ReadFile(s.toolchain.Interpreter + ".starts"); len(starts) != wantStarts {
-		s.Errorf("%d starts, want %d", len(starts), wantStarts)
-	}
+	s.started(wantStarts)
 	return readings[s.script]
+}
+
+func (s readScene) started(want int) {
+	s.Helper()
+	if starts, _ := os.ReadFile(s.toolchain.Interpreter + ".starts"); len(starts) != want {
+		s.Errorf("%d starts, want %d", len(starts), want)
+	}
 }
 
 // tear cuts the one file that matches a pattern short, as a crash may.

@@ -35,6 +35,6 @@ func BenchmarkPrepare(b *testing.B) {
 		j.must(os.RemoveAll(filepath.Dir(j.env.HooksStamp())))
 		j.must(os.Remove(filepath.Join(j.env.PythonToolchain().PackageDir, "_skill_verify.pth")))
 		b.StartTimer()
-		j.must(Prepare(j.env))
+		j.must(Prepare(b.Context(), j.env))
 	}
 }

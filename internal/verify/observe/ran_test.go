@@ -38,7 +38,7 @@ func newJob(tb testing.TB, python string, files map[string]string) job {
 		j.must(os.MkdirAll(dir, 0o700))
 	}
 	j.must(os.Symlink(interpreter.Executable, env.Interpreter()+"3"))
-	j.must(Prepare(env))
+	j.must(Prepare(tb.Context(), env))
 	return j
 }
 

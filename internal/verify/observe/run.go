@@ -33,8 +33,8 @@ type Call struct {
 func NewID() string { return fmt.Sprintf("%d-%d", time.Now().UnixNano(), os.Getpid()) }
 
 // Prepare sets a job up to be observed. Call it once its dependencies are installed.
-func Prepare(env *jobenv.Env) error {
-	if err := env.InstallHooks(); err != nil {
+func Prepare(ctx context.Context, env *jobenv.Env) error {
+	if err := env.InstallHooks(ctx); err != nil {
 		return fmt.Errorf("cannot write the interpreters' hooks into the job: %w", err)
 	}
 	return nil
@@ -53,7 +53,7 @@ func (l Log) Run(ctx context.Context, env *jobenv.Env, call Call) (Step, error) 
 	if !call.Untraced {
 		step.TraceNote = traceRefusal(ctx, env)
 	}
-	c := command(env, call, step.ID, step.TraceNote == "")
+	c := command(ctx, env, call, step.ID, step.TraceNote == "")
 	result, err := proc.Run(ctx, c)
 	if err != nil && ctx.Err() == nil {
 		return step, errors.Join(err, os.Remove(file.Name()))
@@ -103,7 +103,7 @@ func traceRefusal(ctx context.Context, env *jobenv.Env) string {
 	return result.TraceRefused
 }
 
-func command(env *jobenv.Env, call Call, id string, traced bool) proc.Command {
+func command(ctx context.Context, env *jobenv.Env, call Call, id string, traced bool) proc.Command {
 	c := env.Command(call.Argv...)
 	c.Timeout = call.Timeout
 	c.Stdout = call.Stdout
@@ -111,7 +111,7 @@ func command(env *jobenv.Env, call Call, id string, traced bool) proc.Command {
 	c.Linger = true
 	c.Trace = traced
 	// A job that an earlier release started has no hooks yet. If they cannot be had, the command still runs.
-	if !disk.Exists(env.HooksStamp()) && Prepare(env) != nil {
+	if !disk.Exists(env.HooksStamp()) && Prepare(ctx, env) != nil {
 		return c
 	}
 	report := reportFile(env, id)
