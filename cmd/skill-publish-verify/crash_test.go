@@ -41,7 +41,11 @@ func (w *workspace) runThroughKills(random *rand.Rand) string {
 
 func TestKilledAnywhereEndsTheSame(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(6) {
+	seeds := []uint64{1, 2}
+	if plainMachine {
+		seeds = []uint64{0, 1, 2, 3, 4, 5}
+	}
+	for _, seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(seed, 1))

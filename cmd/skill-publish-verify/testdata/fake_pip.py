@@ -1,14 +1,12 @@
 """A stand-in for pip that starts in a tenth of its time. It installs the wheels that the tests build, and no more."""
 from __future__ import annotations
 
+# Importing re, urllib and zipfile would take longer than all the rest.
 import os
-import re
 import sys
-from urllib.parse import unquote, urlparse
+import zipimport
 
 SITE = next(path for path in sys.path if path.endswith("site-packages"))
-REQUIREMENT = re.compile(r"([\w.-]+)(?:\[(\w+)\])?(?:<([\d.]+))?$")
-DEPENDENCY = re.compile(r'^Requires-Dist: ([^;\n]+)(?:; extra == "(\w+)")?$', re.MULTILINE)
 
 
 def normalize(name: str) -> str:
@@ -32,33 +30,36 @@ def newest(directory: str, suffix: str, name: str, below: str | None = None) -> 
 
 
 def unpack(name: str, below: str | None) -> None:
-    wheels = unquote(urlparse(os.environ["PIP_FIND_LINKS"]).path)
+    wheels = os.environ["PIP_FIND_LINKS"].split("file://")[-1].replace("%20", " ")
     wheel = newest(wheels, "-py3-none-any.whl", name, below)
     if not wheel:
         sys.exit(f"ERROR: No matching distribution found for {name}")
-    import zipfile  # late, because it is slow to load
-
     replaced = newest(SITE, ".dist-info", name)
     if replaced:
         for entry in os.listdir(replaced):
             os.remove(os.path.join(replaced, entry))
         os.rmdir(replaced)
-    with zipfile.ZipFile(wheel) as archive:
-        archive.extractall(SITE)
-        files = archive.namelist()
-    with open(f"{newest(SITE, '.dist-info', name)}/RECORD", "w") as record:
-        record.writelines(f"{file},,\n" for file in files)
+    archive = zipimport.zipimporter(wheel)
+    record = os.path.basename(wheel).replace("-py3-none-any.whl", ".dist-info/RECORD")
+    for line in archive.get_data(record).decode().splitlines():
+        file = line.split(",")[0]
+        os.makedirs(os.path.dirname(f"{SITE}/{file}"), exist_ok=True)
+        with open(f"{SITE}/{file}", "wb") as unpacked:
+            unpacked.write(archive.get_data(file))
 
 
 def install(requirement: str) -> None:
-    match = REQUIREMENT.match(requirement)
-    if not match:
+    """Installs NAME, NAME[EXTRA] or NAME<VERSION."""
+    wanted, _, below = requirement.partition("<")
+    name, _, extra = wanted.rstrip("]").partition("[")
+    if not all(character.isalnum() or character in "_.-" for character in name + extra + below):
         sys.exit(f"fake_pip.py cannot install {requirement}; this test needs the real pip")
-    name, extra, below = match.groups()
     unpack(name, below)
     with open(f"{newest(SITE, '.dist-info', name)}/METADATA") as metadata:
-        for dependency, only_with in DEPENDENCY.findall(metadata.read()):
-            if only_with in ("", extra):
+        for line in metadata.read().splitlines():
+            header, _, value = line.partition(": ")
+            dependency, _, marker = value.partition("; ")
+            if header == "Requires-Dist" and marker in ("", f'extra == "{extra}"'):
                 install(dependency)
 
 
@@ -72,6 +73,7 @@ def requirements(args: list[str]) -> list[str]:
 def fetch_fault(name: str) -> str:
     """Asks the index for a package, and says in pip's words why that failed. The tests' indexes have no packages."""
     import socket
+    from urllib.parse import urlparse
 
     url = urlparse(f"{os.environ['PIP_INDEX_URL']}/{name}/")
     try:
