@@ -23,11 +23,7 @@ func workspaceWithIndex(t *testing.T, status int) *workspace {
 		index.Close()
 	}
 	w := memoryWorkspace(t)
-	// pip prints the same whatever the status, and logs the cause. One status shows that the real one still
-	// does. With the tag live, all have it.
-	if status == http.StatusBadGateway {
-		w.setenv("PATH=" + realPip.path())
-	}
+	// pip prints the same whatever the status, and logs the cause. The tag live shows that the real one still does.
 	w.setenv("no_proxy=127.0.0.1")
 	w.setenv("PIP_NO_INDEX=0", "PIP_RETRIES=0", "PIP_INDEX_URL="+index.URL, "PIP_EXTRA_INDEX_URL=")
 	return w
