@@ -37,7 +37,7 @@ func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 			zerolog.Ctx(ctx).Warn().Msgf("%s is left out: %s", out.Path, out.Reason)
 		}
 	}
-	for _, dir := range []string{jobenv.SkillDir, skill.PluginDir, inputsDir} {
+	for _, dir := range []string{jobenv.SkillDir, skill.PluginDir, skill.PluginDataDir, inputsDir} {
 		if err := disk.RemoveAll(s.path(dir)); err != nil {
 			return nil, err
 		}
@@ -52,6 +52,9 @@ func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 	if err := os.MkdirAll(s.path(jobenv.OutDir), 0o755); err != nil {
 		return nil, err
 	}
+	if err := hostPlugin(s, tree); err != nil {
+		return nil, err
+	}
 	for _, input := range s.Case.Inputs {
 		if err := copyInput(ctx, input.Source, s.path(inputsDir, input.Name), root); err != nil {
 			return nil, copyError(input.Source, err)
@@ -64,6 +67,21 @@ func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 		s.Env.Public = paths[:min(len(paths), 64<<10)]
 	}
 	return nil, disk.WriteJSON(s.private(treeFile), tree)
+}
+
+// hostPlugin does what a host does for a plugin: it puts its bin/ on PATH, and gives it a folder for its data.
+func hostPlugin(s *state, tree *skill.Tree) error {
+	if tree.PluginRoot == "" {
+		return nil
+	}
+	top := skill.PluginDir
+	if tree.PluginPath == "." {
+		top = jobenv.SkillDir
+	}
+	if bin := s.path(top, "bin"); disk.Exists(bin) {
+		s.Env.AppendToPath(bin)
+	}
+	return os.MkdirAll(s.path(skill.PluginDataDir), 0o755)
 }
 
 // copyInput copies the files behind links, so that nothing in the job leads

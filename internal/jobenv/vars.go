@@ -49,6 +49,16 @@ func (e *Env) variables(indexes index.Settings) []string {
 	return slices.Concat(vars, HostVars(), indexes.Variables(e.Venv()))
 }
 
+// AppendToPath puts a directory at the end of the job's PATH, unless it is on it.
+func (e *Env) AppendToPath(dir string) {
+	for i, variable := range e.Vars {
+		dirs, isPath := strings.CutPrefix(variable, "PATH=")
+		if isPath && !slices.Contains(filepath.SplitList(dirs), dir) {
+			e.Vars[i] += ":" + dir
+		}
+	}
+}
+
 // HostVars returns the user's settings that any program needs when it has
 // another home: locale, proxies, certificates, and where toolchains are.
 func HostVars() (vars []string) {

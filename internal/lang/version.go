@@ -37,6 +37,8 @@ func FindVersion(text string) Version {
 
 // Versions says how a skill asks for a version of a language.
 type Versions struct {
+	// Break, if set, is a version that does not run the code of those before it.
+	Break Version
 	// Names are what prose calls the language, in lower case.
 	Names []string
 	// Program is the interpreter, which prints its version when given --version.

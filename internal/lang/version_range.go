@@ -98,9 +98,20 @@ func ParseRange(text string) Range {
 		if r == nil {
 			return nil
 		}
-		union = append(union, r...)
+		for _, s := range r {
+			union = union.with(s)
+		}
 	}
 	return union
+}
+
+// with adds a span, as part of the last one if it starts where that ends.
+func (r Range) with(s Span) Range {
+	if last := len(r) - 1; last >= 0 && !r[last].open() && r[last].Below == s.From {
+		r[last].Below = s.Below
+		return r
+	}
+	return append(r, s)
 }
 
 // parseComparisons reads comparisons that must all hold.

@@ -18,7 +18,7 @@ var crlfScript = rule{name: "crlf_script", check: func(f *facts, r *reporter) {
 			text = f.Shebang(script.Name)
 		}
 		at := strings.Index(text+"\n", "\r\n")
-		if at < 0 {
+		if at < 0 || f.GetsLF(script.Name) {
 			continue
 		}
 		r.report(problem{

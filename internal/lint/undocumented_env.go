@@ -6,6 +6,7 @@ import (
 
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/skill/usage"
 )
 
 var everyoneHas = lang.OneOf("HOME", "PATH", "USER", "PWD", "SHELL", "TMPDIR", "LANG", "TERM",
@@ -18,16 +19,23 @@ var undocumentedEnv = rule{name: "undocumented_env", check: func(f *facts, r *re
 			continue
 		}
 		for _, v := range neededFromOutside(script.Source.Variables) {
-			if strings.Contains(f.Documents(), v.Name) {
-				continue
-			}
-			r.report(problem{
+			p := problem{
 				kind:    finding.UndocumentedEnv,
 				at:      lineIn(script.Name, v.Line),
 				subject: v.Name,
 				message: "the variable " + v.Name + " is read, and no document names it",
 				fix:     "Say in SKILL.md what `" + v.Name + "` is, and where a user gets it.",
-			})
+			}
+			isExplained := strings.Contains(f.Documents(), v.Name)
+			if usage.IsPlaceholder(v.Name) {
+				// A plugin's hooks and servers do get these, and no document runs those.
+				isExplained = !script.Documented || strings.Contains(f.Documents(), v.Name+"=")
+				p.message = v.Name + " is read as a variable, and a host only puts its value in the text of SKILL.md"
+				p.fix = usage.PlaceholderFix(v.Name, script.Name)
+			}
+			if !isExplained {
+				r.report(p)
+			}
 		}
 	}
 }}

@@ -65,12 +65,24 @@ func install(ctx context.Context, dir, dst string, without []string) (*Tree, err
 	return tree, tree.Copy(ctx, dir, dst)
 }
 
-// PluginDir is the folder of a job that holds the skill's plugin.
-const PluginDir = "plugin"
+// Folders of a job whose skill is in a plugin.
+const (
+	// PluginDir holds the plugin.
+	PluginDir = "plugin"
+	// PluginDataDir is beside it, for what the plugin keeps between sessions.
+	PluginDataDir = "plugin_data"
+)
 
-// Copy copies the published files from src to dst, with their modes. A plugin that has
+// Copy copies the published files from src to dst, with their modes and line ends. A plugin that has
 // more than the skill goes to PluginDir beside dst, and dst becomes a link to the skill in it.
 func (t *Tree) Copy(ctx context.Context, src, dst string) error {
+	if err := t.copyFiles(ctx, src, dst); err != nil {
+		return err
+	}
+	return t.convertLineEnds(dst)
+}
+
+func (t *Tree) copyFiles(ctx context.Context, src, dst string) error {
 	if t.PluginPath == "" || t.PluginPath == "." {
 		return t.copy(ctx, src, dst, dst)
 	}

@@ -41,6 +41,9 @@ func (l *Lister) List(ctx context.Context, dir string, git *Ignored) (*Tree, err
 		w.tree.source = l.plugins.get(w.top, func() *plugin { return newPlugin(ctx, w.bounds, git, l.Skip) })
 	}
 	repo := publishing(ctx, git, dir, FileName)
+	if repo.inGit() {
+		w.tree.getLF = func(names []string) []string { return convertedByGit(ctx, dir, names) }
+	}
 	w.tree.MainIgnored = repo.ignored[filepath.Join(dir, FileName)]
 	if err := w.walk(ctx, ".", repo); err != nil {
 		return nil, err

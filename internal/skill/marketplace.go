@@ -105,6 +105,28 @@ func (p *paths) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+const validateHint = "`claude plugin validate` says what to correct"
+
+func readManifest(file string, into any) error {
+	text, err := contract.ReadText(file, maxFileBytes)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal([]byte(text), into)
+}
+
+// checkPluginFile warns if the plugin in dir has a plugin.json that is no JSON object.
+func checkPluginFile(ctx context.Context, dir string) {
+	file := filepath.Join(dir, pluginFile)
+	if !disk.Exists(file) {
+		return
+	}
+	if err := readManifest(file, new(struct{})); err != nil {
+		zerolog.Ctx(ctx).Warn().Msgf("%s cannot be read, so a host may not load the plugin: %v; %s",
+			file, err, validateHint)
+	}
+}
+
 // readMarketplace returns nil if dir is no marketplace.
 func readMarketplace(ctx context.Context, dir string) marketplace {
 	file := filepath.Join(dir, marketplaceFile)
@@ -112,13 +134,8 @@ func readMarketplace(ctx context.Context, dir string) marketplace {
 		return nil
 	}
 	var c catalogue
-	text, err := contract.ReadText(file, maxFileBytes)
-	if err == nil {
-		err = json.Unmarshal([]byte(text), &c)
-	}
-	if err != nil {
-		zerolog.Ctx(ctx).Warn().Msgf("%s groups no skills, since it cannot be read: %v; "+
-			"`claude plugin validate` says what to correct", file, err)
+	if err := readManifest(file, &c); err != nil {
+		zerolog.Ctx(ctx).Warn().Msgf("%s groups no skills, since it cannot be read: %v; %s", file, err, validateHint)
 		return nil
 	}
 	m := marketplace{}

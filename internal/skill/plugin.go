@@ -38,6 +38,7 @@ type part struct {
 }
 
 func newPlugin(ctx context.Context, b bounds, git *Ignored, skip []string) *plugin {
+	checkPluginFile(ctx, b.top)
 	repo := sync.OnceValue(func() checkout { return publishing(ctx, git, b.top, manifestDir) })
 	// Only a listing tells letter case apart on macOS.
 	var listings once[[]fs.DirEntry]

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/rs/zerolog"
 
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/git"
@@ -258,5 +259,53 @@ func BenchmarkListPlugin(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestCopyHasTheLineEndsOfAClone(t *testing.T) {
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	const windows = "a\r\nb\r\n"
+	const unix = "a\nb\n"
+	want := map[string]string{
+		"lf.sh": unix, "../../shared/lf.sh": unix, "crlf.bat": windows, "plain.txt": windows, "untracked.sh": windows,
+	}
+	root, _ := filepath.EvalSymlinks(t.TempDir())
+	dir := filepath.Join(root, "skills/demo")
+	write := func(name, text string) {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write(FileName, "")
+	write("../../"+pluginFile, `{"name": `)
+	write("../../.gitattributes", "*.sh text eol=lf\n*.bat text eol=crlf\n")
+	for name := range want {
+		write(name, windows)
+	}
+	runGit(t, root, "init", "--quiet", "--template=")
+	runGit(t, root, "add", ".", ":!*untracked.sh")
+
+	var log strings.Builder
+	ctx := zerolog.New(&log).WithContext(t.Context())
+	tree, err := new(Lister).List(ctx, dir, NewIgnored(root))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(log.String(), "plugin.json cannot be read") {
+		t.Errorf("no warning of plugin.json in %q", log.String())
+	}
+	job := t.TempDir()
+	if err := tree.Copy(ctx, dir, filepath.Join(job, "skill")); err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range want {
+		got, _ := os.ReadFile(filepath.Join(job, PluginDir, "skills/demo", name))
+		if string(got) != text || tree.GetsLF(name) != (text == unix) {
+			t.Errorf("%s has %q, and GetsLF is %t", name, got, tree.GetsLF(name))
+		}
 	}
 }

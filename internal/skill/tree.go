@@ -47,6 +47,8 @@ type Tree struct {
 	// Plugin has what a copy holds of the rest of the plugin, by paths from its top. Until there is one, source answers.
 	Plugin *Tree `json:"plugin,omitempty"`
 	source *plugin
+	// getLF returns those of some files whose CRLF a clone has as LF. It is nil outside git.
+	getLF func(names []string) []string
 }
 
 func newTree() *Tree { return &Tree{Entries: map[string]fs.FileMode{}, Links: map[string]string{}} }

@@ -18,6 +18,7 @@ var versionInText = lazy.Regexp(`(?i)python[\W_]{0,8}(?:version\W{0,6}|requires\
 var versions = &lang.Versions{
 	Names:     []string{"python", "python3", "cpython"},
 	Program:   "python3",
+	Break:     lang.Version{Major: 3},
 	Required:  requiredVersions,
 	Mentioned: statedVersion,
 	Unstated:  finding.PythonVersionUnstated,

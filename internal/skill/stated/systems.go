@@ -11,6 +11,8 @@ const (
 	system = `(?:mac ?os(?: x)?|os ?x|mac|darwin|linux|ubuntu|debian|wsl2?|unix|posix|windows|win32)\b`
 	// systemList is one or more systems, each perhaps with a version.
 	systemList = system + `(?: [\d.]+\+?)?(?:(?:,? or |,? and |, | ?[/&] ?)` + system + `(?: [\d.]+\+?)?)*`
+	family     = `(?:mac ?os|linux|windows)`
+	families   = family + `(?:(?:,? or |,? and |, | ?/ ?)` + family + `)*`
 	// endOfClaim keeps out "macOS only: run this", and "requires Windows line ends".
 	endOfClaim = `(?:$|[,)]| \(| -| ?—| \||\+| [\d.]+\b| (?:and|or|with|because|since|as|host|machine|system)\b)`
 )
@@ -22,6 +24,11 @@ var (
 		`(?:(?:this|is|a|works|runs|supports|supported|available|for|on) )*(?:` +
 		systemList + `[ -]only|only (?:(?:works|runs|supports|supported|available|for|on) )+` + systemList + `)` +
 		`(?:` + endOfClaim + `| skill\b)`)
+	onlyOnChinese = lazy.Regexp(`(?i)^(?:[本此该]技能)?[仅只](?:支持|适用于|限于?) ?` + systemList + ` ?(?:系统|平台)?。?$`)
+	// notOn is a whole sentence that rules systems out. What is said of one distribution is not said of Linux.
+	notOn = lazy.Regexp(`(?i)^(?:(?:` + subject + `)?(?:(?:does|do|will|is|are) ?)?n[o']t ` +
+		`(?:(?:work|run|supported) on|support) ` + families + `|` + families + ` (?:is|are) (?:not |un)supported|` +
+		`不支持 ?` + families + `)[.。]?$`)
 	// onlyOnAtEnd closes a description, as in "Reads your notes (macOS only)".
 	onlyOnAtEnd = lazy.Regexp(`(?i)(?:\(|, |[-—] ?| on )` + systemList + `[ -]only\)?$`)
 	// target shows a list of platforms to be those that the skill builds for, since no agent runs there.
@@ -35,7 +42,7 @@ var (
 func systemsIn(all []statement) Choice {
 	at := slices.IndexFunc(all, confines)
 	if at < 0 {
-		return Choice{}
+		return systemsLeft(all)
 	}
 	// Whatever is said of another system, short of a denial, leaves that one in doubt.
 	var mentioned strings.Builder
@@ -52,6 +59,22 @@ func systemsIn(all []statement) Choice {
 	return Choice{AnyOf: systemsNamed(mentioned.String()), Place: all[at].Place}
 }
 
+// systemsLeft returns the systems that remain where prose rules some out.
+func systemsLeft(all []statement) Choice {
+	left := Choice{AnyOf: []string{"darwin", "linux", "windows"}}
+	for _, st := range all {
+		if st.general && notOn().MatchString(st.text) {
+			denied := systemsNamed(st.text)
+			left.AnyOf = slices.DeleteFunc(left.AnyOf, func(name string) bool { return slices.Contains(denied, name) })
+			left.Place = st.Place
+		}
+	}
+	if left.File == "" || len(left.AnyOf) == 0 {
+		return Choice{}
+	}
+	return left
+}
+
 // confines reports whether a statement rules out the systems that it does not name.
 func confines(st statement) bool {
 	if !st.general || !systemName().MatchString(st.text) {
@@ -60,7 +83,7 @@ func confines(st statement) bool {
 	if at := onlyOn().FindStringIndex(st.text); at != nil {
 		return !narrowing().MatchString(st.text[at[1]:])
 	}
-	if st.summary && onlyOnAtEnd().MatchString(st.text) {
+	if onlyOnChinese().MatchString(st.text) || st.summary && onlyOnAtEnd().MatchString(st.text) {
 		return true
 	}
 	at := namedSystems().FindStringSubmatchIndex(st.text)

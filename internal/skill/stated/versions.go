@@ -80,6 +80,7 @@ var (
 		`( \(?(?:or|and) (?:older|earlier|lower|below)\)?)|( only| exactly))?` +
 		`(?:,? \(?(?:(?:but|and) )?(?:< ?|below |older than )(` + number + `))?)`)
 	numbers = lazy.Regexp(number)
+	span    = lazy.Regexp(`(?i)-| to | through `)
 	// A bound needs no word such as "requires" where the sentence says nothing else of it.
 	beforeBound  = lazy.Regexp(`(?i)^(?:` + subject + `)?(?:install |use |(?:runs|works) (?:on|with) )?\x60?$`)
 	afterVersion = lazy.Regexp(`^[\x60)]*(?:$|,| [(|-]| ?—| (?:and|with|only|installed|(?:is )?required)\b)`)
@@ -106,7 +107,7 @@ func versionsIn(st statement, l *lang.Language) lang.Range {
 		}
 		standsAlone := st.general && m.isBound() && endsHere && beforeBound().MatchString(st.text[:at[0]])
 		if st.requires(at[0], at[1]) || standsAlone && !st.doubts(at[0], at[1]) {
-			allowed = append(allowed, lang.ParseRange(m.asComparisons())...)
+			allowed = append(allowed, lang.ParseRange(m.asComparisons(l.Versions))...)
 		}
 	}
 	return allowed
@@ -122,7 +123,7 @@ type mention struct {
 
 func (m mention) isBound() bool { return m.comparisons != "" || m.orNewer || m.orOlder || m.only }
 
-func (m mention) asComparisons() string {
+func (m mention) asComparisons(of *lang.Versions) string {
 	if m.comparisons != "" {
 		return m.comparisons
 	}
@@ -134,8 +135,15 @@ func (m mention) asComparisons() string {
 		return lowest + ", <" + m.below
 	case m.orOlder:
 		return highest
-	case m.orNewer, len(listed) == 1 && !m.only: // whoever asks for "Python 3.11" seldom rules out 3.12
+	case m.orNewer:
 		return lowest
+	case len(listed) == 1 && !m.only: // whoever asks for "Python 3.11" seldom rules out 3.12
+		if of.Break.After(lang.ParseRange(lowest)[0].From) {
+			return lowest + ", <" + of.Break.String()
+		}
+		return lowest
+	case span().MatchString(m.list):
+		return lowest + ", " + highest
 	}
-	return lowest + ", " + highest
+	return strings.Join(listed, " || ")
 }

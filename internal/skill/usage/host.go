@@ -21,13 +21,14 @@ type Host struct {
 var (
 	skillPlaceholder  = lazy.Regexp(`\$\{CLAUDE_SKILL_DIR\}|\$CLAUDE_SKILL_DIR\b|\{baseDir\}`)
 	pluginPlaceholder = lazy.Regexp(`\$\{CLAUDE_PLUGIN_ROOT\}|\$CLAUDE_PLUGIN_ROOT\b`)
+	dataPlaceholder   = lazy.Regexp(`\$\{CLAUDE_PLUGIN_DATA\}|\$CLAUDE_PLUGIN_DATA\b`)
 	arguments         = lazy.Regexp(`\$ARGUMENTS\b`)
 	// loadTime matches !`command` at the start of a word, and a block whose fence ends in "!".
 	loadTime = lazy.Regexp("(?m)(?:^|\\s)!`([^`\n]+)`|^[ \t]*```![ \t]*\r?\n((?s:.*?))^[ \t]*```")
 )
 
-// HostText reads the documents of a skill for what a host fills in.
-// A skill that is in no plugin has no path for the plugin's placeholder.
+// HostText reads the documents of a job's copy of a skill for what a host fills in.
+// A skill that is in no plugin has no path for the plugin's placeholders.
 func HostText(s *skill.Skill) Host {
 	host := Host{Placeholders: map[string]string{}, Arguments: arguments().MatchString(s.Text)}
 	for _, name := range s.OwnFiles() {
@@ -44,9 +45,26 @@ func HostText(s *skill.Skill) Host {
 		for _, spelt := range pluginPlaceholder().FindAllString(text, -1) {
 			host.Placeholders[spelt] = filepath.Join(s.Dir, s.PluginRoot)
 		}
+		for _, spelt := range dataPlaceholder().FindAllString(text, -1) {
+			host.Placeholders[spelt] = filepath.Join(s.Dir, s.PluginRoot, "..", skill.PluginDataDir)
+		}
 	}
 	for _, match := range loadTime().FindAllStringSubmatch(s.Text, -1) {
 		host.LoadTime = append(host.LoadTime, strings.TrimSpace(match[1]+match[2]))
 	}
 	return host
+}
+
+// IsPlaceholder reports whether a name is one that a host replaces in a skill's text.
+// The skill's commands do not get it as a variable.
+func IsPlaceholder(name string) bool {
+	return name == "CLAUDE_SKILL_DIR" || name == "CLAUDE_PLUGIN_ROOT" || name == "CLAUDE_PLUGIN_DATA"
+}
+
+// PlaceholderFix says what a script should do in place of reading a placeholder as a variable.
+func PlaceholderFix(name, script string) string {
+	if name == "CLAUDE_PLUGIN_DATA" {
+		return "Have " + script + " take the folder as an argument, and pass `${" + name + "}` in SKILL.md."
+	}
+	return "Have " + script + " build the path from its own location, in place of `" + name + "`."
 }

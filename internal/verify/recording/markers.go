@@ -35,6 +35,7 @@ func newMarkers(env *jobenv.Env, c casefile.Case) markers {
 	all := slices.Concat(
 		pathMarkers(workDirMarker, env.Dir),
 		pathMarkers(workDirMarker+"/"+jobenv.SkillDir, c.SkillDir), // a replay uses the copy, never the source
+		skillMarkers(env.Dir),
 		pathMarkers("@@JOB_ID@@", filepath.Base(env.Dir)),
 		pathMarkers("@@WORK_ROOT@@", filepath.Dir(env.Dir)),
 		pathMarkers("@@CASE_DIR@@", filepath.Dir(c.Path)),
@@ -48,6 +49,16 @@ func newMarkers(env *jobenv.Env, c casefile.Case) markers {
 		all = append(all, marker{name: jobenv.Redacted(name), value: os.Getenv(name)})
 	}
 	return all
+}
+
+// skillMarkers stand for the skill's place in a job, which depends on its plugin and on --alone.
+func skillMarkers(job string) markers {
+	const name = "@@SKILL_PATH@@"
+	if place, err := os.Readlink(filepath.Join(job, jobenv.SkillDir)); err == nil && filepath.IsLocal(place) {
+		return pathMarkers(name, place)
+	}
+	// Every job has this path, so it is stored as it is.
+	return markers{{name: name, value: jobenv.SkillDir}, {name: jsonMarkerName(name), value: jobenv.SkillDir}}
 }
 
 // pathMarkers returns a marker for a path as it is, and one for the path as JSON spells it.

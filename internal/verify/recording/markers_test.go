@@ -1,6 +1,8 @@
 package recording
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -86,6 +88,24 @@ func TestGeneratedNameIsFoundAgain(t *testing.T) {
 	} {
 		if got := nameMarkers(names, output).expand("run-a1b2"); got != want {
 			t.Errorf("after %q the name is %q, want %q", output, got, want)
+		}
+	}
+}
+
+func TestSkillsPlaceInItsPluginIsNotStored(t *testing.T) {
+	inPlugin := func(place string) string {
+		job := t.TempDir()
+		if err := os.Symlink(place, filepath.Join(job, jobenv.SkillDir)); err != nil {
+			t.Fatal(err)
+		}
+		return job
+	}
+	first := inPlugin("plugin/skills/demo")
+	stored := markersFor(first).insert(first + "/plugin/skills/demo/a.py plugin/skills/demo plugin/skills/demo2")
+	for job, place := range map[string]string{inPlugin("plugin/moved"): "plugin/moved", t.TempDir(): "skill"} {
+		want := job + "/" + place + "/a.py " + place + " plugin/skills/demo2"
+		if got := markersFor(job).expand(stored); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }
