@@ -82,8 +82,8 @@ type Refusal struct {
 	Problem string
 	// Reason is what a brief gives for skipping it.
 	Reason contract.SkipReason
-	// Unread is set if following the documents never has an installer read it.
-	Unread bool
+	// Avoidable is set if a user can follow the documents without an installer that refuses it.
+	Avoidable bool
 }
 
 // Failure returns the failure that installing it would be.

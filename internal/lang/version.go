@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"context"
 	"fmt"
 	"strconv"
 
@@ -39,6 +40,8 @@ func FindVersion(text string) Version {
 type Versions struct {
 	// Break, if set, is a version that does not run the code of those before it.
 	Break Version
+	// Locate, if set, finds a toolchain on this machine whose version is in a range.
+	Locate func(ctx context.Context, allowed Range) (Toolchain, bool)
 	// Names are what prose calls the language, in lower case.
 	Names []string
 	// Program is the interpreter, which prints its version when given --version.

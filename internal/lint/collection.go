@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -22,6 +23,7 @@ import (
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/skill/analysis"
+	"skill-publish-verify/internal/skill/stated"
 )
 
 // batchSize is how many skills share one start of an interpreter, and are in memory at once for each worker.
@@ -166,8 +168,46 @@ func (c *collection) checkOne(ctx context.Context, sources *lang.Sources, result
 		if c.Install {
 			return c.checkInstalled(ctx, sources.Skill)
 		}
-		return Check(analysis.Read(sources, analysis.Options{Folder: folder})), nil
+		return c.checkSources(ctx, sources, analysis.Options{Folder: folder})
 	})
+}
+
+// checkSources checks a skill. Code that does not parse gets a second reading, by a version that the skill is for.
+func (c *collection) checkSources(
+	ctx context.Context, sources *lang.Sources, options analysis.Options,
+) ([]contract.Finding, error) {
+	findings := Check(analysis.Read(sources, options))
+	if !slices.ContainsFunc(findings, func(f contract.Finding) bool { return f.Kind == finding.SyntaxError.Name }) {
+		return findings, nil
+	}
+	toolchains, changed := c.toolchainsFor(ctx, sources.Skill)
+	if !changed {
+		return findings, nil
+	}
+	again, err := languages.All.Parse(ctx, toolchains, sources.Skill)
+	if err != nil {
+		return nil, err
+	}
+	return Check(analysis.Read(again[0], options)), nil
+}
+
+// toolchainsFor replaces the toolchains that a skill rules out, but for those that the user named.
+func (c *collection) toolchainsFor(ctx context.Context, s *skill.Skill) (toolchains lang.Toolchains, changed bool) {
+	toolchains = maps.Clone(c.toolchains)
+	for l, usual := range c.toolchains {
+		if l.Versions == nil || l.Versions.Locate == nil || c.Env.Interpreter(l) != "" {
+			continue
+		}
+		allowed := stated.VersionsOf(s, l).Range
+		if allowed.Allows(usual.Version) {
+			continue
+		}
+		if other, found := l.Versions.Locate(ctx, allowed); found {
+			toolchains[l] = other
+			changed = true
+		}
+	}
+	return toolchains, changed
 }
 
 // record stores what work comes to, be it findings, an error or a panic.

@@ -66,7 +66,7 @@ func TestAFixForAPackageLeavesNoFinding(t *testing.T) {
 		both      = "import yaml, tqdm\n"
 		withYAML  = "# /// script\n# dependencies = ['pyyaml']\n# ///\n"
 		withTqdm  = "# /// script\n# dependencies = ['tqdm']\n# ///\n"
-		project   = "[project]\nname = 'demo'\ndependencies = ['tqdm']\n"
+		project   = "[project]\nname = 'demo'\nversion = '1'\ndependencies = ['tqdm']\n"
 		poetry    = "[tool.poetry.dependencies]\ntqdm = '*'\n"
 		sharp     = "require('sharp')\n"
 		withChalk = `{"dependencies": {"chalk": "5"}}`

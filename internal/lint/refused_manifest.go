@@ -20,7 +20,7 @@ var refusedManifest = rule{name: "refused_manifest", check: func(f *facts, r *re
 				subject: found.Subject,
 				message: found.Message,
 				fix:     found.Fix,
-				certain: !refusal.Unread && (l.ShippedIn(f.Tree) || len(survey.Scripts) > 0),
+				certain: !refusal.Avoidable && (l.ShippedIn(f.Tree) || len(survey.Scripts) > 0),
 			})
 		}
 	}

@@ -61,7 +61,7 @@ var jsonKey = lazy.Regexp(`["']([^"'\s]+)["']\s*:`)
 
 func (npm) Refused(survey *lang.Survey) (refusals []lang.Refusal) {
 	for _, m := range ownManifests(survey.Skill) {
-		refusals = append(refusals, m.refusals...)
+		refusals = slices.Concat(refusals, m.refusals, m.refusedByNpm(survey))
 	}
 	return refusals
 }
@@ -129,6 +129,10 @@ func readManifest(s *skill.Skill, name string) *manifest {
 	text, err := s.Read(name)
 	if err != nil {
 		m.refuse(name, 1, err.Error())
+		return m
+	}
+	if encoding := s.Encoding(name); encoding == skill.UTF16 {
+		m.refuse(name, 1, encoding.Complaint())
 		return m
 	}
 	var file packageFile

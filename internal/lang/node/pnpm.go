@@ -10,8 +10,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 const pnpmWorkspace = "pnpm-workspace.yaml"
@@ -112,4 +114,29 @@ func memberPath(s *skill.Skill, name, wanted string) string {
 		}
 	}
 	return ""
+}
+
+var otherInstaller = lazy.Regexp(`(?i)\b(?:pnpm|yarn|bun|deno)\b`)
+
+// refusedByNpm returns the entries in another installer's protocol, if the documents have a user run npm alone.
+func (m *manifest) refusedByNpm(survey *lang.Survey) (refusals []lang.Refusal) {
+	if !m.notForNpm() || m.name != PackageJSON && len(ownManifests(survey.Skill)) > 1 {
+		return nil
+	}
+	if text := survey.Instructions(); otherInstaller().MatchString(text) || !installsManifest().MatchString(text) {
+		return nil
+	}
+	for _, d := range m.dependencies {
+		// npm links the members of a workspace without a look at the version.
+		isMember := m.hasWorkspaces && strings.HasPrefix(d.Text, d.Name+"@workspace:")
+		if d.translated && !d.Conditional && !isMember {
+			refusals = append(refusals, lang.Refusal{
+				Place:   skill.Place{File: m.name, Line: d.Line},
+				Entry:   d.Text,
+				Problem: "the documents say to install with npm, and only pnpm, Yarn or Bun takes such a version",
+				Reason:  contract.SkipNpmFailed,
+			})
+		}
+	}
+	return refusals
 }

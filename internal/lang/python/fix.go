@@ -21,6 +21,12 @@ func (s *supplier) fix(pools []*pool, module, distribution string, known bool) s
 		distribution = r.Text
 		known = true
 	}
+	for _, p := range pools {
+		if c, r := p.leftOut(module); c != nil {
+			distribution = r.Text
+			known = true
+		}
+	}
 	var steps []string
 	// Findings of one package are shown as one, whose fix must serve them all.
 	for _, p := range slices.Concat(pools, s.lacking()[module]) {
@@ -160,6 +166,10 @@ func (s *supplier) installs(name, module string) bool {
 // misplaced says why a package that the skill names is not in the first of some pools. It is "" if none is named.
 func (s *supplier) misplaced(pools []*pool, module string) string {
 	p := pools[0]
+	if c, _ := p.leftOut(module); c != nil {
+		return fmt.Sprintf("the %s `%s` of %s names it, but `uv run` installs that only with `--%[1]s %[2]s`",
+			c.kind, c.name, p.home.source)
+	}
 	r, ok := s.namedElsewhere(module)
 	if !ok || len(p.launch.Lead) == 0 || s.supplies(p, module) == lang.Supplied {
 		return ""

@@ -30,6 +30,8 @@ type manifest struct {
 	requirements []lang.Requirement
 	// table is the table of a pyproject.toml that holds them, if it has one.
 	table string
+	// project is the normalised name in that table.
+	project string
 	// included are the further files that it has an installer read.
 	included []string
 	// options are the lines of a requirements file that say where and how to look for packages.
@@ -38,7 +40,11 @@ type manifest struct {
 	others []other
 	// optional are the names of packages that it has only for an extra or a group.
 	optional []string
-	refusals []lang.Refusal
+	// choices are the lists that a pyproject.toml has besides, for its extras and groups.
+	choices []choice
+	// refusals are those of every tool, and objections those of some.
+	refusals   []lang.Refusal
+	objections []objection
 }
 
 // other is an entry that is prose, or a program.

@@ -130,6 +130,9 @@ func TestEntriesOfAProject(t *testing.T) {
 			`a==1 ; python_version < "3.9" | ` +
 			`a==2 ; (os_name=="nt") and (python_version >= "3.9" and python_version < "4")`,
 
+		poetry + "'*'\n[tool.poetry.group.cli.dependencies]\nb = '1'\n[tool.poetry.group.dev.dependencies]\nc = '*'\n" +
+			"[tool.poetry.group.pdf]\noptional = true\ndependencies = {d = '*'}": "a | b==1",
+
 		uv + "{path = 'lib/a', editable = true}":                   "a[x] @ file://SKILL/lib/a",
 		uv + "{workspace = true}":                                  "a[x] @ file://SKILL/lib/a",
 		uv + "{git = 'https://example.com/a', subdirectory = 's'}": "a[x] @ git+https://example.com/a#subdirectory=s",

@@ -9,11 +9,16 @@ import (
 const (
 	markerOperand = `(?:"[^"]*"|'[^']*'|(?:python|platform|os|sys|implementation)[_.]\w+|extras?|dependency_groups)`
 	markerTest    = `[(\s]*` + markerOperand + `\s*(?:[<>]=?|===?|[!~]=|in|not\s+in)\s*` + markerOperand + `[)\s]*`
+	// exactVersion is a version to the letter of PEP 440.
+	exactVersion = `v?(?:\d+!)?\d+(?:\.\d+)*(?:[-_.]?(?:a|b|c|rc|alpha|beta|pre|preview)[-_.]?\d*)?` +
+		`(?:-\d+|[-_.]?(?:post|rev|r)[-_.]?\d*)?(?:[-_.]?dev[-_.]?\d*)?(?:\+[a-z\d]+(?:[-_.][a-z\d]+)*)?`
 	pep440Version = `v?\d[\w.!+-]*`
 )
 
 var (
-	marker = lazy.Regexp(`^` + markerTest + `(?:(?:and|or)` + markerTest + `)*$`)
+	marker       = lazy.Regexp(`^` + markerTest + `(?:(?:and|or)` + markerTest + `)*$`)
+	validVersion = lazy.Regexp(`(?i)^\s*` + exactVersion + `\s*$`)
+	validClause  = lazy.Regexp(`(?i)^(?:===.*|(?:[<>]=?|[=!~]=)\s*` + exactVersion + `|[=!]=\s*v?[\d.!]+\.\*)$`)
 	// looseClause is what pip took for a clause of a version before 24.1, and strictClause what uv takes.
 	looseClause  = lazy.Regexp(`^(?:(?:[<>]=?|===?|!=)\s*[^\s;)]*|~=\s*\S+\.\S+|)$`)
 	strictClause = lazy.Regexp(`^(?:(?:[<>]=?|===?|[!~]=)\s*` + pep440Version + `|[=!]=\s*[\d.]+\*|)$`)

@@ -18,6 +18,8 @@ type pool struct {
 	home *manifest
 	// uv is set if the launch is by "uv run".
 	uv *uvRun
+	// left are the extras and groups of its project that it does not get.
+	left []choice
 	// modules and uninstalled split the pool into what the venv shows, and what only names can tell of.
 	modules     map[string]bool
 	uninstalled lang.Promised
@@ -60,7 +62,7 @@ func (s *supplier) uvPool(launch lang.Launch) *pool {
 		// "uv add" and "uv pip install" reach the project's environment.
 		byUV := s.promised.Without(func(r lang.Requirement) bool { return r.Inline || r.Installer != "uv" })
 		p.Packages = slices.Concat(project.requirements, byUV.Packages)
-		p.Listed = slices.Sorted(slices.Values(quotedNames(s.Skill, project.source)))
+		s.addChoices(p)
 	default:
 		// uv then takes the environment that it finds, which has only what the user was told to install.
 		p.Promised = s.promised.Without(func(r lang.Requirement) bool {
@@ -69,6 +71,43 @@ func (s *supplier) uvPool(launch lang.Launch) *pool {
 	}
 	p.Packages = slices.Concat(p.Packages, run.added(s.Skill))
 	return p
+}
+
+// fillsProject matches the commands whose packages stay in a project's environment for a later "uv run".
+var fillsProject = lazy.Regexp(`\buv +(?:sync|pip +install)\b(?:\\\n|[^\n\x60])*`)
+
+// addChoices gives the pool of a project the extras and groups that its launch, or an install line, asks for.
+func (s *supplier) addChoices(p *pool) {
+	if len(p.home.refusals) > 0 { // which is one fault, and not one for each import
+		p.Listed = slices.Sorted(slices.Values(quotedNames(s.Skill, p.home.source)))
+	}
+	commands := append(fillsProject().FindAllString(s.Instructions(), -1), strings.Join(p.launch.Lead, " "))
+	taken, left := p.home.split(strings.Join(commands, "\n"))
+	p.left = left
+	for _, c := range taken {
+		// The project itself is no package that could bring anything else.
+		p.Packages = append(p.Packages, slices.DeleteFunc(slices.Clone(c.requirements), func(r lang.Requirement) bool {
+			return r.Name == p.home.project
+		})...)
+	}
+	for _, file := range filesNamed(s.Skill, pyprojectToml) { // a member of its workspace brings its own
+		member := readPyproject(s.Skill, file)
+		if member.project != "" && p.Has(member.project) {
+			p.Packages = append(p.Packages, member.requirements...)
+		}
+	}
+}
+
+// leftOut returns an extra or a group that has a module and that the pool does not get, or nil; and its entry.
+func (p *pool) leftOut(module string) (*choice, lang.Requirement) {
+	for _, c := range p.left {
+		for _, r := range c.requirements {
+			if provides(r.Name, module) {
+				return &c, r
+			}
+		}
+	}
+	return nil, lang.Requirement{}
 }
 
 var word = lazy.Regexp(`[A-Za-z][\w.-]*`)

@@ -15,6 +15,7 @@ import (
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 // Tables of a pyproject.toml.
@@ -39,7 +40,7 @@ type pyproject struct {
 		Poetry struct {
 			Dependencies    map[string]any
 			DevDependencies map[string]any `toml:"dev-dependencies"`
-			Group           map[string]struct{ Dependencies map[string]any }
+			Group           map[string]poetryGroup
 			Source          []index
 		}
 		UV struct {
@@ -50,6 +51,11 @@ type pyproject struct {
 			ExtraURLs []string `toml:"extra-index-url"`
 		}
 	}
+}
+
+type poetryGroup struct {
+	Optional     bool
+	Dependencies map[string]any
 }
 
 // index is one that a project names, for Poetry or for uv.
@@ -83,6 +89,8 @@ func readPyproject(s *skill.Skill, name string) *manifest {
 		m.refuseTOML(err)
 		return m
 	}
+	r.check()
+	r.readChoices()
 	r.readProject()
 	r.readPoetry()
 	r.readIndexes()
@@ -106,12 +114,14 @@ func (r *projectReader) placeOf(part string) skill.Place {
 }
 
 func (r *projectReader) readProject() {
+	r.project = lang.Normalize(r.Project.Name)
 	if r.Project.Name != "" || r.Project.Dependencies != nil {
 		r.table = projectTable
 	}
 	for _, entry := range r.Project.Dependencies {
 		at := r.placeOf(entry)
 		if r.accepts(entry, at, false) {
+			r.checkVersion(entry, at)
 			for _, text := range r.withSources(entry) {
 				r.add(text, at)
 			}
@@ -181,30 +191,56 @@ func (r *projectReader) member(name string) string {
 	return ""
 }
 
+// forDevelopment matches the names of groups that hold a maintainer's tools.
+var forDevelopment = lazy.Regexp(`(?i)dev|test|lint|docs?$|documentation|typ(?:e|ing)|format|style|^ci$|build|release`)
+
 func (r *projectReader) readPoetry() {
 	poetry := r.Tool.Poetry
 	r.optional = slices.Collect(maps.Keys(poetry.DevDependencies))
-	for _, group := range poetry.Group {
-		r.optional = slices.AppendSeq(r.optional, maps.Keys(group.Dependencies))
+	r.checkPoetryTable(poetry.DevDependencies)
+	if len(r.Project.Dependencies) == 0 && poetry.Dependencies != nil { // or else it only adds details
+		r.table = poetryTable
+		r.addPoetryTable(poetry.Dependencies)
 	}
-	if len(r.Project.Dependencies) > 0 || poetry.Dependencies == nil { // Poetry's table then only adds details
-		return
+	r.checkPoetryTable(poetry.Dependencies)
+	for _, name := range slices.Sorted(maps.Keys(poetry.Group)) {
+		group := poetry.Group[name]
+		r.checkPoetryTable(group.Dependencies)
+		if group.Optional || forDevelopment().MatchString(name) {
+			r.optional = slices.AppendSeq(r.optional, maps.Keys(group.Dependencies))
+			continue
+		}
+		r.table = cmp.Or(r.table, poetryTable)
+		r.addPoetryTable(group.Dependencies)
 	}
-	r.table = poetryTable
-	for _, name := range slices.Sorted(maps.Keys(poetry.Dependencies)) {
-		at := r.placeOf("\n" + name)
-		at.Line++
-		for _, d := range detailsOf(poetry.Dependencies[name]) {
+}
+
+func (r *projectReader) addPoetryTable(table map[string]any) {
+	for _, name := range slices.Sorted(maps.Keys(table)) {
+		for _, d := range detailsOf(table[name]) {
 			switch {
 			case strings.EqualFold(name, "python"):
 			case d.Optional:
 				r.optional = append(r.optional, name)
 			default:
 				r.pinned[d.Source] = true
-				r.add(entryText(name, d.Extras, poetrySpec(d.Version), d.location(r.dir), d.marker()), at)
+				text := entryText(name, d.Extras, poetrySpec(d.Version), d.location(r.dir), d.marker())
+				r.add(text, r.placeOfKey(name))
 			}
 		}
 	}
+}
+
+// placeOfKey returns the first line that sets a key.
+func (r *projectReader) placeOfKey(key string) skill.Place {
+	at := skill.Place{File: r.source}
+	for i, line := range strings.Split(r.text, "\n") {
+		if before, _, ok := strings.Cut(line, "="); ok && strings.Trim(before, "\"' \t") == key {
+			at.Line = i + 1
+			break
+		}
+	}
+	return at
 }
 
 // readIndexes has the project's indexes searched beside the user's own.

@@ -14,14 +14,14 @@ func (pip) Refused(survey *lang.Survey) []lang.Refusal {
 	var refusals []lang.Refusal
 	for _, m := range manifests(s) {
 		if isOwn(s, m) {
-			refusals = append(refusals, m.refusals...)
+			refusals = append(refusals, m.refusedIn(survey)...)
 		}
 	}
 	for _, name := range s.Files {
 		base := path.Base(name)
 		if isRequirementsFile(base) && base != requirementsTxt && !skill.IsSample(name) &&
 			strings.Contains(survey.Instructions(), "-r "+name) {
-			refusals = append(refusals, readRequirements(s, name).refusals...)
+			refusals = append(refusals, readRequirements(s, name).refusedIn(survey)...)
 		}
 	}
 	for _, script := range survey.Scripts {
@@ -30,7 +30,7 @@ func (pip) Refused(survey *lang.Survey) []lang.Refusal {
 			continue
 		}
 		for _, refusal := range block.refusals {
-			refusal.Unread = !isBlockRead(survey, script)
+			refusal.Avoidable = !isBlockRead(survey, script)
 			refusals = append(refusals, refusal)
 		}
 	}

@@ -43,6 +43,7 @@ func readRequirements(s *skill.Skill, name string) *manifest {
 			m.others = append(m.others, other{text: refusal.Entry})
 		}
 		m.refusals = nil
+		m.objections = nil
 	}
 	return m
 }
@@ -73,6 +74,7 @@ func (r requirementsReader) read(name string) error {
 	if err != nil {
 		return err
 	}
+	r.checkRequirementsEncoding(r.skill, name, text)
 	if name != r.source {
 		r.included = append(r.included, name)
 	}
@@ -105,6 +107,7 @@ func (r requirementsReader) line(line string, at skill.Place) {
 	entry = r.asPath(entry, at)
 	// pip puts in the values of variables first, so there is no telling what such an entry is.
 	if entry != "" && (strings.Contains(entry, "${") || r.accepts(entry, at, false)) {
+		r.checkVersion(entry, at)
 		r.add(entry, at, hashes...)
 	}
 }

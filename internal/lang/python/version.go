@@ -2,6 +2,7 @@ package python
 
 import (
 	"cmp"
+	"context"
 	"path"
 	"strconv"
 
@@ -9,6 +10,7 @@ import (
 
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/python/venv"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/lazy"
 )
@@ -19,12 +21,22 @@ var versions = &lang.Versions{
 	Names:     []string{"python", "python3", "cpython"},
 	Program:   "python3",
 	Break:     lang.Version{Major: 3},
+	Locate:    locateAllowed,
 	Required:  requiredVersions,
 	Mentioned: statedVersion,
 	Unstated:  finding.PythonVersionUnstated,
 	Recheck: func(stated lang.Range) string {
 		return "The skill asks for Python " + stated.String() + "; check it with that one (--python)."
 	},
+}
+
+func locateAllowed(ctx context.Context, allowed lang.Range) (lang.Toolchain, bool) {
+	usual, err := venv.Find(ctx, "")
+	if err != nil {
+		return lang.Toolchain{}, false
+	}
+	chosen := venv.FindAllowed(ctx, usual, allowed)
+	return Toolchain(chosen), allowed.Allows(chosen.LangVersion())
 }
 
 // requiredVersions reads requires-python in a pyproject.toml or a PEP 723 block, and Poetry's entry for Python.
