@@ -60,7 +60,7 @@ func TestManifestIsJudgedByItsDocumentedInstaller(t *testing.T) {
 		{poetry, pyproject, table + "'1.x'", refused},
 		{poetry, pyproject, table + "''", refused},
 		{poetry, pyproject, table + "1.0", refused},
-		{poetry, pyproject, table + "{verison = '1'}", refused},
+		{poetry, pyproject, table + "{ver = '1'}", refused},
 		{poetry, pyproject, table + "[{version = '^ 1.0 || >=2.*,<3', python = '<3.9'}, {version = 'v1.0.0-beta'}]", ""},
 
 		{"npm install", packageJSON, link, refused},
