@@ -10,11 +10,8 @@ import (
 	"skill-publish-verify/internal/sys/secret"
 )
 
-// minSecret keeps a value such as "1" from being blanked out of all output.
-const minSecret = 4
-
 // Redacted returns what stands in for the value of a passed-through variable.
-func Redacted(name string) string { return "[redacted:" + name + "]" }
+func Redacted(name string) string { return secret.Named(name).String() }
 
 // Redactor returns one for what must not be stored in facts, reports or recordings: Secrets, and the keys in e.Keys.
 func (e *Env) Redactor() secret.Redactor { return e.Keys.Redactor(e.Secrets()...) }
@@ -23,18 +20,19 @@ func (e *Env) Redactor() secret.Redactor { return e.Keys.Redactor(e.Secrets()...
 func (e *Env) Secrets() []secret.Secret {
 	var secrets []secret.Secret
 	for _, name := range e.Pass {
-		secrets = append(secrets, secret.Secret{Value: os.Getenv(name), Replacement: Redacted(name)})
+		secrets = append(secrets, secret.Secret{Value: os.Getenv(name), Name: name})
 	}
 	for _, value := range e.Credentials {
-		secrets = append(secrets, secret.Secret{Value: value, Replacement: secret.Hidden})
+		secrets = append(secrets, secret.Secret{Value: value})
 	}
 	return slices.DeleteFunc(secrets, func(s secret.Secret) bool { return e.isPlain(s.Value) })
 }
 
 // isPlain reports whether redacting a value would garble text and hide nothing.
 func (e *Env) isPlain(value string) bool {
+	value = strings.TrimSpace(value)
 	lower := strings.ToLower(value)
-	return len(value) < minSecret || lower == "true" || lower == "false" || strings.Contains(e.Public, value)
+	return len(value) < secret.MinLength || lower == "true" || lower == "false" || strings.Contains(e.Public, value)
 }
 
 // credentialsIn finds the passwords and tokens in KEY=VALUE settings.
