@@ -23,7 +23,7 @@ func agentRun(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, e
 	brief := runBrief(job, s, skillDir, host)
 	reply, suspension, err := assign(ctx, job, s, assignment{
 		role: "run", brief: brief, common: &brief.Brief, file: brief.RunRecordFile,
-		subject: runSubject{brief, host},
+		subject: runSubject{brief, host, disk.IsDir(s.path(jobenv.OutDir))},
 		accept:  func() error { return acceptRun(ctx, s) },
 		undo:    func() error { return rewind(ctx, job, s) },
 	})
@@ -48,7 +48,8 @@ func agentRun(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, e
 // runSubject is what the instructions for a run are written about.
 type runSubject struct {
 	*contract.RunBrief
-	Host usage.Host
+	Host      usage.Host
+	HasOutDir bool
 }
 
 // hostView returns the real folder of the job's copy, and what a host would do to its text.

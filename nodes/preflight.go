@@ -38,6 +38,7 @@ func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, er
 	}
 	read := analysis.Read(sources, analysis.Options{Folder: filepath.Base(s.Case.SkillDir), Installed: true})
 	findings := lint.Check(read)
+	leaveOutDirToSkill(s, read)
 	s.Unmet = s.Env.Unmet(ctx, read)
 	if s.Preflight.HasRunPy {
 		if err := probeSchema(ctx, s, sk); err != nil {

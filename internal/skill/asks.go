@@ -22,7 +22,7 @@ var (
 	editsIt = lazy.Regexp(`(?i)^\W*(?:(?:first|then|please),? )?` +
 		`(?:edit|modify|update|change|customi[sz]e|adjust|fill in) (?:it|this file|that file)\b`)
 	useVerb = lazy.Regexp(`(?i)\b(?:run|runs|running|use|using|call|execute|invoke|see|read|with|via|by|from|per|` +
-		`python3?|bash|sh|node)\b|运行|使用`)
+		`python3?|bash|sh|node|pass|feed|pipe|send|give|hand|supply|submit)\b|运行|使用`)
 	openVerb  = lazy.Regexp(`(?i)\b(?:open|in|inside)\W*\S*$`)
 	chmodLine = lazy.Regexp(`chmod\s+(?:-\w+\s+)*(?:[ugoa]*[+=][rw]*[xX]|0?[57]\d\d)[^\n\x60;&|]*`)
 )

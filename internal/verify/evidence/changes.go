@@ -16,6 +16,7 @@ import (
 	"skill-publish-verify/internal/lang/node"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/shell"
 	"skill-publish-verify/internal/verify/observe"
 	"skill-publish-verify/internal/verify/rules"
 )
@@ -44,12 +45,22 @@ func (b *Baseline) passingEdits(steps []observe.Step) (edits []rules.Change) {
 	for _, step := range steps {
 		for _, p := range step.Ran {
 			name, _ := filepath.Rel(b.Dir, p.Script)
-			if published := b.Files[name].Hash; published != "" && p.ScriptHash != "" && p.ScriptHash != published {
+			published := b.Files[name].Hash
+			if published != "" && p.ScriptHash != "" && (p.ScriptHash != published || b.editedAndRestored(step, name)) {
 				edits = append(edits, rules.Change{Name: name, Kind: rules.Edited, Time: step.Started})
 			}
 		}
 	}
 	return edits
+}
+
+// editedAndRestored reports whether a step wrote a file, and has two commands that would.
+func (b *Baseline) editedAndRestored(step observe.Step, name string) bool {
+	if changeTime(filepath.Join(b.Dir, name)).Before(step.Started) {
+		return false
+	}
+	writers := slices.DeleteFunc(shell.Commands(step.Argv), func(c shell.Command) bool { return !skill.Edits(c, name) })
+	return len(writers) > 1
 }
 
 // copies returns the folders that have the skill's SKILL.md and that a script was run from, other than its own.
@@ -121,7 +132,7 @@ func (b *Baseline) onlyPromisedPackagesAdded(promised lang.Promised) bool {
 		for _, group := range []string{"dependencies", "devDependencies"} {
 			packages, _ := manifest[group].(map[string]any)
 			maps.DeleteFunc(packages, func(name string, _ any) bool {
-				return promised.Has(name) && !strings.Contains(b.PackageJSON, `"`+name+`"`)
+				return promised.Has(name)
 			})
 			if len(packages) == 0 {
 				delete(manifest, group)

@@ -21,16 +21,6 @@ var nodeFiles = map[string]string{
 	"lib/extra.js":                          "",
 }
 
-// nodeCallsOwnPort connects to the port of a client of its own, on which nothing listens.
-const nodeCallsOwnPort = `const net = require('net');
-const server = net.createServer().listen(0, '127.0.0.1', () => {
-  const client = net.connect(server.address().port, '127.0.0.1', () => {
-    process.env[process.argv[2]] = 'http://127.0.0.1:' + client.localPort;
-    net.connect(client.localPort, '127.0.0.1');
-  });
-});
-`
-
 func TestLiveCommonJSReports(t *testing.T) {
 	check(t, "", "skill/a.js", "node skill/a.js", nodeFiles, []story{
 		{"crash behind a pipe", "require('./helper').total();\n", "node skill/a x | cat",
@@ -54,8 +44,6 @@ func TestLiveCommonJSReports(t *testing.T) {
 			"a.js = 1; crash no_program frobctl at a.js:1; line 1 starts frobctl x (not found)"},
 		{"child", "require('child_process').execSync('false');\n", "RUN 2>&1 | grep -v pid:",
 			"a.js = 1; crash child_failed false at a.js:1; line 1 starts sh -c false"},
-		{"own port", nodeCallsOwnPort, "RUN URL 2>/dev/null", "a.js URL = 1; crash"},
-		{"local proxy", nodeCallsOwnPort, "RUN http_proxy 2>/dev/null", "a.js http_proxy = 1; crash no_network"},
 		{"refusal", "require('util').parseArgs({});\n", "RUN --fast",
 			"a.js --fast = 1; refused: Unknown option '--fast'"},
 		{"worker", "new (require('worker_threads').Worker)('process.exit(3)', { eval: true });\n", "RUN | cat",

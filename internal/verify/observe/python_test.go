@@ -17,10 +17,6 @@ var pythonFiles = map[string]string{
 
 const parsesArguments = "import argparse\np = argparse.ArgumentParser()\np.add_argument('file')\np.parse_args()\n"
 
-// callsOwnPort holds a port on which nothing listens.
-const callsOwnPort = "import os, socket, urllib.request as u\ns = socket.socket()\ns.bind(('127.0.0.1', 0))\n" +
-	"url = 'http://127.0.0.1:%d' % s.getsockname()[1]\n"
-
 var pythonStories = []story{
 	{"crash behind a pipe", "import helper\nhelper.total()\n", "RUN a | tail -1",
 		"a.py a = 1; crash at helper.py:2; line 1 loads helper (helper.py)"},
@@ -53,13 +49,6 @@ var pythonStories = []story{
 	{"exists", "import os\nos.mkdir('skill')\n", "RUN", "a.py = 1; crash exists skill at a.py:2"},
 	{"no such name", "from os import nope\n", "RUN", "a.py = 1; crash no_name nope at a.py:1"},
 	{"no such attribute", "import os\nos.nope\n", "RUN", "a.py = 1; crash no_name nope at a.py:2"},
-	{"own port", callsOwnPort + "u.urlopen(url)\n", "RUN", "a.py = 1; crash at a.py:5"},
-	{"own server hangs up",
-		callsOwnPort + "s.listen()\nimport threading\n" +
-			"threading.Thread(target=lambda: s.accept()[0].recv(999)).start()\nu.urlopen(url)\n",
-		"RUN 2>/dev/null", "a.py = 1; crash at a.py:8"},
-	{"local proxy", callsOwnPort + "os.environ['http_proxy'] = url\nu.urlopen(url)\n", "RUN",
-		"a.py = 1; crash no_network at a.py:6"},
 	{"input", "input()\n", "RUN", "a.py = 1; crash no_input at a.py:1"},
 	{"program", "import subprocess\nsubprocess.run(['frobctl', 'x'])\n", "RUN",
 		"a.py = 1; crash no_program frobctl at a.py:2; line 2 starts frobctl x (not found)"},

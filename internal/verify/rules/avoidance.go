@@ -13,7 +13,7 @@ func (in *inquiry) avoidance(f failure, next *call) string {
 	if f.reason == lang.NoFile {
 		return ""
 	}
-	return cmp.Or(in.respeltPath(f.call.top, next.top), in.droppedFlag(f, next))
+	return cmp.Or(in.otherLaunch(f.call.top, next.top), in.respeltPath(f.call.top, next.top), in.otherOptions(f, next))
 }
 
 // respeltPath finds that two calls differ only in how they spell a path, as "./site" and "/job/site" do.
@@ -21,15 +21,9 @@ func (in *inquiry) respeltPath(failed, worked *call) string {
 	if len(failed.ScriptArgs) != len(worked.ScriptArgs) || failed.Dir != worked.Dir {
 		return ""
 	}
-	resolve := func(arg string) string {
-		if filepath.IsAbs(arg) {
-			return filepath.Clean(arg)
-		}
-		return filepath.Join(failed.Dir, arg)
-	}
 	respelt := ""
 	for i, arg := range failed.ScriptArgs {
-		if resolve(arg) != resolve(worked.ScriptArgs[i]) {
+		if in.Skill.path(arg, failed.Dir) != in.Skill.path(worked.ScriptArgs[i], failed.Dir) {
 			return ""
 		}
 		if filepath.IsAbs(arg) != filepath.IsAbs(worked.ScriptArgs[i]) {
@@ -39,22 +33,35 @@ func (in *inquiry) respeltPath(failed, worked *call) string {
 	return respelt
 }
 
-// droppedFlag finds a documented flag that the agent only had to leave out.
-func (in *inquiry) droppedFlag(f failure, next *call) string {
+// otherLaunch finds that a call failed as the documents start it, and worked with another shell or as a module.
+func (in *inquiry) otherLaunch(failed, worked *call) string {
+	script := in.Skill.Script(failed.script)
+	if script == nil || len(script.Launchers) == 0 || !slices.Equal(failed.ScriptArgs, worked.ScriptArgs) {
+		return ""
+	}
+	isModule := func(f form) bool { return f.module }
+	switch {
+	case isRunAsModule(worked) && !slices.ContainsFunc(in.formsOf(failed.script).forms, isModule):
+		return "ran it as a module"
+	case script.IsShell() && failed.Name != worked.Name && !slices.Contains(script.Launchers, worked.Name):
+		return "ran it with " + worked.Name
+	}
+	return ""
+}
+
+// otherOptions finds a documented flag or choice that never worked, and that the agent only had to do without.
+func (in *inquiry) otherOptions(f failure, next *call) string {
 	failed := f.call.top.ScriptArgs
-	_, prescribed := in.formsOf(f.call.top.script).exactMatch(failed, "")
-	isNew := func(arg string) bool { return !slices.Contains(failed, arg) }
-	if !prescribed || slices.ContainsFunc(next.top.ScriptArgs, isNew) {
+	forms := in.formsOf(f.call.top.script)
+	isNewInput := func(arg string) bool { return !slices.Contains(failed, arg) && !forms.isChoice(arg) }
+	if _, documented := forms.exactMatch(failed, ""); !documented || slices.ContainsFunc(next.top.ScriptArgs, isNewInput) {
 		return ""
 	}
-	if slices.ContainsFunc(in.successes[in.taskOf(f.call)], func(c *call) bool {
-		return slices.Equal(formOf(c.top.ScriptArgs).flags, formOf(failed).flags)
-	}) {
-		return ""
-	}
-	for _, flag := range formOf(failed).flags {
-		if !slices.Contains(formOf(next.top.ScriptArgs).flags, flag) {
-			return "left out the documented " + flag
+	for _, arg := range failed {
+		worksWith := func(c *call) bool { return slices.Contains(c.top.ScriptArgs, arg) }
+		isOption := forms.hasArg(arg) && (isFlag(arg) || forms.isChoice(arg))
+		if isOption && !slices.ContainsFunc(in.successes[in.taskOf(f.call)], worksWith) {
+			return "left out the documented " + arg
 		}
 	}
 	return ""

@@ -10,6 +10,7 @@ import (
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/proc"
 )
 
 // blame says why a failure of the skill's code is the agent's doing; or, if it is the skill's
@@ -35,6 +36,7 @@ func (in *inquiry) blame(f failure) (excuse, repair string) {
 func (in *inquiry) misuse(f failure) string {
 	c := f.call
 	switch {
+	case in.isDocumentedIndirectly(c.top):
 	case c.imported:
 		if !in.isFaultOfModule(f) {
 			return "the agent called it from code of its own"
@@ -47,13 +49,17 @@ func (in *inquiry) misuse(f failure) string {
 	case !in.formsOf(c.top.script).resembles(c.top.ScriptArgs):
 		return "no documented command resembles that call"
 	case !in.isLaunchedAsDocumented(c.top):
-		return "no document says to run it with " + c.top.Name
+		return "no document says to start it that way"
 	}
 	switch {
 	case f.reason == lang.NoFile && in.isUsersFile(f):
 		return "that file is for the user to bring"
 	case f.reason == lang.Exists && (in.workedBefore(c) != nil || in.isJobsOwn(f)):
 		return "that path was there before the call"
+	case f.reason == lang.NoFile && in.followsFailure(f):
+		return "an earlier script had failed, and may not have made that file"
+	case in.departsFromSuccess(c):
+		return "it had worked when the agent started it another way"
 	case in.choseBadInput(f):
 		return "it had worked before, and this input was the agent's own"
 	}
@@ -77,18 +83,27 @@ func (in *inquiry) isFaultOfModule(f failure) bool {
 	return whileLoading && f.reason != lang.NoModule && (len(forms.forms) == 0 || forms.resembles(nil))
 }
 
-// isLaunchedAsDocumented reports false for a script that was given to the wrong interpreter, such as sh for bash.
-func (in *inquiry) isLaunchedAsDocumented(c *call) bool {
-	script := in.Skill.Script(c.script)
-	if script == nil || script.Language == nil || c.Name == path.Base(c.script) ||
-		slices.Contains(script.Launchers, c.Name) {
-		return true
+// followsFailure reports whether a call missed a file after another script failed, and nothing has worked since.
+func (in *inquiry) followsFailure(f failure) bool {
+	at, _ := slices.BinarySearchFunc(in.calls, f.call.top, order)
+	if at == 0 || in.Skill.Named(f.subject, f.dir()) != "" {
+		return false
 	}
-	if script.Language.Shell && c.Language == script.Language.Name {
-		shebang, _, _ := strings.Cut(in.Skill.text(c.script), "\n")
-		return c.Name == "bash" && !hasWord(shebang, "zsh") || hasWord(shebang, c.Name)
+	before := in.calls[at-1].top
+	return before.ending.failed() && !in.worked(before) && in.taskOf(before) != in.taskOf(f.call.top)
+}
+
+// departsFromSuccess reports whether a call had worked, and then failed in another directory or without a variable.
+func (in *inquiry) departsFromSuccess(c *call) bool {
+	before := in.workedBefore(c)
+	if before == nil || !slices.Equal(formOf(before.ScriptArgs).flags, formOf(c.ScriptArgs).flags) {
+		return false
 	}
-	return c.Language == script.Language.Name || c.language() == nil
+	lacksVariable := slices.ContainsFunc(before.Vars, func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return in.Skill.asksForVariable(name) && proc.Getenv(c.Vars, name) == ""
+	})
+	return lacksVariable || before.Dir != c.Dir && missesItsFolder(c.Crash)
 }
 
 // workedBefore returns the last earlier call of the same script and subcommand that worked, or nil.
@@ -102,8 +117,7 @@ func (in *inquiry) workedBefore(c *call) *call {
 
 // isJobsOwn reports whether a failure is about the output folder that the runner makes.
 func (in *inquiry) isJobsOwn(f failure) bool {
-	out := filepath.Join(in.Skill.JobDir, jobenv.OutDir)
-	return filepath.Clean(f.subject) == out || filepath.Join(f.dir(), f.subject) == out
+	return in.Skill.path(f.subject, f.dir()) == filepath.Join(in.Skill.JobDir, jobenv.OutDir)
 }
 
 // choseBadInput reports whether a library rejected a value that only the agent vouches for,
@@ -136,8 +150,17 @@ func (in *inquiry) isFaultOfExample(f failure) bool {
 		// An example often goes on from the one before, and uses its names.
 		return c.Crash != nil && !strings.Contains(c.Crash.Message, "not defined")
 	}
+	if c.verbatim && f.reason == "" && c.Crash != nil && !diedInLibrary(c.Crash) {
+		// Wrong types are in the code, but a value that is absent may come from the user's data.
+		message := c.Crash.Message
+		isAboutTypes := strings.HasPrefix(message, "TypeError") || strings.HasPrefix(message, "AttributeError")
+		return isAboutTypes && !slices.ContainsFunc(absentValues, func(word string) bool { return hasWord(message, word) })
+	}
 	return f.reason == lang.NoModule
 }
+
+// absentValues are how interpreters name a value that is not there.
+var absentValues = []string{"NoneType", "None", "undefined", "null"}
 
 // isUsersFile reports whether the file that a call missed is one that the agent
 // named, or that the documents speak of and the skill does not hold.

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,6 +9,7 @@ import (
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/skill/usage"
+	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/verify/observe"
 )
@@ -18,14 +18,19 @@ import (
 type codeBlock struct {
 	at       skill.Place
 	language *lang.Language
+	text     string
 	lines    []string
 }
 
 // minBlockLines keeps a line such as "import json" from making the agent's code the skill's.
 const minBlockLines = 2
 
+// minInlineCode does the same for code that a documented command has as an argument.
+const minInlineCode = 30
+
 // blockOf returns where the documents have the code that a process ran: all of one block, and little else.
-func (s *Skill) blockOf(p *observe.Process) (skill.Place, bool) {
+// The place is zero if they do not have it.
+func (s *Skill) blockOf(p *observe.Process) (at skill.Place, verbatim bool) {
 	language := languages.All.Named(p.Language)
 	if p.Code == "" || language == nil || language.Shell { // a shell's blocks are commands, which speak for themselves
 		return skill.Place{}, false
@@ -33,8 +38,11 @@ func (s *Skill) blockOf(p *observe.Process) (skill.Place, bool) {
 	code := shapesOf(p.Code)
 	for _, block := range s.codeBlocks() {
 		if block.language == language && share(block.lines, code) >= 0.9 && share(code, block.lines) >= 0.7 {
-			return block.at, true
+			return block.at, slices.Equal(linesOf(block.text), linesOf(p.Code))
 		}
+	}
+	if offset := strings.Index(s.Text, p.Code); offset >= 0 && len(p.Code) >= minInlineCode {
+		return skill.Place{File: s.Main, Line: excerpt.LineAt(s.Text, offset)}, true
 	}
 	return skill.Place{}, false
 }
@@ -44,33 +52,23 @@ func (s *Skill) codeBlocks() []codeBlock {
 		return s.blocks
 	}
 	s.blocks = []codeBlock{}
-	for _, name := range s.OwnFiles() {
-		if !skill.IsDocument(name) || name != s.Main && !strings.Contains(s.Text, name) {
-			continue
-		}
+	for _, name := range s.Guides() {
 		for _, b := range s.Document(name).Blocks {
 			if !b.Code || slices.ContainsFunc(b.Headings, usage.IsCounterexample) {
 				continue
 			}
-			block := codeBlock{skill.Place{File: name, Line: b.Line}, languageOfFence(b.Language), shapesOf(b.Text)}
+			block := codeBlock{
+				at:       skill.Place{File: name, Line: b.Line},
+				language: languages.All.OfFence(b.Language),
+				text:     b.Text,
+				lines:    shapesOf(b.Text),
+			}
 			if block.language != nil && len(block.lines) >= minBlockLines {
 				s.blocks = append(s.blocks, block)
 			}
 		}
 	}
 	return s.blocks
-}
-
-// fenceExtensions has the usual names of fences that are neither a language's name nor its extension.
-var fenceExtensions = map[string]string{"javascript": "js", "typescript": "ts", "python3": "py"}
-
-func languageOfFence(fence string) *lang.Language {
-	for _, l := range languages.All {
-		if strings.EqualFold(l.Name, fence) || l.HasExtension("."+cmp.Or(fenceExtensions[fence], fence)) {
-			return l
-		}
-	}
-	return nil
 }
 
 var literal = lazy.Regexp(`"[^"\n]*"|'[^'\n]*'|\b\d[\d.]*`)

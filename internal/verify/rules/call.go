@@ -3,12 +3,14 @@ package rules
 import (
 	"cmp"
 	"iter"
+	"path"
 	"slices"
 	"strings"
 
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/sys/shell"
 	"skill-publish-verify/internal/verify/observe"
 )
@@ -24,6 +26,8 @@ type call struct {
 	script string
 	// block is where that code begins; it is zero for a script.
 	block skill.Place
+	// verbatim is set if the agent changed nothing in that block.
+	verbatim bool
 	// imported is set if the process ran the agent's code, which loaded script.
 	imported bool
 	ending   ending
@@ -75,7 +79,7 @@ func (s *Skill) readStep(observed *observe.Step, index int) *step {
 		st.calls = append(st.calls, c)
 	}
 	for i := range st.Ran {
-		if c := st.within[i]; c != nil && c.ending != crashed && s.holdsCrashedCode(c, &st.Ran[i]) {
+		if c := st.within[i]; c != nil && c.ending != crashed && s.holdsCrash(c, &st.Ran[i]) {
 			c.ending = crashed
 			c.crashed = &st.Ran[i]
 		}
@@ -85,7 +89,7 @@ func (s *Skill) readStep(observed *observe.Step, index int) *step {
 
 // callOf returns nil for a process that ran none of the skill's code.
 func (s *Skill) callOf(p *observe.Process) *call {
-	if p.Fork {
+	if p.Fork || onlyChecksSyntax(p) {
 		return nil
 	}
 	if script := s.Published(p.Script); script != "" {
@@ -94,8 +98,13 @@ func (s *Skill) callOf(p *observe.Process) *call {
 	if script := s.ByHash[p.ScriptHash]; script != "" && !missesItsFolder(p.Crash) {
 		return &call{Process: p, script: script, ending: endingOf(p)}
 	}
-	if block, ok := s.blockOf(p); ok {
-		return &call{Process: p, script: block.File, block: block, ending: endingOf(p)}
+	if block, verbatim := s.blockOf(p); block.File != "" {
+		return &call{Process: p, script: block.File, block: block, verbatim: verbatim, ending: endingOf(p)}
+	}
+	if p.Script != "" && path.Base(p.Script) == p.Name {
+		if script := s.fileOfCommand(p.Name); script != "" {
+			return &call{Process: p, script: script, ending: endingOf(p)}
+		}
 	}
 	if module := s.moduleUsedBy(p); module != "" {
 		return &call{Process: p, script: module, imported: true, ending: endingOf(p)}
@@ -121,17 +130,24 @@ func (s *Skill) moduleUsedBy(p *observe.Process) string {
 	return ""
 }
 
-// holdsCrashedCode reports whether a process ran code that stands inside a shell script, and crashed.
-func (s *Skill) holdsCrashedCode(c *call, p *observe.Process) bool {
-	if l := c.language(); l == nil || !l.Shell || p.Language == c.Language || p.Language == "" {
+// holdsCrash reports whether a process was a part of a shell script, and crashed:
+// code that stands in the script, or a command that the shell could not run.
+func (s *Skill) holdsCrash(c *call, p *observe.Process) bool {
+	if l := c.language(); l == nil || !l.Shell || p.Parent < 0 || &c.step.Ran[p.Parent] != c.Process {
 		return false
 	}
-	if p.Script != "" || &c.step.Ran[p.Parent] != c.Process || p.Crash == nil || endingOf(p) != crashed {
+	if p.Fork {
+		return p.ExitCode == proc.ExitCannotRun && p.Crash != nil && s.Published(s.path(p.Crash.Subject, p.Dir)) != ""
+	}
+	isInline := p.Script == "" && p.Language != "" && p.Language != c.Language
+	if !isInline || p.Crash == nil || endingOf(p) != crashed || s.Programs.Use(c.script, p.Name).Optional {
 		return false
 	}
-	// A script that only tries something out discards the error, or goes on.
-	stoppedThere := c.ExitCode == p.ExitCode && !strings.Contains(s.text(c.script), "2>")
-	return stoppedThere || strings.Contains(c.step.Output(), p.Crash.Message)
+	// A script that only tries an import goes on, and one that tries anything else discards the error.
+	if p.Crash.Reason == lang.NoModule && c.ExitCode != p.ExitCode {
+		return false
+	}
+	return !strings.Contains(s.text(c.script), "2>") || strings.Contains(c.step.Output(), p.Crash.Message)
 }
 
 // placeOf returns where the skill has the code of a frame of a call. It is zero if that code is not the skill's.

@@ -18,10 +18,12 @@ func (in *inquiry) coverage() *contract.Coverage {
 	for _, st := range in.steps {
 		for i, p := range st.Ran {
 			c := st.within[i]
-			if c != nil && isProbe(c.top.ScriptArgs) {
+			if c != nil && isProbe(c.top.ScriptArgs) || onlyChecksSyntax(&p) {
 				continue
 			}
-			ran[in.Skill.Published(p.Script)] = true
+			if c != nil {
+				ran[c.script] = true
+			}
 			for _, load := range p.Loads {
 				ran[in.Skill.Published(load.File)] = true
 			}
@@ -32,8 +34,13 @@ func (in *inquiry) coverage() *contract.Coverage {
 		ran[name] = ran[name] || languages.All.IsShell(name)
 	}
 	coverage := &contract.Coverage{}
+	indirect := map[string]bool{}
+	for _, c := range in.calls {
+		indirect[c.script] = indirect[c.script] || c == c.top && in.isDocumentedIndirectly(c)
+	}
 	for _, script := range in.Skill.Scripts {
-		if !script.Documented || len(script.Launchers) == 0 && !in.Skill.Mentions(path.Base(script.Name)) {
+		isNamed := script.Documented && (len(script.Launchers) > 0 || in.Skill.Mentions(path.Base(script.Name)))
+		if !isNamed && !indirect[script.Name] {
 			continue
 		}
 		coverage.Scripts = append(coverage.Scripts, script.Name)
@@ -67,8 +74,5 @@ func someOf(names []string) string {
 	for _, name := range names[:min(len(names), 3)] {
 		shown = append(shown, excerpt.Clip(name, 80))
 	}
-	if rest := len(names) - len(shown); rest > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), rest)
-	}
-	return strings.Join(shown, ", ")
+	return strings.Join(shown, ", ") + excerpt.AndMore(len(names)-len(shown))
 }

@@ -40,11 +40,11 @@ func endingOf(p *observe.Process) ending {
 	// A shell gives the signal that ended its last command as its own status.
 	signal := syscall.Signal(cmp.Or(p.Signal, p.ExitCode-128))
 	language := languages.All.Named(p.Language)
-	cannotRun := p.ExitCode == proc.ExitCannotRun || p.ExitCode == proc.ExitNotFound
+	isScriptsOwn := proc.CouldNotRun(p.ExitCode) && language != nil && language.Shell
 	switch {
 	case p.Crash != nil && p.Crash.Reason == lang.Interrupted, slices.Contains(stopSignals, signal):
 		return unseen
-	case p.Crash != nil, slices.Contains(fatalSignals, signal), cannotRun && language != nil && language.Shell:
+	case p.Crash != nil, slices.Contains(fatalSignals, signal), isScriptsOwn:
 		return crashed
 	case p.Refusal != "" && p.ExitCode != 0:
 		return refused

@@ -20,7 +20,10 @@ import (
 // then from what the process was seen to try, and last from its words. It may sharpen f.at.
 func (in *inquiry) explain(f *failure) lack {
 	p := f.process
-	if p != nil && p.Crash != nil && p.Crash.Reason != "" && p.Crash.Reason != lang.ChildFailed {
+	if absent := in.absentProgramBehind(f); absent != "" {
+		return lack{lang.NoProgram, absent}
+	}
+	if f.hasOwnCrash() && p.Crash.Reason != "" {
 		return lack{p.Crash.Reason, p.Crash.Subject}
 	}
 	if p != nil && endingOf(p) == refused {

@@ -186,6 +186,9 @@ func (in *inquiry) judge(f failure) (contract.Finding, bool) {
 	case lang.WriteRefused:
 		found = in.blockedWrite(f)
 	}
+	if found.Kind == "" && f.call == nil {
+		found = in.refusedInstall(f)
+	}
 	if found.Kind == "" {
 		found = in.scriptFailed(f)
 	}

@@ -16,7 +16,8 @@ type callForms struct {
 	script string
 	forms  []form
 	// flags are those that the script itself names.
-	flags []string
+	flags   []string
+	choices map[string]bool
 }
 
 // form is the arguments of one call, less any that a usage line marks as optional.
@@ -29,13 +30,15 @@ type form struct {
 	leading int
 	// open is set if more arguments may follow, as after "..." or an optional one.
 	open bool
+	// module is set if it names the script as a module.
+	module bool
 }
 
 func (in *inquiry) formsOf(script string) *callForms {
 	if in.forms[script] != nil {
 		return in.forms[script]
 	}
-	all := &callForms{skill: in.Skill, script: script}
+	all := &callForms{skill: in.Skill, script: script, choices: map[string]bool{}}
 	for _, c := range in.Skill.Commands {
 		if c.Script == script {
 			all.forms = append(all.forms, documentedForm(c))
@@ -62,6 +65,7 @@ func documentedForm(c *usage.Command) form {
 	}
 	f := formOf(required)
 	f.at = c.Place
+	f.module = c.Call.Module
 	f.open = len(required) < len(c.Call.Args)
 	return f
 }
@@ -114,6 +118,33 @@ func (all *callForms) subcommand(args []string) string {
 		return first
 	}
 	return ""
+}
+
+// subcommands returns the words of a call that choose what the script does, wherever they stand:
+// its first, if that is a subcommand, and any other that both the documents and the script's code have.
+func (all *callForms) subcommands(args []string) string {
+	var chosen []string
+	for i, arg := range args {
+		mayBeValue := i > 0 && isFlag(args[i-1]) && !strings.Contains(args[i-1], "=")
+		if i == 0 && all.subcommand(args) != "" || !mayBeValue && all.isChoice(arg) {
+			chosen = append(chosen, arg)
+		}
+	}
+	return strings.Join(chosen, " ")
+}
+
+// isChoice reports whether the documents have a word, and the script has it as a string or as a label of a case.
+func (all *callForms) isChoice(word string) bool {
+	if !isKeyword(word) {
+		return false
+	}
+	if _, known := all.choices[word]; !known {
+		text := all.skill.text(all.script)
+		inCode := slices.ContainsFunc([]string{`"` + word + `"`, "'" + word + "'", " " + word + ")", " " + word + "|"},
+			func(form string) bool { return strings.Contains(text, form) })
+		all.choices[word] = inCode && all.skill.Mentions(word)
+	}
+	return all.choices[word]
 }
 
 func (all *callForms) takeSubcommands() bool {

@@ -115,7 +115,7 @@ func (in *inquiry) taskOf(c *call) task {
 	if c.imported {
 		return task{script: c.script, imported: true}
 	}
-	return task{script: c.script, subcommand: in.formsOf(c.script).subcommand(c.ScriptArgs)}
+	return task{script: c.script, subcommand: in.formsOf(c.script).subcommands(c.ScriptArgs)}
 }
 
 // nextSuccess returns the first later call of the same script and subcommand that worked, or nil.
@@ -150,8 +150,8 @@ func (in *inquiry) diverged() bool {
 // doubt returns why the run shows too little for a pass, or "".
 func (in *inquiry) doubt() string {
 	triedInVain := slices.ContainsFunc(in.calls, func(c *call) bool {
-		return c == c.top && !in.worked(c) && (c.ending.failed() || c.step.ExitCode == proc.ExitTimeout) &&
-			!skill.IsSample(c.script) && !in.Skill.crashedInAgentsCode(c)
+		failed := !in.worked(c) && (c.ending.failed() || c.step.ExitCode == proc.ExitTimeout)
+		return c == c.top && failed && c.block.File == "" && !skill.IsSample(c.script) && !in.Skill.crashedInAgentsCode(c)
 	})
 	if triedInVain && !in.anyScriptWorked() {
 		return "the skill's scripts were tried, and every try failed"

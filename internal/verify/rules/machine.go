@@ -3,8 +3,8 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
+	"strings"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
@@ -61,10 +61,19 @@ func (in *inquiry) missingVariable(f failure) contract.Finding {
 // lacksVariable reports whether the documents ask for a variable that a failing process did not have.
 func (in *inquiry) lacksVariable(f failure, name string) bool {
 	passed := slices.Contains(in.Job.Passed, name) && !slices.Contains(f.step.Unset, name)
-	set := hasName(f.step.Command, name+"=") || f.process != nil && proc.Getenv(f.process.Vars, name) != ""
-	// A host puts the skill's folder in place of that word in the text. No script gets it as a variable.
-	isPlaceholder := name == "CLAUDE_SKILL_DIR"
-	return !passed && !set && !isPlaceholder && !casefile.Reserved(name) && hasName(in.Skill.Documents(), name)
+	set := strings.Contains(f.step.Command, name+"=") && hasName(f.step.Command, name) ||
+		f.process != nil && proc.Getenv(f.process.Vars, name) != ""
+	return !passed && !set && !casefile.Reserved(name) && in.Skill.asksForVariable(name)
+}
+
+// isPlaceholder is for the words that a host replaces in the text. No script gets them as variables.
+var isPlaceholder = lang.OneOf("CLAUDE_SKILL_DIR", "CLAUDE_PLUGIN_ROOT")
+
+func (s *Skill) asksForVariable(name string) bool {
+	if isPlaceholder(name) {
+		return strings.Contains(s.Documents(), name+"=")
+	}
+	return hasName(s.Documents(), name)
 }
 
 // unsetKeyOf returns a documented key that a crashed script reads and did not have, if the crash may follow from that.
@@ -75,7 +84,7 @@ func (in *inquiry) unsetKeyOf(f failure) string {
 	}
 	// A service or its library refused the call, or the script used the value that was not there.
 	mayBeForKey := diedInLibrary(crash) || wantsKey().MatchString(crash.Message) ||
-		slices.ContainsFunc([]string{"NoneType", "None", "undefined", "401", "403"}, func(word string) bool {
+		slices.ContainsFunc(append([]string{"401", "403"}, absentValues...), func(word string) bool {
 			return hasWord(crash.Message, word)
 		})
 	for _, source := range in.Skill.loadedBy(f.call.script) {
@@ -128,10 +137,7 @@ func (in *inquiry) waitedForInput(f failure) contract.Finding {
 
 // blockedWrite explains a write that the sandbox refused. It returns no finding for any other.
 func (in *inquiry) blockedWrite(f failure) contract.Finding {
-	target := f.subject
-	if !path.IsAbs(target) {
-		target = path.Join(cmp.Or(f.dir(), in.Skill.JobDir), target)
-	}
+	target := in.Skill.path(f.subject, f.dir())
 	if !in.Job.Sandboxed || disk.Within(in.Skill.JobDir, target) {
 		return contract.Finding{}
 	}

@@ -15,6 +15,9 @@ import (
 
 // missingFile explains a failure for want of a file. It returns no finding if the file is none of the skill's.
 func (in *inquiry) missingFile(f failure) contract.Finding {
+	if f.subject == "" { // a socket, of a service that is not running
+		return in.unreachable(f)
+	}
 	if shipped := in.shippedElsewhere(f); shipped != "" {
 		return in.assumedDirectory(f, shipped)
 	}
@@ -40,6 +43,12 @@ func (in *inquiry) missingFile(f failure) contract.Finding {
 			}
 		}
 		return contract.Finding{}
+	}
+	if dir := path.Dir(name); in.Skill.WhyLeftOut(dir) == skill.OutEmpty {
+		found.Subject = dir
+		found.Message = fmt.Sprintf("%s needs the folder %s, which is empty, so git does not publish it", f.at.File, dir)
+		found.Fix = "Have the script make the folder, or commit a file in it."
+		return found
 	}
 	// A script that stops in its own words has provided for the file's absence, as for settings that a user makes.
 	if excuse, _ := in.blame(f); excuse != "" || f.call.ending != crashed || in.Skill.AsksEdit(name) {

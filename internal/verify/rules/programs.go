@@ -39,9 +39,6 @@ func (in *inquiry) startedBySkill() (all []started) {
 	return all
 }
 
-// isWrapper is for the programs that only run the command that follows them.
-var isWrapper = lang.OneOf("env", "xargs", "timeout", "nohup", "nice", "setsid", "time", "sudo", "find", "stdbuf")
-
 func startedByShell(c *call) (all []started) {
 	direct := map[int]bool{c.index: true}
 	for i := c.index + 1; i < len(c.step.Ran); i++ {
@@ -50,7 +47,7 @@ func startedByShell(c *call) (all []started) {
 			continue
 		}
 		isInline := shell.IsShell(p.Name) && p.Script == ""
-		direct[i] = p.Fork || isInline || isWrapper(p.Name)
+		direct[i] = p.Fork || isInline || shell.IsWrapper(p.Name) || p.Name == "find"
 		if p.Fork || p.Inferred {
 			continue
 		}

@@ -29,9 +29,9 @@ func (in *inquiry) refusalOf(c *call) string {
 	for _, line := range refusalLine().FindAllString(c.step.Output(), maxLinesRead) {
 		isUsage := strings.HasPrefix(strings.ToLower(strings.TrimLeft(line, " \t")), "usage:")
 		for _, arg := range c.ScriptArgs {
-			// A usage line names what the script takes, so there a refused word is one that the output lacks.
-			named := hasWord(line, arg)
-			if isUsage {
+			// getopts says "illegal option -- o".
+			named := hasWord(line, arg) || len(arg) == 2 && isFlag(arg) && strings.HasSuffix(line, "-- "+arg[1:])
+			if isUsage { // it names what the script takes, so a refused word is one that the script lacks
 				named = (isFlag(arg) || arg == forms.subcommand(c.ScriptArgs)) && !hasWord(in.Skill.text(c.script), arg)
 			}
 			if named && forms.hasArg(arg) {

@@ -14,8 +14,9 @@ import (
 type repair struct {
 	// what completes "the agent ...".
 	what string
-	// file is the skill's file that it changed, if any.
-	file string
+	// file is the skill's file that it changed, and variable the one that it set, if any.
+	file     string
+	variable string
 }
 
 // repairBetween returns the repair between a failing call and the one that then worked.
@@ -32,8 +33,8 @@ func (in *inquiry) repairBetween(failed, worked *call) repair {
 	}
 	for _, setting := range worked.top.Vars {
 		name, _, _ := strings.Cut(setting, "=")
-		if !slices.Contains(failed.top.Vars, setting) && !hasName(in.Skill.Documents(), name) {
-			return repair{what: "set " + name}
+		if !slices.Contains(failed.top.Vars, setting) && !in.Skill.asksForVariable(name) {
+			return repair{what: "set " + name, variable: name}
 		}
 	}
 	for _, i := range in.installsBetween(failed, worked) {

@@ -18,7 +18,7 @@ func (in *inquiry) scriptFailed(f failure) contract.Finding {
 		return in.refusedArguments(f, refusal)
 	}
 	if c.ending != crashed {
-		return in.stepFailed(f)
+		return in.plainExit(f)
 	}
 	if variable := in.unsetKeyOf(f); variable != "" {
 		return MissingVariable(variable, in.obstructed(f))
@@ -49,6 +49,20 @@ func (in *inquiry) scriptFailed(f failure) contract.Finding {
 	if static, ok := in.foreseen(f); ok {
 		found.Cause = finding.CauseOf(static)
 		found.Fix = static.Fix
+	}
+	return found
+}
+
+// plainExit is a warning, unless the script only worked once the agent had made a variable of a placeholder.
+func (in *inquiry) plainExit(f failure) contract.Finding {
+	found := in.stepFailed(f)
+	if next := in.nextSuccess(f.call); next != nil {
+		if name := in.repairBetween(f.call, next).variable; isPlaceholder(name) {
+			found = newFinding(finding.MissingEnv, name, in.Skill.placeOfWord(f.call.script, name))
+			found.Severity = contract.SeverityError
+			found.Message = fmt.Sprintf("%s worked only after the agent set %s, which no host sets", f.call.script, name)
+			found.Fix = "Build the path from the script's own location."
+		}
 	}
 	return found
 }

@@ -17,6 +17,7 @@ import (
 	"skill-publish-verify/internal/skill/programs"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/shell"
+	"skill-publish-verify/internal/sys/wordsearch"
 )
 
 // Skill is a skill in a job, as it was published.
@@ -51,13 +52,10 @@ func (s *Skill) Published(path string) string {
 // Named returns the path in the skill that a word of a command or of its output means, published or not; or "".
 // A relative one may start from dir, which may be "" for the job's.
 func (s *Skill) Named(word, dir string) string {
-	path := strings.TrimPrefix(word, "file://")
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(cmp.Or(dir, s.JobDir), path)
-	}
+	path := s.path(word, dir)
 	// In a plugin, the job's skill folder is a link to the real one.
 	for _, top := range append([]string{s.Dir, filepath.Join(s.JobDir, jobenv.SkillDir)}, s.Copies...) {
-		if name, inside := strings.CutPrefix(filepath.Clean(path), top+"/"); inside {
+		if name, inside := strings.CutPrefix(path, top+"/"); inside {
 			return name
 		}
 	}
@@ -65,6 +63,15 @@ func (s *Skill) Named(word, dir string) string {
 		return name
 	}
 	return ""
+}
+
+// path returns a word as an absolute path. A relative one starts from dir, which may be "" for the job's.
+func (s *Skill) path(word, dir string) string {
+	path := strings.TrimPrefix(word, "file://")
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(cmp.Or(dir, s.JobDir), path)
 }
 
 // ScriptsIn returns the published scripts that a command line would run. It is for a command that has not run.
@@ -151,7 +158,7 @@ func (s *Skill) Line(at skill.Place) string {
 // placeOfWord returns where a word first stands in a published file.
 func (s *Skill) placeOfWord(file, word string) skill.Place {
 	text := s.text(file)
-	return skill.Place{File: file, Line: excerpt.LineAt(text, max(0, indexWord(text, word)))}
+	return skill.Place{File: file, Line: excerpt.LineAt(text, max(0, wordsearch.Flag.Index(text, word)))}
 }
 
 // loadedBy returns the sources of a script and of all that it may load.

@@ -32,3 +32,13 @@ func staticFindings(in *inquiry) (findings []contract.Finding) {
 	}
 	return findings
 }
+
+// staticCause returns the cause of what reading found of a kind about a subject, or "".
+func (s *Skill) staticCause(kind *finding.Kind, subject string) string {
+	for _, f := range s.Static {
+		if f.Kind == kind.Name && f.Subject == subject {
+			return finding.CauseOf(f)
+		}
+	}
+	return ""
+}

@@ -6,6 +6,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/proc"
@@ -18,6 +19,9 @@ func (in *inquiry) stepFailed(f failure) contract.Finding {
 	found.Message = fmt.Sprintf("`%s` exited with %d", command, f.step.ExitCode)
 	found.Fix = "If the skill's documents give or suggest this command, correct it there. " +
 		"No change is needed if it was the agent's own probe."
+	if f.reason == lang.NotRunnable {
+		found.Cause = in.Skill.staticCause(finding.NotExecutable, in.Skill.Named(f.subject, f.dir()))
+	}
 	if f.step.ExitCode == proc.ExitTimeout {
 		found.Message = fmt.Sprintf("`%s` timed out after %s", command, f.step.Timeout)
 		found.Fix = "If it needs that long, say so in SKILL.md, and give a driven agent a higher --timeout. " +

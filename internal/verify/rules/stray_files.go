@@ -16,7 +16,7 @@ import (
 func strayFiles(in *inquiry) []contract.Finding {
 	var inSkill []string
 	for _, change := range in.Changes {
-		if change.Kind == Added && !in.isRepair(change) {
+		if change.Kind == Added && !in.isRepair(change) && !in.isBuilt(change.Name) {
 			inSkill = append(inSkill, change.Name)
 		}
 	}
@@ -27,6 +27,11 @@ func strayFiles(in *inquiry) []contract.Finding {
 		appeared(finding.WroteHome, inHome, "the home directory",
 			"If the skill wrote that, and not a tool of the agent's: write to a folder that the user chooses, "+
 				"or say in SKILL.md what is kept there."))
+}
+
+// isBuilt reports whether a new file is what installing the skill's own folder leaves there.
+func (in *inquiry) isBuilt(name string) bool {
+	return len(in.agentInstalls) > 0 && (strings.HasPrefix(name, "build/") || strings.Contains(name, ".egg-info/"))
 }
 
 // namesPlaceInHome reports whether the documents name a path in the home, or a folder of its own above it.

@@ -3,13 +3,16 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // suppliedImports reports the imports of the skill's code that worked only
@@ -47,13 +50,20 @@ func (in *inquiry) suppliedImport(
 ) (contract.Finding, bool) {
 	if provider, ok := in.Job.Provider(l, at.File, load.File); ok {
 		origin := in.Skill.origin(l, at.File, load.Module, provider.Name)
+		if origin.Name == "" { // it was imported by its path
+			origin = in.Skill.origin(l, at.File, provider.Name, provider.Name)
+		}
 		isPromised := provider.Accounted || origin.Supply == lang.Supplied || bySkill[lang.Normalize(provider.Name)]
 		return in.addedForImport(provider.Name, origin, at), !isPromised && !in.installWasBlocked(l)
+	}
+	origin := in.Skill.origin(l, at.File, load.Module, "")
+	wasInVenv := disk.Within(filepath.Join(in.Skill.JobDir, jobenv.VenvDir), load.File)
+	if wasInVenv && !in.Job.HasModule(origin.Name) && len(in.agentInstalls) > 0 { // the agent has removed it again
+		return in.addedForImport(origin.Name, origin, at), origin.Supply == lang.Unsupplied
 	}
 	if load.Through == "" || in.Skill.Mentions(load.Through) || hasWord(in.Skill.scriptsText(), load.Through) {
 		return contract.Finding{}, false
 	}
-	origin := in.Skill.origin(l, at.File, load.Module, "")
 	found := newFinding(finding.MissingModule, cmp.Or(origin.Name, load.Module), at)
 	found.Severity = contract.SeverityError
 	found.Message = fmt.Sprintf("%s found %s only because the agent set %s, and no document asks for that",

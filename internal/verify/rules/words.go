@@ -6,11 +6,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/sys/wordsearch"
 	"skill-publish-verify/internal/verify/observe"
 )
 
@@ -66,24 +65,7 @@ func pathsIn(output string, pattern *regexp.Regexp) (paths []string) {
 }
 
 // hasWord reports whether text has a word in any letter case, with no letter, digit or hyphen next to it.
-func hasWord(text, word string) bool { return indexWord(text, word) >= 0 }
-
-func indexWord(text, word string) int {
-	if word == "" {
-		return -1
-	}
-	isPart := func(i int) bool {
-		return i >= 0 && i < len(text) && text[i] < utf8.RuneSelf &&
-			(text[i] == '-' || text[i] == '_' || unicode.IsLetter(rune(text[i])) || unicode.IsDigit(rune(text[i])))
-	}
-	for at := 0; at+len(word) <= len(text); at++ {
-		if text[at]|0x20 == word[0]|0x20 && strings.EqualFold(text[at:at+len(word)], word) &&
-			!isPart(at-1) && !isPart(at+len(word)) {
-			return at
-		}
-	}
-	return -1
-}
+func hasWord(text, word string) bool { return wordsearch.Flag.Has(text, word) }
 
 // saysNotFound reports whether output has a shell's words for a command that it did not find.
 func saysNotFound(output, program string) bool {
@@ -102,19 +84,5 @@ func hasShellError(output, script string) bool {
 	return false
 }
 
-// hasName reports whether text has a variable's name, in that letter case and not as part of a longer one.
-func hasName(text, name string) bool {
-	isPart := func(i int) bool {
-		return i >= 0 && i < len(text) && (text[i] == '_' || 'A' <= text[i] && text[i] <= 'Z')
-	}
-	for from := 0; ; from++ {
-		at := strings.Index(text[from:], name)
-		if at < 0 {
-			return false
-		}
-		from += at
-		if !isPart(from-1) && (strings.HasSuffix(name, "=") || !isPart(from+len(name))) {
-			return true
-		}
-	}
-}
+// hasName reports whether text has a variable's name.
+func hasName(text, name string) bool { return wordsearch.Exact.Has(text, name) }

@@ -220,18 +220,8 @@ function classify(error) {
   if (code === 'EROFS' || code === 'EACCES' && file) return ['write_refused', String(error.dest ?? file)];
   if (code === 'ENOSPC' || code === 'EDQUOT') return ['no_space', ''];
   if (code === 'ENXIO' && file === '/dev/tty') return ['no_input', ''];
-  if (isLocalRefusal(error)) return ['', ''];
   if (NO_NETWORK.test(code) || code === 'ETIMEDOUT' && !isSpawn) return ['no_network', ''];
   return ['', ''];
-}
-
-// isLocalRefusal reports whether a port of this machine, other than a proxy's, refused or reset a connection.
-function isLocalRefusal(error) {
-  const inner = error.cause ?? error;
-  const { code, address, port } = inner.errors?.[0] ?? inner;
-  const isProxy = ([name, value]) => /_proxy$/i.test(name) && value.includes(`:${port}`);
-  return /^ECONN(REFUSED|RESET)$/.test(code) && /^(127\.|::1$|0\.0\.0\.0$)/.test(address) &&
-    !Object.entries(process.env).some(isProxy);
 }
 
 // isInSource tells a fault in the code from one in data that the code parsed.

@@ -317,8 +317,6 @@ def describe(error: BaseException) -> "Record":
         own = [frame for frame in frames[:-MAX_FRAMES // 2] if not frame["library"]]
         frames = own[-MAX_FRAMES // 2:] + frames[-MAX_FRAMES // 2:]
     reason, subject = next((found for found in map(classify, causes(error)) if found[0]), ("", ""))
-    if reason == "no_network" and any(map(is_local_refusal, causes(error))):
-        reason = ""
     return {"message": name + ": " + text if text else name, "frames": frames, "reason": reason, "subject": subject}
 
 
@@ -372,23 +370,6 @@ def classify(error: BaseException) -> "tuple[str, str]":
     if isinstance(error, OSError):
         return classify_os_error(error, frames, raised_in)
     return "", ""
-
-
-def is_local_refusal(error: BaseException) -> bool:
-    """Reports whether a port of this machine, other than a proxy's, refused or reset a connection."""
-    if not isinstance(error, (ConnectionRefusedError, ConnectionResetError)):
-        return False
-    proxies = " ".join(value for name, value in os.environ.items() if name.lower().endswith("_proxy"))
-    for entry in entries(error):
-        # The error does not name the peer. But socket, asyncio and urllib3 all call it "address".
-        names = entry.tb_frame.f_locals
-        peer = names.get("address")
-        if module_of(entry.tb_frame) == "http" and hasattr(names.get("self"), "port"):
-            peer = (names["self"].host, names["self"].port)
-        if isinstance(peer, tuple) and len(peer) > 1:
-            is_loopback = peer[0] in ("localhost", "::1", "0.0.0.0") or str(peer[0]).startswith("127.")
-            return is_loopback and ":" + str(peer[1]) not in proxies
-    return False
 
 
 def undefined_name(error: BaseException) -> str:
