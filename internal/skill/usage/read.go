@@ -53,7 +53,8 @@ func (r *reader) read(d *skill.Document) {
 	r.cloned = false
 	for _, b := range d.Blocks {
 		r.enter(b)
-		if b.Code && !b.IsShell() || !strings.ContainsAny(b.Text, "/.]") {
+		mayNameFile := strings.ContainsAny(b.Text, "/.]") || strings.Contains(b.Text, " -m ")
+		if b.Code && !b.IsShell() || !mayNameFile {
 			continue
 		}
 		r.readCommands(b)

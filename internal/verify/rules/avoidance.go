@@ -41,6 +41,8 @@ func (in *inquiry) otherLaunch(failed, worked *call) string {
 	}
 	isModule := func(f form) bool { return f.module }
 	switch {
+	case in.Skill.Published(worked.Script) == "" && in.Skill.Published(failed.Script) != "":
+		return "ran a copy of it"
 	case isRunAsModule(worked) && !slices.ContainsFunc(in.formsOf(failed.script).forms, isModule):
 		return "ran it as a module"
 	case script.IsShell() && failed.Name != worked.Name && !slices.Contains(script.Launchers, worked.Name):
@@ -53,8 +55,11 @@ func (in *inquiry) otherLaunch(failed, worked *call) string {
 func (in *inquiry) otherOptions(f failure, next *call) string {
 	failed := f.call.top.ScriptArgs
 	forms := in.formsOf(f.call.top.script)
-	isNewInput := func(arg string) bool { return !slices.Contains(failed, arg) && !forms.isChoice(arg) }
-	if _, documented := forms.exactMatch(failed, ""); !documented || slices.ContainsFunc(next.top.ScriptArgs, isNewInput) {
+	isNewInput := func(arg string) bool {
+		return !slices.Contains(failed, arg) && (!isKeyword(arg) || !forms.hasArg(arg))
+	}
+	_, documented := forms.exactMatch(failed, "")
+	if !documented || slices.ContainsFunc(next.top.ScriptArgs, isNewInput) {
 		return ""
 	}
 	for _, arg := range failed {

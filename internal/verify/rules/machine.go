@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -76,23 +77,25 @@ func (s *Skill) asksForVariable(name string) bool {
 	return hasName(s.Documents(), name)
 }
 
-// unsetKeyOf returns a documented key that a crashed script reads and did not have, if the crash may follow from that.
+// unsetKeyOf returns a documented variable that a crashed script names and did not have,
+// if the crash may follow from that.
 func (in *inquiry) unsetKeyOf(f failure) string {
 	crash := f.process.Crash
 	if f.reason != "" || crash == nil {
 		return ""
 	}
-	// A service or its library refused the call, or the script used the value that was not there.
-	mayBeForKey := diedInLibrary(crash) || wantsKey().MatchString(crash.Message) ||
+	// The script gave up, a service or its library refused the call, or the script used the value that was not there.
+	line := in.Skill.Line(f.at)
+	mayBeForKey := isRaise(line) || diedInLibrary(crash) || wantsKey().MatchString(crash.Message) ||
 		slices.ContainsFunc(append([]string{"401", "403"}, absentValues...), func(word string) bool {
 			return hasWord(crash.Message, word)
 		})
-	for _, source := range in.Skill.loadedBy(f.call.script) {
-		for _, v := range source.Variables {
-			isStated := slices.ContainsFunc(in.Unmet, func(need contract.Unmet) bool { return need.Name == v.Name })
-			isWanted := mayBeForKey && (isStated || lang.IsSecretName(v.Name)) || hasName(crash.Message, v.Name)
-			if isWanted && in.lacksVariable(f, v.Name) {
-				return v.Name
+	for _, file := range slices.Sorted(maps.Keys(in.Skill.Sources.MaybeLoaded(f.call.script))) {
+		for _, name := range variableName().FindAllString(in.Skill.text(file), -1) {
+			isStated := slices.ContainsFunc(in.Unmet, func(need contract.Unmet) bool { return need.Name == name })
+			isNamed := isRaise(line) && hasName(crash.Message+"\n"+line, name)
+			if (mayBeForKey && (isStated || lang.IsSecretName(name)) || isNamed) && in.lacksVariable(f, name) {
+				return name
 			}
 		}
 	}

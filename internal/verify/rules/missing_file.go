@@ -15,9 +15,6 @@ import (
 
 // missingFile explains a failure for want of a file. It returns no finding if the file is none of the skill's.
 func (in *inquiry) missingFile(f failure) contract.Finding {
-	if f.subject == "" { // a socket, of a service that is not running
-		return in.unreachable(f)
-	}
 	if shipped := in.shippedElsewhere(f); shipped != "" {
 		return in.assumedDirectory(f, shipped)
 	}

@@ -28,11 +28,10 @@ func (in *inquiry) refusedInstall(f failure) contract.Finding {
 	}
 	for i := range f.step.Ran {
 		p := &f.step.Ran[i]
-		_, install, ok := installOf(p)
-		if !ok || install.Language == nil || !endingOf(p).failed() {
+		if !endingOf(p).failed() || !in.Skill.Mentions(p.Name) {
 			continue
 		}
-		if file := in.manifestReadBy(p, install); file != "" {
+		if file := in.manifestReadBy(p); file != "" {
 			found := newFinding(finding.InstallFailed, file, skill.Place{File: file})
 			found.Severity = contract.SeverityError
 			found.Message = fmt.Sprintf("%s refused what %s asks for: %s", p.Name, file, in.Skill.short(line, maxQuote))
@@ -44,24 +43,23 @@ func (in *inquiry) refusedInstall(f failure) contract.Finding {
 	return contract.Finding{}
 }
 
-// manifestReadBy returns the published file whose dependencies a documented installer was given, or "".
-func (in *inquiry) manifestReadBy(p *observe.Process, install lang.InstallCommand) string {
-	command, _, _ := installOf(p)
-	hasOwnPackages := slices.ContainsFunc(install.Packages, func(at int) bool {
-		return in.Skill.path(command.Args[at], p.Dir) != in.Skill.Dir
-	})
-	if hasOwnPackages || !in.Skill.Mentions(p.Name) {
+// manifestReadBy returns the published file whose dependencies an installer or a launcher was given, or "".
+func (in *inquiry) manifestReadBy(p *observe.Process) string {
+	command, install, installs := installOf(p)
+	isAgentsOwn := func(at int) bool { return in.Skill.path(command.Args[at], p.Dir) != in.Skill.Dir }
+	if slices.ContainsFunc(install.Packages, isAgentsOwn) {
 		return ""
 	}
-	for _, arg := range command.Args[1:] {
+	for _, arg := range p.Args {
 		name := in.Skill.Named(arg, p.Dir)
-		script := in.Skill.Script(name)
-		isManifest := in.Skill.HasFile(name) && languages.All.IsManifest(name)
-		if isManifest || script != nil && slices.Contains(script.Launchers, p.Name) {
+		if script := in.Skill.Script(name); script != nil && slices.Contains(script.Launchers, p.Name) {
+			return name
+		}
+		if installs && in.Skill.HasFile(name) && languages.All.IsManifest(name) {
 			return name
 		}
 	}
-	if p.Dir != in.Skill.Dir || len(install.Files) > 0 || install.Runs {
+	if !installs || install.Language == nil || p.Dir != in.Skill.Dir || len(install.Files) > 0 {
 		return ""
 	}
 	return first(in.Skill.Files, func(name string) bool {

@@ -22,7 +22,9 @@ const (
 	example = "from scripts.make import count\nrows = count('notes.txt')\nprint(rows)\n"
 )
 
-var documents = block("python3 scripts/make.py add FILE", "python3 scripts/make.py summary --wide", "bash scripts/go.sh") +
+var documents = block(
+	"python3 scripts/make.py add FILE", "python3 scripts/make.py summary --wide", "bash scripts/go.sh", "make report",
+) +
 	"Set ACME_API_KEY first. It needs pandoc, and keeps its data in `~/.tally/`. It exits 4 when it has remarks.\n\n" +
 	"```python\n" + example + "```\n"
 
@@ -97,6 +99,21 @@ func TestFaultsOfTheSkill(t *testing.T) {
 		"a variable that is part of a documented one": {func(s *scene) {
 			s.step(s.script(py, "add", "a.txt").dies(lang.NoVariable, "API_KEY"))
 		}, "fail error:script_failed"},
+		"a documented command that does not name it": {func(s *scene) {
+			step := s.step(s.script("lib/tally.py").crashes())
+			step.Argv = []string{"make", "report"}
+			step.Command = "make report"
+		}, "fail error:script_failed"},
+		"run as a module instead": {func(s *scene) {
+			s.step(s.script(py, "add", "a.txt").crashes())
+			p := s.script(py, "add", "a.txt")
+			p.Args = []string{"-m", "scripts.make", "add", "a.txt"}
+			s.step(p)
+		}, "fail error:script_failed"},
+		"a placeholder set as a variable": {func(s *scene) {
+			s.step(s.script(sh).exits(1))
+			s.step(s.script(sh).with("CLAUDE_PLUGIN_ROOT=/job/plugin"))
+		}, "fail error:missing_env"},
 		"a file called resume": {func(s *scene) {
 			s.step(s.script(py, "add", "resume.txt").crashes().exits(2)).Stdout = "resume"
 		}, "fail error:script_failed"},
@@ -191,6 +208,12 @@ func TestMistakesOfTheAgent(t *testing.T) {
 			p.Crash.Frames = append(p.Crash.Frames, lang.Frame{File: "/usr/lib/json.py", Library: true})
 			s.step(p)
 		}, "pass warning:script_failed"},
+		"another directory, after a success": {func(s *scene) {
+			works(s)
+			p := s.script(py, "add", "a.txt").dies(lang.NoFile, "words.txt")
+			p.Dir = "/elsewhere"
+			s.step(p)
+		}, "pass warning:script_failed"},
 		"sh for bash": {func(s *scene) {
 			s.step(s.script(sh).runBy("bash"))
 			s.step(s.script(sh).runBy("sh").dies(lang.BadSyntax, ""))
@@ -252,6 +275,13 @@ func TestLacksOfTheMachine(t *testing.T) {
 		"network":            {dies(lang.NoNetwork, "example.org"), "inconclusive warning:step_failed"},
 		"full disk":          {dies(lang.NoSpace, ""), "inconclusive warning:step_failed"},
 		"sandbox":            {dies(lang.WriteRefused, "/opt/data"), "inconclusive warning:write_blocked"},
+		"a program that a library did not find, in silence": {func(s *scene) {
+			s.step(s.script(sh).spawns("sh", "-c", "pandoc a.md").dies(lang.ChildFailed, "pandoc"))
+		}, "inconclusive warning:missing_program"},
+		"what an earlier lack left unmade": {func(s *scene) {
+			s.step(s.script(sh).dies(lang.NoProgram, "pandoc"))
+			s.step(s.script(py, "summary", "--wide").dies(lang.NoFile, "t.html"))
+		}, "inconclusive warning:missing_program warning:script_failed"},
 		"another system": {func(s *scene) {
 			s.Unmet = []contract.Unmet{{Kind: contract.NeedOS, Name: "darwin"}}
 			s.step(s.script(py, "add", "a.txt").crashes())
@@ -336,5 +366,19 @@ func BenchmarkJudge(b *testing.B) {
 				Judge(&s.Run, nil)
 			}
 		})
+	}
+}
+
+func TestSubcommandsAreFoundWhereverTheyStand(t *testing.T) {
+	s := newScene(t, block("python3 a.py --db t.json user list", "python3 a.py FILE count --format json"),
+		"a.py", "'user' 'list' 'count' 'json' 'secret'")
+	for args, want := range map[string]string{
+		"--db t.json user list":     "user list",
+		"notes count --format json": "count",
+		"notes secret":              "",
+	} {
+		if got := newInquiry(&s.Run).formsOf("a.py").subcommands(strings.Fields(args)); got != want {
+			t.Errorf("%s: got %q, want %q", args, got, want)
+		}
 	}
 }

@@ -402,6 +402,8 @@ def classify_os_error(error: OSError, frames: "list[FrameType]", raised_in: str)
             return "no_program" if is_absent else "not_runnable", path
     if code in ("ENOENT", "EISDIR", "ENOTDIR") and path:
         return "no_file", path
+    if code == "ENOENT" and "connect" in frames[-1].f_code.co_names and error.filename is None:
+        return "no_network", ""  # the socket of a service that is not running
     if code == "EEXIST":
         return "exists", path
     if code in ("ENOSPC", "EDQUOT"):
