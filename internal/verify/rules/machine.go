@@ -11,6 +11,7 @@ import (
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/usage"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/verify/casefile"
@@ -67,11 +68,9 @@ func (in *inquiry) lacksVariable(f failure, name string) bool {
 	return !passed && !set && !casefile.Reserved(name) && in.Skill.asksForVariable(name)
 }
 
-// isPlaceholder is for the words that a host replaces in the text. No script gets them as variables.
-var isPlaceholder = lang.OneOf("CLAUDE_SKILL_DIR", "CLAUDE_PLUGIN_ROOT")
-
+// asksForVariable reports false for a word that a host only replaces in the text, which no script gets as a variable.
 func (s *Skill) asksForVariable(name string) bool {
-	if isPlaceholder(name) {
+	if usage.IsPlaceholder(name) {
 		return strings.Contains(s.Documents(), name+"=")
 	}
 	return hasName(s.Documents(), name)

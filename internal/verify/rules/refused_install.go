@@ -8,7 +8,6 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/lazy"

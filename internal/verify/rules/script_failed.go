@@ -6,6 +6,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/skill/usage"
 )
 
 // scriptFailed returns the finding for a failure that no more exact kind covers.
@@ -57,7 +58,7 @@ func (in *inquiry) scriptFailed(f failure) contract.Finding {
 func (in *inquiry) plainExit(f failure) contract.Finding {
 	found := in.stepFailed(f)
 	if next := in.nextSuccess(f.call); next != nil {
-		if name := in.repairBetween(f.call, next).variable; isPlaceholder(name) {
+		if name := in.repairBetween(f.call, next).variable; usage.IsPlaceholder(name) {
 			found = newFinding(finding.MissingEnv, name, in.Skill.placeOfWord(f.call.script, name))
 			found.Severity = contract.SeverityError
 			found.Message = fmt.Sprintf("%s worked only after the agent set %s, which no host sets", f.call.script, name)

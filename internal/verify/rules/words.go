@@ -41,6 +41,9 @@ func lastLines(st observe.Step) string {
 // lastComplaint returns the last line of a step's output that reads like an error, or else its last line.
 func lastComplaint(st observe.Step) string {
 	output := excerpt.LastLines(cmp.Or(strings.TrimSpace(st.Stderr), st.Stdout), 30)
+	if line := installRefusal().FindString(output); line != "" {
+		return line
+	}
 	if lines := complaint().FindAllString(output, -1); lines != nil {
 		return lines[len(lines)-1]
 	}
