@@ -27,6 +27,9 @@ const (
 // preflight lints the copy before an agent touches it, and notes how the job
 // stands, for the comparison afterwards.
 func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, error) {
+	if err := s.Env.Redactor().Scrub(s.path(installLogFile)); err != nil {
+		return nil, err
+	}
 	sk, err := s.skill()
 	if err != nil {
 		return nil, unreadableCopy(s, err)
@@ -58,7 +61,7 @@ func unreadableCopy(s *state, err error) error {
 	log, _ := os.ReadFile(s.path(installLogFile))
 	return contract.Errorf(contract.CodePreflight, "cannot read the job's copy of the skill: %w; "+
 		"check that installing does not remove SKILL.md. The log ends:\n%s",
-		err, s.Env.Redactor().Replace(excerpt.LastLines(string(log), 10)))
+		err, excerpt.LastLines(s.Env.Redactor().Replace(string(log)), 10))
 }
 
 func startObserving(ctx context.Context, s *state, baseline *evidence.Baseline) error {

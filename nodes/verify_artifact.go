@@ -53,6 +53,7 @@ func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspensio
 	run.ClaimsEnvelope = record.Envelope != nil || envelopeFromOwnSteps
 	s.Judgment = rules.Judge(run, slices.Concat(s.Case.Ignore, s.Options.Ignore))
 	s.Judgment.Sandbox = s.Env.Sandbox.Kind
+	evidence.RedactJudgment(&s.Judgment, s.Env.Redactor())
 	facts.Judgment = s.Judgment
 
 	if s.Options.Record {
@@ -61,7 +62,7 @@ func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspensio
 			return nil, err
 		}
 	}
-	return nil, saveFacts(s, facts)
+	return nil, saveFacts(s, facts, job.Artifacts)
 }
 
 // loadJob returns what was stored of the run, without the agent's account of it.
@@ -83,7 +84,7 @@ func loadJob(s *state) (job evidence.Job, err error) {
 	return job, err
 }
 
-func saveFacts(s *state, facts *contract.Facts) error {
+func saveFacts(s *state, facts *contract.Facts, artifacts []contract.Artifact) error {
 	if err := disk.WriteJSON(s.path(factsFile), facts); err != nil {
 		return err
 	}
@@ -91,7 +92,7 @@ func saveFacts(s *state, facts *contract.Facts) error {
 	if err := disk.WriteFile(s.private(verifiedFile), []byte(verified), 0o600); err != nil {
 		return err
 	}
-	return details.Save(s.Env.Dir, facts, s.Env.Redactor())
+	return details.Save(s.Env.Dir, facts, artifacts, s.Env.Redactor())
 }
 
 // listFacts returns the facts that take no judging, and sets the summary.

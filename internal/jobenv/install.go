@@ -18,6 +18,7 @@ import (
 	"skill-publish-verify/internal/skill/needs"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/sys/secret"
 	"skill-publish-verify/internal/sys/shell"
 )
 
@@ -129,16 +130,17 @@ func (in *installer) command(argv []string) proc.Command {
 		"PIP_CACHE_DIR="+filepath.Join(downloads, "pip"),
 		"UV_CACHE_DIR="+filepath.Join(downloads, "uv"),
 		"NPM_CONFIG_CACHE="+filepath.Join(downloads, "npm"))
-	c.Stdout = &installerOutput{log: in.options.Log, status: in.options.Status}
+	c.Stdout = &installerOutput{log: in.options.Log, status: in.options.Status, secrets: in.env.Redactor()}
 	c.Stderr = c.Stdout
 	return c
 }
 
 // installerOutput logs what an installer prints, and shows its latest line as progress.
 type installerOutput struct {
-	mu     sync.Mutex
-	log    io.Writer
-	status func(line string)
+	mu      sync.Mutex
+	log     io.Writer
+	status  func(line string)
+	secrets secret.Redactor
 }
 
 func (o *installerOutput) Write(p []byte) (int, error) {
@@ -146,7 +148,7 @@ func (o *installerOutput) Write(p []byte) (int, error) {
 	defer o.mu.Unlock()
 	_, _ = o.log.Write(p) // the install matters more than its log
 	if line := strings.TrimSpace(excerpt.LastLines(string(p), 1)); line != "" {
-		o.status(clip(line))
+		o.status(clip(o.secrets.Replace(line)))
 	}
 	return len(p), nil
 }

@@ -26,8 +26,9 @@ const (
 var File = filepath.Join(flow.PrivateDir(""), "dossier.json")
 
 // Save stores the details of the job in dir, but for the report, which does not exist yet.
-// The artifacts are shown as the runner found them when it reached its verdict.
-func Save(dir string, facts *contract.Facts, secrets secret.Redactor) error {
+// The artifacts are shown as the runner found them when it reached its verdict. Those in the facts will
+// not do, as their paths are redacted.
+func Save(dir string, facts *contract.Facts, artifacts []contract.Artifact, secrets secret.Redactor) error {
 	local := func(text string) string { return strings.ReplaceAll(text, dir+"/", "") }
 	d := report.Details{
 		Skill:    facts.Skill,
@@ -38,7 +39,7 @@ func Save(dir string, facts *contract.Facts, secrets secret.Redactor) error {
 		Sandbox:  facts.Sandbox,
 		Findings: facts.Findings,
 		Scope:    report.ScopeOf(facts),
-		Previews: previews(dir, facts.Artifacts, secrets),
+		Previews: previews(dir, artifacts, secrets),
 	}
 	d.Steps = steps(facts.ObservedSteps, local)
 	d.StepsOmitted = len(facts.ObservedSteps) - len(d.Steps)

@@ -49,13 +49,13 @@ type previewer struct {
 }
 
 func (p *previewer) add(a contract.Artifact) {
-	preview := report.Preview{Name: strings.TrimPrefix(a.Path, p.dir+"/"), Size: a.Size}
+	preview := report.Preview{Name: p.secrets.KeysOnly().Replace(strings.TrimPrefix(a.Path, p.dir+"/")), Size: a.Size}
 	preview.Type, _, _ = strings.Cut(a.Type, ";")
 	extension := strings.ToLower(filepath.Ext(a.Path))
 	isPage := preview.Type == "text/html" || a.TextHead != "" && (extension == ".html" || extension == ".htm")
 	switch {
 	case !isPage && !slices.Contains(imageTypes, preview.Type):
-		preview.Text = excerpt.Clip(p.secrets.Replace(a.TextHead), maxOutput)
+		preview.Text = excerpt.Clip(p.secrets.FileHead(a.Path, a.TextHead), maxOutput)
 	case a.Size > min(maxEmbedded, p.room):
 		preview.TooLarge = true
 	case isPage:

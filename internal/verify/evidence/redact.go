@@ -23,7 +23,42 @@ func Redact(facts *contract.Facts, r secret.Redactor) {
 	if !json.Valid(run.Envelope) {
 		run.Envelope = nil
 	}
+	keys := r.KeysOnly()
 	for i := range facts.Artifacts {
-		facts.Artifacts[i].TextHead = r.Replace(facts.Artifacts[i].TextHead)
+		a := &facts.Artifacts[i]
+		a.TextHead = r.FileHead(a.Path, a.TextHead)
+		a.Path = keys.Replace(a.Path)
+	}
+	for i, path := range facts.WorkDirTree {
+		facts.WorkDirTree[i] = keys.Replace(path)
+	}
+	for _, step := range facts.ObservedSteps {
+		redactSourceLines(step.ProcessTree, keys)
+	}
+	facts.Demand = keys.Replace(facts.Demand)
+}
+
+// redactSourceLines is for a script that has the very key in it that the case passes through.
+func redactSourceLines(tree *contract.ProcessTree, r secret.Redactor) {
+	if tree == nil {
+		return
+	}
+	for _, p := range tree.Processes {
+		if p.Crash != nil {
+			p.Crash.Code = r.Replace(p.Crash.Code)
+		}
+	}
+}
+
+// RedactJudgment removes secrets from what the rules quote of files and their names.
+func RedactJudgment(j *contract.Judgment, r secret.Redactor) {
+	r = r.KeysOnly()
+	j.Reason = r.Replace(j.Reason)
+	for i := range j.Findings {
+		f := &j.Findings[i]
+		f.Subject = r.Replace(f.Subject)
+		f.Message = r.Replace(f.Message)
+		f.Cause = r.Replace(f.Cause)
+		f.Fix = r.Replace(f.Fix)
 	}
 }

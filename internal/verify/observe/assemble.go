@@ -3,6 +3,7 @@ package observe
 import (
 	"path/filepath"
 	"slices"
+	"unicode/utf16"
 
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/sys/secret"
@@ -62,9 +63,9 @@ func (p *Process) isLauncher() bool {
 
 func (p *Process) redact(secrets secret.Redactor) {
 	texts := []*string{&p.Program, &p.Name, &p.Dir, &p.Script, &p.Code, &p.Refusal}
-	p.Args = redactAll(secrets, p.Args)
+	p.Args = redactAllReported(secrets, p.Args)
 	p.Vars = redactAll(secrets, p.Vars)
-	p.ScriptArgs = redactAll(secrets, p.ScriptArgs)
+	p.ScriptArgs = redactAllReported(secrets, p.ScriptArgs)
 	if p.Crash != nil {
 		texts = append(texts, &p.Crash.Message, &p.Crash.Subject)
 	}
@@ -72,11 +73,33 @@ func (p *Process) redact(secrets secret.Redactor) {
 		texts = append(texts, &p.Loads[i].Module)
 	}
 	for i := range p.Spawns {
-		p.Spawns[i].Argv = redactAll(secrets, p.Spawns[i].Argv)
+		p.Spawns[i].Argv = redactAllReported(secrets, p.Spawns[i].Argv)
 	}
 	for _, text := range slices.Concat(texts, reportPaths(&p.Report)) {
-		*text = secrets.Replace(*text)
+		*text = redactReported(secrets, *text)
 	}
+}
+
+// hookClips are the lengths at which the hooks cut a text, and code.
+var hookClips = []int{2000, 16000}
+
+// redactReported redacts a text that a hook may have cut, inside a spelling of a secret that the hook does not know.
+func redactReported(secrets secret.Redactor, text string) string {
+	if len(text) < hookClips[0] {
+		return secrets.Replace(text)
+	}
+	runes := []rune(text)
+	if slices.Contains(hookClips, len(runes)) || slices.Contains(hookClips, len(utf16.Encode(runes))) {
+		return secrets.Clipped(text)
+	}
+	return secrets.Replace(text)
+}
+
+func redactAllReported(secrets secret.Redactor, words []string) (clean []string) {
+	for _, word := range words {
+		clean = append(clean, redactReported(secrets, word))
+	}
+	return clean
 }
 
 func redactAll(secrets secret.Redactor, words []string) (clean []string) {

@@ -61,6 +61,7 @@ func Make(t Tape, run Taped) (*Recording, error) {
 
 	markers := newMarkers(t.Env, run.Case)
 	r.rewrite(markers.insert)
+	r.rewrite(t.Env.Redactor().KeysOnly().Replace) // for the demand and the names of files
 	for i, observed := range run.Steps {
 		r.Steps[i].Names = r.generatedNames(i, markers.insert(observed.Stdout))
 	}

@@ -65,7 +65,7 @@ func (p *player) prepare(ctx context.Context, running schedule, i int, changes C
 func (p *player) playStep(ctx context.Context, running schedule, i int) error {
 	steps := p.recorded.Steps
 	step := steps[i]
-	argv := p.withoutRepairs(step, p.markers.expandArgv(step.Argv))
+	argv := p.withoutRepairs(step, p.markers.expandArgv(p.secrets.fillScript(step.Argv)))
 	if argv == nil {
 		return nil
 	}

@@ -36,7 +36,7 @@ func (r *Recording) Replay(ctx context.Context, stage Stage) (contract.RunRecord
 	p := newPlayer(r, stage)
 	answer := cmp.Or(p.markers.expand(r.Answer), "(none)")
 	record := contract.RunRecord{Answer: "This is a replay. The recorded answer was: " + answer}
-	if p.skillMDChanged() || p.markers.insert(stage.Case.Demand) != r.Demand {
+	if p.skillMDChanged() || p.demandChanged() {
 		p.report(note(contract.KindRecordingStale, skill.FileName,
 			"SKILL.md or the demand has changed since the recording, "+
 				"and a replay repeats the old commands all the same"))
@@ -69,6 +69,7 @@ type player struct {
 	stage    Stage
 	skill    *rules.Skill
 	markers  markers
+	secrets  secretValues
 	// initial is the job as it was before the first step.
 	initial observe.Snapshot
 	// current is the index of the step being played.
@@ -87,11 +88,13 @@ type player struct {
 }
 
 func newPlayer(r *Recording, stage Stage) *player {
+	secrets := valuesOf(stage.Env)
 	return &player{
 		recorded:    r,
 		stage:       stage,
 		skill:       stage.Skill,
-		markers:     newMarkers(stage.Env, stage.Case),
+		markers:     append(newMarkers(stage.Env, stage.Case), secrets.markersFor(r)...),
+		secrets:     secrets,
 		firstRepair: len(r.Steps),
 		results:     make([]*observe.Step, len(r.Steps)),
 	}
@@ -100,6 +103,12 @@ func newPlayer(r *Recording, stage Stage) *player {
 func (p *player) scan() observe.Snapshot { return scan(p.stage.Env.Dir, p.stage.Reserved) }
 
 func (p *player) skillMDChanged() bool { return textDigest(p.skill.Text) != p.recorded.SkillMD }
+
+// demandChanged redacts both demands, since an earlier release stored one as it was.
+func (p *player) demandChanged() bool {
+	secrets := p.stage.Env.Redactor().KeysOnly()
+	return secrets.Replace(p.markers.insert(p.stage.Case.Demand)) != secrets.Replace(p.recorded.Demand)
+}
 
 func (p *player) report(findings ...contract.Finding) { p.findings = append(p.findings, findings...) }
 
