@@ -62,7 +62,7 @@ func (in *inquiry) plainExit(f failure) contract.Finding {
 			found = newFinding(finding.MissingEnv, name, in.Skill.placeOfWord(f.call.script, name))
 			found.Severity = contract.SeverityError
 			found.Message = fmt.Sprintf("%s worked only after the agent set %s, which no host sets", f.call.script, name)
-			found.Fix = "Build the path from the script's own location."
+			found.Fix = usage.PlaceholderFix(name, f.call.script)
 		}
 	}
 	return found
