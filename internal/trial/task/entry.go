@@ -33,6 +33,7 @@ type entry struct {
 	Checks      []Check     `json:"checks,omitempty"`
 	JudgeRubric struct {
 		Criteria criteria `json:"criteria"`
+		Weight   *float64 `json:"weight,omitempty"`
 	} `json:"judgeRubric,omitzero"`
 }
 
@@ -85,6 +86,8 @@ func (e entry) toTask(file string) (t Task, problems []string) {
 		Expect:  e.Expect,
 		Checks:  e.Checks,
 		Rubric:  e.JudgeRubric.Criteria,
+
+		JudgeWeight: e.JudgeRubric.Weight,
 	}
 	isShortForm := e.Task != "" || e.Expect != nil
 	switch {
@@ -103,6 +106,9 @@ func (e entry) toTask(file string) (t Task, problems []string) {
 	}
 	if e.TimeoutMS < 0 {
 		problems = append(problems, "timeoutMs must not be below 0")
+	}
+	if weight := t.JudgeWeight; weight != nil && (*weight < 0 || *weight > 1) {
+		problems = append(problems, fmt.Sprintf("judgeRubric.weight is %v, and must be from 0 to 1", *weight))
 	}
 	if e.FixtureDir != "" {
 		fixture, err := resolveFixture(file, e.FixtureDir)

@@ -42,6 +42,8 @@ type Task struct {
 	Expect []string          `json:"expect,omitempty"`
 	Checks []Check           `json:"checks,omitempty"`
 	Rubric []judge.Criterion `json:"rubric,omitempty"`
+	// JudgeWeight, if set, is the weight from 0 to 1 that the task gives the judge's score.
+	JudgeWeight *float64 `json:"judge_weight,omitempty"`
 	// Reference describes a good result, for the judge.
 	Reference string `json:"reference,omitempty"`
 }
