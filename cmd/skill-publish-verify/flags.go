@@ -10,6 +10,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/agent/choose"
 	"skill-publish-verify/internal/fidelity/keptjob"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/disk"
@@ -95,7 +96,7 @@ func (f agentFlags) options() (contract.AgentOptions, error) {
 		return contract.AgentOptions{}, err
 	}
 	return contract.AgentOptions{
-		Agent:           f.Agent,
+		Agent:           choose.Name(f.Agent),
 		Command:         f.AgentCmd,
 		Model:           f.Model,
 		JudgeModel:      f.JudgeModel,

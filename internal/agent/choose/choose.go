@@ -2,6 +2,7 @@
 package choose
 
 import (
+	"cmp"
 	"strings"
 
 	"skill-publish-verify/contract"
@@ -10,6 +11,21 @@ import (
 	"skill-publish-verify/internal/agent/cli"
 	"skill-publish-verify/internal/sys/secret"
 )
+
+// aliases are the names that other tools have for the CLIs.
+var aliases = map[string]string{"claude-code": "claude"}
+
+// Name returns a CLI's own name, given that or an alias. Any other name comes back as it is.
+func Name(given string) string { return cmp.Or(aliases[given], given) }
+
+// CLI returns the CLI of that name or alias, or a contract.CodeUsage error.
+func CLI(name string) (agent.Agent, error) {
+	if found, ok := cli.Lookup(Name(name)); ok {
+		return found, nil
+	}
+	return nil, contract.Errorf(contract.CodeUsage, "there is no agent called %q; choose one of %s",
+		name, strings.Join(cli.Names(), ", "))
+}
 
 // Agent returns the agent that options name, or a contract.CodeUsage error.
 func Agent(options contract.AgentOptions) (agent.Agent, error) {
@@ -21,11 +37,11 @@ func Agent(options contract.AgentOptions) (agent.Agent, error) {
 	case options.Agent == "":
 		return agent.HandOff{}, nil
 	}
-	if found, ok := cli.Lookup(options.Agent); ok {
-		return found, nil
+	found, err := CLI(options.Agent)
+	if err != nil {
+		return nil, contract.Errorf(contract.CodeUsage, "%s, or use --agent-cmd", contract.AsError(err).Message)
 	}
-	return nil, contract.Errorf(contract.CodeUsage, "there is no agent called %q; choose one of %s, or use --agent-cmd",
-		options.Agent, strings.Join(cli.Names(), ", "))
+	return found, nil
 }
 
 // Session returns a job's session with that agent; see agent.NewSession.

@@ -11,6 +11,7 @@ func TestOptionsNameOneAgent(t *testing.T) {
 		"hand-off": {},
 		"command":  {Command: "true"},
 		"codex":    {Agent: "codex"},
+		"claude":   {Agent: "claude-code"},
 	} {
 		if got, err := Agent(options); err != nil || got.Info().Name != want {
 			t.Errorf("%+v gave %v, %v; want %s", options, got, err, want)
