@@ -41,7 +41,7 @@ type ruleFlags struct {
 	MaxDrop        *float64  `placeholder:"SCORE" help:"How far a task's composite may fall; by default 0.05."`
 	MinGain        *float64  `placeholder:"SCORE" help:"How far the sum of composites must rise; by default 0.01."`
 	AllowCheckDrop bool      `help:"Count fewer passed checks only through the composite."`
-	JudgeWeight    *float64  `placeholder:"SHARE" help:"The judge's share of the score; by default 0.4. The checks have the rest."`
+	JudgeWeight    *float64  `placeholder:"SHARE" help:"The judge's share of the score, for a task with no judgeRubric.weight; by default 0.4. The checks have the rest."`
 	CostWeight     *float64  `placeholder:"SHARE" help:"The most that cost adds or takes away; by default 0.1."`
 	MinDuration    *duration `placeholder:"SECONDS" help:"How long both sides must take for time to count as a cost; by default 5."`
 }
@@ -95,12 +95,13 @@ func (g *gateRunCmd) Run(ctx context.Context, out *console) error {
 type gateValidateCmd struct {
 	Dir      string `arg:"" optional:"" default:"." name:"DIR" help:"The top of a project, or git:REF; by default the current directory."`
 	Baseline string `placeholder:"DIR" help:"Also show how it differs from this one, which may be git:REF."`
+	Agent    string `placeholder:"NAME" help:"Look only at the files that this CLI reads: ${agents}."`
 	JSON     bool   `help:"Print an envelope."`
 }
 
 func (g *gateValidateCmd) Run(ctx context.Context, out *console) error {
 	out.json = g.JSON
-	config, err := gate.Validate(ctx, g.Dir, g.Baseline)
+	config, err := gate.Validate(ctx, g.Dir, g.Baseline, g.Agent)
 	if config == nil {
 		return err
 	}

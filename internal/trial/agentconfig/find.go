@@ -26,14 +26,17 @@ var importLine = lazy.Regexp(`(?:^|\s)@([\w.][^\s` + "`" + `]*[\w])`)
 
 // finder collects the configuration of one side.
 type finder struct {
-	side      string
-	src       source
+	side string
+	src  source
+	// usual are the places that are searched. A file elsewhere counts only if one of theirs names it.
+	usual     []place
 	set       *Set
 	bytesRead int
 }
 
-func newFinder(side string, src source) *finder {
-	return &finder{side: side, src: src, set: &Set{Files: map[string]File{}, Stored: map[string]File{}}}
+func newFinder(side string, src source, usual []place) *finder {
+	set := &Set{Files: map[string]File{}, Stored: map[string]File{}}
+	return &finder{side: side, src: src, usual: usual, set: set}
 }
 
 // addPlaces adds whatever the side has in the places.
@@ -147,9 +150,9 @@ func references(name string, file File) []string {
 	return paths
 }
 
-// isImportable reports whether name is a regular file of the project that none of the places covers.
+// isImportable reports whether name is a regular file of the project that none of the usual places covers.
 func (f *finder) isImportable(name string) bool {
-	if !filepath.IsLocal(name) || Covers(name) {
+	if !filepath.IsLocal(name) || inAny(f.usual, name) {
 		return false
 	}
 	target, err := resolve(f.src, name)

@@ -10,6 +10,12 @@ import (
 
 // Load finds the configuration of each side. A side is a directory, or git:REF for dir as of that revision.
 func Load(ctx context.Context, dir string, sides ...string) ([]*Set, error) {
+	return LoadFor(ctx, "", dir, sides...)
+}
+
+// LoadFor is Load for the files that one CLI reads, with those that they import or run. With "" it is Load.
+func LoadFor(ctx context.Context, cli, dir string, sides ...string) ([]*Set, error) {
+	usual := placesFor(cli)
 	var finders []*finder
 	var imports []place
 	for _, side := range sides {
@@ -17,8 +23,8 @@ func Load(ctx context.Context, dir string, sides ...string) ([]*Set, error) {
 		if err != nil {
 			return nil, err
 		}
-		f := newFinder(side, src)
-		if err := f.addPlaces(ctx, places); err != nil {
+		f := newFinder(side, src, usual)
+		if err := f.addPlaces(ctx, usual); err != nil {
 			return nil, err
 		}
 		finders = append(finders, f)
@@ -48,7 +54,7 @@ func Load(ctx context.Context, dir string, sides ...string) ([]*Set, error) {
 func (s *Set) imports() []place {
 	var imports []place
 	for _, name := range s.Names() {
-		if !Covers(name) {
+		if s.Files[name].Imported() {
 			imports = append(imports, place{name, kindImport, strings.Join(s.Files[name].Agents, " ")})
 		}
 	}

@@ -3,6 +3,7 @@ package agentconfig
 
 import (
 	"slices"
+	"strings"
 
 	"skill-publish-verify/internal/sys/disk"
 )
@@ -52,15 +53,30 @@ var places = []place{
 	{".opencode/skills", kindSkill, "opencode"},
 }
 
+// placesFor returns the places that a CLI reads, or all of them for "".
+func placesFor(cli string) []place {
+	if cli == "" {
+		return places
+	}
+	return slices.DeleteFunc(slices.Clone(places), func(p place) bool {
+		return !slices.Contains(strings.Fields(p.agents), cli)
+	})
+}
+
 // Places returns the paths where configuration can be.
-func Places() (paths []string) {
-	for _, p := range places {
+func Places() []string { return PlacesFor("") }
+
+// PlacesFor returns the Places that one CLI reads, or all of them for "".
+func PlacesFor(cli string) (paths []string) {
+	for _, p := range placesFor(cli) {
 		paths = append(paths, p.path)
 	}
 	return paths
 }
 
 // Covers reports whether a path, relative to a project's top, is in one of the Places.
-func Covers(name string) bool {
-	return slices.ContainsFunc(places, func(p place) bool { return disk.Within(p.path, name) })
+func Covers(name string) bool { return inAny(places, name) }
+
+func inAny(among []place, name string) bool {
+	return slices.ContainsFunc(among, func(p place) bool { return disk.Within(p.path, name) })
 }

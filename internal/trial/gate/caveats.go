@@ -70,6 +70,11 @@ func taskCaveats(t task.Task, cli string, before, after *agentconfig.Set) []stri
 	if !t.CanFail() {
 		notes = append(notes, fmt.Sprintf("task %s has no checks and no judgeRubric, so only its cost is compared", t.ID))
 	}
+	onlyJudged := t.CanFail() && len(t.Expect)+len(t.Checks) == 0
+	if onlyJudged && t.JudgeWeight != nil && *t.JudgeWeight == 0 {
+		notes = append(notes,
+			fmt.Sprintf("task %s has no checks and a judgeRubric.weight of 0, so only its cost is compared", t.ID))
+	}
 	return notes
 }
 

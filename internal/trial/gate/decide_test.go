@@ -2,6 +2,7 @@ package gate
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"skill-publish-verify/contract"
@@ -9,22 +10,24 @@ import (
 
 // passing returns a trial that passed so many of its checks.
 func passing(passed, of int) contract.Trial {
-	trial := contract.Trial{Checks: make([]contract.Scored, of)}
+	trial := contract.Trial{Passed: passed == of, Checks: make([]contract.Scored, of)}
 	for i := range passed {
 		trial.Checks[i].Passed = true
 	}
 	return trial
 }
 
+func judged(trial contract.Trial, score float64) []contract.Trial {
+	trial.JudgeScore = &score
+	return []contract.Trial{trial}
+}
+
+func costing(trial contract.Trial, usd float64) []contract.Trial {
+	trial.Usage.CostUSD = usd
+	return []contract.Trial{trial}
+}
+
 func TestTheRuleForOneTrial(t *testing.T) {
-	judged := func(trial contract.Trial, score float64) []contract.Trial {
-		trial.JudgeScore = &score
-		return []contract.Trial{trial}
-	}
-	costing := func(trial contract.Trial, usd float64) []contract.Trial {
-		trial.Usage.CostUSD = usd
-		return []contract.Trial{trial}
-	}
 	taking := func(trial contract.Trial, ms int64) []contract.Trial {
 		trial.Usage.DurationMS = ms
 		return []contract.Trial{trial}
@@ -57,9 +60,32 @@ func TestTheRuleForOneTrial(t *testing.T) {
 	} {
 		rules := DefaultRules()
 		rules.Trials = 1
-		got := rules.decide([]pair{{"t", c.baseline, c.candidate}})
+		got := rules.decide([]pair{{id: "t", baseline: c.baseline, candidate: c.candidate}})
 		if got.verdict != c.want || got.tasks[0].Delta != c.delta || got.tasks[0].Candidate > 1 {
 			t.Errorf("%s: %s, %+v", name, got.verdict, got.tasks)
 		}
+	}
+}
+
+func TestATasksWeightIsItsJudgesShare(t *testing.T) {
+	rules := DefaultRules()
+	rules.JudgeWeight = 0.5
+	sides := func(weight *float64) pair {
+		return pair{
+			baseline:    slices.Repeat(judged(passing(1, 1), 0), 3),
+			candidate:   slices.Repeat(judged(passing(1, 1), 1), 3),
+			judgeWeight: weight,
+		}
+	}
+	got := rules.decide([]pair{sides(new(0.0)), sides(new(0.3)), sides(new(1.0)), sides(nil)})
+	for i, want := range []float64{0, 0.3, 1, 0.5} {
+		if task := got.tasks[i]; task.Delta != want || task.Candidate != 1 {
+			t.Errorf("task %d: %+v, want a delta of %g", i, task, want)
+		}
+	}
+	// The test of all tasks together must use the weights too.
+	unweighted := slices.Repeat([]pair{sides(new(0.0))}, 5)
+	if suite := rules.compareSuite(unweighted); suite.change != contract.ChangeNeutral {
+		t.Errorf("a judge with no weight made the suite %s", suite.change)
 	}
 }

@@ -2,8 +2,10 @@ package gate
 
 import (
 	"context"
+	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/agent/choose"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/trial/agentconfig"
 	"skill-publish-verify/internal/trial/task"
@@ -13,13 +15,20 @@ import (
 const nameTheTop = "name the top of a project, where CLAUDE.md, AGENTS.md, .claude/ or .cursor/ would be"
 
 // Validate checks the configuration of a side, and compares it with that of another if one is given.
+// With the name of a CLI, it takes only the files which that CLI reads.
 // A configuration that has errors is returned together with an error.
-func Validate(ctx context.Context, side, against string) (*contract.Configuration, error) {
+func Validate(ctx context.Context, side, against, cli string) (*contract.Configuration, error) {
+	if cli != "" {
+		if _, err := choose.CLI(cli); err != nil {
+			return nil, err
+		}
+	}
+	cli = choose.Name(cli)
 	sides := []string{side}
 	if against != "" {
 		sides = append(sides, against)
 	}
-	sets, err := agentconfig.Load(ctx, ".", sides...)
+	sets, err := agentconfig.LoadFor(ctx, cli, ".", sides...)
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +38,7 @@ func Validate(ctx context.Context, side, against string) (*contract.Configuratio
 		c.Changes = sets[1].Diff(set)
 	}
 	if len(c.Files)+len(c.Changes)+len(set.Faults) == 0 {
-		return nil, contract.Errorf(contract.CodeInput, "%s has no agent configuration; %s", side, nameTheTop)
+		return nil, noConfiguration(side, cli)
 	}
 	c.Findings, err = set.Validate(ctx)
 	if err != nil {
@@ -40,6 +49,15 @@ func Validate(ctx context.Context, side, against string) (*contract.Configuratio
 			"the configuration in %s has errors; each in data.findings has a fix", side)
 	}
 	return c, nil
+}
+
+func noConfiguration(side, cli string) error {
+	if cli == "" {
+		return contract.Errorf(contract.CodeInput, "%s has no agent configuration; %s", side, nameTheTop)
+	}
+	return contract.Errorf(contract.CodeInput,
+		"%s has no configuration that %s reads; name the top of a project with one of %s, or leave out --agent",
+		side, cli, strings.Join(agentconfig.PlacesFor(cli), ", "))
 }
 
 // List describes the tasks at path.

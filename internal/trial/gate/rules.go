@@ -12,7 +12,7 @@ type Rules struct {
 	// Trials is how many each task gets on each side at first. One whose result is unclear gets up to MaxTrials.
 	Trials    int `json:"trials"`
 	MaxTrials int `json:"max_trials"`
-	// JudgeWeight is the judge's share of the base score; the checks have the rest.
+	// JudgeWeight is the judge's share of the base score; the checks have the rest. A task may set its own.
 	JudgeWeight float64 `json:"judge_weight"`
 	// CostWeight is the most that a trial's cost adds to the base score, or takes from it, to make the composite.
 	CostWeight float64 `json:"cost_weight"`

@@ -9,10 +9,16 @@ import (
 type pair struct {
 	id                  string
 	baseline, candidate []contract.Trial
+	// judgeWeight is the task's own, if it has one.
+	judgeWeight *float64
 }
 
 // firstTrials returns the pair with only the first n trials of each side.
-func (p pair) firstTrials(n int) pair { return pair{p.id, p.baseline[:n], p.candidate[:n]} }
+func (p pair) firstTrials(n int) pair {
+	p.baseline = p.baseline[:n]
+	p.candidate = p.candidate[:n]
+	return p
+}
 
 // scores has two scores for each trial of a pair, with the baseline as A and the candidate as B.
 type scores struct {
@@ -58,7 +64,16 @@ func meanCosts(trials []contract.Trial) costs {
 	return means
 }
 
+// forTask returns the rules with the task's own weight for the judge, if it has one.
+func (r Rules) forTask(p pair) Rules {
+	if p.judgeWeight != nil {
+		r.JudgeWeight = *p.judgeWeight
+	}
+	return r
+}
+
 func (r Rules) score(p pair) scores {
+	r = r.forTask(p)
 	reference := r.referenceCosts(p)
 	var s scores
 	for _, t := range p.baseline {

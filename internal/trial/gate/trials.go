@@ -72,9 +72,10 @@ func (e *experiment) run(ctx context.Context, rules Rules) (decision, error) {
 		}
 		for i, trials := range e.trials {
 			pairs[i] = pair{
-				id:        e.tasks[i].ID,
-				baseline:  task.Reported(trials.baseline),
-				candidate: task.Reported(trials.candidate),
+				id:          e.tasks[i].ID,
+				baseline:    task.Reported(trials.baseline),
+				candidate:   task.Reported(trials.candidate),
+				judgeWeight: e.tasks[i].JudgeWeight,
 			}
 		}
 		return nil
