@@ -6,19 +6,45 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/verify/observe"
 )
 
 // DefaultTimeout is the time that exec gives a command unless it is told otherwise.
 const DefaultTimeout = observe.DefaultTimeout
 
+// TimeoutMode says how Exec arrives at a command's time limit.
+type TimeoutMode int
+
+// Modes.
+const (
+	// TimeoutAuto is TimeoutOfJob for a Timeout of DefaultTimeout, and TimeoutExact for any other.
+	// It serves callers that name no mode.
+	TimeoutAuto TimeoutMode = iota
+	// TimeoutExact takes Command.Timeout as it is.
+	TimeoutExact
+	// TimeoutOfJob takes the limit that the job's brief names: DefaultTimeout, or half of a driven agent's
+	// own limit if that is less, so that a command that hangs costs it a step and not its whole attempt.
+	TimeoutOfJob
+)
+
 // Command is what Exec runs.
 type Command struct {
 	Argv []string
-	// Timeout of zero is none. DefaultTimeout is shortened to half of a driven agent's
-	// own time limit, so that a command that hangs costs it a step and not its whole attempt.
+	// Timeout of zero is none.
 	Timeout        time.Duration
 	Stdout, Stderr io.Writer
+	TimeoutMode    TimeoutMode
+	// OnTimeout, if set, is told the limit that ended the command.
+	OnTimeout func(limit time.Duration)
+}
+
+// limit returns the time that c has in a job that gives ofJob.
+func (c Command) limit(ofJob time.Duration) time.Duration {
+	if c.TimeoutMode == TimeoutOfJob || c.TimeoutMode == TimeoutAuto && c.Timeout == DefaultTimeout {
+		return ofJob
+	}
+	return c.Timeout
 }
 
 // Exec runs a command in the waiting job in dir, as the new user, and logs it
@@ -37,17 +63,15 @@ func Exec(ctx context.Context, dir string, c Command) (int, error) {
 	if err := s.checkPlace(job.Dir); err != nil {
 		return 0, err
 	}
-	if c.Timeout == DefaultTimeout {
-		c.Timeout = s.execTimeout()
-	}
 	call := observe.Call{
 		ID:       observe.NewID(),
 		Argv:     c.Argv,
-		Timeout:  c.Timeout,
+		Timeout:  c.limit(s.execTimeout()),
 		Stdout:   c.Stdout,
 		Stderr:   c.Stderr,
 		Untraced: s.Options.Trace == string(contract.TraceInterpreters),
 	}
+	began := time.Now()
 	var step observe.Step
 	runStep := func() (err error) {
 		step, err = s.log().Run(ctx, s.Env, call)
@@ -57,6 +81,11 @@ func Exec(ctx context.Context, dir string, c Command) (int, error) {
 		err = s.tape().Around(call.ID, runStep)
 	} else {
 		err = runStep()
+	}
+	// A command may exit with that status by itself, so the time is checked too.
+	timedOut := step.ExitCode == proc.ExitTimeout && call.Timeout > 0 && time.Since(began) >= call.Timeout
+	if timedOut && c.OnTimeout != nil {
+		c.OnTimeout(call.Timeout)
 	}
 	return step.ExitCode, err
 }
