@@ -11,6 +11,8 @@ const (
 	JobWaiting     JobState = "waiting"
 	JobInterrupted JobState = "interrupted"
 	JobFinished    JobState = "finished"
+	// JobDamaged is a job whose state cannot be read. It can only be removed.
+	JobDamaged JobState = "damaged"
 )
 
 // JobStatus describes one job.
@@ -18,8 +20,8 @@ type JobStatus struct {
 	WorkDir   string    `json:"work_dir"`
 	Flow      string    `json:"flow"`
 	Node      string    `json:"node" jsonschema_description:"The node that runs or waits; empty once all have run."`
-	State     JobState  `json:"state" jsonschema:"enum=running,enum=waiting,enum=interrupted,enum=finished"`
-	ResumeCmd string    `json:"resume_cmd" jsonschema_description:"Empty for a finished job."`
+	State     JobState  `json:"state" jsonschema:"enum=running,enum=waiting,enum=interrupted,enum=finished,enum=damaged"`
+	ResumeCmd string    `json:"resume_cmd" jsonschema_description:"Empty for a finished or damaged job."`
 	UpdatedAt time.Time `json:"updated_at"`
 }
 

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,10 +12,10 @@ import (
 )
 
 // Remove deletes the job in dir with all its files, whether it has finished or
-// not. It refuses a running job and a directory that is no job. Once it holds
-// the lock it calls release, to end whatever the job left running.
+// not, and even if its state is damaged. It refuses a running job, one of a newer format, and a
+// directory that is no job. Once it holds the lock it calls release, to end whatever the job left running.
 func Remove(ctx context.Context, dir string, release func(dir string)) error {
-	job, err := open(ctx, dir, readRecord)
+	job, err := open(ctx, dir, readRemovable)
 	if err != nil {
 		return err
 	}
@@ -26,6 +27,15 @@ func Remove(ctx context.Context, dir string, release func(dir string)) error {
 		return err
 	}
 	return disk.RemoveAll(scrap)
+}
+
+// readRemovable is readRecord for a job that is about to be removed, and so needs no state.
+func readRemovable(dir string) (record, error) {
+	r, err := readRecord(dir)
+	if errors.Is(err, errDamaged) {
+		return record{}, nil
+	}
+	return r, err
 }
 
 // Sweep removes what killed runners left in root while they were creating or

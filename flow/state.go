@@ -65,7 +65,7 @@ func readRecord(dir string) (record, error) {
 	var r record
 	data, err := os.ReadFile(statePath(dir))
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist) && !hasPrivateDir(dir):
 		flow, ok := parseJobName(filepath.Base(dir))
 		if ok && plainName().MatchString(flow) && disk.Exists(dir) {
 			return record{Flow: flow, Phase: phaseFinished}, nil
@@ -73,19 +73,23 @@ func readRecord(dir string) (record, error) {
 		return r, notAJob(dir)
 	case errors.Is(err, syscall.ENOTDIR):
 		return r, notAJob(dir)
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.EISDIR):
+		return r, unreadable(dir, r, errors.New("the file is missing"))
 	case err != nil:
 		return r, resumeError("cannot read the job: %w; run as the user who started it", err)
 	}
 	// A newer format may not fit record, so its version is looked at first.
-	err = json.Unmarshal(data, &r)
+	if err = json.Unmarshal(data, &r); err != nil {
+		r = salvage(data)
+	}
 	switch {
 	case r.Format > formatVersion:
 		return r, resumeError("%s has job format %d, and this release reads up to %d; upgrade %s",
 			dir, r.Format, formatVersion, contract.Tool)
 	case err != nil:
-		return r, damaged(dir, err)
+		return r, unreadable(dir, r, err)
 	case r.Format < 1 || r.Flow == "":
-		return r, notAJob(dir)
+		return r, unreadable(dir, r, errors.New("it names no format or no flow"))
 	}
 	return r, nil
 }
@@ -119,8 +123,4 @@ func resumeError(format string, args ...any) error {
 func notAJob(dir string) error {
 	return resumeError("%s is not a job directory; use the work_dir of a brief, or list jobs with: %s status",
 		dir, contract.Tool)
-}
-
-func damaged(dir string, err error) error {
-	return resumeError("the job's state in %s is damaged (%w); start a new job", statePath(dir), err)
 }

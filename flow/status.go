@@ -46,7 +46,7 @@ func Status(given string) (contract.JobStatus, error) {
 }
 
 // List describes the user's jobs in root, in the order of their names. A job
-// whose state cannot be read is left out, with a warning.
+// that is of a newer format, or closed to the user, is left out with a warning.
 func List(ctx context.Context, root string) ([]contract.JobStatus, error) {
 	entries, err := os.ReadDir(root)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -63,6 +63,9 @@ func List(ctx context.Context, root string) ([]contract.JobStatus, error) {
 			continue
 		}
 		status, err := Status(dir)
+		if errors.Is(err, errDamaged) {
+			status, err = damagedStatus(dir, flow)
+		}
 		if err != nil {
 			zerolog.Ctx(ctx).Warn().Msg(err.Error())
 			continue
@@ -73,6 +76,18 @@ func List(ctx context.Context, root string) ([]contract.JobStatus, error) {
 		}
 	}
 	return jobs, nil
+}
+
+func damagedStatus(given, flow string) (contract.JobStatus, error) {
+	dir, err := disk.Real(given)
+	if err != nil {
+		return contract.JobStatus{}, err
+	}
+	status := contract.JobStatus{WorkDir: dir, Flow: flow, State: contract.JobDamaged, UpdatedAt: lastChange(dir)}
+	if locked(dir) {
+		status.State = contract.JobRunning
+	}
+	return status, nil
 }
 
 func locked(dir string) bool {

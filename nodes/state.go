@@ -16,6 +16,9 @@ import (
 	"skill-publish-verify/internal/verify/recording"
 )
 
+// ReportFile is the name of the report in a job's directory.
+const ReportFile = "skill_verify_report.md"
+
 // Files in a job's directory.
 const (
 	inputsDir       = "inputs"
@@ -24,7 +27,7 @@ const (
 	runRecordFile   = "run_record.json"
 	factsFile       = "verify_facts.json"
 	reportBriefFile = "_agent_report_brief.json"
-	reportFile      = "skill_verify_report.md"
+	reportFile      = ReportFile
 )
 
 // Files in its private directory. They can be large, which the state, being

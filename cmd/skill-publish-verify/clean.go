@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"path/filepath"
 	"time"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/nodes"
 )
 
 type cleanCmd struct {
@@ -61,6 +64,9 @@ func (c *cleanCmd) Run(ctx context.Context, out *console) error {
 // reap ends the processes that the job in dir left running.
 func reap(dir string) { jobenv.LedgerIn(flow.PrivateDir(dir)).Reap() }
 
+// busy reports whether an agent's command is running in the job in dir.
+func busy(dir string) bool { return jobenv.LedgerIn(flow.PrivateDir(dir)).Busy() }
+
 // selects reports whether a job is in a state to be removed.
 func (c *cleanCmd) selects(job contract.JobStatus) bool {
 	switch job.State {
@@ -69,8 +75,10 @@ func (c *cleanCmd) selects(job contract.JobStatus) bool {
 	case contract.JobFinished:
 		return c.Finished
 	case contract.JobWaiting:
-		// An agent's command may be running in it.
-		return !jobenv.LedgerIn(flow.PrivateDir(job.WorkDir)).Busy()
+		return !busy(job.WorkDir)
+	case contract.JobDamaged:
+		// One with a report may have finished.
+		return !busy(job.WorkDir) && (c.Finished || !disk.Exists(filepath.Join(job.WorkDir, nodes.ReportFile)))
 	default:
 		return true
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"skill-publish-verify/contract"
@@ -23,6 +24,9 @@ func Jobs(w io.Writer, jobs []contract.JobStatus, now time.Time) error {
 	}
 	if job := jobs[0]; len(jobs) == 1 && (job.State == contract.JobWaiting || job.State == contract.JobInterrupted) {
 		fmt.Fprintf(table, "\nResume it with: %s\n", tty.Line(job.ResumeCmd))
+	}
+	if slices.ContainsFunc(jobs, func(job contract.JobStatus) bool { return job.State == contract.JobDamaged }) {
+		fmt.Fprintf(table, "\nA damaged job cannot be resumed. Remove it with: %s clean\n", contract.Tool)
 	}
 	return table.Flush()
 }
