@@ -20,6 +20,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/tty"
 )
 
 // Flow is a named list of nodes over the state S, which must survive a round
@@ -128,7 +129,7 @@ func (f Flow[S]) Run(ctx context.Context, job *Job) (*S, *Suspension, error) {
 func (f Flow[S]) step(ctx context.Context, job *Job, state *S, i int) (suspension *Suspension, err error) {
 	defer func() {
 		if r := recover(); r != nil {
-			err = fmt.Errorf("bug in %s: %v\n%s", f.Nodes[i].Name, r, debug.Stack())
+			err = fmt.Errorf("bug in %s: %v%w", f.Nodes[i].Name, r, tty.LinesOf(string(debug.Stack())))
 		}
 	}()
 	if err := ctx.Err(); err != nil {

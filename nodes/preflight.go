@@ -14,6 +14,7 @@ import (
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/sys/tty"
 	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/internal/verify/observe"
 )
@@ -60,8 +61,8 @@ func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, er
 func unreadableCopy(s *state, err error) error {
 	log, _ := os.ReadFile(s.path(installLogFile))
 	return contract.Errorf(contract.CodePreflight, "cannot read the job's copy of the skill: %w; "+
-		"check that installing does not remove SKILL.md. The log ends:\n%s",
-		err, excerpt.LastLines(s.Env.Redactor().Replace(string(log)), 10))
+		"check that installing does not remove SKILL.md. The log ends:%w",
+		err, tty.LinesOf(excerpt.LastLines(s.Env.Redactor().Replace(string(log)), 10)))
 }
 
 func startObserving(ctx context.Context, s *state, baseline *evidence.Baseline) error {

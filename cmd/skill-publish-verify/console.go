@@ -79,7 +79,7 @@ func (c *console) conclude(data any, failure error, text func(io.Writer) error) 
 	envelope := c.envelope(data, failure)
 	err := c.print(envelope, text)
 	if failure != nil && data == nil { // with data, the failure is a negative verdict, which has been shown
-		c.printError(envelope.Error.Message)
+		c.printError(envelope.Error)
 	}
 	switch {
 	case err != nil:
@@ -126,17 +126,15 @@ func (c *console) print(envelope contract.Envelope[any], text func(io.Writer) er
 }
 
 // printError says why a command failed. Even a quiet one does, unless its envelope has the reason.
-func (c *console) printError(message string) {
-	if c.mode == progress.Quiet && !c.json {
-		fmt.Fprintln(c.stderr, "error:", tty.Plain(message))
-		return
+func (c *console) printError(err error) {
+	if c.mode != progress.Quiet || !c.json {
+		c.progress.Error(err)
 	}
-	c.log.Error().Msg(message)
 }
 
 // execFailed reports a failure of exec itself. Its stdout is the command's, so no envelope goes there.
 func (c *console) execFailed(err error) exitStatus {
-	fmt.Fprintf(c.stderr, "%s exec: %s\n", contract.Tool, tty.Plain(err.Error()))
+	fmt.Fprintf(c.stderr, "%s exec: %s\n", contract.Tool, tty.Message(err))
 	return contract.ExitExecFailed
 }
 

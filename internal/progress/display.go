@@ -153,5 +153,6 @@ func (d *Display) encode(elapsed time.Duration) {
 	entry := d.stage
 	entry.Level = "info"
 	entry.ElapsedMS = elapsed.Milliseconds()
-	_ = json.NewEncoder(d.out).Encode(entry) // a broken stderr must not stop the work
+	encoded, _ := json.Marshal(entry) // it has only strings and numbers
+	fmt.Fprintf(d.out, "%s\n", tty.JSON(encoded))
 }

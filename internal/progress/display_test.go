@@ -1,10 +1,14 @@
 package progress
 
 import (
+	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"skill-publish-verify/internal/sys/tty"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -92,5 +96,26 @@ func TestLogIsBoundedAndPlain(t *testing.T) {
 	}
 	if strings.ContainsAny(text, "\x1b\u202e") {
 		t.Errorf("not plain: %q", text)
+	}
+}
+
+func TestNamesCannotStartALine(t *testing.T) {
+	const name = "a\nerror: b\u009b"
+	work := func(d *Display) {
+		log := d.Logger()
+		log.Warn().Str("case", name).Msg(name + " is odd")
+		d.Stage(name, 1, 1)
+		d.Status(name)
+		time.Sleep(firstReminder + redrawEvery/2)
+		d.Error(fmt.Errorf("%s:%w", name, tty.Bullets([]string{name})))
+	}
+	want := strings.ReplaceAll("warning: N is odd\n[1/1] N 2s  N\nerror: N:\n- N\n", "N", `a\nerror: b\x9b`)
+	if got := shown(t, Agent, work); got != want {
+		t.Errorf("got %q", got)
+	}
+	for line := range strings.Lines(shown(t, JSON, work)) {
+		if !json.Valid([]byte(line)) || !strings.Contains(line, `a\nerror: b\u009b`) {
+			t.Errorf("got %q", line)
+		}
 	}
 }

@@ -16,7 +16,8 @@ const maxMessages = 40
 // caseField is the log field in which a suite names the case that a message is about.
 const caseField = "case"
 
-// Logger returns a logger whose messages d shows. In JSON they keep all their fields.
+// Logger returns a logger whose messages d shows, each on one line whatever names it quotes.
+// In JSON they keep all their fields.
 func (d *Display) Logger() zerolog.Logger {
 	switch d.mode {
 	case Quiet:
@@ -36,7 +37,7 @@ type lockedWriter struct{ d *Display }
 func (w lockedWriter) Write(entry []byte) (int, error) {
 	w.d.mu.Lock()
 	defer w.d.mu.Unlock()
-	_, _ = w.d.out.Write(entry) // zerolog would report a failure on the same stderr
+	_, _ = w.d.out.Write(tty.JSON(entry)) // zerolog would report a failure on the same stderr
 	return len(entry), nil
 }
 
@@ -47,12 +48,21 @@ func (d *Display) printEntry(fields map[string]any) error {
 	if message == "" {
 		return nil
 	}
-	text := tty.Plain(message)
-	if !strings.HasPrefix(text, caseName) {
-		text = tty.Line(caseName) + ": " + text
+	if !strings.HasPrefix(message, caseName) {
+		message = caseName + ": " + message
 	}
-	d.print(level, text)
+	d.print(level, tty.Line(message))
 	return nil
+}
+
+// Error shows why a command failed, even in the mode Quiet. Unlike a log message, it may take several lines.
+func (d *Display) Error(err error) {
+	if d.mode == JSON {
+		log := d.Logger()
+		log.Error().Msg(err.Error())
+		return
+	}
+	d.print(zerolog.LevelErrorValue, tty.Message(err))
 }
 
 func (d *Display) print(level, text string) {

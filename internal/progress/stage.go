@@ -43,7 +43,7 @@ func (s *stage) line(elapsed time.Duration) string {
 		line += ", about " + tty.Duration(left) + " left"
 	}
 	if s.Status != "" {
-		line += "  " + tty.Line(s.Status)
+		line += "  " + s.Status
 	}
-	return line
+	return tty.Line(line)
 }

@@ -114,15 +114,23 @@ func printCase(w io.Writer, r contract.CaseResult, scope Scope) {
 	} else if c := coverageOf(scope.Coverage, 0); c.Summary != "" {
 		note += ", " + c.Summary
 	}
-	printOutcome(w, r.Verdict, tty.Line(r.Case), note)
+	printOutcome(w, r.Verdict, r.Case, note)
 	printGravest(w, indent, r.Findings)
 	scope.printUnmet(w, indent, r.Findings)
 	if r.Verdict != contract.VerdictPass {
-		fmt.Fprintln(w, indent+strings.ReplaceAll(tty.Plain(r.Reason), "\n", "\n"+indent))
+		fmt.Fprintln(w, indent+strings.ReplaceAll(reasonLines(r), "\n", "\n"+indent))
 		if r.ReportPath != "" {
 			fmt.Fprintf(w, "%sreport: %s\n", indent, tty.Line(r.ReportPath))
 		}
 	}
+}
+
+// reasonLines keeps the lines of an error, which the suite has laid out with tty.Message. Any other reason is one line.
+func reasonLines(r contract.CaseResult) string {
+	if r.Error != nil {
+		return tty.Plain(r.Reason)
+	}
+	return tty.Line(r.Reason)
 }
 
 // Markdown writes a summary for a pull request or a CI job.

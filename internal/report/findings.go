@@ -40,8 +40,8 @@ func printFaults(w io.Writer, indent, dir string, faults []finding.Fault) {
 		if len(f.Places) > 0 {
 			place = colours.Paint(tty.Bold, tty.Line(placeName(dir, f.Places[0]))+":") + " "
 		}
-		severity := colours.Paint(severityStyles[f.Severity], string(f.Severity))
-		fmt.Fprintf(w, "%s%s %s: %s\n", indent+place, severity, f.Kind, tty.Line(f.Message))
+		severity := colours.Paint(severityStyles[f.Severity], tty.Line(string(f.Severity)))
+		fmt.Fprintf(w, "%s%s %s: %s\n", indent+place, severity, tty.Line(string(f.Kind)), tty.Line(f.Message))
 		others := otherPlaces(dir, f)
 		for _, file := range others.Files {
 			detail("also at:", file)

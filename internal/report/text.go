@@ -25,7 +25,7 @@ var verdictStyles = map[contract.Verdict]tty.Style{
 
 // paintVerdict returns a verdict's name in its colour.
 func paintVerdict(colours tty.Palette, v contract.Verdict) string {
-	return colours.Paint(verdictStyles[v], string(v))
+	return colours.Paint(verdictStyles[v], tty.Line(string(v)))
 }
 
 // tally words how many have each verdict: "3 pass, 1 fail".
@@ -42,7 +42,7 @@ func tally(colours tty.Palette, of func(contract.Verdict) int) string {
 // printOutcome prints the line for one case, task or query.
 func printOutcome(w io.Writer, v contract.Verdict, name, note string) {
 	colours := tty.PaletteFor(w)
-	fmt.Fprintf(w, "%s  %s  %s\n", paintVerdict(colours, v), name, colours.Paint(tty.Dim, note))
+	fmt.Fprintf(w, "%s  %s  %s\n", paintVerdict(colours, v), tty.Line(name), colours.Paint(tty.Dim, tty.Line(note)))
 }
 
 func printNotes(w io.Writer, notes []string) {

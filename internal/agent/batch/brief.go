@@ -12,6 +12,7 @@ import (
 	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/agent/prompt"
 	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/tty"
 )
 
 // postpone notes a task that awaits the caller's reply, or a better one, and returns agent.ErrWaiting for it.
@@ -40,8 +41,8 @@ func (b *Batch) suspend() (*flow.Suspension, error) {
 	if len(b.faults) > 0 {
 		slices.Sort(b.faults)
 		return nil, contract.Errorf(contract.CodeDeliver,
-			"these replies were not accepted; have each written again, then run: %s\n- %s",
-			b.job.ResumeCmd(), strings.Join(slices.Compact(b.faults), "\n- ")).Retry()
+			"these replies were not accepted; have each written again, then run: %s%w",
+			b.job.ResumeCmd(), tty.Bullets(slices.Compact(b.faults))).Retry()
 	}
 	slices.SortFunc(b.waiting, func(x, y contract.TaskRef) int { return cmp.Compare(x.ID, y.ID) })
 	brief := contract.TasksBrief{

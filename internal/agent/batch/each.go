@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/sys/tty"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -77,7 +78,7 @@ func (b *Batch) parallel(n int, work func(i int) error) error {
 func catchPanic(work func() error) (err error) {
 	defer func() {
 		if r := recover(); r != nil {
-			err = fmt.Errorf("this is a bug; please report it: %v\n%s", r, debug.Stack())
+			err = fmt.Errorf("this is a bug; please report it: %v%w", r, tty.LinesOf(string(debug.Stack())))
 		}
 	}()
 	return work()

@@ -5,9 +5,15 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/width"
 )
+
+// isControl reports whether a character acts on a terminal, or on the order or the lines of a text.
+func isControl(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
 
 // Plain makes users' text safe for a terminal: control characters, and those
 // that reorder text, are spelt out. Line feeds and tabs stay.
@@ -15,7 +21,7 @@ func Plain(text string) string {
 	var b strings.Builder
 	for _, r := range text {
 		switch {
-		case r == '\n' || r == '\t' || !unicode.IsControl(r) && !unicode.Is(unicode.Bidi_Control, r):
+		case r == '\n' || r == '\t' || !isControl(r):
 			b.WriteRune(r)
 		case r < 0x100:
 			fmt.Fprintf(&b, `\x%02x`, r)
@@ -29,6 +35,19 @@ func Plain(text string) string {
 // Line is Plain for text that must stay on one line.
 func Line(text string) string {
 	return strings.NewReplacer("\n", `\n`, "\t", " ").Replace(Plain(text))
+}
+
+// JSON escapes the control characters that JSON allows in a string. The value stays the same.
+func JSON(encoded []byte) []byte {
+	var out []byte
+	for _, r := range string(encoded) {
+		if r > '~' && isControl(r) {
+			out = fmt.Appendf(out, `\u%04x`, r)
+		} else {
+			out = utf8.AppendRune(out, r)
+		}
+	}
+	return out
 }
 
 // Fit cuts text to a number of columns, so that it does not wrap.

@@ -3,9 +3,9 @@ package submission
 import (
 	"errors"
 	"io/fs"
-	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/tty"
 )
 
 // ErrAbsent means that the agent has not delivered yet.
@@ -53,10 +53,10 @@ func reject(path string, problems []string) error {
 	if len(problems) > maxProblems {
 		problems = append(problems[:maxProblems], "and more")
 	}
-	list := "\n- " + strings.Join(problems, "\n- ")
+	list := tty.Bullets(problems)
 	return &Rejection{
-		Faults: path + " was not accepted:" + list,
+		Faults: path + " was not accepted:" + list.Error(),
 		forCaller: contract.Errorf(contract.CodeDeliver,
-			"%s was not accepted; correct it and resume again:%s", path, list).Retry(),
+			"%s was not accepted; correct it and resume again:%w", path, list).Retry(),
 	}
 }

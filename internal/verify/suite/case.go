@@ -17,6 +17,7 @@ import (
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/proc"
+	"skill-publish-verify/internal/sys/tty"
 	"skill-publish-verify/internal/verify/details"
 	"skill-publish-verify/nodes"
 )
@@ -72,7 +73,7 @@ func (r *runner) explain(res *contract.CaseResult, err error) {
 			"%w. Running the suite again carries this case on", cause).Retry()
 	}
 	res.Verdict = contract.VerdictInconclusive
-	res.Reason = res.Error.Message
+	res.Reason = tty.Message(res.Error)
 	if res.WorkDir != "" {
 		res.Findings = details.Findings(res.WorkDir)
 	}
