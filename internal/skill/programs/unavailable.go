@@ -163,7 +163,18 @@ func (p *Programs) isObtained(c lang.Command, steps string) bool {
 			`[\x60*\]]*(?:$|[.,:(]| +(?:first|from|with|via|cli)\b)`,
 		`\x60` + name + `\x60[^.\n]*\b(?:stands for|short for|shorthand|alias|means|refers to)\b`,
 	}, "|"))
-	if err != nil || pattern.MatchString(steps) || runsInstaller().MatchString(steps) {
+	if err != nil {
+		return true
+	}
+	for line := range strings.Lines(steps) {
+		// The pattern is slow, and most lines have neither name.
+		isAbout := strings.Contains(line, strings.ToLower(c.Name)) ||
+			c.Package != "" && strings.Contains(line, strings.ToLower(c.Package))
+		if isAbout && pattern.MatchString(line) {
+			return true
+		}
+	}
+	if runsInstaller().MatchString(steps) {
 		return true
 	}
 	field, ok := p.skill.Front.Get("metadata")
