@@ -49,7 +49,9 @@ func (b browser) expect(script string, want any) {
 	for range 50 {
 		var err error
 		got, err = chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+script+")"))
-		must(b, err)
+		if err != nil { // what it looks for may not be there yet
+			got = err.Error()
+		}
 		if got == fmt.Sprint(want) {
 			return
 		}
