@@ -11,6 +11,16 @@ const (
 	ChangeInDoubt   Change = "in_doubt"
 )
 
+// Direction says which way a task's scores went, whether or not that stands out from noise.
+type Direction string
+
+// Directions.
+const (
+	DirectionRose  Direction = "rose"
+	DirectionFell  Direction = "fell"
+	DirectionLevel Direction = "level"
+)
+
 // Gate is the data of gate run.
 type Gate struct {
 	Verdict Change          `json:"verdict" jsonschema:"enum=improved,enum=neutral,enum=regressed"`
@@ -39,6 +49,9 @@ type GatedTask struct {
 	Why       string      `json:"reason"`
 	Trials    int         `json:"trials" jsonschema_description:"On each side."`
 	Runs      List[Trial] `json:"results"`
+	// Direction and Seen are blank if the task has no score.
+	Direction Direction `json:"direction,omitempty" jsonschema:"enum=rose,enum=fell,enum=level"`
+	Seen      string    `json:"seen,omitempty" jsonschema_description:"For people: the passes on each side, and how sure that is."`
 }
 
 // FileChange is a file that differs between two configurations.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
@@ -41,10 +42,33 @@ func paintChange(colours tty.Palette, c contract.Change, text string) string {
 
 func label(c contract.Change) string { return strings.ReplaceAll(string(c), "_", " ") }
 
+// directions order the tasks that have the same change.
+var directions = []contract.Direction{contract.DirectionFell, contract.DirectionRose, contract.DirectionLevel}
+
 func (g Gate) gravestFirst() []contract.GatedTask {
 	return slices.SortedStableFunc(slices.Values(g.Tasks), func(a, b contract.GatedTask) int {
-		return slices.Index(changes, a.Change) - slices.Index(changes, b.Change)
+		return cmp.Or(
+			slices.Index(changes, a.Change)-slices.Index(changes, b.Change),
+			slices.Index(directions, a.Direction)-slices.Index(directions, b.Direction))
 	})
+}
+
+// headword is the first word of a task's row: its change if that is confirmed, and otherwise the way that it went.
+func headword(t contract.GatedTask) string {
+	confirmed := t.Change == contract.ChangeRegressed || t.Change == contract.ChangeImproved
+	moved := t.Direction == contract.DirectionRose || t.Direction == contract.DirectionFell
+	if moved && !confirmed {
+		return string(t.Direction)
+	}
+	return label(t.Change)
+}
+
+// afterHeadword returns the rest of what a task's row says.
+func afterHeadword(t contract.GatedTask) string {
+	if t.Seen == "" {
+		return ""
+	}
+	return ", " + t.Seen
 }
 
 // promotion says what becomes of the candidate.
@@ -81,6 +105,34 @@ func scoreCells(t contract.GatedTask) []string {
 	}
 }
 
+// taskTable returns a row for each task. If one is too long for a terminal of that width,
+// what was seen goes below each row. A width of 0 is no limit.
+func (g Gate) taskTable(colours tty.Palette, width int) string {
+	tasks := g.gravestFirst()
+	var aligned strings.Builder
+	table := newTable(&aligned)
+	fmt.Fprintln(table, "TASK\tBASELINE\tCANDIDATE\tDELTA\tTRIALS\tCHANGE")
+	for _, t := range tasks {
+		fmt.Fprintf(table, "%s\t%s\t\n", tty.Line(t.ID), strings.Join(scoreCells(t), "\t"))
+	}
+	_ = table.Flush() // a Builder does not fail
+	head, rest, _ := strings.Cut(aligned.String(), "\n")
+	figures := strings.Split(rest, "\n")
+	tooWide := width > 0 && slices.ContainsFunc(tasks, func(t contract.GatedTask) bool {
+		return utf8.RuneCountInString(figures[0]+headword(t)+afterHeadword(t)) > width
+	})
+	var rows strings.Builder
+	fmt.Fprintln(&rows, head)
+	for i, t := range tasks {
+		seen := afterHeadword(t)
+		if tooWide && seen != "" {
+			seen = "\n  " + colours.Paint(tty.Dim, t.Seen)
+		}
+		fmt.Fprintln(&rows, figures[i]+paintChange(colours, t.Change, headword(t))+seen)
+	}
+	return rows.String()
+}
+
 // Text prints the changes, a row for each task, and the verdict with its reasons.
 func (g Gate) Text(w io.Writer) error {
 	colours := tty.PaletteFor(w)
@@ -88,14 +140,7 @@ func (g Gate) Text(w io.Writer) error {
 		fmt.Fprintf(w, "%-9s %s\n", c.Status, tty.Line(c.Path))
 	}
 	printFaults(w, "", "", finding.Group(g.Findings))
-	table := newTable(w)
-	fmt.Fprintln(table, "\nTASK\tBASELINE\tCANDIDATE\tDELTA\tTRIALS\tCHANGE")
-	for _, t := range g.gravestFirst() {
-		change := paintChange(colours, t.Change, label(t.Change))
-		fmt.Fprintf(table, "%s\t%s\t%s\n", tty.Line(t.ID), strings.Join(scoreCells(t), "\t"), change)
-	}
-	fmt.Fprintln(table)
-	_ = table.Flush() // a failure shows in the last write
+	fmt.Fprintf(w, "\n%s\n", g.taskTable(colours, tty.Width(w)))
 	for _, t := range g.gravestFirst() {
 		for _, s := range missed(t) {
 			fmt.Fprintf(w, "%s: the candidate missed %s\n", tty.Line(t.ID), tty.Line(s.String()))
@@ -124,7 +169,7 @@ func (g Gate) Markdown(w io.Writer) error {
 	tableHead(w, "Task", "Baseline", "Candidate", "Delta", "Trials", "Change", "The candidate missed")
 	for _, t := range g.gravestFirst() {
 		cells := append([]string{markdown(t.ID)}, scoreCells(t)...)
-		cells = append(cells, label(t.Change), shortfallsCell(missed(t)))
+		cells = append(cells, headword(t)+markdown(afterHeadword(t)), shortfallsCell(missed(t)))
 		row(w, cells...)
 	}
 	if len(g.Changes) > 0 {
@@ -167,6 +212,22 @@ func (g Gate) JUnit(w io.Writer) error {
 	return writeJUnit(w, "gate", tests)
 }
 
+// filterLabels name the changes whose rows can begin with another word.
+var filterLabels = map[contract.Change]string{
+	contract.ChangeInDoubt: "fell, in doubt",
+	contract.ChangeNeutral: "with no sure change",
+}
+
+type gatePage struct {
+	Gate
+	Rows []gateRow
+}
+
+type gateRow struct {
+	contract.GatedTask
+	Headword string
+}
+
 // HTML writes a page with the reasons, every trial, and the diff.
 func (g Gate) HTML(w io.Writer) error {
 	p := page{
@@ -182,9 +243,12 @@ func (g Gate) HTML(w io.Writer) error {
 		tasks[t.Change]++
 	}
 	for _, c := range changes {
-		p.Filters = append(p.Filters, filter{toneOf(c), label(c), tasks[c]})
+		p.Filters = append(p.Filters, filter{toneOf(c), cmp.Or(filterLabels[c], label(c)), tasks[c]})
 	}
-	g.Tasks = g.gravestFirst()
-	p.Body = g
+	body := gatePage{Gate: g}
+	for _, t := range g.gravestFirst() {
+		body.Rows = append(body.Rows, gateRow{GatedTask: t, Headword: headword(t)})
+	}
+	p.Body = body
 	return writePage(w, "gate", p)
 }

@@ -98,6 +98,7 @@ func (r Rules) compareTask(p pair, taskCount int) (t contract.GatedTask, wanted 
 		t.Candidate = stats.Round(clamp(candidateMean(s.composite), 0, 1))
 		t.Delta = gain
 		c = r.compareScores(s, trials, taskCount)
+		t.Direction, t.Seen = r.describe(p, s, c.change)
 	}
 	t.Change = c.change
 	t.Why = c.why
