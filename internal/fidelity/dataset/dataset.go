@@ -30,6 +30,8 @@ type Dataset struct {
 	Dir string
 	// loaded has the files as Load read them.
 	loaded map[string][]byte
+	// notes say what Load could not check.
+	notes []string
 }
 
 // Manifest is manifest.json.
@@ -180,5 +182,6 @@ func (d *Dataset) Summary() contract.Dataset {
 		Sections:  len(d.Coverage.Sections),
 		Items:     len(d.Items),
 		Questions: len(d.Questions),
+		Notes:     d.notes,
 	}
 }

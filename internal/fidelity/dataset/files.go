@@ -3,8 +3,11 @@ package dataset
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 
+	"skill-publish-verify/internal/fidelity/skillfid"
 	"skill-publish-verify/internal/fidelity/store"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // Files of a dataset.
@@ -17,8 +20,16 @@ const (
 	coverageFile     = "coverage.json"
 )
 
-// Load reads a dataset, and verifies its bytes and its structure. Its errors are contract.CodeInput.
+// Load reads a dataset, ours or skillfid's, and verifies its bytes and its structure.
+// Its errors are contract.CodeInput.
 func Load(dir string) (*Dataset, error) {
+	dir, err := filepath.Abs(disk.ExpandHome(dir))
+	if err != nil {
+		return nil, err
+	}
+	if theirs, _ := skillfid.Identify(dir); theirs.Schema == skillfid.Schema {
+		return loadSkillfid(dir)
+	}
 	d := new(Dataset)
 	stored, err := store.Open(dir, store.Dataset, &d.Manifest)
 	if err != nil {

@@ -13,6 +13,13 @@ import (
 
 // verify returns the first break in the chain from questions through items to quotes, or in a calibration.
 func (d *Dataset) verify() error {
+	if err := d.verifyCalibrations(); err != nil {
+		return err
+	}
+	return d.verifyChain()
+}
+
+func (d *Dataset) verifyChain() error {
 	if len(d.Questions) == 0 {
 		return errors.New("it has no questions")
 	}
@@ -51,14 +58,20 @@ func (d *Dataset) verifyQuestions() error {
 	for _, item := range d.Items {
 		sectionOfItem[item.ID] = item.SectionID
 	}
+	for _, q := range d.Questions {
+		if err := q.verifyRubric(sectionOfItem); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *Dataset) verifyCalibrations() error {
 	calibrations := map[string]Calibration{}
 	for _, c := range d.Calibrations {
 		calibrations[c.QuestionID] = c
 	}
 	for _, q := range d.Questions {
-		if err := q.verifyRubric(sectionOfItem); err != nil {
-			return err
-		}
 		if !calibrations[q.ID].passes(q) {
 			return fmt.Errorf("question %s has no stable, perfect calibration", q.ID)
 		}

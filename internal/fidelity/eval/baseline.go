@@ -13,6 +13,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/fidelity/keptjob"
+	"skill-publish-verify/internal/fidelity/skillfid"
 	"skill-publish-verify/internal/fidelity/store"
 	"skill-publish-verify/internal/sys/secret"
 	"skill-publish-verify/internal/sys/self"
@@ -52,12 +53,13 @@ func rankBaselines(parent string, want setup) (candidates []candidate, unreadabl
 	for _, dir := range append(store.List(parent), parent) {
 		var m manifest
 		err := store.ReadManifest(dir, store.Baseline, &m)
-		isOtherKind := m.Kind != "" && m.Kind != store.Baseline
+		theirs, _ := skillfid.Identify(dir)
+		isOtherKind := m.Kind != "" && m.Kind != store.Baseline || theirs.IsResult()
 		switch {
 		case err == nil:
 			c := candidate{dir: dir, created: m.Created, differences: want.differences(m.setup)}
 			candidates = append(candidates, c)
-		case dir != parent && !isOtherKind:
+		case theirs.Kind == skillfid.KindBaseline, dir != parent && !isOtherKind:
 			unreadable = append(unreadable, err)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"skill-publish-verify/internal/fidelity/skillfid"
 	"skill-publish-verify/internal/sys/disk"
 )
 
@@ -21,17 +22,19 @@ func List(parent string) []string {
 	return dirs
 }
 
-// IsResult reports whether dir looks like a result of any kind or format. It checks no digest.
+// IsResult reports whether dir looks like a result of any kind or format, skillfid's too. It checks no digest.
 func IsResult(dir string) bool {
 	_, ok := peekHeader(dir)
-	return ok
+	theirs, _ := skillfid.Identify(dir)
+	return ok || theirs.IsResult()
 }
 
 // IsResultFile reports whether path is a result's manifest, or a file that the manifest lists.
 func IsResultFile(path string) bool {
 	h, ok := peekHeader(filepath.Dir(path))
 	name := filepath.Base(path)
-	return ok && (name == manifestFile || h.Files[name] != "")
+	theirs, _ := skillfid.Identify(filepath.Dir(path))
+	return ok && (name == manifestFile || h.Files[name] != "") || theirs.Holds(name)
 }
 
 func hasManifest(dir string) bool { return disk.Exists(filepath.Join(dir, manifestFile)) }

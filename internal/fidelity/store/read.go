@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/fidelity/skillfid"
 	"skill-publish-verify/internal/sys/disk"
 )
 
@@ -52,6 +53,9 @@ func ReadManifest(dir string, kind Kind, m Manifest) error {
 	if err != nil {
 		return noManifestError(dir, kind, err)
 	}
+	if err := checkOurs(dir, kind, data); err != nil {
+		return err
+	}
 	if err := disk.ReadVersioned(path, formatVersion, m); err != nil {
 		return err
 	}
@@ -66,6 +70,9 @@ func ReadManifest(dir string, kind Kind, m Manifest) error {
 }
 
 func noManifestError(dir string, kind Kind, cause error) error {
+	if theirs, ok := skillfid.WorkDir(dir); ok {
+		return skillfidError(theirs, kind)
+	}
 	if inside := List(dir); len(inside) > 0 {
 		return contract.Errorf(contract.CodeInput,
 			"%s is not a %s, though it holds %s; name that directory", dir, kind, inside[0])
