@@ -18,34 +18,42 @@ type datasetCmd struct {
 }
 
 type datasetBuildCmd struct {
-	Corpus       string `placeholder:"PATH" help:"A Markdown file, or a folder of them."`
-	OutputDir    string `default:"datasets" placeholder:"DIR" help:"Where to publish; by default datasets."`
-	MaxPasses    int    `default:"12" placeholder:"N" help:"How often a section may be read for new knowledge; by default 12."`
-	MaxRewrites  int    `default:"3" placeholder:"N" help:"How often a question that fails its calibration is rewritten; by default 3."`
-	keptJobFlags `embed:""`
+	Corpus      string `placeholder:"PATH" help:"A Markdown file, or a folder of them."`
+	OutputDir   string `default:"datasets" placeholder:"DIR" help:"Where to publish; by default datasets."`
+	MaxPasses   int    `default:"12" placeholder:"N" help:"How often a section may be read for new knowledge; by default 12."`
+	MaxRewrites int    `default:"3" placeholder:"N" help:"How often a question that fails its calibration is rewritten; by default 3."`
+	keptFlags   `embed:""`
 }
 
 func (d *datasetBuildCmd) Run(ctx context.Context, out *console) error {
-	required := map[string]string{"--corpus": d.Corpus}
-	return d.begin(ctx, out, d.OutputDir, required, func(o keptjob.Options) (*flow.Job, error) {
-		return dataset.StartBuild(ctx, o, dataset.BuildOptions{
-			Corpus:      absolute(d.Corpus),
-			MaxPasses:   d.MaxPasses,
-			MaxRewrites: d.MaxRewrites,
-		})
+	return d.begin(ctx, out, keptCommand{
+		flow:      dataset.BuildFlow,
+		outputDir: d.OutputDir,
+		required:  map[string]string{"--corpus": d.Corpus},
+		start: func(o keptjob.Options) (*flow.Job, error) {
+			return dataset.StartBuild(ctx, o, dataset.BuildOptions{
+				Corpus:      absolute(d.Corpus),
+				MaxPasses:   d.MaxPasses,
+				MaxRewrites: d.MaxRewrites,
+			})
+		},
 	})
 }
 
 type datasetRecalibrateCmd struct {
-	Dataset      string `placeholder:"DIR" help:"The dataset, which is left as it is."`
-	OutputDir    string `default:"datasets" placeholder:"DIR" help:"Where to publish the new one; by default datasets."`
-	keptJobFlags `embed:""`
+	Dataset   string `placeholder:"DIR" help:"The dataset, which is left as it is."`
+	OutputDir string `default:"datasets" placeholder:"DIR" help:"Where to publish the new one; by default datasets."`
+	keptFlags `embed:""`
 }
 
 func (d *datasetRecalibrateCmd) Run(ctx context.Context, out *console) error {
-	required := map[string]string{"--dataset": d.Dataset}
-	return d.begin(ctx, out, d.OutputDir, required, func(o keptjob.Options) (*flow.Job, error) {
-		return dataset.StartRecalibration(ctx, o, d.Dataset)
+	return d.begin(ctx, out, keptCommand{
+		flow:      dataset.RecalibrateFlow,
+		outputDir: d.OutputDir,
+		required:  map[string]string{"--dataset": d.Dataset},
+		start: func(o keptjob.Options) (*flow.Job, error) {
+			return dataset.StartRecalibration(ctx, o, d.Dataset)
+		},
 	})
 }
 
@@ -60,10 +68,12 @@ func (d *datasetVerifyCmd) Run(out *console) error {
 	if err != nil {
 		return err
 	}
-	return out.conclude(set.Summary(), nil, func(w io.Writer) error {
-		if _, err := fmt.Fprintln(w, "The dataset is intact, and each question traces to its source."); err != nil {
-			return err
+	summary := set.Summary()
+	return out.conclude(summary, nil, func(w io.Writer) error {
+		fmt.Fprintln(w, "The dataset is intact, and each question traces to its source.")
+		for _, note := range summary.Notes {
+			fmt.Fprintln(w, "note:", note)
 		}
-		return report.Dataset(w, set.Summary())
+		return report.Dataset(w, summary)
 	})
 }

@@ -26,15 +26,19 @@ type evalFlags struct {
 }
 
 type evalBaselineCmd struct {
-	evalFlags    `embed:""`
-	OutputDir    string `default:"baselines" placeholder:"DIR" help:"Where to publish; by default baselines."`
-	keptJobFlags `embed:""`
+	evalFlags `embed:""`
+	OutputDir string `default:"baselines" placeholder:"DIR" help:"Where to publish; by default baselines."`
+	keptFlags `embed:""`
 }
 
 func (e *evalBaselineCmd) Run(ctx context.Context, out *console) error {
-	required := map[string]string{"--dataset": e.Dataset}
-	return e.begin(ctx, out, e.OutputDir, required, func(o keptjob.Options) (*flow.Job, error) {
-		return eval.StartBaseline(ctx, o, eval.Options{Dataset: absolute(e.Dataset), Trials: e.Trials})
+	return e.begin(ctx, out, keptCommand{
+		flow:      eval.BaselineFlow,
+		outputDir: e.OutputDir,
+		required:  map[string]string{"--dataset": e.Dataset},
+		start: func(o keptjob.Options) (*flow.Job, error) {
+			return eval.StartBaseline(ctx, o, eval.Options{Dataset: absolute(e.Dataset), Trials: e.Trials})
+		},
 	})
 }
 
@@ -45,20 +49,24 @@ type evalRunCmd struct {
 	BaselineDir     string   `default:"baselines" placeholder:"DIR" help:"Where to look for the latest compatible baseline; by default baselines."`
 	OutputDir       string   `default:"runs" placeholder:"DIR" help:"Where to publish; by default runs."`
 	FailUnder       *float64 `placeholder:"SCORE" help:"Exit 1 with not_passed if the skill scores below this, from 0 to 1."`
-	keptJobFlags    `embed:""`
+	keptFlags       `embed:""`
 }
 
 func (e *evalRunCmd) Run(ctx context.Context, out *console) error {
-	required := map[string]string{"--dataset": e.Dataset, "--skill": e.Skill}
-	return e.begin(ctx, out, e.OutputDir, required, func(o keptjob.Options) (*flow.Job, error) {
-		return eval.StartRun(ctx, o, eval.Options{
-			Dataset:     absolute(e.Dataset),
-			Trials:      e.Trials,
-			Skill:       absolute(e.Skill),
-			Invocation:  e.SkillInvocation,
-			BaselineDir: absolute(e.BaselineDir),
-			FailUnder:   e.FailUnder,
-		})
+	return e.begin(ctx, out, keptCommand{
+		flow:      eval.RunFlow,
+		outputDir: e.OutputDir,
+		required:  map[string]string{"--dataset": e.Dataset, "--skill": e.Skill},
+		start: func(o keptjob.Options) (*flow.Job, error) {
+			return eval.StartRun(ctx, o, eval.Options{
+				Dataset:     absolute(e.Dataset),
+				Trials:      e.Trials,
+				Skill:       absolute(e.Skill),
+				Invocation:  e.SkillInvocation,
+				BaselineDir: absolute(e.BaselineDir),
+				FailUnder:   e.FailUnder,
+			})
+		},
 	})
 }
 
@@ -66,7 +74,7 @@ type evalReportCmd struct {
 	RunDir  string `name:"run" required:"" placeholder:"DIR" help:"The run."`
 	Dataset string `placeholder:"DIR" help:"Its dataset; by default it is looked for in datasets."`
 	Title   string `placeholder:"TEXT" help:"The page's title; by default the skill's name."`
-	Output  string `aliases:"html" placeholder:"FILE" help:"Where to write it (also --html); by default report.html in the run."`
+	Output  string `short:"o" aliases:"html" placeholder:"FILE" help:"Where to write it (also --html); by default report.html in the run."`
 	JSON    bool   `help:"Print an envelope."`
 }
 

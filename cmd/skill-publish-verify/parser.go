@@ -16,6 +16,7 @@ import (
 
 type cli struct {
 	Progress progress.Mode    `enum:"auto,human,agent,json,quiet" default:"auto" placeholder:"MODE" help:"What goes to stderr: auto, human, agent, json or quiet."`
+	NoColor  bool             `help:"Print no colours, as with NO_COLOR."`
 	WorkRoot string           `env:"SKILL_VERIFY_WORK_ROOT" placeholder:"DIR" help:"Where jobs live; by default /tmp/skill-publish-verify"`
 	Version  kong.VersionFlag `help:"Print the version."`
 
@@ -40,6 +41,7 @@ func commands() []command {
 		{"dataset", new(datasetCmd), "Make questions from the documents that a skill was written from."},
 		{"eval", new(evalCmd), "Measure how faithfully a skill carries those documents."},
 		{"status", new(statusCmd), "List jobs, or show one."},
+		{"operation", new(operationCmd), "List the jobs of dataset and eval, as skillfid's command does."},
 		{"clean", new(cleanCmd), "Remove abandoned jobs."},
 		{"completion", new(completionCmd), "Print a shell's completion script."},
 	}
