@@ -11,7 +11,6 @@ import (
 	agentcli "skill-publish-verify/internal/agent/cli"
 	"skill-publish-verify/internal/progress"
 	"skill-publish-verify/internal/sys/self"
-	"skill-publish-verify/internal/verify/observe"
 )
 
 type cli struct {
@@ -57,11 +56,10 @@ func newParser(options *cli, args []string, stdout, stderr io.Writer, exit func(
 		kong.Writers(stdout, stderr),
 		kong.Exit(exit),
 		kong.Vars{
-			"version":      contract.Tool + " " + self.Version(),
-			"exec_timeout": observe.DefaultTimeout.String(),
-			"agents":       strings.Join(agentcli.Names(), ", "),
-			"work_dir":     defaultWorkDir,
-			"concurrency":  "4",
+			"version":     contract.Tool + " " + self.Version(),
+			"agents":      strings.Join(agentcli.Names(), ", "),
+			"work_dir":    defaultWorkDir,
+			"concurrency": "4",
 		},
 		kong.DynamicCommand("complete", "", "", new(completeCmd), `hidden:""`),
 	}
