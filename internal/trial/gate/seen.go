@@ -41,7 +41,7 @@ func (r Rules) whatMoved(p pair, s scores, direction contract.Direction) string 
 	after := countPassed(p.candidate)
 	passes := fmt.Sprintf("%d of %d to %d of %d", before, len(p.baseline), after, len(p.candidate))
 	if before == after {
-		passes = fmt.Sprintf("%d of %d on both sides", before, len(p.baseline))
+		passes = fmt.Sprintf("%d of %d passed on each side", before, len(p.baseline))
 	}
 	switch {
 	case direction == contract.DirectionRose && after <= before:

@@ -32,30 +32,30 @@ func TestWhatWasSeen(t *testing.T) {
 		{passes(6, 6), passes(0, 6), nil, contract.ChangeRegressed, "fell, 6 of 6 to 0 of 6"},
 		{passes(5, 6), passes(4, 6), nil, contract.ChangeNeutral, "fell, 5 of 6 to 4 of 6; within noise"},
 		{passes(4, 6), passes(5, 6), nil, contract.ChangeNeutral, "rose, 4 of 6 to 5 of 6; within noise"},
-		{passes(2, 3), passes(2, 3), nil, contract.ChangeNeutral, "level, 2 of 3 on both sides"},
+		{passes(2, 3), passes(2, 3), nil, contract.ChangeNeutral, "level, 2 of 3 passed on each side"},
 		{
 			thrice(passing(1, 4)), thrice(passing(3, 4)), nil,
-			contract.ChangeNeutral, "rose, checks 25% to 75%, 0 of 3 on both sides" + tooFew,
+			contract.ChangeNeutral, "rose, checks 25% to 75%, 0 of 3 passed on each side" + tooFew,
 		},
 		{
 			thrice(judged(pass, 1)...), thrice(judged(pass, 0.6)...), nil,
-			contract.ChangeInDoubt, "fell, judge 1.00 to 0.60, 3 of 3 on both sides" + tooFew,
+			contract.ChangeInDoubt, "fell, judge 1.00 to 0.60, 3 of 3 passed on each side" + tooFew,
 		},
 		{
 			thrice(judged(passing(9, 10), 0)...), thrice(judged(passing(8, 10), 1)...), nil,
-			contract.ChangeInDoubt, "fell, checks 90% to 80%, 0 of 3 on both sides" + tooFew,
+			contract.ChangeInDoubt, "fell, checks 90% to 80%, 0 of 3 passed on each side" + tooFew,
 		},
 		{
 			thrice(costing(pass, 1)...), thrice(costing(pass, 2)...), nil,
-			contract.ChangeInDoubt, "fell, higher cost, 3 of 3 on both sides" + tooFew,
+			contract.ChangeInDoubt, "fell, higher cost, 3 of 3 passed on each side" + tooFew,
 		},
 		{
 			thrice(costing(pass, 1)...), thrice(costing(pass, 0.8)...), nil,
-			contract.ChangeNeutral, "level, 3 of 3 on both sides",
+			contract.ChangeNeutral, "level, 3 of 3 passed on each side",
 		},
 		{
 			costing(pass, 1), costing(pass, 0.8), func(r *Rules) { r.Trials = 1 },
-			contract.ChangeImproved, "rose, lower cost, 1 of 1 on both sides",
+			contract.ChangeImproved, "rose, lower cost, 1 of 1 passed on each side",
 		},
 		{
 			passes(0, 3), passes(3, 3), func(r *Rules) { r.MinGain = 2 },
