@@ -9,11 +9,13 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 	"time"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/progress"
+	"skill-publish-verify/internal/sys/tty"
 )
 
 func main() {
@@ -32,13 +34,24 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 
+// asksForNoColour looks for --no-color before the parser does, so that it holds for the parser's errors too.
+func asksForNoColour(args []string) bool {
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	return slices.Contains(args, "--no-color") || slices.Contains(args, "--no-color=true")
+}
+
 // run runs one command and returns its exit code.
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int) {
+	if asksForNoColour(args) {
+		tty.DisableColour()
+	}
 	out := &console{stdout: stdout, stderr: stderr, began: time.Now(), json: true}
 	out.setProgress(progress.Auto)
 	defer func() {
 		if r := recover(); r != nil {
-			code = out.exit(fmt.Errorf("this is a bug; please report it: %v\n%s", r, debug.Stack()))
+			code = out.exit(fmt.Errorf("this is a bug; please report it: %v%w", r, tty.LinesOf(string(debug.Stack()))))
 		}
 	}()
 

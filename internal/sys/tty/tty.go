@@ -4,6 +4,7 @@ package tty
 import (
 	"io"
 	"os"
+	"sync/atomic"
 
 	"golang.org/x/term"
 )
@@ -38,9 +39,14 @@ const (
 // Palette colours text. The zero Palette leaves it alone.
 type Palette struct{ enabled bool }
 
-// PaletteFor returns a Palette that colours if w is a terminal and NO_COLOR is not set.
+var noColour atomic.Bool
+
+// DisableColour does what NO_COLOR does, for this process alone: the commands of a skill must not inherit it.
+func DisableColour() { noColour.Store(true) }
+
+// PaletteFor returns a Palette that colours if w is a terminal, unless NO_COLOR or DisableColour says not to.
 func PaletteFor(w io.Writer) Palette {
-	return Palette{enabled: os.Getenv("NO_COLOR") == "" && IsTerminal(w)}
+	return Palette{enabled: !noColour.Load() && os.Getenv("NO_COLOR") == "" && IsTerminal(w)}
 }
 
 // Paint returns text in a style.
