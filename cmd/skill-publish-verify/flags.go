@@ -1,17 +1,14 @@
 package main
 
 import (
-	"context"
 	"maps"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/agent/choose"
-	"skill-publish-verify/internal/fidelity/keptjob"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/nodes"
@@ -114,46 +111,6 @@ type trialFlags struct {
 }
 
 const defaultWorkDir = ".work"
-
-// keptJobFlags are those of the commands whose jobs are kept, so that their calls can be reused.
-type keptJobFlags struct {
-	WorkDir     string `default:"${work_dir}" placeholder:"DIR" help:"Where the job is kept; by default .work."`
-	Fresh       bool   `help:"Reuse no call of an earlier job. Those jobs stay."`
-	Resume      string `placeholder:"JOB_DIR" help:"Continue that job, with the options that it began with. The same command again, without --fresh, does so too."`
-	sandboxFlag `embed:""`
-	JSON        bool `help:"Print an envelope."`
-
-	agentFlags `embed:"" group:"The agent:" set:"concurrency=10"`
-}
-
-// begin runs the job that --resume names, or else the one that start returns.
-// required has the values of the flags that must be given unless --resume is.
-func (f keptJobFlags) begin(
-	ctx context.Context, out *console, outputDir string, required map[string]string,
-	start func(keptjob.Options) (*flow.Job, error),
-) error {
-	out.json = f.JSON
-	who, err := f.options()
-	if err != nil {
-		return err
-	}
-	return out.begin(ctx, false, func(root string) (*flow.Job, error) {
-		if f.Resume != "" {
-			return reopen(ctx, f.Resume, who.AgentLimits)
-		}
-		if err := checkRequired(required); err != nil {
-			return nil, err
-		}
-		return start(keptjob.Options{
-			WorkDir:   absolute(f.WorkDir),
-			WorkRoot:  absolute(root),
-			OutputDir: absolute(outputDir),
-			Fresh:     f.Fresh,
-			Agent:     who,
-			Sandbox:   f.Sandbox,
-		})
-	})
-}
 
 // checkRequired names the first flag, by the alphabet, whose value is blank.
 func checkRequired(values map[string]string) error {
