@@ -54,6 +54,8 @@ func call(filter, line string) error {
 		Env:   os.Environ(),
 		Stdin: "input\n",
 		Trace: true,
+		// As a step has one. Without it, a kill would end the command's whole group.
+		Ledger: "groups",
 	})
 	fmt.Printf("exit %d, traced %v: %s", result.ExitCode, result.Tree != nil, result.TraceRefused)
 	return err

@@ -19,11 +19,29 @@ const tagName = "SKILL_VERIFY_CALL"
 // parent that must exist. The zero Ledger remembers nothing.
 type Ledger string
 
-func (l Ledger) tagPrefix() string {
-	sum := fnv.New64a()
-	_, _ = sum.Write([]byte(l)) // it never fails
-	return fmt.Sprintf("%s=%x.", tagName, sum.Sum64())
+// Part returns a ledger that can be reaped alone, and is also reaped with l.
+func (l Ledger) Part(name string) Ledger {
+	_ = os.Mkdir(string(l), 0o700) // best effort, as in add
+	return Ledger(filepath.Join(string(l), "part-"+hash(name)))
 }
+
+func (l Ledger) parts() (parts []Ledger) {
+	entries, _ := os.ReadDir(string(l))
+	for _, entry := range entries {
+		if entry.IsDir() {
+			parts = append(parts, Ledger(filepath.Join(string(l), entry.Name())))
+		}
+	}
+	return parts
+}
+
+func hash(text string) string {
+	sum := fnv.New64a()
+	_, _ = sum.Write([]byte(text)) // it never fails
+	return fmt.Sprintf("%x", sum.Sum64())
+}
+
+func (l Ledger) tagPrefix() string { return tagName + "=" + hash(string(l)) + "." }
 
 func (l Ledger) newTag() string { return fmt.Sprintf("%s%016x", l.tagPrefix(), rand.Uint64()) }
 
@@ -74,6 +92,9 @@ func (l Ledger) Busy() bool {
 func (l Ledger) Reap() {
 	if _, err := os.Stat(string(l)); err != nil {
 		return
+	}
+	for _, part := range l.parts() {
+		part.Reap()
 	}
 	groups, _ := l.groups()
 	for _, group := range groups {

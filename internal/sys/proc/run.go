@@ -51,6 +51,7 @@ type Command struct {
 	// Linger lets background processes outlive the call, until Ledger.Reap.
 	Linger bool
 	// Tethered ends the whole group if this process is killed, for a command that would go on spending money.
+	// A command without a Ledger always is, since no later run could find it.
 	Tethered bool
 	Sandbox  Sandbox
 	// Trace asks for Result.Tree. Where tracing is refused, the command runs without it.
@@ -131,7 +132,7 @@ func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result,
 	}
 	group := child.pid
 	c.Ledger.add(group)
-	if c.Tethered {
+	if c.Tethered || c.Ledger == "" {
 		release := tether(group)
 		defer release()
 	}

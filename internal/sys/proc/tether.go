@@ -12,7 +12,7 @@ import (
 func tether(group int) (release func()) {
 	r, w, err := os.Pipe()
 	if err != nil {
-		return func() {} // the ledger remains
+		return func() {} // the command matters more
 	}
 	defer r.Close()
 	watchdog := detachedShell(r, `read -r line || kill -s KILL -- "-$0"`, strconv.Itoa(group))
