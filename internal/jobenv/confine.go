@@ -14,6 +14,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rs/zerolog"
+
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/lang/python/venv"
 	"skill-publish-verify/internal/sys/disk"
@@ -70,6 +72,10 @@ func (e *Env) confine(ctx context.Context, o Options, needed []string, program s
 			return err
 		}
 		reasons = append(reasons, fmt.Sprintf("%s does not work here (%v)", kind, err))
+		if errors.Is(err, errAppArmor) && len(kinds) > 1 {
+			// Whoever installed bubblewrap believes that it is in force.
+			zerolog.Ctx(ctx).Warn().Msg(reasons[0])
+		}
 	}
 	if len(kinds) == 1 {
 		return contract.Errorf(contract.CodeIsolate,
@@ -104,7 +110,11 @@ func (e *Env) trySandbox(ctx context.Context, kind string, o Options, needed []s
 	c := e.Command("/bin/sh", "-c", `test -x "$0"`, program)
 	c.Timeout = 30 * time.Second
 	_, err := proc.Check(ctx, c)
-	if err == nil && kind == proc.SandboxBwrap && len(e.Scratch()) > maxTmpDir {
+	switch {
+	case kind != proc.SandboxBwrap:
+	case err != nil:
+		return explainBwrap(err, e.Sandbox.Bwrap, appArmorSetting())
+	case len(e.Scratch()) > maxTmpDir:
 		e.Vars = append(e.Vars, "TMPDIR=/tmp") // which is the job's own as well
 	}
 	return err
