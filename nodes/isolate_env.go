@@ -28,8 +28,7 @@ func isolateEnv(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 	}
 	if err != nil {
 		return nil, contract.Errorf(contract.CodeIsolate,
-			"cannot build the job's environment: %w; check that the work root and your cache directory are writable",
-			err)
+			"cannot build the job's environment: %w; check that the work root is writable and has room", err)
 	}
 	env.Keys = s.runtime.keys
 	s.Env = env

@@ -5,6 +5,7 @@ package jobenv
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -32,6 +33,8 @@ const (
 	OutDir = "out"
 	// SlashTmpDir is what commands see as /tmp under bubblewrap.
 	SlashTmpDir = "slash_tmp"
+	// ownPipDir has the job's pip if the user's cache cannot.
+	ownPipDir = ".cache/pip"
 )
 
 // Installers of Python packages.
@@ -77,7 +80,7 @@ type Env struct {
 	Pass []string `json:"pass,omitempty"`
 	// Public is text that anyone may read, such as the skill's paths. A value that occurs in it is no secret.
 	Public string `json:"public,omitempty"`
-	// Downloads is the cache that installers share between jobs.
+	// Downloads is the installers' cache, which jobs share if they can.
 	Downloads string      `json:"downloads"`
 	Ledger    proc.Ledger `json:"ledger"`
 	// Credentials are the secrets among the index settings.
@@ -99,6 +102,9 @@ func LedgerIn(private string) proc.Ledger { return proc.Ledger(filepath.Join(pri
 
 // Create builds an environment in the job directory dir, replacing any earlier one.
 func Create(ctx context.Context, dir string, o Options) (*Env, error) {
+	if err := CheckRunsPrograms(dir); err != nil {
+		return nil, err
+	}
 	if strings.ContainsAny(dir, ":\n") {
 		return nil, contract.Errorf(contract.CodeIsolate,
 			"%q has a colon or a line break in it, so its venv cannot be put on PATH; choose another --work-root", dir)
@@ -112,13 +118,13 @@ func Create(ctx context.Context, dir string, o Options) (*Env, error) {
 		return nil, contract.Errorf(contract.CodeIsolate,
 			"--installer uv was given, but uv is not on PATH; install it (pip install uv), or use --installer pip")
 	}
-	cache := cmp.Or(self.CacheDir(), filepath.Join(dir, ".cache"))
+	cache := self.CacheDir()
 	indexes := index.Read()
 	e := &Env{
 		Dir:        dir,
 		Python:     interpreter,
 		Pass:       o.Pass,
-		Downloads:  filepath.Join(cache, "downloads"),
+		Downloads:  cmp.Or(sharedDownloads(), ownDownloads(dir)),
 		Ledger:     LedgerIn(o.Private),
 		Executable: o.Executable,
 	}
@@ -135,9 +141,25 @@ func Create(ctx context.Context, dir string, o Options) (*Env, error) {
 	return e, cmp.Or(<-built, err)
 }
 
+// CheckRunsPrograms refuses a job directory in which no script or installed program could be run.
+func CheckRunsPrograms(dir string) error {
+	err := disk.TryExec(dir)
+	if errors.Is(err, disk.ErrNoExec) {
+		return contract.Errorf(contract.CodeIsolate,
+			"programs cannot be run in the work root %s: %w; "+
+				"name another, such as a folder in your home, with --work-root or SKILL_VERIFY_WORK_ROOT",
+			filepath.Dir(dir), err)
+	}
+	return err
+}
+
 // build writes the venv and the job's directories. It changes nothing in e.
 func (e *Env) build(ctx context.Context, cache, uv string, indexes index.Settings) error {
-	if err := venv.Create(ctx, e.Venv(), e.Python, cache); err != nil {
+	pip, err := venv.PreparePip(ctx, e.Python, cache, filepath.Join(e.Dir, ownPipDir))
+	if err != nil {
+		return err
+	}
+	if err := venv.Create(e.Venv(), e.Python, pip); err != nil {
 		return err
 	}
 	if err := indexes.Write(e.Venv()); err != nil {
@@ -151,9 +173,6 @@ func (e *Env) build(ctx context.Context, cache, uv string, indexes index.Setting
 		if err := os.Symlink(target, filepath.Join(e.Venv(), "bin", name)); err != nil {
 			return err
 		}
-	}
-	if err := os.MkdirAll(e.Downloads, 0o700); err != nil {
-		return err
 	}
 	return e.EmptyHome()
 }

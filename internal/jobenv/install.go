@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ import (
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/sys/secret"
+	"skill-publish-verify/internal/sys/self"
 	"skill-publish-verify/internal/sys/shell"
 )
 
@@ -62,6 +64,19 @@ func (e *Env) Install(ctx context.Context, s *skill.Skill, o InstallOptions) (In
 	}
 	return result, e.EmptyHome()
 }
+
+// sharedDownloads returns the installers' cache that jobs share, or "". Installers build packages in it.
+func sharedDownloads() string {
+	cache := self.ProgramCacheDir()
+	dir := filepath.Join(cache, "downloads")
+	if cache == "" || os.MkdirAll(dir, 0o700) != nil {
+		return ""
+	}
+	return dir
+}
+
+// ownDownloads returns an installers' cache for one job. It goes when the home is emptied.
+func ownDownloads(job string) string { return filepath.Join(job, HomeDir, ".cache") }
 
 // installer runs the installers of every language, against one deadline.
 type installer struct {
@@ -108,9 +123,9 @@ func (in *installer) run(
 		return nil, err
 	case result.TimedOut:
 		return in.timedOut(), nil
-	case in.downloads == in.env.Downloads && blamesCache(result, in.downloads):
+	case in.downloads != ownDownloads(in.env.Dir) && blamesCache(result, in.downloads):
 		fmt.Fprintf(in.options.Log, "\n%s cannot be written; going on with a cache in the job\n", in.downloads)
-		in.downloads = filepath.Join(in.env.Dir, HomeDir, ".cache")
+		in.downloads = ownDownloads(in.env.Dir)
 		return in.run(ctx, dir, reason, argv...)
 	}
 	return diagnose(result, in.env.Redactor(), reason)
@@ -125,7 +140,7 @@ func (in *installer) timedOut() *lang.Problem {
 func (in *installer) command(argv []string) proc.Command {
 	downloads := in.downloads
 	c := in.env.Command(argv...)
-	c.Sandbox.Writable = append(slices.Clip(c.Sandbox.Writable), in.env.Downloads)
+	c.Sandbox.Writable = append(slices.Clip(c.Sandbox.Writable), downloads)
 	c.Env = append(c.Env,
 		"PIP_CACHE_DIR="+filepath.Join(downloads, "pip"),
 		"UV_CACHE_DIR="+filepath.Join(downloads, "uv"),

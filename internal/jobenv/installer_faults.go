@@ -31,7 +31,9 @@ var (
 		`No CMAKE_\w+_COMPILER could be found|no acceptable C compiler|Microsoft Visual C\+\+|` +
 		`invalid active developer path|not found: make|Cannot find command 'git'`)
 	cannotWrite = lazy.Regexp(`(?i)\bE(?:ACCES|PERM|ROFS|NOTDIR|EXIST)\b|permission denied|read-only file system|` +
-		`not a directory|file exists`)
+		`operation not permitted|not a directory|file exists`)
+	// Node has no name for an exhausted quota, and gives its number on Linux.
+	noSpace        = lazy.Regexp(`(?i)no space left on device|dis[ck] quota exceeded|\bEDQUOT\b|system error -122\b`)
 	installerError = lazy.Regexp(`(?m)^(?:ERROR: |npm (?:error|ERR!) )(.+)`)
 )
 
@@ -56,13 +58,11 @@ func diagnose(result proc.Result, secrets secret.Redactor, reason contract.SkipR
 // blamesCache reports whether an installer may have failed because it cannot write to its cache.
 func blamesCache(result proc.Result, cache string) bool {
 	output := result.Stdout.String() + "\n" + result.Stderr.String()
-	return strings.Contains(output, cache) && cannotWrite().MatchString(output)
+	// Neither pip nor npm says which disk is full.
+	return isDiskFull(output) || strings.Contains(output, cache) && cannotWrite().MatchString(output)
 }
 
-func isDiskFull(output string) bool {
-	return strings.Contains(strings.ToLower(output), "no space left on device") ||
-		strings.Contains(output, "Disk quota exceeded")
-}
+func isDiskFull(output string) bool { return noSpace().MatchString(output) }
 
 func machineProblem(reason contract.SkipReason, detail string) *lang.Problem {
 	return &lang.Problem{Reason: reason, Detail: detail, Machine: true}

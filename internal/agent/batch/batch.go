@@ -94,6 +94,11 @@ func (b *Batch) prepare(ctx context.Context, config Config) (err error) {
 	if err != nil {
 		return err
 	}
+	if config.Workspaces == "" { // its checks run programs there
+		if err := jobenv.CheckRunsPrograms(b.job.Dir()); err != nil {
+			return err
+		}
+	}
 	if config.Reuse {
 		b.inherit = b.job.Inherit()
 	}
@@ -127,6 +132,9 @@ func repliesInOtherJobs(job *flow.Job) map[string]string {
 }
 
 func ledger(job *flow.Job) proc.Ledger { return jobenv.LedgerIn(flow.PrivateDir(job.Dir())) }
+
+// Ledger returns the part of the job's ledger for the commands in a workspace.
+func (b *Batch) Ledger(workspace string) proc.Ledger { return ledger(b.job).Part(workspace) }
 
 // Sandbox returns the job's sandbox for a command that may write to workspace, and has tmp as its /tmp.
 func (b *Batch) Sandbox(workspace, tmp string) proc.Sandbox {

@@ -94,6 +94,9 @@ func withoutRedundant(outermostFirst []mount) []mount {
 	var needed []mount
 	for _, m := range outermostFirst {
 		around := readable
+		if m.access == readable && disk.Within("/dev/shm", m.to) {
+			around = private // it is part of the sandbox's own /dev
+		}
 		for _, outer := range needed {
 			if disk.Within(outer.to, m.to) {
 				around = outer.access

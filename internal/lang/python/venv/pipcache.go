@@ -20,6 +20,26 @@ import (
 	"skill-publish-verify/internal/sys/proc"
 )
 
+// PreparePip returns a directory with the interpreter's pip. That is in cacheDir, for all venvs
+// to share. If cacheDir is "" or cannot take it, it is ownDir.
+func PreparePip(ctx context.Context, python Interpreter, cacheDir, ownDir string) (string, error) {
+	if len(python.Seeds) == 0 {
+		return "", contract.Errorf(contract.CodeIsolate,
+			"%s has neither ensurepip nor pip, so it cannot make a venv; "+
+				"install them (Debian and Ubuntu: apt install python%s-venv), or name another Python with --python",
+			python.Executable, python.ShortVersion())
+	}
+	if cacheDir != "" {
+		dir, err := sharedPip(ctx, python, cacheDir)
+		if err == nil || ctx.Err() != nil {
+			return dir, err
+		}
+		zerolog.Ctx(ctx).Info().Msgf("the cache cannot hold pip (%v); the job gets its own", err)
+	}
+	// Many jobs never run pip, so Python is left to compile what it needs of this copy.
+	return ownDir, unpackPip(python, ownDir)
+}
+
 // sharedPip returns a directory with a compiled, read-only copy of the
 // interpreter's pip, which venvs name in a .pth file. Installing pip is nearly
 // all that "python -m venv" spends its seconds on.
@@ -27,12 +47,6 @@ import (
 // pip itself never touches files outside its venv. Modes do not stop root,
 // though, so each job checks the copy first, and one that was altered is made again.
 func sharedPip(ctx context.Context, python Interpreter, cacheDir string) (string, error) {
-	if len(python.Seeds) == 0 {
-		return "", contract.Errorf(contract.CodeIsolate,
-			"%s has neither ensurepip nor pip, so it cannot make a venv; "+
-				"install them (Debian and Ubuntu: apt install python%s-venv), or name another Python with --python",
-			python.Executable, python.ShortVersion())
-	}
 	dir := filepath.Join(cacheDir, "pip", digest(python.stamp()+userInstallPatch))
 	if intact(dir) {
 		return dir, nil
@@ -49,7 +63,7 @@ func sharedPip(ctx context.Context, python Interpreter, cacheDir string) (string
 		return dir, nil // another job made it meanwhile
 	}
 	zerolog.Ctx(ctx).Info().Msgf("preparing pip for Python %s (once)", python.Version)
-	if err := unpackPip(ctx, python, dir); err != nil {
+	if err := buildPip(ctx, python, dir); err != nil {
 		return "", err
 	}
 	sum, err := fingerprint(dir)
@@ -85,18 +99,24 @@ func fingerprint(dir string) (string, error) {
 	return fmt.Sprintf("%x", sum.Sum(nil)), err
 }
 
-// unpackPip builds the copy beside dir, so that a running job never sees half of one.
-func unpackPip(ctx context.Context, python Interpreter, dir string) error {
-	fresh := dir + ".new"
-	if err := disk.RemoveAll(fresh); err != nil {
+// unpackPip replaces dir with a copy of the interpreter's pip.
+func unpackPip(python Interpreter, dir string) error {
+	if err := disk.RemoveAll(dir); err != nil {
 		return err
 	}
 	for _, seed := range python.Seeds {
-		if err := unpackSeed(seed, fresh); err != nil {
+		if err := unpackSeed(seed, dir); err != nil {
 			return fmt.Errorf("unpacking %s: %w", seed, err)
 		}
 	}
-	if err := allowUserInstalls(fresh); err != nil {
+	return allowUserInstalls(dir)
+}
+
+// buildPip makes a compiled copy beside dir, so that a running job never sees half of one.
+func buildPip(ctx context.Context, python Interpreter, dir string) error {
+	fresh := dir + ".new"
+	defer func() { _ = disk.RemoveAll(fresh) }() // half a copy would keep a full disk full
+	if err := unpackPip(python, fresh); err != nil {
 		return err
 	}
 	// Bytecode only saves time, so a file that does not compile is no reason to stop.

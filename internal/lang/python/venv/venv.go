@@ -2,7 +2,6 @@
 package venv
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -53,12 +52,8 @@ func Python(dir string) string { return filepath.Join(dir, "bin", "python") }
 func Empty(sitePackages string) error { return disk.Prune(sitePackages, []string{sharedPipFile}) }
 
 // Create replaces dir with a virtual environment as PEP 405 defines one: a pyvenv.cfg, links to the
-// interpreter and an empty site-packages. Its pip is a copy in cacheDir, which all venvs share.
-func Create(ctx context.Context, dir string, python Interpreter, cacheDir string) error {
-	pipDir, err := sharedPip(ctx, python, cacheDir)
-	if err != nil {
-		return err
-	}
+// interpreter and an empty site-packages. Its pip is in pipDir, which PreparePip returned.
+func Create(dir string, python Interpreter, pipDir string) error {
 	if err := disk.RemoveAll(dir); err != nil {
 		return err
 	}
