@@ -57,7 +57,8 @@ func (f keptFlags) begin(ctx context.Context, out *console, c keptCommand) error
 		return err
 	}
 	if f.Resume.bare && f.Fresh {
-		return contract.Errorf(contract.CodeUsage, "--resume carries a job on, and --fresh starts over; give one of them")
+		return contract.Errorf(contract.CodeUsage,
+			"--resume carries a job on, and --fresh starts over; give one of them")
 	}
 	return out.begin(ctx, false, func(root string) (*flow.Job, error) {
 		dir, err := f.jobToResume(ctx, c)
@@ -112,5 +113,6 @@ func (f keptFlags) jobToResume(ctx context.Context, c keptCommand) (string, erro
 		return "", contract.Errorf(contract.CodeResume, "%s", theirs.Explain())
 	}
 	return "", contract.Errorf(contract.CodeResume,
-		"%s has no unfinished job of this command; give the --work-dir that it began with, or the whole command", f.WorkDir)
+		"%s has no unfinished job of this command; give the --work-dir that it began with, or the whole command",
+		f.WorkDir)
 }

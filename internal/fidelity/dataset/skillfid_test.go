@@ -120,13 +120,14 @@ func TestSkillfidsSummariesMustAgreeWithItsRecords(t *testing.T) {
 
 func TestSectionsAreDerivedFromSkillfidsQuotes(t *testing.T) {
 	const text = "---\ntitle: zero\n---\n# A\n\none\n\n# B\n\ntwo\n\n# C\n\nthree\n"
+	const joined = "# A\n\none\n\n# B\n\ntwo"
 	for name, c := range map[string]struct {
 		// questions has the words that each question quotes.
 		questions [][]string
 		want      []string
 	}{
 		"one each":         {[][]string{{"three"}, {"one"}}, []string{"# C\n\nthree", "# A\n\none"}},
-		"across a heading": {[][]string{{"two", "one"}, {"two"}}, slices.Repeat([]string{"# A\n\none\n\n# B\n\ntwo"}, 2)},
+		"across a heading": {[][]string{{"two", "one"}, {"two"}}, []string{joined, joined}},
 		"frontmatter":      {[][]string{{"zero"}}, []string{"---\ntitle: zero"}},
 	} {
 		// The two documents are equal, and skillfid may then take a question's quotes from both.

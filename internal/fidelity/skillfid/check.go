@@ -69,7 +69,8 @@ func (d *Dataset) checkCoverage(dir string) error {
 		sections[item.SectionID] = true
 	}
 	items := len(d.Items)
-	if stored != (counts{AcceptedItems: items, CoveredItems: items, InformationalSections: len(sections), Coverage: 1}) {
+	want := counts{AcceptedItems: items, CoveredItems: items, InformationalSections: len(sections), Coverage: 1}
+	if stored != want {
 		return disagreement(dir, coverageFile, knowledgeFile)
 	}
 	return nil

@@ -66,8 +66,10 @@ func Identify(path string) (Directory, bool) {
 		return Directory{Path: path, Kind: KindRun}, true
 	case m.BaselineID != "":
 		return Directory{Path: path, Kind: KindBaseline}, true
+	case m.Schema > 0:
+		return Directory{Path: path, Kind: KindDataset, Schema: m.Schema}, true
 	}
-	return Directory{Path: path, Kind: KindDataset, Schema: m.Schema}, true
+	return Directory{}, false
 }
 
 // WorkDir reports whether the directory at path has skillfid's journal. It may hold our jobs as well.
