@@ -83,36 +83,3 @@ func except[T any](items []T, indexes []int) []T {
 	}
 	return kept
 }
-
-// Substitute replaces a marker in a script with a value, quoting the value
-// where the marker stands outside quotes.
-func Substitute(script, marker, value string) string {
-	file, err := parse(script)
-	if err != nil || Quote(value) == value {
-		return strings.ReplaceAll(script, marker, value)
-	}
-	var bare []*syntax.Lit
-	var bodies []*syntax.Word // of here-documents, where quotes are text
-	syntax.Walk(file, func(n syntax.Node) bool {
-		switch n := n.(type) {
-		case *syntax.Redirect:
-			bodies = append(bodies, n.Hdoc)
-		case *syntax.Word:
-			for _, part := range n.Parts {
-				if lit, ok := part.(*syntax.Lit); ok && !slices.Contains(bodies, n) {
-					bare = append(bare, lit)
-				}
-			}
-		}
-		return true
-	})
-	slices.SortFunc(bare, func(a, b *syntax.Lit) int { return int(b.Pos().Offset()) - int(a.Pos().Offset()) })
-	for _, lit := range bare {
-		if strings.Contains(lit.Value, marker) {
-			start := lit.Pos().Offset()
-			end := lit.End().Offset()
-			script = script[:start] + strings.ReplaceAll(script[start:end], marker, Quote(value)) + script[end:]
-		}
-	}
-	return strings.ReplaceAll(script, marker, value)
-}

@@ -7,6 +7,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 // apply makes the changes that the agent made between two steps.
@@ -16,7 +17,13 @@ func (p *player) apply(recorded Changes) error {
 		return err
 	}
 	defer root.Close()
-	c := recorded.rewritten(p.markers.expand)
+	c := recorded.rewritten(p.expand)
+	for i, file := range recorded.Files {
+		if file.isShellScript() {
+			c.Files[i].Text = p.markers.expandScript(p.adapt(file.Text))
+		}
+	}
+	p.words.add(c.text())
 	for _, name := range c.paths() {
 		if p.isReserved(name) {
 			return contract.Errorf(contract.CodeInput,
@@ -69,6 +76,11 @@ func (c Changes) write(root *os.Root) error {
 		}
 	}
 	return nil
+}
+
+func (f File) isShellScript() bool {
+	return slices.Contains([]string{".sh", ".bash"}, path.Ext(f.Path)) ||
+		slices.ContainsFunc(shell.Shebang(f.Text), shell.IsShell)
 }
 
 func (f File) write(root *os.Root) error {

@@ -5,13 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/verify/observe"
 )
 
 // scan takes a snapshot of a job, without the runner's files.
 func scan(job string, reserved []string) observe.Snapshot {
-	return observe.Scan(job, slices.Concat(reserved, []string{jobenv.SlashTmpDir, ".git"})...)
+	return observe.Scan(job, slices.Concat(reserved, []string{".git"})...)
 }
 
 // diff returns the changes from one snapshot to the next. It reads no file, so every written file is in Unsaved.
@@ -46,6 +45,11 @@ func diff(before, now observe.Snapshot) Changes {
 		}
 	}
 	return c
+}
+
+// made returns the sorted paths that a diff found to be new or written.
+func (c Changes) made() []string {
+	return slices.Sorted(slices.Values(slices.Concat(c.Directories, c.Unsaved)))
 }
 
 // countBelow counts, by extension, those of the named files that are below dir.

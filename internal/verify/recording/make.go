@@ -1,12 +1,14 @@
 package recording
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/filetype"
 	"skill-publish-verify/internal/verify/casefile"
 	"skill-publish-verify/internal/verify/evidence"
@@ -49,21 +51,30 @@ func Make(t Tape, run Taped) (*Recording, error) {
 	}
 	b := builder{run: run, isRepair: rules.RepairTest(run.Run), skillOutputs: map[string]bool{}}
 	summaries := run.Skill.Summarize(run.Steps)
+	made := make([][]string, len(run.Steps))
 	for i, observed := range run.Steps {
 		entry, err := t.entry(observed.ID)
 		if err != nil {
 			return nil, err
 		}
 		r.Steps = append(r.Steps, b.step(observed, summaries[i], entry, run.Steps[i+1:]))
+		made[i] = entry.Made
 	}
 	r.After = b.agentChanges(after)
 	r.Artifacts = b.artifacts(now)
 
 	markers := newMarkers(t.Env, run.Case)
 	r.rewrite(markers.insert)
-	r.rewrite(t.Env.Redactor().KeysOnly().Replace) // for the demand and the names of files
+	redact := t.Env.Redactor().KeysOnly().Replace // for the demand and the names of files
+	r.rewrite(redact)
+
+	finder := newNameFinder(r)
+	words := vocabularyOf(run.Skill)
 	for i, observed := range run.Steps {
-		r.Steps[i].Names = r.generatedNames(i, markers.insert(observed.Stdout))
+		step := &r.Steps[i]
+		words.add(step.text())
+		step.Made = finder.made(i, markers.insertInPaths(rewriteAll(made[i], redact)), words)
+		step.Names = finder.printed(i, markers.insert(observed.Stdout))
 	}
 	return r, nil
 }
@@ -136,47 +147,51 @@ func (b *builder) agentChanges(taped Changes) Changes {
 // separateRepairs moves the changes that repair the skill to Repairs, so that a replay does not apply them.
 func (b *builder) separateRepairs(taped Changes) Changes {
 	c := Changes{Directories: taped.Directories, Reworked: taped.Reworked, Unsaved: taped.Unsaved}
+	repairs := map[string]bool{}
 	for _, file := range taped.Files {
 		if name, isRepair := b.contentRepair(file.Path); isRepair {
-			c.Repairs = appendUnique(c.Repairs, name)
+			repairs[name] = true
 		} else {
 			c.Files = append(c.Files, file)
 		}
 	}
 	for _, path := range taped.Removed {
 		if name, isRepair := b.contentRepair(path); isRepair {
-			c.Repairs = appendUnique(c.Repairs, name)
+			repairs[name] = true
 		} else {
 			c.Removed = append(c.Removed, path)
 		}
 	}
 	for _, path := range taped.Executables {
 		// If a file's content is left out, so is its mode.
-		if name, isRepair := b.modeRepair(path); isRepair || slices.Contains(c.Repairs, name) {
-			c.Repairs = appendUnique(c.Repairs, name)
+		if name, isRepair := b.modeRepair(path); isRepair || repairs[name] {
+			repairs[name] = true
 		} else {
 			c.Executables = append(c.Executables, path)
 		}
 	}
+	c.Repairs = slices.Sorted(maps.Keys(repairs))
 	return c
 }
 
 // repairsDuring returns the skill's files that a step repaired.
-func (b *builder) repairsDuring(entry tapeEntry) (names []string) {
+func (b *builder) repairsDuring(entry tapeEntry) []string {
+	repairs := map[string]bool{}
 	for _, path := range entry.During {
 		if name, isRepair := b.contentRepair(path); isRepair {
-			names = appendUnique(names, name)
+			repairs[name] = true
 		}
 	}
+	written := setOf(entry.During)
 	for _, path := range entry.Chmodded {
-		if slices.Contains(entry.During, path) {
+		if written[path] {
 			continue // judged by its content, above
 		}
 		if name, isRepair := b.modeRepair(path); isRepair {
-			names = appendUnique(names, name)
+			repairs[name] = true
 		}
 	}
-	return names
+	return slices.Sorted(maps.Keys(repairs))
 }
 
 // contentRepair reports whether writing or removing a path in the job repairs the skill.
@@ -196,7 +211,7 @@ func (b *builder) modeRepair(path string) (name string, isRepair bool) {
 func (b *builder) artifacts(now observe.Snapshot) (artifacts []Artifact) {
 	reproducible := slices.Compact(slices.Sorted(slices.Values(b.reproducible)))
 	for _, a := range b.run.Listed {
-		name := strings.TrimPrefix(a.Path, b.run.Skill.JobDir+"/")
+		name := b.trackedName(a.Path, now)
 		_, isReproducible := slices.BinarySearch(reproducible, name)
 		_, isTracked := now[name]
 		if isTracked && !isReproducible && a.Type != filetype.Directory {
@@ -212,9 +227,15 @@ func (b *builder) artifacts(now observe.Snapshot) (artifacts []Artifact) {
 	return artifacts
 }
 
-func appendUnique(names []string, name string) []string {
-	if slices.Contains(names, name) {
-		return names
+// trackedName returns the name that a snapshot has for an artifact, which the agent may have listed through a link.
+func (b *builder) trackedName(path string, now observe.Snapshot) string {
+	job := b.run.Skill.JobDir + "/"
+	name := strings.TrimPrefix(path, job)
+	if _, isTracked := now[name]; isTracked {
+		return name
 	}
-	return append(names, name)
+	if target, err := disk.Real(path); err == nil && strings.HasPrefix(target, job) {
+		return strings.TrimPrefix(target, job)
+	}
+	return name
 }

@@ -2,15 +2,12 @@ package recording
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/sys/disk"
@@ -26,10 +23,16 @@ type marker struct {
 	name, value string
 	// pattern finds the value where it is a whole path, or the start of one. Without it, the marker is only expanded.
 	pattern func() *regexp.Regexp
+	// isAlias is set if another marker expands the name, or the start of it.
+	isAlias bool
 }
 
-// markers are applied in order.
-type markers []marker
+// markers carry text from one job to another.
+type markers struct {
+	job *jobPaths
+	// list is applied in order.
+	list []marker
+}
 
 func newMarkers(env *jobenv.Env, c casefile.Case) markers {
 	all := slices.Concat(
@@ -48,65 +51,58 @@ func newMarkers(env *jobenv.Env, c casefile.Case) markers {
 	for _, name := range env.Pass {
 		all = append(all, marker{name: jobenv.Redacted(name), value: os.Getenv(name)})
 	}
-	return all
+	return markers{job: &jobPaths{job: env.Dir, resolved: map[string]string{}}, list: all}
 }
 
 // skillMarkers stand for the skill's place in a job, which depends on its plugin and on --alone.
-func skillMarkers(job string) markers {
+func skillMarkers(job string) []marker {
 	const name = "@@SKILL_PATH@@"
 	if place, err := os.Readlink(filepath.Join(job, jobenv.SkillDir)); err == nil && filepath.IsLocal(place) {
 		return pathMarkers(name, place)
 	}
 	// Every job has this path, so it is stored as it is.
-	return markers{{name: name, value: jobenv.SkillDir}, {name: jsonMarkerName(name), value: jobenv.SkillDir}}
+	all := pathMarkers(name, jobenv.SkillDir)
+	for i := range all {
+		all[i].pattern = nil
+	}
+	return all
 }
 
-// pathMarkers returns a marker for a path as it is, and one for the path as JSON spells it.
-func pathMarkers(name, path string) markers {
+// pathMarkers returns a marker for each spelling of a path.
+func pathMarkers(name, path string) (all []marker) {
 	if len(path) <= 1 || path == "/tmp" {
 		return nil // "/" and "/tmp" mean the same on every machine
 	}
-	return markers{pathMarker(name, path), pathMarker(jsonMarkerName(name), jsonEscaped(path))}
+	for i, spelling := range spellings {
+		m := pathMarker(inForm(spelling.form, name), spelling.write(path))
+		m.isAlias = strings.Contains(name, "@@/") || i > 0 && spellings[i-1].form == spelling.form
+		all = append(all, m)
+	}
+	return all
 }
 
 func pathMarker(name, path string) marker {
 	const (
-		before = `(^|[^\w.-]|-[A-Za-z])` // a path may be joined to a short option, as in -I/usr/include
+		// A path may be joined to a short option, as in -I/usr/include, or follow an escaped character.
+		before = `(^|[^\w.-]|-[A-Za-z]|\\[nrt]|%[0-9A-F]{2})`
 		after  = `($|[^\w-])`
 	)
 	return marker{name: name, value: path, pattern: lazy.Regexp(before + regexp.QuoteMeta(path) + after)}
 }
 
-func jsonMarkerName(name string) string { return "@@JSON_" + strings.TrimPrefix(name, "@@") }
-
-// jsonEscaped returns a path as Python's json module writes it, in ASCII alone.
-func jsonEscaped(path string) string {
-	var b strings.Builder
-	for _, unit := range utf16.Encode([]rune(path)) {
-		if unit < utf8.RuneSelf {
-			b.WriteByte(byte(unit))
-		} else {
-			fmt.Fprintf(&b, `\u%04x`, unit)
-		}
-	}
-	return b.String()
-}
-
 // priority puts a longer path first, so that it is replaced before its parent is.
 // The job's directory goes before all others, because it may lie inside the skill's source.
 func (m marker) priority() int {
-	if m.name == workDirMarker || m.name == jsonMarkerName(workDirMarker) {
+	if strings.HasSuffix(m.name, strings.TrimPrefix(workDirMarker, "@@")) {
 		return math.MaxInt
 	}
 	return len(m.value)
 }
 
-// isAlias reports whether the name is a path below another marker. Expanding that other marker is enough.
-func (m marker) isAlias() bool { return strings.Contains(m.name, "@@/") }
-
 // insert puts markers in place of values.
 func (all markers) insert(text string) string {
-	for _, m := range all {
+	text = all.job.insert(text)
+	for _, m := range all.list {
 		if m.pattern == nil || !strings.Contains(text, m.value) {
 			continue
 		}
@@ -118,6 +114,11 @@ func (all markers) insert(text string) string {
 	return text
 }
 
+// insertInPaths is insert for a sorted list.
+func (all markers) insertInPaths(paths []string) []string {
+	return slices.Sorted(slices.Values(rewriteAll(paths, all.insert)))
+}
+
 // expand puts this job's values in place of markers.
 func (all markers) expand(text string) string { return all.expandWith(text, strings.ReplaceAll) }
 
@@ -125,14 +126,33 @@ func (all markers) expand(text string) string { return all.expandWith(text, stri
 func (all markers) expandArgv(argv []string) []string {
 	expanded := rewriteAll(argv, all.expand)
 	if at := shell.InlineScript(argv); at > 0 {
-		expanded[at] = all.expandWith(argv[at], shell.Substitute)
+		expanded[at] = all.expandScript(argv[at])
 	}
 	return expanded
 }
 
+// expandScript is expand for a shell script.
+func (all markers) expandScript(script string) string { return all.expandWith(script, substitute) }
+
+// substitute replaces a marker in a script with a value, quoted as each place demands.
+func substitute(script, name, value string) string {
+	quotings := quotingsOf(script)
+	var out strings.Builder
+	at := 0
+	for piece := range strings.SplitSeq(script, name) {
+		out.WriteString(piece)
+		at += len(piece)
+		if at < len(script) {
+			out.WriteString(quotings[at].write(value))
+			at += len(name)
+		}
+	}
+	return out.String()
+}
+
 func (all markers) expandWith(text string, replace func(text, name, value string) string) string {
-	for _, m := range all {
-		if !m.isAlias() && strings.Contains(text, m.name) {
+	for _, m := range all.list {
+		if !m.isAlias && strings.Contains(text, m.name) {
 			text = replace(text, m.name, m.value)
 		}
 	}

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/sys/shell"
 	"skill-publish-verify/internal/verify/casefile"
@@ -67,28 +65,6 @@ func TestPathWithASpaceStaysOneWordOfAScript(t *testing.T) {
 	commands := shell.Commands(argv)
 	if len(commands) != 1 || !slices.Equal(commands[0].Args, []string{"cat", "/my jobs/job-1/a"}) {
 		t.Errorf("got %q", argv)
-	}
-}
-
-func TestGeneratedNameIsFoundAgain(t *testing.T) {
-	r := &Recording{Steps: []Step{
-		{Argv: []string{"start", "input-01"}},
-		{Argv: []string{"resume", "run-a1b2", "input-01"}},
-	}}
-	names := r.generatedNames(0, "read input-01\n12:30 id: run-a1b2\nlog: unused-7")
-	if diff := cmp.Diff([]Name{{Value: "run-a1b2", After: ": id: "}}, names); diff != "" {
-		t.Fatal(diff)
-	}
-	for output, want := range map[string]string{
-		"09:15 id: run-c3d4":                    "run-c3d4",
-		"09:15 id: run-c3d4e5":                  "run-c3d4e5",
-		"9:15 id: other-123\n9:15 id: run-c3d4": "run-c3d4",
-		"09:15 id: run-c3d4, after run-a1b2":    "run-a1b2",
-		"failed":                                "run-a1b2",
-	} {
-		if got := nameMarkers(names, output).expand("run-a1b2"); got != want {
-			t.Errorf("after %q the name is %q, want %q", output, got, want)
-		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"skill-publish-verify/internal/sys/shell"
@@ -65,10 +66,11 @@ func (p *player) prepare(ctx context.Context, running schedule, i int, changes C
 func (p *player) playStep(ctx context.Context, running schedule, i int) error {
 	steps := p.recorded.Steps
 	step := steps[i]
-	argv := p.withoutRepairs(step, p.markers.expandArgv(p.secrets.fillScript(step.Argv)))
+	argv := p.withoutRepairs(step, p.markers.expandArgv(p.secrets.fillScript(rewriteAll(step.Argv, p.adapt))))
 	if argv == nil {
 		return nil
 	}
+	p.words.add(strings.Join(argv, " "))
 	if p.stage.Status != nil {
 		// The recorded command is shown, because the expanded one may hold secrets.
 		p.stage.Status(fmt.Sprintf("step %d of %d: %s", i+1, len(steps), shell.Join(step.Argv)))
@@ -96,6 +98,10 @@ func (p *player) start(ctx context.Context, i int, argv []string) (wait func() e
 	timeout := cmp.Or(time.Duration(step.TimeoutMS)*time.Millisecond, observe.DefaultTimeout)
 	ctx, cancel := context.WithCancel(ctx)
 	done := make(chan error, 1)
+	var before observe.Snapshot
+	if len(step.Made) > 0 {
+		before = p.scan()
+	}
 	var result observe.Step
 	go func() {
 		var err error
@@ -110,7 +116,12 @@ func (p *player) start(ctx context.Context, i int, argv []string) (wait func() e
 		}
 		err := <-done
 		p.results[i] = &result
-		p.markers = append(nameMarkers(step.Names, p.markers.insert(result.Stdout)), p.markers...)
+		if len(step.Names) > 0 {
+			p.renames.learnPrinted(step.Names, p.markers.insert(result.Stdout))
+		}
+		if len(step.Made) > 0 {
+			p.renames.learnMade(step.Made, p.markers.insertInPaths(diff(before, p.scan()).made()), p.words)
+		}
 		return err
 	}
 }

@@ -66,6 +66,8 @@ type Step struct {
 	Repairs []string `json:"repairs,omitempty"`
 	// Names are generated words, such as IDs, that the step printed and later steps use.
 	Names []Name `json:"names,omitempty"`
+	// Made are the files and folders with generated names that the step made and later steps use.
+	Made []MadePath `json:"made,omitempty"`
 }
 
 // failed reports whether the step failed when it was recorded.

@@ -49,15 +49,23 @@ func (r *Recording) Replay(ctx context.Context, stage Stage) (contract.RunRecord
 	if !r.OutDir {
 		_ = os.Remove(filepath.Join(stage.Env.Dir, jobenv.OutDir)) // so that a recorded mkdir works
 	}
+	if err := p.prepareSlashTmp(); err != nil {
+		return record, nil, err
+	}
 	p.initial = p.scan()
+	tmpBefore := p.scanSharedTmp()
 	if err := p.play(ctx); err != nil {
+		return record, nil, err
+	}
+	if err := p.collectSharedTmp(tmpBefore); err != nil {
 		return record, nil, err
 	}
 	p.compareSteps()
 	record.Artifacts = p.compareArtifacts()
+	p.excuseSharedTmp()
 	record.Outcome = p.outcome()
 	if r.Problem != "" && !r.done() {
-		record.Problem = "When it was recorded: " + p.markers.expand(r.Problem)
+		record.Problem = "When it was recorded: " + p.expand(r.Problem)
 	}
 	p.compareVariables()
 	return record, p.findings, nil
@@ -70,6 +78,11 @@ type player struct {
 	skill    *rules.Skill
 	markers  markers
 	secrets  secretValues
+	renames  renames
+	// words grows with each step, as it did when the recording was made.
+	words vocabulary
+	// redirectsTmp is set if the job's own folder is put in place of /tmp, and sharesTmp if that cannot be done.
+	redirectsTmp, sharesTmp bool
 	// initial is the job as it was before the first step.
 	initial observe.Snapshot
 	// current is the index of the step being played.
@@ -89,16 +102,30 @@ type player struct {
 
 func newPlayer(r *Recording, stage Stage) *player {
 	secrets := valuesOf(stage.Env)
+	all := newMarkers(stage.Env, stage.Case)
+	all.list = append(all.list, secrets.markersFor(r)...)
 	return &player{
 		recorded:    r,
 		stage:       stage,
 		skill:       stage.Skill,
-		markers:     append(newMarkers(stage.Env, stage.Case), secrets.markersFor(r)...),
+		markers:     all,
+		words:       vocabularyOf(stage.Skill),
 		secrets:     secrets,
 		firstRepair: len(r.Steps),
 		results:     make([]*observe.Step, len(r.Steps)),
 	}
 }
+
+// adapt returns recorded text with this run's names and places in it. Its markers are left.
+func (p *player) adapt(text string) string {
+	text = p.renames.apply(text)
+	if p.redirectsTmp {
+		return redirectTmp(text)
+	}
+	return text
+}
+
+func (p *player) expand(text string) string { return p.markers.expand(p.adapt(text)) }
 
 func (p *player) scan() observe.Snapshot { return scan(p.stage.Env.Dir, p.stage.Reserved) }
 

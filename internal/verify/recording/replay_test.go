@@ -35,12 +35,16 @@ func writeFile(t *testing.T, path, text string) {
 }
 
 // newStage returns a job without a venv. Its skill ships run.py and run.txt, and documents the package requests.
-func newStage(t *testing.T) Stage {
+// Further files are given as names and contents.
+func newStage(t *testing.T, files ...string) Stage {
 	t.Helper()
 	job := filepath.Join(t.TempDir(), "job-1")
 	dir := filepath.Join(job, jobenv.SkillDir)
 	for name, text := range map[string]string{"run.py": "", "run.txt": "", skill.FileName: skillText} {
 		writeFile(t, filepath.Join(dir, name), text)
+	}
+	for pair := range slices.Chunk(files, 2) {
+		writeFile(t, filepath.Join(dir, pair[0]), pair[1])
 	}
 	tree, err := skill.List(t.Context(), dir, skill.NewIgnored(dir))
 	must(t, err)
@@ -87,6 +91,7 @@ func TestRecordingHoldsWhatTheAgentWroteButNotItsRepairs(t *testing.T) {
 		Skill:        true,
 		ShowsFailure: new(false),
 		Seen:         true,
+		Made:         []MadePath{{Path: "out.txt"}}, // nothing in the skill spells that name
 	}}
 	if d := cmp.Diff(wantSteps, r.Steps); d != "" {
 		t.Error(d)

@@ -24,8 +24,8 @@ func valuesOf(env *jobenv.Env) secretValues {
 }
 
 // markersFor returns a marker for each way in which a recording spells a secret.
-func (values secretValues) markersFor(r *Recording) markers {
-	var all markers
+func (values secretValues) markersFor(r *Recording) []marker {
+	var all []marker
 	seen := map[string]bool{}
 	collect := func(text string) string {
 		for _, m := range secret.MarkersIn(text) {

@@ -40,7 +40,7 @@ func TestQuotedSecretIsOneWordOfTheReplayedScript(t *testing.T) {
 func TestMarkerThatIsNotUnderstoodStays(t *testing.T) {
 	const text = "[redacted] [redacted:OTHER] [redacted:K:rot13] "
 	r := &Recording{Answer: text + "[redacted:K:url]"}
-	if got := (secretValues{"K": "a/b"}).markersFor(r).expand(r.Answer); got != text+"a%2Fb" {
+	if got := (markers{list: (secretValues{"K": "a/b"}).markersFor(r)}).expand(r.Answer); got != text+"a%2Fb" {
 		t.Errorf("got %q", got)
 	}
 }

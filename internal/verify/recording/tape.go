@@ -34,6 +34,8 @@ type tapeEntry struct {
 	Before Changes `json:"before"`
 	// During are the paths that were written or removed while the step ran.
 	During []string `json:"during,omitempty"`
+	// Made are the sorted paths of the files that were written and the directories that appeared while it ran.
+	Made []string `json:"made,omitempty"`
 	// Chmodded are the files that became executable while it ran.
 	Chmodded []string `json:"chmodded,omitempty"`
 }
@@ -72,6 +74,7 @@ func (t Tape) Around(id string, run func() error) error {
 		return err
 	}
 	entry.During = slices.Concat(during.Unsaved, during.Removed)
+	entry.Made = during.made()
 	entry.Chmodded = during.Executables
 	return disk.WriteJSON(t.entryPath(id), entry)
 }
