@@ -63,9 +63,8 @@ func (in *inquiry) otherOptions(f failure, next *call) string {
 		return ""
 	}
 	for _, arg := range failed {
-		worksWith := func(c *call) bool { return slices.Contains(c.top.ScriptArgs, arg) }
 		isOption := forms.hasArg(arg) && (isFlag(arg) || forms.isChoice(arg))
-		if isOption && !slices.ContainsFunc(in.successes[in.taskOf(f.call)], worksWith) {
+		if isOption && !in.workedWith[argument{in.taskOf(f.call), arg}] {
 			return "left out the documented " + arg
 		}
 	}

@@ -82,9 +82,12 @@ func (in *inquiry) isNamedOnlyByCode(name string) bool {
 	if !in.fileNamesInCode()[base] || in.Skill.Mentions(base) && !in.Skill.expects(name) {
 		return false
 	}
-	return !slices.ContainsFunc(in.calls, func(c *call) bool {
-		return slices.ContainsFunc(c.top.ScriptArgs, func(arg string) bool { return strings.HasSuffix(arg, base) })
-	})
+	if _, known := in.handedOver[base]; !known {
+		in.handedOver[base] = slices.ContainsFunc(in.calls, func(c *call) bool {
+			return slices.ContainsFunc(c.top.ScriptArgs, func(arg string) bool { return strings.HasSuffix(arg, base) })
+		})
+	}
+	return !in.handedOver[base]
 }
 
 // findFileNames returns the last parts of the strings in the scripts that worked, where those have an extension.
@@ -149,23 +152,29 @@ func (in *inquiry) madeBySkill(name string) bool {
 	}
 	when := in.Changes[at].Time
 	writes := func(c shell.Command) bool { return skill.Edits(c, name) || len(c.Args) > 0 && c.Args[0] == "touch" }
-	return slices.ContainsFunc(in.steps, func(st *step) bool {
-		during := !when.Before(st.Started) && !when.After(st.End())
-		isLater := st.Lingering && when.After(st.Started)
-		return (during || isLater) && len(st.calls) > 0 && !slices.ContainsFunc(shell.Commands(st.Argv), writes)
-	})
+	for st := range in.timeline().at(when) {
+		if !slices.ContainsFunc(shell.Commands(st.Argv), writes) {
+			return true
+		}
+	}
+	return false
 }
 
 // changedFiles reports the changes that repair the skill.
 func changedFiles(in *inquiry) (findings []contract.Finding) {
-	for _, change := range in.repairs() {
-		findings = append(findings, in.changedFile(change))
+	for _, change := range in.Changes {
+		if in.isRepair(change) {
+			findings = append(findings, in.changedFile(change))
+		}
 	}
 	return findings
 }
 
+// findRepairs returns the changes that repair the skill, the earliest first.
 func (in *inquiry) findRepairs() []Change {
-	return slices.DeleteFunc(slices.Clone(in.Changes), func(c Change) bool { return !in.isRepair(c) })
+	repairs := slices.DeleteFunc(slices.Clone(in.Changes), func(c Change) bool { return !in.isRepair(c) })
+	slices.SortStableFunc(repairs, func(a, b Change) int { return a.Time.Compare(b.Time) })
+	return repairs
 }
 
 func (in *inquiry) changedFile(change Change) contract.Finding {

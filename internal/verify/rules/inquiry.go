@@ -25,6 +25,10 @@ type inquiry struct {
 	successes map[task][]*call
 	// allSuccesses has the same calls, in order.
 	allSuccesses []*call
+	// workedWith has the arguments of those calls.
+	workedWith map[argument]bool
+	// handedOver says of a file's name whether the agent gave it to a script. It is filled as it is asked.
+	handedOver map[string]bool
 	// lastSuccess has the index of the last step in which each command line ended well.
 	lastSuccess map[string]int
 	// agentInstalls are the installs that the agent made, and no script of the skill.
@@ -37,6 +41,7 @@ type inquiry struct {
 	fileNamesInCode func() map[string]bool
 	wanted          func() map[string]bool
 	started         func() []started
+	timeline        func() timeline
 }
 
 // task is a script with one of its documented subcommands, or with none.
@@ -44,6 +49,12 @@ type task struct {
 	script     string
 	subcommand string
 	imported   bool
+}
+
+// argument is a word that a task was called with.
+type argument struct {
+	task task
+	word string
 }
 
 // install is a process that installed packages.
@@ -68,6 +79,8 @@ func newInquiry(run *Run) *inquiry {
 		Run:         run,
 		steps:       run.Skill.readSteps(slices.Concat(run.Bypassed, run.Steps)),
 		successes:   map[task][]*call{},
+		workedWith:  map[argument]bool{},
+		handedOver:  map[string]bool{},
 		lastSuccess: map[string]int{},
 		forms:       map[string]*callForms{},
 	}
@@ -76,6 +89,7 @@ func newInquiry(run *Run) *inquiry {
 	in.explainedExits = sync.OnceValue(func() map[int]bool { return explainedExits(run.Skill.Documents()) })
 	in.mendedFiles = sync.OnceValue(in.findMended)
 	in.repairs = sync.OnceValue(in.findRepairs)
+	in.timeline = sync.OnceValue(func() timeline { return newTimeline(in.steps) })
 	in.started = sync.OnceValue(in.startedBySkill)
 	for _, st := range in.steps {
 		in.calls = append(in.calls, st.calls...)
@@ -90,11 +104,19 @@ func newInquiry(run *Run) *inquiry {
 	}
 	for _, c := range in.calls {
 		if in.worked(c) && !isProbe(c.ScriptArgs) {
-			in.successes[in.taskOf(c)] = append(in.successes[in.taskOf(c)], c)
-			in.allSuccesses = append(in.allSuccesses, c)
+			in.addSuccess(c)
 		}
 	}
 	return in
+}
+
+func (in *inquiry) addSuccess(c *call) {
+	t := in.taskOf(c)
+	in.successes[t] = append(in.successes[t], c)
+	in.allSuccesses = append(in.allSuccesses, c)
+	for _, word := range c.top.ScriptArgs {
+		in.workedWith[argument{t, word}] = true
+	}
 }
 
 // worked reports whether a call did what it is meant to do, which may be to exit with another status than 0.

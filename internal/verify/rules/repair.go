@@ -21,9 +21,15 @@ type repair struct {
 
 // repairBetween returns the repair between a failing call and the one that then worked.
 func (in *inquiry) repairBetween(failed, worked *call) repair {
-	for _, change := range in.repairs() {
-		inTime := !change.Time.Before(failed.step.Started.Add(-clockSlack)) && !change.Time.After(worked.step.End())
-		if inTime && in.bearsOn(change, failed) {
+	repairs := in.repairs()
+	first, _ := slices.BinarySearchFunc(repairs, failed.step.Started.Add(-clockSlack), func(c Change, t time.Time) int {
+		return c.Time.Compare(t)
+	})
+	for _, change := range repairs[first:] {
+		if change.Time.After(worked.step.End()) {
+			break
+		}
+		if in.bearsOn(change, failed) {
 			return repair{what: change.verb() + " " + change.Name, file: change.Name}
 		}
 	}

@@ -353,19 +353,39 @@ func TestADivergenceSharesTheCauseOfWhatItsStepMet(t *testing.T) {
 	}
 }
 
+// BenchmarkJudge judges runs in which one thing happens again and again.
 func BenchmarkJudge(b *testing.B) {
-	for _, steps := range []int{200, 2000} {
-		b.Run(strconv.Itoa(steps), func(b *testing.B) {
-			s := usualScene(b)
-			for i := range steps {
-				s.step(s.script(py, "add", "a.txt").dies(lang.NoFile, "a.txt"))
-				s.step(s.script(py, "summary", "--wide").exits(4))
-				s.change(fmt.Sprintf("frames/%05d.png", i), Added)
-			}
-			for b.Loop() {
-				Judge(&s.Run, nil)
-			}
-		})
+	for name, round := range map[string]func(s *scene, file string){
+		"failures": func(s *scene, file string) {
+			s.step(s.script(py, "add", "a.txt").dies(lang.NoFile, "a.txt"))
+			s.step(s.script(py, "summary", "--wide").exits(4))
+			s.change(file+".png", Added)
+		},
+		"recoveries": func(s *scene, file string) {
+			s.step(s.script(py, "add", file).crashes())
+			s.step(s.script(py, "add", file))
+		},
+		"repairs": func(s *scene, file string) {
+			s.step(s.script(py, "add", "a.txt").dies(lang.NoFile, s.path(file)))
+			s.change(file, Added)
+			s.step(s.script(py, "add", "a.txt"))
+		},
+		"hand_offs": func(s *scene, file string) {
+			s.step(s.script(py, "add", file).exits(2)).Stdout = `{"resume_cmd": "make.py --resume ` + file + `"}`
+			s.step(inline("print('" + file + "')"))
+		},
+	} {
+		for _, rounds := range []int{500, 5000} {
+			b.Run(name+"/"+strconv.Itoa(rounds), func(b *testing.B) {
+				s := usualScene(b)
+				for i := range rounds {
+					round(s, fmt.Sprintf("frames/%05d", i))
+				}
+				for b.Loop() {
+					Judge(&s.Run, nil)
+				}
+			})
+		}
 	}
 }
 
