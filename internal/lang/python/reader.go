@@ -136,7 +136,8 @@ func readSome(
 ) (int, error) {
 	var out bytes.Buffer
 	argv := append([]string{interpreter, "-I", "-S", "-X", "utf8", "-c", code}, paths...)
-	result, err := proc.Run(ctx, proc.Command{Argv: argv, Dir: "/", Stdout: &out, Timeout: 5 * time.Minute})
+	c := proc.Command{Argv: argv, Dir: "/", Stdout: &out, Timeout: 5 * time.Minute, SelfEnding: true}
+	result, err := proc.Run(ctx, c)
 	if err != nil {
 		return 0, err
 	}

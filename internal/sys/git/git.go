@@ -44,12 +44,13 @@ func (r Repo) Pipe(ctx context.Context, stdin string, args ...string) (string, e
 	var out bytes.Buffer
 	_, err = proc.Check(ctx, proc.Command{
 		// A repository's own fsmonitor setting names a program to run.
-		Argv:    append([]string{program, "-c", "core.fsmonitor=false", "--no-optional-locks"}, args...),
-		Dir:     r.Dir,
-		Env:     slices.Concat(Environ(), r.Env, []string{"GIT_TERMINAL_PROMPT=0"}),
-		Stdin:   stdin,
-		Stdout:  &out,
-		Timeout: 5 * time.Minute,
+		Argv:       append([]string{program, "-c", "core.fsmonitor=false", "--no-optional-locks"}, args...),
+		Dir:        r.Dir,
+		Env:        slices.Concat(Environ(), r.Env, []string{"GIT_TERMINAL_PROMPT=0"}),
+		Stdin:      stdin,
+		Stdout:     &out,
+		Timeout:    5 * time.Minute,
+		SelfEnding: true,
 	})
 	return out.String(), err
 }

@@ -51,9 +51,11 @@ type Command struct {
 	// Linger lets background processes outlive the call, until Ledger.Reap.
 	Linger bool
 	// Tethered ends the whole group if this process is killed, for a command that would go on spending money.
-	// A command without a Ledger always is, since no later run could find it.
+	// A command without a Ledger is tethered unasked, since no later run could find it.
 	Tethered bool
-	Sandbox  Sandbox
+	// SelfEnding spares a command that unasked tether, which costs a process: all that it starts ends by itself.
+	SelfEnding bool
+	Sandbox    Sandbox
 	// Trace asks for Result.Tree. Where tracing is refused, the command runs without it.
 	Trace bool
 }
@@ -132,7 +134,7 @@ func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result,
 	}
 	group := child.pid
 	c.Ledger.add(group)
-	if c.Tethered || c.Ledger == "" {
+	if c.Tethered || c.Ledger == "" && !c.SelfEnding {
 		release := tether(group)
 		defer release()
 	}
