@@ -21,6 +21,7 @@ type CaseResult struct {
 	ReportPath string        `json:"report_path" jsonschema_description:"Empty if the case could not be run."`
 	WorkDir    string        `json:"work_dir" jsonschema_description:"The job, which holds the artifacts, on the machine that ran it."`
 	Cached     bool          `json:"cached" jsonschema_description:"Whether an earlier call had reached this result."`
+	Repeated   bool          `json:"repeated,omitempty" jsonschema_description:"It did not pass among other cases, and this is the result of running it again alone."`
 	DurationMS int64         `json:"duration_ms"`
 	Agent      *AgentUse     `json:"agent,omitempty"`
 	Error      *Error        `json:"error,omitempty" jsonschema_description:"Why the case could not be run."`

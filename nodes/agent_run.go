@@ -82,7 +82,7 @@ func runBrief(job *flow.Job, s *state, skillDir string, host usage.Host) *contra
 		Unmet:                   s.Unmet,
 		TmpDir:                  s.Env.SlashTmp(),
 	}
-	if s.Options.Record {
+	if s.Options.recordsForUser() {
 		brief.RecordingPath = recording.PathFor(s.Case.Path)
 	}
 	for _, input := range s.Case.Inputs {

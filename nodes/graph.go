@@ -68,7 +68,7 @@ func Start(ctx context.Context, root, casePath string, options Options) (*flow.J
 		zerolog.Ctx(ctx).Warn().Msg(warning)
 	}
 	if options.Replay {
-		if _, err := recording.Load(c.Path); err != nil {
+		if _, err := recording.Load(options.recordingOf(c.Path)); err != nil {
 			return nil, err
 		}
 	}

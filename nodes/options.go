@@ -38,6 +38,9 @@ type Options struct {
 	// Record saves the run beside the case, and Replay runs that in place of an agent.
 	Record bool `json:"record,omitempty"`
 	Replay bool `json:"replay,omitempty"`
+	// ScratchDir, if set, holds the recording in place of the case's directory. Such a recording
+	// is the caller's own: nothing mentions it, and a run that cannot be recorded goes without.
+	ScratchDir string `json:"scratch_dir,omitempty"`
 	// Agent says who uses the skill and writes the report.
 	Agent contract.AgentOptions `json:"agent,omitzero"`
 	// HTML is the path of a page to write at the end.
@@ -72,6 +75,11 @@ func (o Options) resolve() (_ Options, err error) {
 			return o, err
 		}
 	}
+	if o.ScratchDir != "" {
+		if o.ScratchDir, err = filepath.Abs(o.ScratchDir); err != nil {
+			return o, err
+		}
+	}
 	if o.HTML, err = resolvePage(o.HTML); err != nil {
 		return o, err
 	}
@@ -103,6 +111,17 @@ func (o Options) checkValues() error {
 	_, err := choose.Agent(o.Agent)
 	return err
 }
+
+// recordingOf returns the path that package recording knows a case by.
+func (o Options) recordingOf(casePath string) string {
+	if o.ScratchDir == "" {
+		return casePath
+	}
+	return filepath.Join(o.ScratchDir, "case.json")
+}
+
+// recordsForUser reports whether the run is recorded beside its case.
+func (o Options) recordsForUser() bool { return o.Record && o.ScratchDir == "" }
 
 // resolvePage leaves an empty path empty.
 func resolvePage(path string) (string, error) {

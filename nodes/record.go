@@ -22,7 +22,7 @@ func checkSecrets(ctx context.Context, s *state, steps []observe.Step) error {
 		if !slices.ContainsFunc(steps, hadIt) {
 			continue
 		}
-		if s.Options.Record {
+		if s.Options.recordsForUser() {
 			return contract.Errorf(contract.CodeResume, "%s was set for the agent's commands but is not now, "+
 				"so it cannot be kept out of the recording; set it, and resume again", name).Retry()
 		}
@@ -32,9 +32,27 @@ func checkSecrets(ctx context.Context, s *state, steps []observe.Step) error {
 	return nil
 }
 
+// bypassedExec reports whether the agent ran the skill where no recording could see it.
+func bypassedExec(run recording.Taped) bool {
+	return slices.ContainsFunc(run.Skill.Summarize(run.Bypassed), func(s rules.Summary) bool { return s.RanSkill })
+}
+
+func saveScratchRecording(s *state, run recording.Taped) {
+	if bypassedExec(run) {
+		return
+	}
+	if rec, err := recording.Make(s.tape(), run); err == nil {
+		_ = rec.Save(s.Options.recordingOf(s.Case.Path)) // the verdict stands without it
+	}
+}
+
 func saveRecording(ctx context.Context, s *state, run recording.Taped) error {
+	if !s.Options.recordsForUser() {
+		saveScratchRecording(s, run)
+		return nil
+	}
 	log := zerolog.Ctx(ctx)
-	if slices.ContainsFunc(run.Skill.Summarize(run.Bypassed), func(s rules.Summary) bool { return s.RanSkill }) {
+	if bypassedExec(run) {
 		log.Warn().Msg("the run was not recorded, since the agent ran the skill without exec " +
 			"and a replay would prove nothing; record it again")
 		return nil

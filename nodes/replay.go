@@ -13,7 +13,7 @@ import (
 
 // replayRun stands in for the agent of agent_run, and delivers as one does.
 func replayRun(ctx context.Context, job *flow.Job, s *state) error {
-	rec, err := recording.Load(s.Case.Path)
+	rec, err := recording.Load(s.Options.recordingOf(s.Case.Path))
 	if err != nil {
 		return err
 	}

@@ -108,6 +108,8 @@ func printCase(w io.Writer, r contract.CaseResult, scope Scope) {
 	note := seconds(r.DurationMS)
 	if r.Cached {
 		note = "cached"
+	} else if r.Repeated {
+		note += ", run again alone"
 	}
 	if r.Evidence == contract.EvidenceSelfReported {
 		note += ", no command observed"

@@ -23,37 +23,40 @@ import (
 )
 
 // run verifies one case and stores what came of it. An error is one that stops the suite.
-func (r *runner) run(ctx context.Context, p planned) (contract.Verdict, error) {
+func (r *runner) run(ctx context.Context, p planned) (result, error) {
 	// A case's own stages are of no interest here, and its warnings need its name.
 	ctx = zerolog.Ctx(ctx).Level(zerolog.WarnLevel).With().Str("case", p.Name).Logger().WithContext(ctx)
 	began := time.Now()
 	res := contract.CaseResult{Case: p.Name}
-	job, err := r.open(ctx, p)
+	job, err := r.open(ctx, &p)
+	var outcome *contract.Result
 	var d *report.Details
 	if err == nil {
 		defer job.Close()
 		res.Skill = filepath.Base(p.loaded.SkillDir)
 		res.WorkDir = job.Dir()
-		d, err = r.verify(ctx, job, p, &res)
+		outcome, d, err = r.verify(ctx, job, p, &res)
 	}
 	if stop := cmp.Or(ctx.Err(), agent.Fatal(err)); err != nil && stop != nil {
-		return "", stop
+		return result{}, stop
 	}
 	if disk.Full(err) {
-		return "", err
+		return result{}, err
 	}
 	if err != nil {
 		r.explain(&res, err)
 	}
 	res.DurationMS = time.Since(began).Milliseconds()
+	res.Repeated = p.repeated
 	saved := result{Key: p.listed.Key, Suite: r.id(), Result: res}
 	if d != nil && dependsOnConditions(d) {
 		saved.Conditions = r.conditions
 	}
+	saved.Unconfirmed = err == nil && r.needsConfirming(ctx, p, outcome, d)
 	if err := p.folder.save(saved, d); err != nil || job == nil {
-		return res.Verdict, err
+		return saved, err
 	}
-	return res.Verdict, job.Finish()
+	return saved, job.Finish()
 }
 
 // dependsOnConditions reports whether more time, or another package index, could change a result.
@@ -80,7 +83,7 @@ func (r *runner) explain(res *contract.CaseResult, err error) {
 }
 
 // open returns the case's job: the one that a stopped run left, whose paid calls need no repeating, or a new one.
-func (r *runner) open(ctx context.Context, p planned) (*flow.Job, error) {
+func (r *runner) open(ctx context.Context, p *planned) (*flow.Job, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
@@ -89,30 +92,43 @@ func (r *runner) open(ctx context.Context, p planned) (*flow.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.earlier != "" && content == p.listed.Content {
-		if job, err := flow.Open(ctx, p.earlier); err == nil {
+	if p.earlier.WorkDir != "" && content == p.listed.Content {
+		if job, err := flow.Open(ctx, p.earlier.WorkDir); err == nil {
+			p.company = max(p.company, p.earlier.Company)
 			return job, nil
 		}
 	}
 	p.listed.Content = content
 	p.listed.Key = key(p.loaded, content, r.settings)
+	options := r.caseOptions()
+	if p.company != alone && !options.Replay && !options.Record {
+		options.Record = true
+		options.ScratchDir = p.folder.path(scratchDir)
+		if err := disk.RemoveAll(options.ScratchDir); err != nil {
+			return nil, err
+		}
+	}
+	return nodes.Start(ctx, filepath.Dir(r.job.Dir()), p.Path, options)
+}
+
+func (r *runner) caseOptions() nodes.Options {
 	options := r.Verify
 	options.Ignore = slices.DeleteFunc(slices.Clone(options.Ignore), func(pattern string) bool {
 		return len(finding.CheckIgnore([]string{pattern})) > 0 // which has been warned of once
 	})
-	return nodes.Start(ctx, filepath.Dir(r.job.Dir()), p.Path, options)
+	return options
 }
 
 // verify runs a case's job, and fills in res if it reaches a verdict.
 func (r *runner) verify(
 	ctx context.Context, job *flow.Job, p planned, res *contract.CaseResult,
-) (*report.Details, error) {
+) (*contract.Result, *report.Details, error) {
 	if err := r.noteJob(job, p); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if r.job.Kept() {
 		if err := job.Keep(); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	outcome, _, err := (*nodes.Session)(r.session).Run(ctx, job)
@@ -120,19 +136,19 @@ func (r *runner) verify(
 		err = cmp.Or(err, r.renewKey(ctx, job, p))
 	}
 	if outcome == nil {
-		return nil, err
+		return nil, nil, err
 	}
 	d, err := details.Load(outcome)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	*res = details.Summary(p.Name, d, outcome)
-	return d, nil
+	return outcome, d, nil
 }
 
 // noteJob lets a later run of the suite find the case's job.
 func (r *runner) noteJob(job *flow.Job, p planned) error {
-	return p.folder.begin(begun{Key: p.listed.Key, Suite: r.id(), WorkDir: job.Dir()})
+	return p.folder.begin(begun{Key: p.listed.Key, Suite: r.id(), WorkDir: job.Dir(), Company: p.company})
 }
 
 // renewKey updates a case's key after its run, which may have made a recording. If the case was

@@ -20,6 +20,8 @@ const (
 	begunFile   = "job.json"
 	detailsFile = "dossier.json"
 	reportFile  = "report.md"
+	// scratchDir has the recording of an agent's run, until its result is confirmed.
+	scratchDir = "scratch"
 )
 
 // result is a case's result.json.
@@ -30,8 +32,18 @@ type result struct {
 	Suite string `json:"suite_job"`
 	// Conditions is set if a step timed out or an install failed.
 	// It is a digest of the time limit and the indexes, either of which could change that.
-	Conditions string              `json:"conditions,omitempty"`
-	Result     contract.CaseResult `json:"result"`
+	Conditions string `json:"conditions,omitempty"`
+	// Unconfirmed is set while another case may be to blame for the result. Such a result is never reused.
+	Unconfirmed bool                `json:"unconfirmed,omitempty"`
+	Result      contract.CaseResult `json:"result"`
+}
+
+// verdict returns the one that counts, or "" while there is none.
+func (r result) verdict() contract.Verdict {
+	if r.Unconfirmed {
+		return ""
+	}
+	return r.Result.Verdict
 }
 
 var unsafeInName = lazy.Regexp(`[^\w.-]+`)
@@ -49,9 +61,10 @@ func (f folder) path(file string) string { return filepath.Join(string(f), file)
 // begun is a case's job.json, which leads a later run to the job that this one began.
 type begun struct {
 	disk.Header
-	Key     string `json:"key"`
-	Suite   string `json:"suite_job"`
-	WorkDir string `json:"work_dir"`
+	Key     string  `json:"key"`
+	Suite   string  `json:"suite_job"`
+	WorkDir string  `json:"work_dir"`
+	Company company `json:"company,omitempty"`
 }
 
 func (f folder) begin(b begun) error {
@@ -84,7 +97,11 @@ func (f folder) save(r result, d *report.Details) error {
 	if err := disk.RemoveAll(f.path(resultFile)); err != nil {
 		return err
 	}
-	if err := disk.Prune(string(f), []string{begunFile}); err != nil {
+	keep := []string{begunFile}
+	if r.Unconfirmed {
+		keep = append(keep, scratchDir)
+	}
+	if err := disk.Prune(string(f), keep); err != nil {
 		return err
 	}
 	if d != nil {
@@ -102,6 +119,15 @@ func (f folder) save(r result, d *report.Details) error {
 	}
 	r.Format = formatVersion
 	return disk.WriteJSON(f.path(resultFile), r)
+}
+
+// confirm stores again a result that load returned, now that it stands.
+func (f folder) confirm(r result) error {
+	r.Result.ReportPath = reportFile
+	if err := disk.WriteJSON(f.path(resultFile), r); err != nil {
+		return err
+	}
+	return disk.RemoveAll(f.path(scratchDir))
 }
 
 // whole reports whether a result still has its report and details.

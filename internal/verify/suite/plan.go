@@ -27,7 +27,10 @@ type planned struct {
 	// err is why it cannot be run.
 	err error
 	// earlier is the job that a stopped run left of it.
-	earlier string
+	earlier begun
+	// unconfirmed is set if it has a result that only needs confirming, and repeated if it is being run again for that.
+	unconfirmed, repeated bool
+	company               company
 }
 
 // plan fills in the list of all cases, and returns those of the shard that have to run.
@@ -88,11 +91,12 @@ func (r *runner) lookUp(ctx context.Context, p *planned) error {
 	usable := func(key, suite string) bool {
 		return p.err == nil && key == p.listed.Key && (!r.Fresh || suite == r.id())
 	}
-	if err == nil && usable(old.Key, old.Suite) && r.isFinal(old) {
-		p.listed.Cached = p.folder.whole()
+	if err == nil && usable(old.Key, old.Suite) && p.folder.whole() {
+		p.listed.Cached = r.isFinal(old)
+		p.unconfirmed = old.Unconfirmed
 	}
 	if b := p.folder.begun(); usable(b.Key, b.Suite) {
-		p.earlier = b.WorkDir
+		p.earlier = b
 	}
 	return nil
 }
@@ -100,7 +104,7 @@ func (r *runner) lookUp(ctx context.Context, p *planned) error {
 // isFinal reports whether a stored result of an unchanged case makes running it again pointless.
 func (r *runner) isFinal(old result) bool {
 	switch {
-	case old.Result.Error != nil:
+	case old.Result.Error != nil, old.Unconfirmed:
 		return false
 	case old.Suite == r.id(): // the next suite may try the case again, but a resume of this one does not
 		return true

@@ -59,11 +59,15 @@ func verifyCases(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension
 	if err != nil {
 		return nil, err
 	}
-	runnable := len(slices.DeleteFunc(slices.Clone(todo), func(p planned) bool { return p.err != nil }))
+	runnable := len(slices.DeleteFunc(slices.Clone(todo), func(p planned) bool { return p.err != nil || p.unconfirmed }))
 	if runnable > 0 {
 		session.Announce(ctx, fmt.Sprintf("%d to verify, %d cached: up to %d calls", runnable, reused, 2*runnable))
 	}
-	if err := r.runAll(ctx, todo, reused); err != nil {
+	progress := &tracker{progress: job.Progress(), reused: reused, total: reused + len(todo)}
+	if err := r.runAll(ctx, todo, r.companyOf(runnable), progress); err != nil {
+		return nil, err
+	}
+	if err := r.confirmAll(ctx, todo, progress); err != nil {
 		return nil, err
 	}
 	if use := session.Use(); session.Driven() {
@@ -74,19 +78,23 @@ func verifyCases(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension
 }
 
 // runAll runs cases side by side. After an error that all would meet it starts no more, but lets the running ones end.
-func (r *runner) runAll(ctx context.Context, todo []planned, reused int) error {
-	progress := &tracker{progress: r.job.Progress(), reused: reused, total: reused + len(todo)}
+func (r *runner) runAll(ctx context.Context, todo []planned, c company, progress *tracker) error {
 	var halted atomic.Bool
 	var group errgroup.Group
 	group.SetLimit(r.session.Concurrency())
-	for _, p := range todo {
+	for i, p := range todo {
+		if p.unconfirmed {
+			continue
+		}
+		p.company = c
 		group.Go(func() error {
 			if halted.Load() || ctx.Err() != nil {
 				return ctx.Err()
 			}
 			progress.begin(p.Name)
-			v, err := r.run(ctx, p)
-			progress.end(p.Name, v)
+			saved, err := r.run(ctx, p)
+			progress.end(p.Name, saved.verdict())
+			todo[i].unconfirmed = saved.Unconfirmed
 			if err != nil {
 				halted.Store(true)
 			}
@@ -94,4 +102,20 @@ func (r *runner) runAll(ctx context.Context, todo []planned, reused int) error {
 		})
 	}
 	return group.Wait()
+}
+
+// confirmAll settles the unconfirmed results, one at a time.
+func (r *runner) confirmAll(ctx context.Context, todo []planned, progress *tracker) error {
+	for _, p := range todo {
+		if !p.unconfirmed {
+			continue
+		}
+		progress.begin(p.Name)
+		saved, err := r.confirm(ctx, p)
+		progress.end(p.Name, saved.verdict())
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -28,7 +28,7 @@ func (t *tracker) begin(name string) {
 	t.show()
 }
 
-// end notes a case's verdict, which is blank if it was stopped.
+// end notes a case's verdict, which is blank if it was stopped or has yet to be confirmed.
 func (t *tracker) end(name string, v contract.Verdict) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
