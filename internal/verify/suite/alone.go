@@ -113,19 +113,25 @@ func (r *runner) confirmAgentRun(ctx context.Context, p planned, first result, d
 	log := zerolog.Ctx(ctx)
 	log.Info().Msgf("%s did not pass among other cases; repeating its commands alone, with no agent", p.Name)
 	portWasClosing := len(r.closingPortsOf(ctx, p, d)) > 0
-	recurs := r.recurs(ctx, p, d)
-	if recurs && portWasClosing {
+	verdict, again := r.replayCommands(ctx, p)
+	portMayMatter := !portWasClosing || verdict != contract.VerdictPass
+	if portWasClosing && sameResult(d, again) {
 		if err := r.awaitPorts(ctx, p, d); err != nil {
 			return result{}, err
 		}
-		recurs = r.recurs(ctx, p, d)
+		_, again = r.replayCommands(ctx, p)
 	}
-	if recurs {
+	if err := ctx.Err(); err != nil {
+		return result{}, err
+	}
+	if sameResult(d, again) {
 		first.Unconfirmed = false
 		return first, p.folder.confirm(first)
 	}
-	if err := r.awaitPorts(ctx, p, d); err != nil {
-		return result{}, err
+	if portMayMatter { // the replay may have left it closing
+		if err := r.awaitPorts(ctx, p, d); err != nil {
+			return result{}, err
+		}
 	}
 	log.Warn().Msgf("%s: a replay alone did not bear the result out, so another case may have been in its way; "+
 		"asking the agent again, which takes 2 more calls", p.Name)
@@ -133,8 +139,8 @@ func (r *runner) confirmAgentRun(ctx context.Context, p planned, first result, d
 	return r.run(ctx, p)
 }
 
-// recurs reports whether a replay of an agent's run comes to the same. One that cannot be had shows nothing.
-func (r *runner) recurs(ctx context.Context, p planned, first *report.Details) bool {
+// replayCommands replays an agent's run. A replay that cannot be had has no verdict, and empty details.
+func (r *runner) replayCommands(ctx context.Context, p planned) (contract.Verdict, *report.Details) {
 	ctx = zerolog.Ctx(ctx).Level(zerolog.Disabled).WithContext(ctx) // the case's warnings have been given
 	options := r.caseOptions()
 	options.Agent = contract.AgentOptions{}
@@ -145,16 +151,16 @@ func (r *runner) recurs(ctx context.Context, p planned, first *report.Details) b
 	}
 	job, err := nodes.Start(ctx, filepath.Dir(r.job.Dir()), p.Path, options)
 	if err != nil {
-		return false
+		return "", new(report.Details)
 	}
 	defer r.discard(ctx, job.Dir())
 	defer job.Close()
 	outcome, _, _ := nodes.Run(ctx, job) // a verdict other than pass comes with an error
 	if outcome == nil {
-		return false
+		return "", new(report.Details)
 	}
-	again, err := details.Load(outcome)
-	return err == nil && ctx.Err() == nil && sameResult(first, again)
+	again, _ := details.Load(outcome) // with an error, it still has the findings
+	return outcome.Verdict, again
 }
 
 // sameResult reports whether a replay met a fault or a lack that the run met, or if each step did just the same.
