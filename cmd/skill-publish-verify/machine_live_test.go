@@ -57,6 +57,20 @@ func TestLiveNoExecWorkRoot(t *testing.T) {
 	}
 }
 
+// The sandbox has a /dev of its own, in which the shared pip must still be found.
+func TestLiveCacheInSharedMemory(t *testing.T) {
+	cache, err := os.MkdirTemp("/dev/shm", "verify-")
+	must(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(cache) })
+	w := newWorkspace(t)
+	w.skill()
+	w.setenv("XDG_CACHE_HOME=" + cache)
+	job := w.start("--sandbox", "bwrap").WorkDir
+	if version := w.run(0, "exec", job, "--", "pip", "--version"); !strings.Contains(version, cache) {
+		t.Error(version)
+	}
+}
+
 func TestLiveUnusableCaches(t *testing.T) {
 	needRoot(t)
 	for _, uid := range []int{0, nobody} {
