@@ -196,5 +196,11 @@ func (s *state) nameRunningStep(err error) error {
 	if !observe.Ended(last.ExitCode) {
 		return err
 	}
+	// exec may not have known the agent's key, and once the command is cut short, the key could not be found in it.
+	secrets := s.Env.Redactor()
+	last.Command = secrets.Replace(last.Command)
+	for i, word := range last.Argv {
+		last.Argv[i] = secrets.Replace(word)
+	}
 	return contract.Errorf(contract.CodeAgent, "%w (it was running `%s`)", err, rules.Short(last, s.Env.Dir)).Retry()
 }
