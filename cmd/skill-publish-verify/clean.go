@@ -25,6 +25,7 @@ type cleanCmd struct {
 
 func (c *cleanCmd) Run(ctx context.Context, out *console) error {
 	out.json = c.JSON
+	warnOfSkillfidJobs(out, c.WorkDir)
 	out.root = cmp.Or(c.WorkDir, out.root)
 	root, err := out.workRoot()
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/fidelity/skillfid"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/disk"
 )
@@ -19,12 +20,23 @@ type statusCmd struct {
 
 func (s *statusCmd) Run(ctx context.Context, out *console) error {
 	out.json = s.JSON
+	warnOfSkillfidJobs(out, s.WorkDir)
 	jobs, err := s.jobs(ctx, out)
 	if err != nil {
 		return err
 	}
 	text := func(w io.Writer) error { return report.Jobs(w, jobs, time.Now()) }
 	return out.conclude(contract.Status{Jobs: jobs}, nil, text)
+}
+
+// warnOfSkillfidJobs says why a --work-dir that skillfid has used may seem empty.
+func warnOfSkillfidJobs(out *console, workDir string) {
+	if workDir == "" {
+		return
+	}
+	if theirs, ok := skillfid.WorkDir(absolute(workDir)); ok {
+		out.log.Warn().Msg(theirs.Explain())
+	}
 }
 
 func (s *statusCmd) jobs(ctx context.Context, out *console) ([]contract.JobStatus, error) {
