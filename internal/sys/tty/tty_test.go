@@ -34,11 +34,12 @@ func TestMessageBreaksOnlyTheLinesThatWereMeant(t *testing.T) {
 	const name = "a\n- b\x1b[2J"
 	const shown = `a\n- b\x1b[2J`
 	list := fmt.Errorf("%s is wrong:%w", name, Bullets([]string{name, "c"}))
+	joined := errors.Join(errors.New(name), errors.New("c"))
 	for want, err := range map[string]error{
 		shown: errors.New(name),
 		shown + " is wrong:\n- " + shown + "\n- c":                   list,
 		"x: " + shown + " is wrong:\n- " + shown + "\n- c; " + shown: fmt.Errorf("x: %w; %s", list, name),
-		"both: " + shown + "\nc":                                     fmt.Errorf("both: %w", errors.Join(errors.New(name), errors.New("c"))),
+		"both: " + shown + "\nc":                                     fmt.Errorf("both: %w", joined),
 		"log:\none\n" + `two\x0d`:                                    fmt.Errorf("log:%w", LinesOf("one\ntwo\r\n")),
 	} {
 		if got := Message(err); got != want {
