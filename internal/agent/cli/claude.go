@@ -4,8 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/skill"
 )
 
 var claude = &preset{
@@ -79,9 +83,20 @@ func configureClaude(l *launch) error {
 		l.add("--max-budget-usd", strconv.FormatFloat(l.Budget, 'f', -1, 64))
 	}
 	if l.Invoke {
-		l.Prompt = "/" + l.Skill + " " + l.Prompt
+		l.Prompt = claudeInvocation(filepath.Join(l.Workspace, l.preset.skillsDir), l.Skill) + l.Prompt
 	}
 	return l.writeJSON("settings.json", claudeSettings{Excludes: instructionsAbove(l.Workspace)})
+}
+
+// claudeInvocation returns the start of a prompt that makes Claude Code use a skill in skillsDir.
+func claudeInvocation(skillsDir, name string) string {
+	// It refuses /name, without asking the model, if user-invocable is there and is anything but true.
+	text, _ := contract.ReadText(filepath.Join(skillsDir, name, skill.FileName), contract.MaxSkillMDBytes)
+	field, isSet := skill.ParseFrontmatter(text).Get("user-invocable")
+	if !isSet || slices.Contains([]string{"true", "yes"}, strings.ToLower(field.Value.Value)) {
+		return "/" + name + " "
+	}
+	return `Use the skill "` + name + `": first load it with the Skill tool, and follow it.` + "\n\n"
 }
 
 type claudeSettings struct {

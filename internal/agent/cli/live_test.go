@@ -104,8 +104,8 @@ func TestLiveCLIs(t *testing.T) {
 			}
 			for name, test := range map[string]func(*testing.T, string){
 				"work": testWork, "as_user": testAsUser, "read_only": testReadOnly,
-				"stored_login": testStoredLogin,
-				"no_login":     testNoLogin, "errors": testErrors, "budget": testBudget,
+				"stored_login": testStoredLogin, "not_user_invocable": testNotUserInvocable,
+				"no_login": testNoLogin, "errors": testErrors, "budget": testBudget,
 			} {
 				t.Run(name, func(t *testing.T) { test(t, cli) })
 			}
@@ -184,6 +184,19 @@ func testReadOnly(t *testing.T, cli string) {
 		if offers(first, tool) {
 			t.Errorf("it was offered %s", tool)
 		}
+	}
+}
+
+// testNotUserInvocable forces a skill that is hidden from the user's commands.
+func testNotUserInvocable(t *testing.T, cli string) {
+	r := newTrial(t, cli, modeltest.Turn{Skill: "demo"}, modeltest.Turn{Text: "Hello."})
+	put(t, filepath.Join(r.task.Workspace, r.agent.Info().SkillsDir, "demo/SKILL.md"),
+		"---\nname: demo\ndescription: Use to greet.\nuser-invocable: false\n---\nDEMO_BODY: say hello.\n")
+	r.task.Invoke = true
+	reply, err := r.do("")
+	must(t, err)
+	if reply.Text != "Hello." || !strings.Contains(r.sent(), "DEMO_BODY") || !strings.Contains(r.sent(), "Greet me.") {
+		t.Errorf("the skill and the prompt did not reach the model: %+v", reply)
 	}
 }
 

@@ -28,6 +28,9 @@ type Input struct {
 	Source string `json:"source,omitempty"`
 	// Changed is nil if the agent could not change files, and empty if it could but changed none.
 	Changed []File `json:"changed_files,omitzero"`
+	// Actions are the agent's skills and tool calls. They can give the condition away, so only a rubric that
+	// speaks of them gets them.
+	Actions []string `json:"actions,omitempty"`
 }
 
 // File is one that an agent added, modified or removed.

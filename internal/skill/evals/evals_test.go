@@ -3,6 +3,7 @@ package evals
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -48,22 +49,115 @@ func TestMistakesAreExplained(t *testing.T) {
 	}
 }
 
-func TestAssertionMayBeTextOrAnObject(t *testing.T) {
-	f := parse(t, "evals.json", `{"prompt": "p", "assertions": ["a", {"text": "b"}, {"description": "c"}, {"d":1}]}`)
-	if got := f.Evals[0].Assertions; !slices.Equal(got, []Assertion{"a", "b", "c", `{"d":1}`}) {
-		t.Errorf("got %q", got)
+func TestStatements(t *testing.T) {
+	for text, want := range map[string][]string{
+		`"a"`:                            {"a"},
+		`["a", " ", null, {}]`:           {"a"},
+		`[{"id": "1.1", "text": "b"}]`:   {"b"},
+		`{"Description": "c"}`:           {"c"},
+		`[{"d": 1}]`:                     {`{"d":1}`},
+		`[{"text": "e", "phrase": "f"}]`: {`{"text":"e","phrase":"f"}`},
+	} {
+		f := parse(t, "evals.json", `{"prompt": "p", "assertions": `+text+`}`)
+		if got := f.Evals[0].Assertions; !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestDialectsGiveTheSameEntry(t *testing.T) {
+	const guide = `{"prompt": "p", "expected_output": "o", "assertions": ["a"]}`
+	const question = `{"question": "p", "ground_truth": "o", "expected_behavior": ["a"], "expected_script": null}`
+	for _, text := range []string{
+		`{"evals": [` + guide + `]}`,
+		`{"EVALS": [` + guide + `], "tests": 3}`,
+		`{"evaluations": [` + guide + `]}`,
+		`{"cases": [` + question + `]}`,
+		`[` + guide + `]`,
+		`[` + question + `]`,
+		question,
+		`[{"task": "p", "groundTruth": ["o"], "expectations": "a"}]`,
+	} {
+		f, err := Parse(t.Context(), "evals.json", text)
+		if err != nil || !Recognize("evals.json", text) {
+			t.Fatalf("%s is not read: %v", text, err)
+		}
+		e := f.Evals[0]
+		if e.Prompt != "p" || e.ExpectedOutput != "o" || !slices.Equal(e.Assertions, []string{"a"}) || e.Negative {
+			t.Errorf("%s: got %+v", text, e)
+		}
+	}
+}
+
+func TestNegativeEntries(t *testing.T) {
+	const forThisSkill = `, {"prompt": "p", "expected_skill": "demo"}`
+	for _, c := range []struct {
+		fields, others string
+		negative       bool
+		shouldTrigger  *bool
+	}{
+		{`"assertions": "a"`, "", false, nil},
+		{`"assertions": "a", "expected_skill": null`, "", true, nil},
+		{`"assertions": "a", "should_trigger": false`, "", true, new(false)},
+		{`"assertions": "a", "expected_skill": "other"`, forThisSkill, true, nil},
+		{`"assertions": "a", "expected_skill": "former-name"`, "", false, nil},
+		{`"expectedSkill": null`, "", true, new(false)},
+		{`"expected_skill": "demo"`, "", false, new(true)},
+		{`"skill_should_trigger": false`, "", true, new(false)},
+		{`"should_trigger": true, "expected_skill": null`, "", false, new(true)},
+	} {
+		e := parse(t, "demo/evals/evals.json", `{"prompt": "p", `+c.fields+`}`+c.others).Evals[0]
+		if e.Negative != c.negative || !reflect.DeepEqual(e.ShouldTrigger, c.shouldTrigger) {
+			t.Errorf("%s: got %+v", c.fields, e)
+		}
 	}
 }
 
 func TestRecognize(t *testing.T) {
-	for text, want := range map[string]bool{
-		`{"evals": []}`:       true,
-		`{"demand": "evals"}`: false,
-		`{"evals": [`:         false,
+	for _, c := range []struct {
+		path, text string
+		want       bool
+	}{
+		{"a.json", `{"evals": []}`, true},
+		{"a.json", `[{"question": "q"}]`, true},
+		{"a.json", `{"demand": "evals"}`, false},
+		{"a.json", `{"evals": [`, false},
+		{"a.json", `[{"prompt": "p"}]`, false},
+		{"a.json", `{"prompt": "p", "assertions": []}`, false},
+		{"evals.json", `{"evals": [`, true},
+		{"evals.json", `[{"prompt": "p"}]`, true},
+		{"evals.json", `[{"task": "t", "expect": ["a"]}]`, false},
+		{"evals.json", `{"skill_path": ".", "demand": "d"}`, false},
 	} {
-		if got := Recognize(text); got != want {
-			t.Errorf("Recognize(%s) = %v", text, got)
+		if got := Recognize(c.path, c.text); got != c.want {
+			t.Errorf("Recognize(%s, %s) = %v", c.path, c.text, got)
 		}
+	}
+}
+
+func TestFindListsEachSkillsEvalsOnce(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{
+		"a/SKILL.md", "a/evals/evals.json",
+		"a/evals/fixture/SKILL.md", "a/evals/fixture/evals/evals.json",
+		"deep/b/SKILL.md", "deep/b/evals.json",
+		"node_modules/c/SKILL.md", "node_modules/c/evals/evals.json",
+		"no-skill/evals/evals.json",
+	} {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, nil, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := os.Symlink("deep/b", filepath.Join(dir, "alias")); err != nil {
+		t.Fatal(err)
+	}
+	got, err := Find(t.Context(), dir)
+	if err != nil || !slices.Equal(got, []string{"a/evals/evals.json", "deep/b/evals.json"}) {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 

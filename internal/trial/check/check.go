@@ -81,6 +81,9 @@ func Start(ctx context.Context, root string, o Options) (*flow.Job, error) {
 	if err := s.load(ctx); err != nil {
 		return nil, err
 	}
+	if err := s.moveQueries(chosen.Info().ReportsTools); err != nil {
+		return nil, err
+	}
 	tasks := s.tasksAndTriggers()
 	var skillDirs []string
 	for _, t := range tasks {

@@ -22,6 +22,9 @@ const (
 
 const maxWarningsShown = 5
 
+// triggersID is the ID of state.Triggers.
+const triggersID = "triggers"
+
 // load reads the tasks and the queries, and finds the skill of each.
 func (s *state) load(ctx context.Context) error {
 	o := s.Options
@@ -68,7 +71,7 @@ func (s *state) loadTasks(ctx context.Context, skills skillSet, fixture string) 
 		if len(chosen) > 0 && t.Skill != "" && !slices.Contains(chosen, t.Skill) {
 			continue
 		}
-		if !t.CanFail() {
+		if !t.CanFail() && !t.IsQuery() {
 			return contract.Errorf(contract.CodeInput,
 				"%s: task %s has no expect, checks or judgeRubric, so it could not fail; add one", t.File, t.ID)
 		}
@@ -111,7 +114,7 @@ func (s *state) loadTriggers(ctx context.Context, skills skillSet, fixture strin
 		return err
 	}
 	s.Queries = queries
-	s.Triggers = task.Task{ID: "triggers", File: file, Fixture: fixture}
+	s.Triggers = task.Task{ID: triggersID, File: file, Fixture: fixture}
 	return skills.assign(&s.Triggers, s.Options.Skills)
 }
 

@@ -31,6 +31,10 @@ func runTrials(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 		s.summarize(trialsByTask)
 		s.Result.Agent = b.Use()
 		s.Result.Notes = append(s.Result.Notes, b.Caveats()...)
+		if !b.Info().ReportsTools && slices.ContainsFunc(s.Tasks, func(t task.Task) bool { return t.JudgeActions }) {
+			s.Result.Notes = append(s.Result.Notes, "some evals are about what the agent does or which skill it "+
+				"loads; only --agent NAME shows that, so they were graded on the answer and the files alone")
+		}
 		return nil
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"skill-publish-verify/internal/agent/judge"
 	"skill-publish-verify/internal/skill"
@@ -19,7 +18,7 @@ func fromEvals(parsed *evals.File, file string) (tasks []Task, problems []string
 	if !disk.Exists(filepath.Join(skillDir, skill.FileName)) {
 		skillDir = ""
 	}
-	for i, e := range parsed.Evals {
+	for _, e := range parsed.Evals {
 		t := Task{
 			ID:       skillName + "-" + string(e.ID),
 			Title:    e.Name,
@@ -27,20 +26,30 @@ func fromEvals(parsed *evals.File, file string) (tasks []Task, problems []string
 			Skill:    skillName,
 			SkillDir: skillDir,
 			Prompt:   e.Prompt,
+
+			Negative:      e.Negative,
+			ShouldTrigger: e.ShouldTrigger,
+			JudgeActions:  e.AboutActions || e.Negative,
 		}
 		t.Rubric, t.Reference = rubricOf(e)
-		field := fmt.Sprintf("evals[%d].", i)
 		switch {
 		case isBlank(e.Prompt):
-			problems = append(problems, field+"prompt is blank; write what a user would ask")
-		case len(t.Rubric) == 0:
+			problems = append(problems, e.Where+"prompt is blank; write what a user would ask")
+		case !e.Graded() && e.ShouldTrigger == nil:
 			problems = append(problems,
-				field+"assertions is missing, as is expected_output, so there is nothing to grade; add either")
+				e.Where+"assertions is missing, as is expected_output, so there is nothing to grade; add either")
+		}
+		if e.Workspace != "" {
+			t.Fixture, _ = disk.Real(parsed.Locate(e.Workspace))
+			if !disk.IsDir(t.Fixture) {
+				problems = append(problems, fmt.Sprintf(
+					"%sworkspace: %q is not a directory; paths are relative to the skill", e.Where, e.Workspace))
+			}
 		}
 		for _, name := range e.Files {
 			input, err := locateInput(parsed, file, name)
 			if err != nil {
-				problems = append(problems, field+"files: "+err.Error())
+				problems = append(problems, e.Where+"files: "+err.Error())
 				continue
 			}
 			t.Inputs = append(t.Inputs, input)
@@ -53,10 +62,8 @@ func fromEvals(parsed *evals.File, file string) (tasks []Task, problems []string
 // rubricOf makes a criterion of each assertion, with the expected output as the judge's reference.
 // Without assertions, the expected output is the only criterion.
 func rubricOf(e evals.Eval) (rubric []judge.Criterion, reference string) {
-	for _, assertion := range slices.Concat(e.Assertions, e.Expectations) {
-		if !isBlank(string(assertion)) {
-			rubric = append(rubric, judge.Criterion{Criterion: string(assertion), Weight: 1})
-		}
+	for _, assertion := range e.Assertions {
+		rubric = append(rubric, judge.Criterion{Criterion: assertion, Weight: 1})
 	}
 	if len(rubric) == 0 && !isBlank(e.ExpectedOutput) {
 		return []judge.Criterion{{Criterion: e.ExpectedOutput, Weight: 1}}, ""

@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/sys/disk"
 )
@@ -15,7 +18,8 @@ import (
 // searchBlockBytes is how much of a file is read at a time when it is searched.
 const searchBlockBytes = 1 << 16
 
-// scoreAnswer looks for each expected string in the answer file, in any letter case. It returns the answer too.
+// scoreAnswer looks for each expected string in the answer file, in any letter case and Unicode form.
+// It returns the answer too.
 func scoreAnswer(workspace string, expect []string) (results []contract.Scored, answer string) {
 	detail := answerFile + " does not have it"
 	answer, err := readAnswer(workspace)
@@ -23,15 +27,22 @@ func scoreAnswer(workspace string, expect []string) (results []contract.Scored, 
 	if err != nil && !errors.Is(err, contract.ErrEncoding) {
 		detail = trimWorkspace(err.Error(), workspace)
 	}
-	lowerAnswer := strings.ToLower(answer)
+	folded := fold(answer)
 	for _, text := range expect {
-		if strings.Contains(lowerAnswer, strings.ToLower(text)) {
+		if strings.Contains(folded, fold(text)) {
 			results = append(results, passed(text))
 		} else {
 			results = append(results, failed(text, detail))
 		}
 	}
 	return results, answer
+}
+
+// fold gives one spelling to texts that differ only in letter case or in Unicode form. That is the composed one,
+// in which "cafe" is no part of "café". Lowering comes first, as folding alone would keep "İ" apart from "i".
+func fold(text string) string {
+	lower := strings.ToLower(norm.NFC.String(text))
+	return norm.NFC.String(cases.Fold().String(lower))
 }
 
 func readAnswer(workspace string) (string, error) {
@@ -56,7 +67,8 @@ func checkFile(c Check, workspace string) contract.Scored {
 	return passed(c.Name())
 }
 
-// searchFile returns an error unless a file of the workspace contains text. The file may have any size.
+// searchFile returns an error unless a file of the workspace contains text, in any Unicode form.
+// The file may have any size.
 func searchFile(workspace, name, text string) error {
 	path, err := resolveRegularFile(workspace, name)
 	if err != nil {
@@ -67,10 +79,12 @@ func searchFile(workspace, name, text string) error {
 		return err
 	}
 	defer f.Close()
+	text = norm.NFC.String(text)
+	content := norm.NFC.Reader(f)
 	window := make([]byte, len(text)+searchBlockBytes)
 	kept := 0
 	for {
-		n, err := io.ReadFull(f, window[kept:])
+		n, err := io.ReadFull(content, window[kept:])
 		if bytes.Contains(window[:kept+n], []byte(text)) {
 			return nil
 		}

@@ -40,3 +40,28 @@ func TestScoreAnswerIgnoresCaseAndBadBytes(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestTextIsFoundInAnyUnicodeForm(t *testing.T) {
+	for _, c := range []struct {
+		content, text    string
+		inAnswer, inFile bool
+	}{
+		{"cafe\u0301", "caf\u00e9", true, true},
+		{"caf\u00e9", "cafe\u0301", true, true},
+		{"\u1112\u1161\u11ab", "\ud55c", true, true},
+		{strings.Repeat("x", searchBlockBytes+1) + "cafe\u0301", "caf\u00e9", true, true},
+		{"CAFE\u0301", "caf\u00e9", true, false},
+		{"STRASSE", "straße", true, false},
+		{"ΟΔΟΣ", "οδος", true, false},
+		{"İzmir", "izmir", true, false},
+		{"cafe\u0301", "cafe", false, false},
+		{"4²", "42", false, false},
+	} {
+		workspace := writeTree(t, map[string]string{answerFile: c.content})
+		results, _ := scoreAnswer(workspace, []string{c.text})
+		inFile := checkFile(Check{Kind: kindFileContains, Path: answerFile, Substring: c.text}, workspace).Passed
+		if results[0].Passed != c.inAnswer || inFile != c.inFile {
+			t.Errorf("%+q in %+.20q: expect gives %v, and fileContains %v", c.text, c.content, results[0].Passed, inFile)
+		}
+	}
+}

@@ -35,6 +35,7 @@ func grade(
 			Rubric:   t.Rubric,
 			Source:   t.Reference,
 			Changed:  done.Value.Changed,
+			Actions:  done.Value.Actions,
 		},
 		Key:   done.ID,
 		About: about,

@@ -96,7 +96,7 @@ func searchDir(dir string) (named, otherJSON []string, err error) {
 		case disk.Exists(filepath.Join(path, taskFile)): // path may be a link to a directory
 			named = append(named, filepath.Join(path, taskFile))
 			return skipIfDir(entry) // everything else in it belongs to that task
-		case base == "evals.json" || base == "skill-tasks.json":
+		case base == evals.FileName || base == "skill-tasks.json":
 			named = append(named, path)
 		case name == base && filepath.Ext(name) == ".json":
 			otherJSON = append(otherJSON, path)
@@ -127,7 +127,7 @@ func loadFile(ctx context.Context, path string) (tasks []Task, problems []string
 	if err != nil {
 		return nil, inFile(path, err.Error())
 	}
-	if evals.Recognize(text) {
+	if evals.Recognize(path, text) {
 		parsed, err := evals.Parse(ctx, path, text)
 		if err != nil {
 			return nil, []string{err.Error()} // it starts with the path

@@ -37,7 +37,7 @@ type Input struct {
 // Arm is one of the conditions under which a task is tried, such as with a skill or without it.
 type Arm struct {
 	Name string
-	// Skill names the skill that Populate installs, if any. The agent is told to use it.
+	// Skill names the skill that Populate installs, if any. The agent is told to use it, unless the task is negative.
 	Skill string
 	// Populate, if set, adds the arm's files to a workspace.
 	Populate func(workspace string) error
@@ -75,7 +75,7 @@ func (r *Runner) Run(ctx context.Context, u *batch.Unit, t Task, arm Arm, n int)
 		About:    about,
 		Writes:   true,
 		Skill:    arm.Skill,
-		Invoke:   arm.Skill != "",
+		Invoke:   t.invokes(arm),
 		Timeout:  t.Timeout,
 		Populate: func(workspace string) error { return r.stage.Populate(ctx, t, arm, workspace) },
 		Accept: func(reply agent.Reply, workspace string) (work, error) {

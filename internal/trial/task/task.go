@@ -46,6 +46,13 @@ type Task struct {
 	JudgeWeight *float64 `json:"judge_weight,omitempty"`
 	// Reference describes a good result, for the judge.
 	Reference string `json:"reference,omitempty"`
+	// JudgeActions shows the judge what the agent did, which the rubric speaks of.
+	JudgeActions bool `json:"judge_actions,omitempty"`
+
+	// Negative is set if the prompt is not one for the skill. The agent then has it, and is not told to use it.
+	Negative bool `json:"negative,omitempty"`
+	// ShouldTrigger, if set, says whether the agent is to load the skill of its own accord.
+	ShouldTrigger *bool `json:"should_trigger,omitempty"`
 }
 
 // File is a file or directory that a task starts with.
@@ -57,6 +64,9 @@ type File struct {
 
 // CanFail reports whether the task has anything to score a trial by.
 func (t Task) CanFail() bool { return len(t.Expect)+len(t.Checks)+len(t.Rubric) > 0 }
+
+// IsQuery reports whether all that the task says is whether the skill should trigger.
+func (t Task) IsQuery() bool { return !t.CanFail() && t.ShouldTrigger != nil }
 
 // fullPrompt returns the task's prompt, followed by where its files are and where the answer goes.
 func (t Task) fullPrompt() string {

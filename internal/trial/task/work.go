@@ -20,10 +20,13 @@ type work struct {
 	Reply string `json:"reply"`
 	// Answer is the start of the answer file.
 	Answer string `json:"answer,omitempty"`
-	// Expected has a result for each expected string, and a failure if the agent looked for the answers.
+	// Expected has a result for each expected string, a failure if the agent looked for the answers,
+	// and whether it did without a skill that should not trigger.
 	Expected []contract.Scored `json:"expected,omitempty"`
 	// Changed is set only for a task that is judged.
 	Changed []judge.File `json:"changed"`
+	// Actions is set only if the judge is to see them, and the agent reports them.
+	Actions []string `json:"actions,omitempty"`
 	// Outside has the paths outside the workspace that the agent's tool calls named.
 	Outside []string       `json:"outside,omitempty"`
 	Usage   contract.Usage `json:"usage"`
@@ -43,6 +46,9 @@ func (r *Runner) collectWork(ctx context.Context, t Task, arm Arm, reply agent.R
 	if i := slices.IndexFunc(w.Outside, t.revealsAnswers); i >= 0 {
 		w.Expected = append(w.Expected, failed("leaves the answers alone", "the agent went for "+w.Outside[i]))
 	}
+	if r.batch.Info().ReportsTools {
+		r.addActions(t, arm, reply, workspace, &w)
+	}
 	if len(t.Rubric) > 0 {
 		changed, err := r.changesIn(ctx, t, arm, workspace)
 		if err != nil {
@@ -51,6 +57,21 @@ func (r *Runner) collectWork(ctx context.Context, t Task, arm Arm, reply agent.R
 		w.Changed = changed
 	}
 	return w, nil
+}
+
+// addActions adds what only a CLI's events show.
+func (r *Runner) addActions(t Task, arm Arm, reply agent.Reply, workspace string, w *work) {
+	if arm.Skill != "" && t.ShouldTrigger != nil && !*t.ShouldTrigger {
+		w.Expected = append(w.Expected, scoreRestraint(arm.Skill, reply))
+	}
+	if !t.JudgeActions {
+		return
+	}
+	loaded := reply.Skills
+	if t.invokes(arm) && !slices.Contains(loaded, arm.Skill) { // a forced skill leaves no trace
+		loaded = append([]string{arm.Skill}, loaded...)
+	}
+	w.Actions = listActions(loaded, reply.Tools, workspace, r.batch.Keys().Redactor())
 }
 
 // revealsAnswers reports whether path is the task's file, the directory of that, or in the task's private directory.

@@ -3,6 +3,7 @@ package casefile
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +15,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/skill/evals"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/lazy"
 )
@@ -83,13 +85,27 @@ func Load(ctx context.Context, path string) (Case, error) {
 	return c, nil
 }
 
+// IsOtherJSON reports whether a file is plainly no case, as a package.json is not. A faulty case is still a case.
+func IsOtherJSON(path string) bool {
+	text, err := contract.ReadText(disk.ExpandHome(path), contract.MaxCaseBytes)
+	if coded, ok := errors.AsType[*contract.Error](err); ok && coded.Code == contract.CodeLimit {
+		return true
+	}
+	if !json.Valid([]byte(text)) || evals.Recognize(path, text) {
+		return false
+	}
+	var written contract.Case
+	contract.Decode(text, &written)
+	return written.SkillPath == "" && written.Demand == ""
+}
+
 // read decodes a case file, or one entry of an evals.json, whose ID it then returns.
 func read(ctx context.Context, path, id string) (contract.Case, string, error) {
 	text, err := contract.ReadText(disk.ExpandHome(path), contract.MaxCaseBytes)
 	if err != nil {
 		return contract.Case{}, "", explainUnreadable(path, err)
 	}
-	if id != "" || isEvals(path, text) {
+	if id != "" || evals.Recognize(path, text) {
 		return decodeEval(ctx, path, text, id)
 	}
 	written, err := decode(ctx, path, text)

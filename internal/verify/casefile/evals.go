@@ -2,8 +2,6 @@ package casefile
 
 import (
 	"context"
-	"encoding/json"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,12 +20,6 @@ func SplitID(path string) (file, id string) {
 	return path[:at+len(".json")], path[at+len(".json#"):]
 }
 
-// isEvals reports whether a file is an evals.json. Broken JSON is judged by
-// the file's name, so that the error shows an example of the right format.
-func isEvals(path, text string) bool {
-	return evals.Recognize(text) || filepath.Base(path) == "evals.json" && !json.Valid([]byte(text))
-}
-
 // decodeEval returns an entry of an evals.json as a case, and its ID. A file with one entry needs no ID.
 func decodeEval(ctx context.Context, path, text, id string) (contract.Case, string, error) {
 	file, err := evals.Parse(ctx, path, text)
@@ -44,9 +36,17 @@ func decodeEval(ctx context.Context, path, text, id string) (contract.Case, stri
 			path, len(file.Evals), path, file.Evals[0].ID, contract.Tool, path)
 	}
 	eval := file.Evals[at]
+	if eval.Negative {
+		return contract.Case{}, "", contract.Errorf(contract.CodeCase,
+			"%s#%s is a request that the skill is not for, so it cannot show that the skill works; "+
+				"run it with: %s check --tasks %s", path, id, contract.Tool, path)
+	}
 	c := contract.Case{SkillPath: file.SkillDir, Demand: eval.Prompt}
 	for _, input := range eval.Files {
 		c.Files = append(c.Files, file.Locate(input))
+	}
+	if eval.Workspace != "" {
+		c.Files = append(c.Files, file.Locate(eval.Workspace))
 	}
 	return c, id, nil
 }

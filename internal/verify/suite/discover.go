@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rs/zerolog"
+
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/skill/evals"
 	"skill-publish-verify/internal/sys/disk"
@@ -32,8 +34,9 @@ func discover(ctx context.Context, paths []string) ([]entry, error) {
 		paths = []string{defaultDir}
 	}
 	var entries []entry
+	negative := 0
 	for _, path := range paths {
-		names, err := filesAt(path)
+		names, err := filesAt(ctx, path)
 		if err != nil {
 			return nil, err
 		}
@@ -43,14 +46,21 @@ func discover(ctx context.Context, paths []string) ([]entry, error) {
 			if err != nil {
 				return nil, err
 			}
-			for _, suffix := range suffixes(ctx, absolute, id) {
+			all, leftOut := suffixes(ctx, absolute, id)
+			negative += leftOut
+			for _, suffix := range all {
 				entries = append(entries, entry{Name: filepath.Clean(file) + suffix, Path: absolute + suffix})
 			}
 		}
 	}
+	if negative > 0 {
+		zerolog.Ctx(ctx).Warn().Msgf(
+			"left out %d of the evals, which are requests that their skill is not for; `check` runs those", negative)
+	}
 	if len(entries) == 0 {
 		return nil, contract.Errorf(contract.CodeInput,
-			"no case found in %s; a case is a .json file there (not in a subdirectory) like %s%s",
+			"no case found in %s; a case is a .json file there (not in a subdirectory) like %s, "+
+				"or an entry of the evals/evals.json of a skill below it%s",
 			strings.Join(paths, ", "), casefile.Example, hint(paths[0]))
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.Path, b.Path) })
@@ -77,7 +87,8 @@ func identify(path string) string {
 	return path
 }
 
-func filesAt(path string) ([]string, error) {
+// filesAt returns the file that path names, or the cases in a directory and the evals of the skills below it.
+func filesAt(ctx context.Context, path string) ([]string, error) {
 	file, _ := casefile.SplitID(path)
 	info, err := os.Stat(disk.ExpandHome(file))
 	if err != nil {
@@ -99,28 +110,41 @@ func filesAt(path string) ([]string, error) {
 			names = append(names, filepath.Join(path, name))
 		}
 	}
-	return names, nil
+	if filepath.Base(path) == defaultDir { // the skills below it are there for its cases
+		return names, nil
+	}
+	found, err := evals.Find(ctx, disk.ExpandHome(path))
+	if len(found) > 0 { // so this is a project or a skill, with JSON files of its own
+		names = slices.DeleteFunc(names, casefile.IsOtherJSON)
+	}
+	for _, name := range found {
+		names = append(names, filepath.Join(path, name))
+	}
+	return names, err
 }
 
-// suffixes returns #ID for each entry of an evals.json. Any other file is one
-// case, and so is one that cannot be read, whose result will say why.
-func suffixes(ctx context.Context, path, id string) []string {
+// suffixes returns #ID for each entry of an evals.json but the negative ones, which it counts.
+// Any other file is one case, and so is one that cannot be read, whose result will say why.
+func suffixes(ctx context.Context, path, id string) (all []string, negative int) {
 	if id != "" {
-		return []string{"#" + id}
+		return []string{"#" + id}, 0
 	}
 	text, err := contract.ReadText(path, contract.MaxCaseBytes)
-	if err != nil || !evals.Recognize(text) {
-		return []string{""}
+	if err != nil || !evals.Recognize(path, text) {
+		return []string{""}, 0
 	}
 	parsed, err := evals.Parse(ctx, path, text)
 	if err != nil {
-		return []string{""}
+		return []string{""}, 0
 	}
-	var all []string
 	for _, eval := range parsed.Evals {
-		all = append(all, "#"+string(eval.ID))
+		if eval.Negative {
+			negative++
+		} else {
+			all = append(all, "#"+string(eval.ID))
+		}
 	}
-	return all
+	return all, negative
 }
 
 // hint points to the cases of a skill whose folder was named in their place.
