@@ -23,6 +23,7 @@ func TestLiveTasks(t *testing.T) {
 			t.Run("check", func(t *testing.T) { testCheck(t, cli, "bwrap") })
 			if cli == "claude" {
 				t.Run("landlock", func(t *testing.T) { testCheck(t, cli, "landlock") })
+				t.Run("evals", func(t *testing.T) { testEvals(t, cli) })
 			}
 			if cli == "claude" || cli == "codex" {
 				t.Run("gate", func(t *testing.T) { testGate(t, cli) })
@@ -75,6 +76,38 @@ func testCheck(t *testing.T, cli, sandbox string) {
 		last := server.Requests()[len(server.Requests())-1].Body
 		_, output, _ := strings.Cut(last, "function_call_output")
 		t.Errorf("triggers: %+v %.600s", c.Triggers, output)
+	}
+}
+
+// testEvals has a model that loads the skill whenever a port is mentioned, and a judge that goes by its actions.
+func testEvals(t *testing.T, cli string) {
+	w, _, flags := withModel(t, cli, func(r modeltest.Request) modeltest.Turn {
+		const grade = `{"criteria": [{"index": 0, "score": %d, "rationale": "Seen."}]}`
+		switch {
+		case strings.Contains(r.Body, "skills loaded: none"):
+			return modeltest.Turn{Text: fmt.Sprintf(grade, 1)}
+		case strings.Contains(r.Body, "Grade one answer"):
+			return modeltest.Turn{Text: fmt.Sprintf(grade, 0)}
+		case r.Turn == 0 && strings.Contains(r.Body, "Which port, please"):
+			return modeltest.Turn{Skill: "demo"}
+		}
+		return modeltest.Turn{Text: "Done."}
+	})
+	w.skill("SKILL.md", "---\nname: demo\ndescription: Knows the port.\n---\nThe port is ZEBRA-7.\n")
+	w.write("evals.json", `{"skill_name": "demo", "evals": [
+		{"question": "What time is it?", "expected_skill": null, "expected_behavior": ["Unused."]},
+		{"question": "Which port, please?", "should_trigger": false, "expected_behavior": ["Unused."]},
+		{"question": "Which port, please?", "should_trigger": true}]}`)
+	args := []string{"check", "--json", "--tasks", "evals.json"}
+	c := envelopeOf[contract.Check](t, w.run(1, append(args, flags...)...)).Data
+	if c == nil || len(c.Tasks) != 2 || c.Triggers == nil {
+		t.Fatalf("result: %+v", c)
+	}
+	if !c.Tasks[0].Passed || !slices.Equal(c.Tasks[1].Missing, []string{"does not load the skill", "Unused."}) {
+		t.Errorf("tasks: %+v", c.Tasks)
+	}
+	if *c.Triggers.Recall != 1 {
+		t.Errorf("triggers: %+v", c.Triggers)
 	}
 }
 

@@ -55,7 +55,7 @@ func newLaunch(p *preset, task agent.Task, home string) (*launch, error) {
 
 // sharedCache spares a CLI that unpacks itself on first use from doing so for each task.
 func sharedCache(name, home string) string {
-	if base := self.CacheDir(); base != "" {
+	if base := self.ProgramCacheDir(); base != "" {
 		if dir := filepath.Join(base, "agents", name); os.MkdirAll(dir, 0o700) == nil {
 			return dir
 		}

@@ -15,6 +15,7 @@ import (
 	"skill-publish-verify/internal/skill/evals"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/generated"
+	"skill-publish-verify/internal/sys/tty"
 )
 
 const (
@@ -48,8 +49,8 @@ func Load(ctx context.Context, path string) ([]Task, error) {
 		}
 	}
 	if len(problems) > 0 {
-		list := strings.Join(firstN(problems, maxProblemsShown), "\n- ")
-		return nil, contract.Errorf(contract.CodeInput, "correct these tasks:\n- %s", list)
+		list := tty.Bullets(firstN(problems, maxProblemsShown))
+		return nil, contract.Errorf(contract.CodeInput, "correct these tasks:%w", list)
 	}
 	if len(tasks) == 0 {
 		return nil, contract.Errorf(contract.CodeInput, "%s has no tasks; it should be %s", path, acceptedForms)

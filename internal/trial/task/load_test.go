@@ -94,6 +94,8 @@ func TestLoadNamesTheFileOnceAndThenTheField(t *testing.T) {
 		`{"prompt": "p", "checks": [{"kind": "command"}]}`:                     "checks[0].cmd is missing",
 		`{"prompt": "p", "checks": [{"kind": "file_exists", "path": "../a"}]}`: `checks[0].path is "../a"`,
 		`{"prompt": "p", "judgeRubric": {"criteria": [{"weight": 2}]}}`:        "judgeRubric.criteria must be",
+		`{"prompt": "p", "judgeRubric": {"criteria": "a", "weight": 2}}`:       "judgeRubric.weight is 2",
+		`[{"question": "q", "ground_truth": "a", "workspace": "gone"}]`:        `[0].workspace: "gone" is not`,
 		`[{"id": "a", "prompt": "p"}, {"id": "a", "prompt": "p"}]`:             `id "a" is taken`,
 	} {
 		file := filepath.Join(writeTree(t, map[string]string{"t.json": text}), "t.json")

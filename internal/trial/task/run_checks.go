@@ -46,7 +46,7 @@ func (c checkResult) lacksProgram() bool {
 // A process that one leaves in the background, such as a server, lives until the last check has ended.
 func (r *Runner) runChecks(ctx context.Context, t Task, workspace string) (results []checkResult, err error) {
 	scratch := workspace + ".checks"
-	ledger := proc.Ledger(filepath.Join(scratch, "groups"))
+	ledger := r.batch.Ledger(workspace)
 	ledger.Reap() // a run that was killed may have left processes
 	if slices.ContainsFunc(t.Checks, func(c Check) bool { return c.Cmd != "" }) {
 		if err := backUpOrRestore(workspace); err != nil {
