@@ -20,7 +20,9 @@ type period struct {
 }
 
 func newTimeline(steps []*step) (t timeline) {
-	steps = slices.DeleteFunc(slices.Clone(steps), func(st *step) bool { return len(st.calls) == 0 || st.Started.IsZero() })
+	steps = slices.DeleteFunc(slices.Clone(steps), func(st *step) bool {
+		return len(st.calls) == 0 || st.Started.IsZero()
+	})
 	slices.SortStableFunc(steps, func(a, b *step) int { return a.Started.Compare(b.Started) })
 	for i, st := range steps {
 		p := period{step: st, end: st.End().UnixNano(), outer: i - 1}
