@@ -89,7 +89,7 @@ func (s *Skill) readStep(observed *observe.Step, index int) *step {
 
 // callOf returns nil for a process that ran none of the skill's code.
 func (s *Skill) callOf(p *observe.Process) *call {
-	if p.Fork || onlyChecksSyntax(p) {
+	if p.Fork || onlyChecksSyntax(p) || stoppedInLauncher(p) {
 		return nil
 	}
 	if script := s.Published(p.Script); script != "" {

@@ -92,3 +92,8 @@ func (s *Skill) fileOfCommand(name string) string {
 func onlyChecksSyntax(p *observe.Process) bool {
 	return p.Script != "" && slices.ContainsFunc(launcherArgs(p), lang.OneOf("--check", "-n"))
 }
+
+// stoppedInLauncher reports whether a command such as "uv run a.py" failed, with no trace and no word from its script.
+func stoppedInLauncher(p *observe.Process) bool {
+	return p.Inferred && p.ExitCode > 0 && p.Crash == nil && slices.Contains(launcherArgs(p), "run")
+}
