@@ -122,7 +122,7 @@ func statementOf(item json.RawMessage) string {
 		return text
 	}
 	members := objectOf(item)
-	if members != nil && len(members) == 0 {
+	if members != nil && saysNothing(members) {
 		return ""
 	}
 	sentence := members.text("text", "description", "assertion", "criterion")
@@ -132,6 +132,17 @@ func statementOf(item json.RawMessage) string {
 	var compact bytes.Buffer
 	_ = json.Compact(&compact, item) // it was read as JSON
 	return compact.String()
+}
+
+// saysNothing reports whether an object has only blanks beside its ID.
+func saysNothing(members object) bool {
+	for key, value := range members {
+		var text string
+		if key != "id" && (json.Unmarshal(value, &text) != nil || !isBlank(text)) {
+			return false
+		}
+	}
+	return true
 }
 
 func (s statements) after(prefix string) statements {

@@ -99,6 +99,9 @@ func (f *File) decode(text string) (problems, warnings []string) {
 		if l.key != "" {
 			return []string{l.key + " is empty"}, nil
 		}
+		if l.entries != nil {
+			return []string{"the list of evals is empty"}, nil
+		}
 		return []string{"it has no list of entries, either at its top or under " + strings.Join(listKeys, ", ")}, nil
 	}
 	f.SkillName = l.top.text("skill_name", "skill")

@@ -54,6 +54,7 @@ func TestStatements(t *testing.T) {
 		`"a"`:                            {"a"},
 		`["a", " ", null, {}]`:           {"a"},
 		`[{"id": "1.1", "text": "b"}]`:   {"b"},
+		`[{"id": 1, "text": null}]`:      nil,
 		`{"Description": "c"}`:           {"c"},
 		`[{"d": 1}]`:                     {`{"d":1}`},
 		`[{"text": "e", "phrase": "f"}]`: {`{"text":"e","phrase":"f"}`},
