@@ -2,6 +2,7 @@ package recording
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -115,7 +116,7 @@ func (b *builder) step(observed observe.Step, summary rules.Summary, entry tapeE
 		step.PauseMS = min(later[0].Started.Sub(observed.Started), maxPause).Milliseconds()
 	}
 	for _, path := range entry.During {
-		b.skillOutputs[path] = step.Skill && step.ExitCode == 0 && b.run.Skill.Named(path, "") == ""
+		b.skillOutputs[path] = step.Skill && step.ExitCode == 0 && b.nameInSkill(path) == ""
 	}
 	b.reproducible = append(b.reproducible, entry.During...)
 	return step
@@ -194,16 +195,26 @@ func (b *builder) repairsDuring(entry tapeEntry) []string {
 	return slices.Sorted(maps.Keys(repairs))
 }
 
+// nameInSkill returns the skill's name for a path in the job, or "".
+// A copy of the skill is the agent's own: a replay makes it again, and judges any edit in it anew.
+func (b *builder) nameInSkill(path string) string {
+	isInCopy := func(dir string) bool { return disk.Within(dir, filepath.Join(b.run.Skill.JobDir, path)) }
+	if slices.ContainsFunc(b.run.Skill.Copies, isInCopy) {
+		return ""
+	}
+	return b.run.Skill.Named(path, "")
+}
+
 // contentRepair reports whether writing or removing a path in the job repairs the skill.
 // It also returns the path within the skill.
 func (b *builder) contentRepair(path string) (name string, isRepair bool) {
-	name = b.run.Skill.Named(path, "")
+	name = b.nameInSkill(path)
 	return name, name != "" && b.isRepair(name, rules.Edited)
 }
 
 // modeRepair is contentRepair for making a file executable.
 func (b *builder) modeRepair(path string) (name string, isRepair bool) {
-	name = b.run.Skill.Named(path, "")
+	name = b.nameInSkill(path)
 	return name, name != "" && b.isRepair(name, rules.MadeExecutable)
 }
 
