@@ -126,6 +126,7 @@ func (s *Step) finish(env *jobenv.Env, result proc.Result) {
 	s.ExitCode = result.ExitCode
 	s.Stdout = res.secrets.Output(result.Stdout)
 	s.Stderr = res.secrets.Output(result.Stderr)
+	s.Finished = time.Now()
 	s.DurationMS = result.Duration.Milliseconds()
 	s.Lingering = result.Lingering
 	s.TraceNote = cmp.Or(s.TraceNote, result.TraceRefused)

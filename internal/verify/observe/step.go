@@ -26,6 +26,8 @@ type Step struct {
 	Argv    []string      `json:"argv"`
 	Started time.Time     `json:"started"`
 	Timeout time.Duration `json:"timeout_ns"`
+	// Finished is later than Started by more than the duration, which leaves out the set-up.
+	Finished time.Time `json:"finished,omitzero"`
 	// Unset are the case's variables that the caller did not have.
 	Unset []string `json:"unset,omitempty"`
 	// Lingering is set if it left processes in the background.
@@ -53,7 +55,12 @@ func (s Step) Line() string {
 }
 
 // End returns when the step ended, or when it started if its end was not seen.
-func (s Step) End() time.Time { return s.Started.Add(time.Duration(s.DurationMS) * time.Millisecond) }
+func (s Step) End() time.Time {
+	if !s.Finished.IsZero() {
+		return s.Finished
+	}
+	return s.Started.Add(time.Duration(s.DurationMS) * time.Millisecond)
+}
 
 // Output returns all that the step printed.
 func (s Step) Output() string { return s.Stdout + "\n" + s.Stderr }

@@ -32,7 +32,9 @@ func drawProcess(rt *rapid.T, s *scene) *process {
 	word := words.Draw(rt, "word")
 	rapid.SampledFrom([]func(){
 		func() {},
-		func() { p.exits(rapid.SampledFrom([]int{observe.ExitUnfinished, 1, 2, 4, 126, 127}).Draw(rt, "status")) },
+		func() {
+			p.exits(rapid.SampledFrom([]int{observe.ExitUnfinished, 1, 2, 4, 126, 127}).Draw(rt, "status"))
+		},
 		func() { p.dies(rapid.SampledFrom(reasons).Draw(rt, "reason"), word) },
 		func() { p.dies(rapid.SampledFrom(reasons).Draw(rt, "reason"), word).in(s.path(py)) },
 		func() { p.killed(syscall.SIGSEGV) },
