@@ -37,10 +37,13 @@ func newTimeline(steps []*step) (t timeline) {
 	return t
 }
 
+// clockTick is how far a file's time may lag behind the clock that times the steps.
+const clockTick = 4 * time.Millisecond
+
 // at yields the steps that were running at an instant, the latest first.
 func (t timeline) at(when time.Time) iter.Seq[*step] {
 	return func(yield func(*step) bool) {
-		i := sort.Search(len(t), func(i int) bool { return t[i].step.Started.After(when) }) - 1
+		i := sort.Search(len(t), func(i int) bool { return t[i].step.Started.After(when.Add(clockTick)) }) - 1
 		for i >= 0 {
 			if t[i].end < when.UnixNano() {
 				i = t[i].outer
