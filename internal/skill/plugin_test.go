@@ -144,14 +144,14 @@ func TestCopyOfAPlugin(t *testing.T) {
 		"common/a.py":                   "common",
 		"common/b.local":                "",
 		"common/again":                  "-> ../common",
-		"kit/shared/count.py":           "count",
-		"kit/shared/key.local":          "",
+		"kit/sdk/count.py":              "count",
+		"kit/sdk/key.local":             "",
 		"kit/verify.cases/a.json":       "",
 		"kit/skills/other/SKILL.md":     "",
 		"kit/skills/other/evals/e.json": "",
 		"kit/skills/demo/SKILL.md":      "",
-		"kit/skills/demo/lib":           "-> ../../shared",
-		"kit/skills/demo/key":           "-> ../../shared/key.local",
+		"kit/skills/demo/lib":           "-> ../../sdk",
+		"kit/skills/demo/key":           "-> ../../sdk/key.local",
 		"kit/skills/demo/common":        "-> ../../../common",
 		"kit/skills/demo/one.py":        "-> ../../../common/a.py",
 		"kit/skills/demo/ignored":       "-> ../../../common/b.local",
@@ -161,7 +161,7 @@ func TestCopyOfAPlugin(t *testing.T) {
 	dir := filepath.Join(root, "kit/skills/demo")
 
 	s, paths := copied(t, dir)
-	checkPaths(t, paths, `plugin/shared/count.py plugin/skills/demo/SKILL.md plugin/skills/demo/common/a.py
+	checkPaths(t, paths, `plugin/sdk/count.py plugin/skills/demo/SKILL.md plugin/skills/demo/common/a.py
 		plugin/skills/demo/lib@ plugin/skills/demo/one.py plugin/skills/other/SKILL.md skill@`)
 	if !strings.HasSuffix(s.Dir, "/plugin/skills/demo") {
 		t.Errorf("the copy is in %s", s.Dir)
@@ -171,11 +171,11 @@ func TestCopyOfAPlugin(t *testing.T) {
 	must(t, err)
 	for _, s := range []*Skill{original, s} {
 		for name, want := range map[string]string{
-			"../../shared/count.py":    "count",
+			"../../sdk/count.py":       "count",
 			"lib/count.py":             "count",
 			"../demo/one.py":           "common",
 			"lib/key.local":            "",
-			"../../shared/Count.py":    "",
+			"../../sdk/Count.py":       "",
 			"../../../common/a.py":     "",
 			"../../verify.cases/a.txt": "",
 		} {
@@ -183,10 +183,10 @@ func TestCopyOfAPlugin(t *testing.T) {
 				t.Errorf("in %s, %s reads as %q, %v", s.Dir, name, got, err)
 			}
 		}
-		if why := s.WhyLeftOut("../../shared/key.local"); why != OutIgnored {
+		if why := s.WhyLeftOut("../../sdk/key.local"); why != OutIgnored {
 			t.Errorf("in %s, an ignored file is %q", s.Dir, why)
 		}
-		checkPaths(t, s.Shipped(), "SKILL.md common/a.py lib one.py ../../shared/count.py ../other/SKILL.md")
+		checkPaths(t, s.Shipped(), "SKILL.md common/a.py lib one.py ../../sdk/count.py ../other/SKILL.md")
 	}
 }
 
@@ -195,13 +195,13 @@ func TestALargePluginGivesWhatTheSkillNames(t *testing.T) {
 	pluginLimit.files = 3
 	t.Cleanup(func() { pluginLimit = usual })
 	root := files{
-		pluginFile: "", "data/1": "", "data/2": "", "data/3": "", "data/4": "", "shared/a": "",
+		pluginFile: "", "data/1": "", "data/2": "", "data/3": "", "data/4": "", "sdk/a": "",
 		"skills/a/SKILL.md": "", "skills/b/SKILL.md": "", "skills/zebra/SKILL.md": "",
 		"skills/demo/SKILL.md": "See ../zebra/SKILL.md.",
 	}.write(t)
 
 	s, paths := copied(t, filepath.Join(root, "skills/demo"))
-	checkPaths(t, paths, `plugin/.claude-plugin/plugin.json plugin/shared/a
+	checkPaths(t, paths, `plugin/.claude-plugin/plugin.json plugin/sdk/a
 		plugin/skills/demo/SKILL.md plugin/skills/zebra/SKILL.md skill@`)
 	checkPaths(t, s.TooLarge(), "data skills/a skills/b")
 	if why := s.WhyLeftOut("../../data/1"); why != OutTooLarge {
@@ -242,7 +242,7 @@ func TestCopyIsAsGitGivesIt(t *testing.T) {
 // BenchmarkListPlugin lists every skill of a plugin, and asks each about a shared file and a sibling's.
 func BenchmarkListPlugin(b *testing.B) {
 	for _, count := range []int{200, 2000} {
-		plugin := files{pluginFile: "", "shared/count.py": ""}
+		plugin := files{pluginFile: "", "sdk/count.py": ""}
 		for i := range count {
 			plugin[fmt.Sprintf("skills/%d/SKILL.md", i)] = ""
 		}
@@ -253,7 +253,7 @@ func BenchmarkListPlugin(b *testing.B) {
 				ignored := NewIgnored(root)
 				for i := range count {
 					tree, err := lister.List(b.Context(), fmt.Sprintf("%s/skills/%d", root, i), ignored)
-					if err != nil || !tree.Has("../../shared/count.py") || !tree.Has("../0/SKILL.md") {
+					if err != nil || !tree.Has("../../sdk/count.py") || !tree.Has("../0/SKILL.md") {
 						b.Fatal(tree, err)
 					}
 				}
@@ -267,7 +267,7 @@ func TestCopyHasTheLineEndsOfAClone(t *testing.T) {
 	const windows = "a\r\nb\r\n"
 	const unix = "a\nb\n"
 	want := map[string]string{
-		"lf.sh": unix, "../../shared/lf.sh": unix, "crlf.bat": windows, "plain.txt": windows, "untracked.sh": windows,
+		"lf.sh": unix, "../../sdk/lf.sh": unix, "crlf.bat": windows, "plain.txt": windows, "untracked.sh": windows,
 	}
 	root, _ := filepath.EvalSymlinks(t.TempDir())
 	dir := filepath.Join(root, "skills/demo")

@@ -28,7 +28,7 @@ const (
 // the folder, with slashes, in the letter case of the directory listing.
 //
 // The lists have the skill's own paths. In a plugin, the methods also answer for
-// the rest of that, under clean names such as "../../shared/count.py".
+// the rest of that, under clean names such as "../../sdk/count.py".
 type Tree struct {
 	// Entries has the published files, directories and links.
 	Entries map[string]fs.FileMode `json:"entries"`

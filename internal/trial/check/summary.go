@@ -43,7 +43,7 @@ func (s *state) summarize(trialsByTask [][]task.Trial) {
 
 func (s *state) summarizeTask(t task.Task, trials []contract.Trial) contract.CheckedTask {
 	withSkill := trials[:s.Options.Trials]
-	passes := countPasses(withSkill)
+	passes := task.CountPassed(withSkill)
 	checked := contract.CheckedTask{
 		ID:      t.ID,
 		Skill:   t.Skill,
@@ -54,19 +54,9 @@ func (s *state) summarizeTask(t task.Task, trials []contract.Trial) contract.Che
 		Runs:    trials,
 	}
 	if s.Options.Baseline {
-		checked.PassesWithout = new(countPasses(trials[s.Options.Trials:]))
+		checked.PassesWithout = new(task.CountPassed(trials[s.Options.Trials:]))
 	}
 	return checked
-}
-
-func countPasses(trials []contract.Trial) int {
-	passes := 0
-	for _, trial := range trials {
-		if trial.Passed {
-			passes++
-		}
-	}
-	return passes
 }
 
 // missingInAny names what at least one of the trials did not meet, without repeats.

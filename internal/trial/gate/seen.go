@@ -5,6 +5,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/stats"
+	"skill-publish-verify/internal/trial/task"
 )
 
 // noticeable is how far a composite must move to be said to rise or fall, if no rule makes it a change.
@@ -37,8 +38,8 @@ func (r Rules) direction(s scores, change contract.Change) contract.Direction {
 
 // whatMoved gives the passes on each side. Where those do not account for the direction, it adds what does.
 func (r Rules) whatMoved(p pair, s scores, direction contract.Direction) string {
-	before := countPassed(p.baseline)
-	after := countPassed(p.candidate)
+	before := task.CountPassed(p.baseline)
+	after := task.CountPassed(p.candidate)
 	passes := fmt.Sprintf("%d of %d to %d of %d", before, len(p.baseline), after, len(p.candidate))
 	if before == after {
 		passes = fmt.Sprintf("%d of %d passed on each side", before, len(p.baseline))
@@ -102,16 +103,6 @@ func (r Rules) whyNotCounted(s scores, change contract.Change, direction contrac
 func riseIsOpen(s scores) bool {
 	_, p := stats.Permutation(s.composite)
 	return p <= retryTaskDropP/float64(len(s.composite.A))
-}
-
-func countPassed(trials []contract.Trial) int {
-	passed := 0
-	for _, t := range trials {
-		if t.Passed {
-			passed++
-		}
-	}
-	return passed
 }
 
 func judgeScores(trials []contract.Trial) []float64 {

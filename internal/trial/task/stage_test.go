@@ -10,7 +10,7 @@ import (
 
 func TestAWorkspaceHasNoAnswersAndNoLinkToAnOriginal(t *testing.T) {
 	top := writeTree(t, map[string]string{
-		"shared.txt":         "shared",
+		"sdk.txt":         "sdk",
 		"project/kept.txt":   "kept",
 		"project/tasks.json": "answers",
 		"project/answer.txt": "an old answer",
@@ -19,7 +19,7 @@ func TestAWorkspaceHasNoAnswersAndNoLinkToAnOriginal(t *testing.T) {
 	})
 	project := filepath.Join(top, "project")
 	symlink(t, "kept.txt", filepath.Join(project, "inside"))
-	symlink(t, "../shared.txt", filepath.Join(project, "outside"))
+	symlink(t, "../sdk.txt", filepath.Join(project, "outside"))
 	symlink(t, "tasks.json", filepath.Join(project, "to-answers"))
 	tasks := []Task{{File: filepath.Join(project, "tasks.json"), Fixture: project, Expect: []string{"a"}}}
 

@@ -60,3 +60,14 @@ func Notes(t Task, trials []Trial) []string {
 	}
 	return notes
 }
+
+// CountPassed returns how many of the trials passed.
+func CountPassed(trials []contract.Trial) int {
+	passed := 0
+	for _, trial := range trials {
+		if trial.Passed {
+			passed++
+		}
+	}
+	return passed
+}
