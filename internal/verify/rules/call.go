@@ -137,7 +137,7 @@ func (s *Skill) holdsCrash(c *call, p *observe.Process) bool {
 		return false
 	}
 	if p.Fork {
-		return p.ExitCode == proc.ExitCannotRun && p.Crash != nil && s.Published(s.path(p.Crash.Subject, p.Dir)) != ""
+		return p.ExitCode == proc.ExitCannotRun && s.couldNotRunOwnFile(c, p)
 	}
 	isInline := p.Script == "" && p.Language != "" && p.Language != c.Language
 	if !isInline || p.Crash == nil || endingOf(p) != crashed || s.Programs.Use(c.script, p.Name).Optional {
@@ -148,6 +148,18 @@ func (s *Skill) holdsCrash(c *call, p *observe.Process) bool {
 		return false
 	}
 	return !strings.Contains(s.text(c.script), "2>") || strings.Contains(c.step.Output(), p.Crash.Message)
+}
+
+// couldNotRunOwnFile reports whether the command that a shell could not run was a published file.
+// If the shell's message was discarded, the script must name one that is not executable.
+func (s *Skill) couldNotRunOwnFile(c *call, fork *observe.Process) bool {
+	if fork.Crash != nil {
+		return s.Published(s.path(fork.Crash.Subject, fork.Dir)) != ""
+	}
+	text := s.text(c.script)
+	return slices.ContainsFunc(s.Scripts, func(other *lang.Script) bool {
+		return other.Name != c.script && !s.IsExecutable(other.Name) && hasWord(text, path.Base(other.Name))
+	})
 }
 
 // placeOf returns where the skill has the code of a frame of a call. It is zero if that code is not the skill's.

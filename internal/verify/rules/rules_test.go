@@ -12,6 +12,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 const (
@@ -400,5 +401,13 @@ func TestSubcommandsAreFoundWhereverTheyStand(t *testing.T) {
 		if got := newInquiry(&s.Run).formsOf("a.py").subcommands(strings.Fields(args)); got != want {
 			t.Errorf("%s: got %q, want %q", args, got, want)
 		}
+	}
+}
+
+func TestAHelperThatCannotBeRunIsACrash(t *testing.T) {
+	s := newScene(t, documents, sh, "./step.sh\necho done\n", "scripts/step.sh", "")
+	s.step(s.script(sh), (&process{observe.Process{Fork: true}}).exits(126).below(1))
+	if got := s.judged(); got != "fail error:script_failed" {
+		t.Error(got)
 	}
 }
