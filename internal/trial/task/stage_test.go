@@ -10,7 +10,7 @@ import (
 
 func TestAWorkspaceHasNoAnswersAndNoLinkToAnOriginal(t *testing.T) {
 	top := writeTree(t, map[string]string{
-		"sdk.txt":         "sdk",
+		"sdk.txt":            "sdk",
 		"project/kept.txt":   "kept",
 		"project/tasks.json": "answers",
 		"project/answer.txt": "an old answer",
