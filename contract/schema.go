@@ -37,6 +37,7 @@ func Describe() (Description, error) {
 		"status":             Envelope[Status]{},
 		"lint":               Envelope[Lint]{},
 		"suite":              Envelope[Suite]{},
+		"smoke":              Envelope[Smoke]{},
 		"tasks_brief":        TasksBrief{},
 		"check":              Envelope[Check]{},
 		"gate_run":           Envelope[Gate]{},

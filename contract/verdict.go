@@ -29,6 +29,8 @@ type Judgment struct {
 	Omitted  int           `json:"findings_omitted,omitempty" jsonschema_description:"How many more the report lists."`
 	Sandbox  string        `json:"sandbox" jsonschema:"enum=bwrap,enum=landlock,enum=off"`
 	Coverage *Coverage     `json:"coverage,omitempty"`
+	// Commands is set only by smoke.
+	Commands []TriedCommand `json:"commands,omitempty"`
 }
 
 // Coverage says how much of a skill a run tried. Its paths are relative to the skill.

@@ -3,6 +3,7 @@ package nodes
 import (
 	"context"
 	"os"
+	"strings"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
@@ -16,6 +17,9 @@ import (
 func agentReport(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
 	if s.Options.Replay {
 		return nil, replayReport(s)
+	}
+	if s.Options.Smoke {
+		return nil, smokeReport(s)
 	}
 	brief := &contract.ReportBrief{
 		Brief:                  contract.Brief{Node: nodeAgentReport, BriefPath: s.path(reportBriefFile)},
@@ -48,4 +52,24 @@ func acceptReport(s *state) error {
 	}
 	report = submission.WithFacts(s.Env.Redactor().Replace(report), string(facts))
 	return disk.WriteFile(s.path(reportFile), []byte(report), 0o644)
+}
+
+// writeOwnReport delivers the report of a run that had no agent. It says what became of the documents and the results.
+func writeOwnReport(s *state, opening, documents, results string) error {
+	texts := []string{
+		"Not scored, since no agent read the skill.",
+		"Only those among the verified facts below.",
+		documents,
+		results,
+		"See the fix of each finding below.",
+	}
+	var report strings.Builder
+	report.WriteString(opening)
+	for i, section := range submission.Sections() {
+		report.WriteString("\n## " + section + "\n\n" + texts[i] + "\n")
+	}
+	if err := disk.WriteFile(s.path(reportFile), []byte(report.String()), 0o644); err != nil {
+		return err
+	}
+	return acceptReport(s)
 }

@@ -19,6 +19,9 @@ func agentRun(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, e
 	if s.Options.Replay {
 		return nil, replayRun(ctx, job, s)
 	}
+	if s.Options.Smoke {
+		return nil, smokeRun(ctx, job, s)
+	}
 	skillDir, host := s.hostView()
 	brief := runBrief(job, s, skillDir, host)
 	reply, suspension, err := assign(ctx, job, s, assignment{

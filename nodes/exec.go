@@ -69,7 +69,7 @@ func Exec(ctx context.Context, dir string, c Command) (int, error) {
 		Timeout:  c.limit(s.execTimeout()),
 		Stdout:   c.Stdout,
 		Stderr:   c.Stderr,
-		Untraced: s.Options.Trace == string(contract.TraceInterpreters),
+		Untraced: s.Options.untraced(),
 	}
 	began := time.Now()
 	var step observe.Step

@@ -38,6 +38,10 @@ type Options struct {
 	// Record saves the run beside the case, and Replay runs that in place of an agent.
 	Record bool `json:"record,omitempty"`
 	Replay bool `json:"replay,omitempty"`
+	// Smoke has the skill's documents take the agent's place. StartSmoke sets it.
+	Smoke bool `json:"smoke,omitempty"`
+	// CommandTimeout is the time that each documented command gets in a smoke job.
+	CommandTimeout time.Duration `json:"command_timeout_ns,omitempty"`
 	// ScratchDir, if set, holds the recording in place of the case's directory. Such a recording
 	// is the caller's own: nothing mentions it, and a run that cannot be recorded goes without.
 	ScratchDir string `json:"scratch_dir,omitempty"`
@@ -119,6 +123,9 @@ func (o Options) recordingOf(casePath string) string {
 	}
 	return filepath.Join(o.ScratchDir, "case.json")
 }
+
+// untraced reports whether commands do without a trace of processes.
+func (o Options) untraced() bool { return o.Trace == string(contract.TraceInterpreters) }
 
 // recordsForUser reports whether the run is recorded beside its case.
 func (o Options) recordsForUser() bool { return o.Record && o.ScratchDir == "" }

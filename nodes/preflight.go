@@ -17,6 +17,7 @@ import (
 	"skill-publish-verify/internal/sys/tty"
 	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/internal/verify/observe"
+	"skill-publish-verify/internal/verify/smoke"
 )
 
 const (
@@ -44,7 +45,12 @@ func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, er
 	findings := lint.Check(read)
 	leaveOutDirToSkill(s, read)
 	s.Unmet = s.Env.Unmet(ctx, read)
-	if s.Preflight.HasRunPy {
+	if s.Options.Smoke {
+		if err := disk.WriteJSON(s.private(planFile), smoke.Read(read, s.Env)); err != nil {
+			return nil, err
+		}
+	}
+	if s.Preflight.HasRunPy && !s.Options.Smoke { // which runs only what the documents have
 		if err := probeSchema(ctx, s, sk); err != nil {
 			return nil, err
 		}

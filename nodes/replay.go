@@ -2,13 +2,10 @@ package nodes
 
 import (
 	"context"
-	"strings"
 
-	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/verify/recording"
-	"skill-publish-verify/internal/verify/submission"
 )
 
 // replayRun stands in for the agent of agent_run, and delivers as one does.
@@ -35,7 +32,7 @@ func replayRun(ctx context.Context, job *flow.Job, s *state) error {
 		Case:        s.Case,
 		Skill:       published,
 		SkillDigest: baseline.Digest(),
-		Untraced:    s.Options.Trace == string(contract.TraceInterpreters),
+		Untraced:    s.Options.untraced(),
 		Log:         s.log(),
 		Reserved:    reserved,
 		Status:      job.Progress().Status,
@@ -53,20 +50,8 @@ func replayRun(ctx context.Context, job *flow.Job, s *state) error {
 
 // replayReport stands in for the agent of agent_report. It has no opinions to give.
 func replayReport(s *state) error {
-	var report strings.Builder
-	report.WriteString("# Replay\n\nThis is a replay: a recorded run was repeated against today's skill, with no model.\n")
-	for i, section := range submission.Sections() {
-		text := []string{
-			"Not scored, since no agent read the skill.",
-			"Only those among the verified facts below.",
-			"Not assessed: a replay does not read SKILL.md.",
-			"Artifacts were matched with the recording's by folder, type and count. Their content was not judged.",
-			"See the fix of each finding below.",
-		}[i]
-		report.WriteString("\n## " + section + "\n\n" + text + "\n")
-	}
-	if err := disk.WriteFile(s.path(reportFile), []byte(report.String()), 0o644); err != nil {
-		return err
-	}
-	return acceptReport(s)
+	return writeOwnReport(s,
+		"# Replay\n\nThis is a replay: a recorded run was repeated against today's skill, with no model.\n",
+		"Not assessed: a replay does not read SKILL.md.",
+		"Artifacts were matched with the recording's by folder, type and count. Their content was not judged.")
 }

@@ -39,6 +39,7 @@ const (
 	tapeDir        = "tape"
 	agentDir       = "agent"
 	unobservedFile = "unobserved.json"
+	planFile       = "plan.json"
 	acceptedFile   = "accepted_record.json"
 	// verifiedFile is the runner's part of the report, out of the agent's reach as the facts are not.
 	verifiedFile = "verified.md"

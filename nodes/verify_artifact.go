@@ -48,6 +48,9 @@ func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspensio
 	run.Install = s.Install.Installation
 	run.Unmet = s.Unmet
 	run.Replayed = s.Replayed
+	if run.Plan, err = s.plan(); err != nil {
+		return nil, err
+	}
 	run.Record = facts.RunRecord
 	envelopeFromOwnSteps := len(record.Steps) > 0 && facts.RunRecord.Envelope != nil
 	run.ClaimsEnvelope = record.Envelope != nil || envelopeFromOwnSteps
@@ -145,7 +148,7 @@ func traceOf(s *state, steps []observe.Step) (trace contract.Trace, note string)
 			return contract.TraceInterpreters, step.TraceNote
 		}
 	}
-	if len(steps) == 0 && (s.Options.Trace == string(contract.TraceInterpreters) || goruntime.GOOS != "linux") {
+	if len(steps) == 0 && (s.Options.untraced() || goruntime.GOOS != "linux") {
 		return contract.TraceInterpreters, ""
 	}
 	return contract.TraceProcesses, ""

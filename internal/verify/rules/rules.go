@@ -13,6 +13,7 @@ import (
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/verify/observe"
+	"skill-publish-verify/internal/verify/smoke"
 )
 
 // Run is all that is known of one use of a skill.
@@ -37,6 +38,8 @@ type Run struct {
 	ClaimsEnvelope bool
 	// Replayed are the findings of a replay.
 	Replayed []contract.Finding
+	// Plan is set if the documents took the agent's place.
+	Plan *smoke.Plan
 }
 
 // Job is what the rules may know of the job after the run.
@@ -96,6 +99,7 @@ func Judge(run *Run, ignore []string) contract.Judgment {
 	findings = finding.Settle(restOnOutcome(findings, run.Record.Outcome), nil)
 
 	j := contract.Judgment{Findings: findings, Coverage: in.coverage(), Evidence: contract.EvidenceSelfReported}
+	j.Commands = in.triedCommands()
 	if len(run.Steps) > 0 {
 		j.Evidence = contract.EvidenceObserved
 	}

@@ -1,0 +1,47 @@
+// Package smoke makes a skill's documents the source of a run's steps. It judges nothing.
+package smoke
+
+import "skill-publish-verify/internal/skill"
+
+// Plan is what the documents have a user run, in the order that it is run.
+type Plan struct {
+	Steps []Step `json:"steps"`
+}
+
+// Purpose says why a step is run.
+type Purpose string
+
+// Purposes.
+const (
+	// SetUp prepares for later steps, as a build does.
+	SetUp Purpose = "set_up"
+	// Load starts a script only to see that it starts.
+	Load Purpose = "load"
+	// Import runs the imports of an example that uses the skill's own code.
+	Import Purpose = "import"
+	// Try runs a documented command.
+	Try Purpose = "try"
+)
+
+// Step is one thing to run.
+type Step struct {
+	// Place is where the documents have it.
+	skill.Place
+	Purpose Purpose `json:"purpose"`
+	// Command is as the document has it, on one line.
+	Command string `json:"command"`
+	// Script is the published file that it runs, if that is known.
+	Script string `json:"script,omitempty"`
+	// Skip says why it is not run.
+	Skip string `json:"skip,omitempty"`
+
+	// Shell is the line that is run, from the job's directory.
+	Shell string `json:"shell,omitempty"`
+	// Filled are the values that stand in Shell for placeholders. A fault that they may have caused is not the skill's.
+	Filled []string `json:"filled,omitempty"`
+	// Partial is set if the document shows only part of the arguments, as with "..." or a mention in a sentence.
+	Partial bool `json:"partial,omitempty"`
+
+	// Observed is the ID of the step in the job's log, once it has been run.
+	Observed string `json:"observed,omitempty"`
+}
