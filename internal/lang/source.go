@@ -73,6 +73,8 @@ type Feature struct {
 
 // Arguments is how a file treats the command line.
 type Arguments struct {
+	// CLI is what running the file as a script takes, or nil if nothing is known of that.
+	CLI *CLI
 	// Flags are the long flags that it names.
 	Flags []string
 	// Strict is set if it runs a parser that refuses any other flag.
