@@ -3,7 +3,6 @@ package jobenv
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 	"syscall"
 
@@ -88,7 +87,7 @@ func Obstacle(output string) string {
 	return cmp.Or(matchingLine(unreachable(), output), matchingLine(noCompiler(), output))
 }
 
-func matchingLine(re *regexp.Regexp, text string) string {
+func matchingLine(re *lazy.Pattern, text string) string {
 	at := re.FindStringIndex(text)
 	if at == nil {
 		return ""

@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
-	"regexp"
+
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 // Variables that tell a hook what to do.
@@ -86,7 +87,7 @@ type Failed struct {
 // PrintedReason tells a reason by an interpreter's wording. The first group of Pattern that matches is the subject.
 type PrintedReason struct {
 	Reason  CrashReason
-	Pattern func() *regexp.Regexp
+	Pattern func() *lazy.Pattern
 }
 
 // ReasonIn returns the first of some reasons that a message gives, with its subject.

@@ -1,10 +1,10 @@
 package lang
 
 import (
-	"regexp"
 	"strings"
 
 	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 // maxVariables bounds the search of one file.
@@ -12,7 +12,7 @@ const maxVariables = 200
 
 // VariablesIn finds the variables that text reads, for a language with no parser to tell.
 // The first group of the pattern is a variable's name.
-func VariablesIn(text string, pattern *regexp.Regexp) []Variable {
+func VariablesIn(text string, pattern *lazy.Pattern) []Variable {
 	var variables []Variable
 	assigned := map[string]bool{}
 	lines := excerpt.NewLines(text)

@@ -22,7 +22,7 @@ const workDirMarker = "@@WORK_DIR@@"
 type marker struct {
 	name, value string
 	// pattern finds the value where it is a whole path, or the start of one. Without it, the marker is only expanded.
-	pattern func() *regexp.Regexp
+	pattern func() *lazy.Pattern
 	// isAlias is set if another marker expands the name, or the start of it.
 	isAlias bool
 }

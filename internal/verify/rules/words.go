@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -55,7 +54,7 @@ func HasErrorLine(st observe.Step) bool { return complaint().MatchString(st.Outp
 
 // pathsIn returns the words of the lines that match a pattern, any of which may be a path.
 // The program that complains, whose name starts the line, is left out.
-func pathsIn(output string, pattern *regexp.Regexp) (paths []string) {
+func pathsIn(output string, pattern *lazy.Pattern) (paths []string) {
 	for _, line := range pattern.FindAllString(output, maxLinesRead) {
 		for _, match := range pathInLine().FindAllStringSubmatch(strings.ReplaceAll(line, "can't", "cannot"), -1) {
 			word := match[1] + match[2]
