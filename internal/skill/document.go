@@ -26,12 +26,19 @@ type Block struct {
 	Line int
 	// Headings are those that the block stands under, outermost first.
 	Headings []string
+	// Sections are Headings without the document's title.
+	Sections []string
+	// Markers are those that hold for it.
+	Markers []Marker
+	// Previous is the block before it, or nil.
+	Previous *Block
 	Code     bool
 	// Language is that of a fence, in lower case.
 	Language string
 	// Links and Spans are the link targets and the code spans of prose.
 	Links, Spans []Inline
 
+	examples []*shell.Example
 	commands []shell.Command
 	parsed   bool
 }
@@ -63,11 +70,11 @@ func (b *Block) IsScript() bool {
 // loadTimeFence marks commands that a host runs as it loads the skill.
 const loadTimeFence = "!"
 
-// Commands returns the commands in a block of shell code, or in the code spans
+// Examples returns the commands and the settings in a block of shell code, or in the code spans
 // of prose. Their lines are the document's. They are parsed only once.
-func (b *Block) Commands() []shell.Command {
+func (b *Block) Examples() []*shell.Example {
 	if b.parsed {
-		return b.commands
+		return b.examples
 	}
 	b.parsed = true
 	sources := b.Spans
@@ -75,10 +82,18 @@ func (b *Block) Commands() []shell.Command {
 		sources = []Inline{{b.Text, b.Line}}
 	}
 	for _, source := range sources {
-		for _, c := range shell.ParseExample(source.Text) {
-			c.Line += source.Line - 1
-			b.commands = append(b.commands, c)
+		for _, e := range shell.Examples(source.Text) {
+			e.Line += source.Line - 1
+			b.examples = append(b.examples, e)
 		}
+	}
+	return b.examples
+}
+
+// Commands returns the commands among Examples.
+func (b *Block) Commands() []shell.Command {
+	if b.commands == nil {
+		b.commands = shell.CommandsOf(b.Examples())
 	}
 	return b.commands
 }
@@ -108,9 +123,22 @@ type documentReader struct {
 	lines    excerpt.Lines
 	levels   []int
 	headings []string
+	// titled is set while the outermost of headings is the document's title.
+	titled bool
+	// pending are the markers that wait for a block, and marked the nodes that earlier ones hold for.
+	pending []Marker
+	marked  []markedNode
+}
+
+type markedNode struct {
+	node    ast.Node
+	markers []Marker
 }
 
 func (r *documentReader) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	if node.Type() == ast.TypeBlock {
+		r.followMarkers(node, entering)
+	}
 	if !entering {
 		return ast.WalkContinue, nil
 	}
@@ -142,11 +170,29 @@ func (r *documentReader) visit(node ast.Node, entering bool) (ast.WalkStatus, er
 	return ast.WalkContinue, nil
 }
 
+// followMarkers gives the pending markers to the node that begins, and drops those whose node or section ends.
+func (r *documentReader) followMarkers(node ast.Node, entering bool) {
+	heading, isHeading := node.(*ast.Heading)
+	r.marked = slices.DeleteFunc(r.marked, func(m markedNode) bool {
+		if section, ok := m.node.(*ast.Heading); ok {
+			return entering && isHeading && heading.Level <= section.Level
+		}
+		return !entering && m.node == node
+	})
+	if entering && len(r.pending) > 0 {
+		r.marked = append(r.marked, markedNode{node, r.pending})
+		r.pending = nil
+	}
+}
+
 func (r *documentReader) addBlock(node ast.Node) {
 	block := &Block{Text: string(node.Lines().Value(r.source)), Line: r.lines.At(node.Lines().At(0).Start)}
 	switch node := node.(type) {
 	case *ast.Heading:
 		depth := sort.SearchInts(r.levels, node.Level)
+		if depth == 0 {
+			r.titled = node.Level == 1 && len(r.levels) == 0
+		}
 		r.levels = append(r.levels[:depth], node.Level)
 		r.headings = append(r.headings[:depth:depth], block.Text)
 	case *ast.FencedCodeBlock:
@@ -156,5 +202,21 @@ func (r *documentReader) addBlock(node ast.Node) {
 		block.Code = true
 	}
 	block.Headings = r.headings
+	block.Sections = r.headings
+	if r.titled {
+		block.Sections = r.headings[1:]
+	}
+	for _, m := range r.marked {
+		block.Markers = append(block.Markers, m.markers...)
+	}
+	if marker, ok := markerAtEnd(block); ok {
+		r.pending = []Marker{marker}
+		if last := len(r.marked) - 1; last >= 0 && r.marked[last].node == node && node.Kind() == ast.KindHTMLBlock {
+			r.pending = append(r.pending, r.marked[last].markers...) // several stand over one block
+		}
+	}
+	if len(r.Blocks) > 0 {
+		block.Previous = r.Blocks[len(r.Blocks)-1]
+	}
 	r.Blocks = append(r.Blocks, block)
 }

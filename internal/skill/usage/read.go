@@ -9,11 +9,8 @@ import (
 )
 
 var (
-	scheme         = lazy.Regexp(`^(?:[A-Za-z][\w+.-]+:|//|www\.)`)
-	installing     = lazy.Regexp(`(?i)\binstall(?:ation|ing)?\b`)
-	forMaintainers = lazy.Regexp(`(?i)\b(?:maintainers?|contribut(?:ors?|ing)|` +
-		`(?:developing|maintaining|releasing|publishing|testing|updating) (?:this|the) (?:skill|plugin))\b`)
-	badExample = lazy.Regexp(`(?i)\b(?:anti-?patterns?|mistakes?|bad|wrong|don'?t|deprecated|migrat\w+|changelog)\b|❌`)
+	scheme     = lazy.Regexp(`^(?:[A-Za-z][\w+.-]+:|//|www\.)`)
+	installing = lazy.Regexp(`(?i)\binstall(?:ation|ing)?\b`)
 	// notOurs matches words which suggest that a path nearby is an example, optional, or someone else's.
 	notOurs = lazy.Regexp(`(?i)\b(?:e\.g\.|for example|such as|examples?\W*:|` +
 		`if (?:it |they |there )?(?:exists?|is present|present|available)|optional|` +
@@ -24,9 +21,6 @@ var (
 	aboutPlugins = lazy.Regexp(`(?i)\b(?:creat|writ|author|build|scaffold|develop|add|structur)\w*\b[^.]{0,40}` +
 		`\b(?:plugins?|hooks?|slash commands?|MCP servers?)\b|\b(?:plugin|hook)[- ](?:creat|author|dev|struct)`)
 )
-
-// IsCounterexample reports whether a heading opens a section about what not to do.
-func IsCounterexample(heading string) bool { return badExample().MatchString(heading) }
 
 // reader goes through the blocks of documents, and keeps the context that decides whose a path is.
 type reader struct {
@@ -40,12 +34,10 @@ type reader struct {
 	file string
 	// cloned is set once the document has had the reader clone a repository.
 	cloned bool
-	// counterexample is set in a section about what not to do.
-	counterexample bool
-	// elsewhere is set there too, and in a section about installing the skill itself.
+	// skip is set in a block that is not for a user to follow.
+	skip Skip
+	// elsewhere is set in a section about installing the skill itself.
 	elsewhere bool
-	// maintaining is set in a section for those who have the skill's whole repository.
-	maintaining bool
 }
 
 func (r *reader) read(d *skill.Document) {
@@ -67,18 +59,13 @@ func (r *reader) read(d *skill.Document) {
 
 // enter brings the context up to date for a block.
 func (r *reader) enter(b *skill.Block) {
-	sections := b.Headings
-	if len(sections) > 1 {
-		sections = sections[1:] // the first of several is the title
-	}
-	installs := slices.ContainsFunc(sections, installing().MatchString)
+	installs := slices.ContainsFunc(b.Sections, installing().MatchString)
 	// Installing the skill itself clones its collection and calls that one's scripts.
 	// What follows that section is the skill's own again.
 	installsItself := installs && strings.Contains(strings.ToLower(b.Text), "skill")
 	r.cloned = r.cloned || strings.Contains(b.Text, "git clone") && !installsItself
-	r.counterexample = slices.ContainsFunc(sections, IsCounterexample)
-	r.maintaining = slices.ContainsFunc(sections, forMaintainers().MatchString)
-	r.elsewhere = r.counterexample || installsItself || installs && r.elsewhere
+	r.skip = SkipOf(b)
+	r.elsewhere = installsItself || installs && r.elsewhere
 }
 
 // reference resolves a path that stands on a line of the current block.
@@ -88,13 +75,14 @@ func (r *reader) reference(text string, dir workDir, form Form, line int) Refere
 	if r.elsewhere && form != InLink && ref.Anchor != SkillDir {
 		ref.Foreign = true
 	}
-	if r.maintaining && ref.Escapes() {
-		ref.Foreign = true
-	}
 	if r.authoringPlugins && pluginPlaceholder().MatchString(text) && !r.skill.Has(ref.Name) {
 		ref.Foreign = true
 	}
 	return ref
 }
 
-func (r *reader) add(ref Reference) { r.usage.References = append(r.usage.References, ref) }
+func (r *reader) add(ref Reference) {
+	if r.skip == "" {
+		r.usage.References = append(r.usage.References, ref)
+	}
+}

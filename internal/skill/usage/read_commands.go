@@ -30,24 +30,26 @@ type commandReader struct {
 func (r *reader) readCommands(b *skill.Block) {
 	c := commandReader{reader: r, block: b, lines: strings.Split(b.Text, "\n")}
 	c.doubted = sync.OnceValue(func() bool { return !b.Code && notOurs().MatchString(b.Text) })
-	for _, command := range b.Commands() {
-		c.read(command)
+	for _, command := range b.Examples() {
+		if len(command.Args) > 0 {
+			c.read(command)
+		}
 	}
 }
 
-func (c *commandReader) read(command shell.Command) {
+func (c *commandReader) read(command *shell.Example) {
 	args := shell.Unwrap(command.Args)
 	if len(args) == 2 && (args[0] == "cd" || args[0] == "pushd") {
 		c.dir = c.changeDir(c.reference(args[1], c.dir, AsArgument, command.Line))
 		return
 	}
 	script := ""
-	if call, ok := languages.All.Invocation(command); ok && c.meansToRun(call) {
+	if call, ok := languages.All.Invocation(command.Command); ok && c.meansToRun(call) {
 		script = call.Script
-		c.addCommand(call, command.Line)
+		c.addCommand(call, command)
 	}
 	if c.block.Code {
-		c.addArguments(command, script)
+		c.addArguments(command.Command, script)
 	}
 }
 
@@ -64,20 +66,34 @@ func (c *commandReader) meansToRun(call lang.Invocation) bool {
 	return !c.block.Code && hasArgs && isShell
 }
 
-func (c *commandReader) addCommand(call lang.Invocation, line int) {
-	if c.counterexample || c.isForbidden(call, line) {
-		return
-	}
-	ref := c.reference(call.Script, c.dir, AsCommand, line)
+func (c *commandReader) addCommand(call lang.Invocation, example *shell.Example) {
+	ref := c.reference(call.Script, c.dir, AsCommand, example.Line)
 	if ref.Anchor == Bare {
 		ref.Foreign = ref.Foreign || c.cloned || c.doubted()
 		if c.dir.anchored {
 			ref.Anchor = SkillDir
 		}
 	}
-	ref.Command = &Command{Place: ref.Place, Section: c.block.Headings, Call: call, Script: c.script(ref, call)}
-	ref.Command.Direct = c.isDirect(ref.Command)
-	c.usage.Commands = append(c.usage.Commands, ref.Command)
+	command := &Command{
+		Place:   ref.Place,
+		Section: c.block.Headings,
+		Text:    example.Text,
+		Skip:    c.skip,
+		Call:    call,
+		Args:    ReadArgs(example.Spelt[len(example.Spelt)-len(call.Args):]),
+		Script:  c.script(ref, call),
+	}
+	command.Direct = c.isDirect(command)
+	command.Partial = !c.block.Code || leavesOut(command.Args)
+	if command.Skip == "" && c.isForbidden(call, example.Line) {
+		command.Skip = Counterexample
+	}
+	if command.Skip != "" {
+		c.usage.Skipped = append(c.usage.Skipped, command)
+		return
+	}
+	ref.Command = command
+	c.usage.Commands = append(c.usage.Commands, command)
 	c.add(ref)
 }
 

@@ -10,14 +10,13 @@ import (
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
-	"skill-publish-verify/internal/sys/lazy"
 )
 
 // Usage is what the documents say, in the order that they say it, SKILL.md first.
 type Usage struct {
-	// Commands leaves out those that are shown as what not to do.
-	Commands []*Command
-	// References has the path of each command's script too.
+	// Commands are those that a user is to follow, and Skipped the others.
+	Commands, Skipped []*Command
+	// References has the path of each command's script too, and nothing that is skipped.
 	References []Reference
 }
 
@@ -26,21 +25,19 @@ type Command struct {
 	skill.Place
 	// Section has the headings that it stands under, outermost first.
 	Section []string
+	// Text is as the document spells it, on one line.
+	Text string
+	Skip Skip
 	// Call has the launcher, the script's path as it is written, and the script's arguments.
 	Call lang.Invocation
+	// Args has what is known of each of Call.Args.
+	Args []Arg
+	// Partial is set if the document may show only some of the arguments: in a usage line, a sentence or a table.
+	Partial bool
 	// Script is the published file that it runs, or "" if there is none.
 	Script string
 	// Direct is set if it runs that file as a program: by its path, with no launcher.
 	Direct bool
-}
-
-var placeholder = lazy.Regexp(`\$?\{[^{}\s"':]+\}|\$[A-Za-z_]\w*`)
-
-// Placeholders returns the parts of the script's path and arguments that a user must fill in.
-// One that is written <like this> comes as {like_this}.
-func (c *Command) Placeholders() []string {
-	words := append([]string{c.Call.Script}, c.Call.Args...)
-	return placeholder().FindAllString(strings.Join(words, " "), -1)
 }
 
 // maxScriptNames bounds the names that further documents are searched for.

@@ -44,19 +44,19 @@ func TestCommandsAreListedWithAllThatIsKnownOfThem(t *testing.T) {
 				Args:     []string{"{input_file}", "--key", "$ACME_KEY"},
 			},
 			Script: "scripts/make.py",
+			Text:   "uv run make.py <input file> --key $ACME_KEY",
 		},
 		{
-			Place:  skill.Place{File: "references/more.md", Line: 1},
-			Call:   lang.Invocation{Script: "./scripts/make.py", Args: []string{"-v"}},
-			Script: "scripts/make.py",
-			Direct: true,
+			Place:   skill.Place{File: "references/more.md", Line: 1},
+			Call:    lang.Invocation{Script: "./scripts/make.py", Args: []string{"-v"}},
+			Script:  "scripts/make.py",
+			Direct:  true,
+			Text:    "./scripts/make.py -v",
+			Partial: true,
 		},
 	}
-	if diff := cmp.Diff(want, commands, cmpopts.EquateEmpty()); diff != "" {
+	if diff := cmp.Diff(want, commands, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(Command{}, "Args")); diff != "" {
 		t.Fatal(diff)
-	}
-	if diff := cmp.Diff([]string{"{input_file}", "$ACME_KEY"}, commands[0].Placeholders()); diff != "" {
-		t.Error(diff)
 	}
 }
 

@@ -86,18 +86,22 @@ func eachCommand(script string, file *syntax.File, visit func(Command, *syntax.S
 		if !ok || len(call.Args) == 0 {
 			return true
 		}
-		c := Command{Line: int(call.Args[0].Pos().Line())}
-		for _, word := range call.Args {
-			c.Args = append(c.Args, unquote(script, word.Parts, false))
-		}
-		for _, r := range stmt.Redirs {
-			if r.Op == syntax.RdrOut || r.Op == syntax.AppOut || r.Op == syntax.RdrAll || r.Op == syntax.AppAll {
-				c.Writes = append(c.Writes, unquote(script, r.Word.Parts, false))
-			}
-		}
-		visit(c, stmt, call)
+		visit(commandOf(script, stmt, call.Args), stmt, call)
 		return true
 	})
+}
+
+func commandOf(script string, stmt *syntax.Stmt, words []*syntax.Word) Command {
+	c := Command{Line: int(words[0].Pos().Line())}
+	for _, word := range words {
+		c.Args = append(c.Args, unquote(script, word.Parts, false))
+	}
+	for _, r := range stmt.Redirs {
+		if r.Op == syntax.RdrOut || r.Op == syntax.AppOut || r.Op == syntax.RdrAll || r.Op == syntax.AppAll {
+			c.Writes = append(c.Writes, unquote(script, r.Word.Parts, false))
+		}
+	}
+	return c
 }
 
 var (
