@@ -9,6 +9,16 @@ type Smoke struct {
 	Out   string `json:"out,omitempty" jsonschema_description:"The directory that holds the results, for merge."`
 }
 
+// Count returns how many skills have a verdict.
+func (s Smoke) Count(v Verdict) (n int) {
+	for _, skill := range s.Skills {
+		if skill.Verdict == v {
+			n++
+		}
+	}
+	return n
+}
+
 // SmokedSkill is what came of trying one skill's documented commands.
 type SmokedSkill struct {
 	Path       string             `json:"path" jsonschema_description:"The skill's folder, starting from the path that was given."`
@@ -30,6 +40,7 @@ type TriedCommand struct {
 	Command string  `json:"command" jsonschema_description:"As the document has it."`
 	Reached Reached `json:"reached" jsonschema:"enum=ran,enum=accepted,enum=loaded,enum=skipped,enum=failed"`
 	Reason  string  `json:"reason,omitempty" jsonschema_description:"Why it got no further."`
+	Step    int     `json:"step,omitempty" jsonschema_description:"Its place among the job's observed steps, from 1, if it was run."`
 }
 
 // Reached says how far a documented command got.

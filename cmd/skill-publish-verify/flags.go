@@ -27,6 +27,14 @@ type environmentFlags struct {
 	InstallTimeout duration `placeholder:"SECONDS" help:"The time that all installs together may take; by default 900."`
 }
 
+// python returns the interpreter, in a form that a resume from another directory can use.
+func (f environmentFlags) python() string {
+	if f.Python == filepath.Base(f.Python) {
+		return f.Python
+	}
+	return absolute(f.Python)
+}
+
 // caseFlags say how a case is verified, alone or in a suite.
 type caseFlags struct {
 	Ignore []string `group:"The verdict:" sep:"none" placeholder:"KIND[:SUBJECT]" help:"Drop a finding. May be repeated."`
@@ -42,16 +50,12 @@ type caseFlags struct {
 }
 
 func (f caseFlags) options() (nodes.Options, error) {
-	python := f.Python
-	if python != "" && python != filepath.Base(python) { // a resume may come from another directory
-		python = absolute(python)
-	}
 	who, err := f.agentFlags.options()
 	if err != nil {
 		return nodes.Options{}, err
 	}
 	return nodes.Options{
-		Python:         python,
+		Python:         f.python(),
 		Installer:      f.Installer,
 		NoInstall:      f.NoInstall,
 		InstallTimeout: time.Duration(f.InstallTimeout),

@@ -20,6 +20,7 @@ import (
 var flows = map[string]runner{
 	nodes.FlowName:          runnerOf(nodes.Run, printResult),
 	suite.FlowName:          runSuite,
+	suite.SmokeFlowName:     runSuite,
 	check.FlowName:          runnerOf(check.Run, printCheck),
 	gate.FlowName:           runnerOf(gate.Run, printGate),
 	dataset.BuildFlow:       runnerOf(dataset.Run, report.Dataset),
@@ -55,11 +56,11 @@ func runnerOf[T any](
 }
 
 func runSuite(ctx context.Context, job *flow.Job) outcome {
-	cases, err := suite.Run(ctx, job)
-	if cases == nil {
+	results, err := suite.Run(ctx, job)
+	if results == nil {
 		return outcome{err: err}
 	}
-	return outcome{data: cases.Suite, text: cases.Text, err: err}
+	return outcome{data: results.Data(), text: results.Text, err: err}
 }
 
 func printResult(w io.Writer, r contract.Result) error {

@@ -28,6 +28,7 @@ Examples:
   skill-publish-verify case.json --replay
   skill-publish-verify exec JOB_DIR -- python3 skill/scripts/make.py
   skill-publish-verify lint path/to/skills --sarif lint.sarif
+  skill-publish-verify smoke path/to/skills --html smoke.html
   skill-publish-verify case.json --agent claude --html report.html
   skill-publish-verify suite verify.cases --replay --junit junit.xml
   skill-publish-verify status

@@ -33,8 +33,9 @@ func commands() []command {
 	return []command{
 		{"exec", new(execCmd), "Run a command in a job as the new user, and record it as evidence."},
 		{"lint", new(lintCmd), "Find faults by reading skills, with no agent and without running them."},
+		{"smoke", new(smokeCmd), "Try the documented commands of skills, with no agent and no case."},
 		{"suite", new(suiteCmd), "Verify many cases, unattended."},
-		{"merge", new(mergeCmd), "Join the results of a suite's shards."},
+		{"merge", new(mergeCmd), "Join the results of the shards of suite or smoke."},
 		{"check", new(checkCmd), "Give an agent one skill and tasks with known answers."},
 		{"gate", new(gateCmd), "Gate a change to an agent's configuration."},
 		{"dataset", new(datasetCmd), "Make questions from the documents that a skill was written from."},

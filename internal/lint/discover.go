@@ -3,6 +3,7 @@ package lint
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -59,6 +60,32 @@ func discover(ctx context.Context, paths []string) (*discovery, error) {
 			strings.Join(paths, ", "), giveASkill)
 	}
 	return d, ctx.Err()
+}
+
+// Found is a skill that Run would check.
+type Found struct {
+	// Path is as the user would write it, and Dir is absolute with links resolved.
+	Path, Dir string
+}
+
+// Find returns the skills that Run would check, and notes on what it would pass over.
+func Find(ctx context.Context, paths []string) (skills []Found, notes []string, err error) {
+	d, err := discover(ctx, paths)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, t := range d.skills {
+		skills = append(skills, Found{Path: t.path, Dir: t.dir})
+	}
+	return skills, d.notes(), nil
+}
+
+func (d *discovery) notes() []string {
+	if len(d.strays) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("folders that hold only a SKILL.md link which leads to no skill were passed over: "+
+		"%d, the first being %s", len(d.strays), d.strays[0])}
 }
 
 func rootOf(given string) (target, error) {

@@ -20,6 +20,9 @@ type Cases struct {
 	Details func(i int) (*Details, error)
 }
 
+// Data returns what the envelope holds.
+func (c Cases) Data() any { return c.Suite }
+
 // maxListed bounds the cases that a Markdown summary details; CI systems limit its size.
 const maxListed = 50
 

@@ -29,11 +29,13 @@ type Files struct {
 	HTML     string `json:"html,omitempty"`
 	JUnit    string `json:"junit,omitempty"`
 	Markdown string `json:"markdown,omitempty"`
+	// SARIF is only for a document that has that format too.
+	SARIF string `json:"sarif,omitempty"`
 }
 
 // Paths lists the files that were asked for.
 func (f Files) Paths() (paths []string) {
-	for _, path := range []string{f.HTML, f.JUnit, f.Markdown} {
+	for _, path := range []string{f.HTML, f.JUnit, f.Markdown, f.SARIF} {
 		if path != "" {
 			paths = append(paths, path)
 		}
@@ -48,7 +50,7 @@ func (f Files) Check() error {
 		if slices.Contains(paths[:i], path) && !strings.HasPrefix(path, "/dev/") {
 			return contract.Errorf(contract.CodeUsage, "%s is named for two reports; give each a file of its own", path)
 		}
-		if holdsJSON(path) {
+		if holdsJSON(path) && path != f.SARIF {
 			return contract.Errorf(contract.CodeUsage,
 				"the report would replace %s, which may be a case or tasks; name another file, and for JSON use --json",
 				path)
@@ -95,7 +97,11 @@ func (f Files) Write(d Document) error {
 	htmlErr := WriteFile(f.HTML, d.HTML)
 	junitErr := WriteFile(f.JUnit, d.JUnit)
 	markdownErr := WriteFile(f.Markdown, marked)
-	return errors.Join(htmlErr, junitErr, markdownErr)
+	var sarifErr error
+	if located, ok := d.(interface{ SARIF(io.Writer) error }); ok {
+		sarifErr = WriteFile(f.SARIF, located.SARIF)
+	}
+	return errors.Join(htmlErr, junitErr, markdownErr, sarifErr)
 }
 
 // WriteFile renders to path, unless that is blank. It writes in place, since the path may be a pipe.

@@ -11,6 +11,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/verify/details"
@@ -184,10 +185,13 @@ func sameResult(run, replay *report.Details) bool {
 // decides reports whether a finding keeps a run from passing.
 func decides(f contract.Finding) bool { return f.Severity == contract.SeverityError || f.Machine }
 
-// discard removes the job of a replay whose result is of no more use.
+// discard removes a job whose result is of no more use.
 func (r *runner) discard(ctx context.Context, dir string) {
 	// A stored result may be from another machine.
 	if !r.job.Kept() && disk.Within(filepath.Dir(r.job.Dir()), dir) {
-		_ = flow.Remove(ctx, dir, func(string) {}) // clean takes what is left
+		_ = flow.Remove(ctx, dir, reap) // clean takes what is left
 	}
 }
+
+// reap ends the processes that a killed job left.
+func reap(dir string) { jobenv.LedgerIn(flow.PrivateDir(dir)).Reap() }

@@ -18,9 +18,26 @@ import (
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/sys/tty"
+	"skill-publish-verify/internal/verify/casefile"
 	"skill-publish-verify/internal/verify/details"
 	"skill-publish-verify/nodes"
 )
+
+// cases are the units of a suite proper.
+type cases struct{ *runner }
+
+func verifyCases(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
+	r, err := newRunner(ctx, job, s)
+	if err != nil {
+		return nil, err
+	}
+	r.units = cases{r}
+	return nil, r.runShard(ctx, s)
+}
+
+func (cases) load(ctx context.Context, e entry) (casefile.Case, error) {
+	return casefile.Load(ctx, e.Path)
+}
 
 // run verifies one case and stores what came of it. An error is one that stops the suite.
 func (r *runner) run(ctx context.Context, p planned) (result, error) {
@@ -123,13 +140,8 @@ func (r *runner) caseOptions() nodes.Options {
 func (r *runner) verify(
 	ctx context.Context, job *flow.Job, p planned, res *contract.CaseResult,
 ) (*contract.Result, *report.Details, error) {
-	if err := r.noteJob(job, p); err != nil {
+	if err := r.adopt(job, p); err != nil {
 		return nil, nil, err
-	}
-	if r.job.Kept() {
-		if err := job.Keep(); err != nil {
-			return nil, nil, err
-		}
 	}
 	outcome, _, err := (*nodes.Session)(r.session).Run(ctx, job)
 	if !r.Verify.Replay {
@@ -144,6 +156,14 @@ func (r *runner) verify(
 	}
 	*res = details.Summary(p.Name, d, outcome)
 	return outcome, d, nil
+}
+
+// adopt makes a job the case's own, to be kept if the suite's is.
+func (r *runner) adopt(job *flow.Job, p planned) error {
+	if err := r.noteJob(job, p); err != nil || !r.job.Kept() {
+		return err
+	}
+	return job.Keep()
 }
 
 // noteJob lets a later run of the suite find the case's job.

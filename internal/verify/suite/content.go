@@ -35,8 +35,8 @@ func (c *contents) of(ctx context.Context, k casefile.Case, again bool) (string,
 		read = stored.(func() (string, error))
 	}
 	sum, err := read()
-	if err != nil {
-		return "", err
+	if err != nil || k.Path == "" {
+		return sum, err
 	}
 	parts := []string{sum, k.Demand}
 	// The other entries of an evals.json have no bearing on this one.
@@ -76,6 +76,9 @@ func (c *contents) ofSkill(ctx context.Context, lister *skill.Lister, dir string
 
 // key names a result: the case's content, its recording, which of its variables are set, and how it is run.
 func key(k casefile.Case, content string, settings settings) string {
+	if k.Path == "" {
+		return digest.Of(content, settings)
+	}
 	recorded, _ := digest.File(recording.PathFor(k.Path)) // blank if there is none
 	set := slices.DeleteFunc(slices.Clone(k.Env), func(name string) bool { return os.Getenv(name) == "" })
 	return digest.Of(content, recorded, set, settings)

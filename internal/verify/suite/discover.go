@@ -63,6 +63,11 @@ func discover(ctx context.Context, paths []string) ([]entry, error) {
 				"or an entry of the evals/evals.json of a skill below it%s",
 			strings.Join(paths, ", "), casefile.Example, hint(paths[0]))
 	}
+	return identified(entries, identify), nil
+}
+
+// identified sorts entries, drops the repeats, and gives each its ID.
+func identified(entries []entry, identify func(path string) string) []entry {
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.Path, b.Path) })
 	entries = slices.CompactFunc(entries, func(a, b entry) bool { return a.Path == b.Path })
 	taken := map[string]bool{}
@@ -74,7 +79,7 @@ func discover(ctx context.Context, paths []string) ([]entry, error) {
 		entries[i].ID = id
 		taken[id] = true
 	}
-	return entries, nil
+	return entries
 }
 
 // identify returns a path from the top of its repository, or else from the current directory.

@@ -36,6 +36,8 @@ type result struct {
 	// Unconfirmed is set while another case may be to blame for the result. Such a result is never reused.
 	Unconfirmed bool                `json:"unconfirmed,omitempty"`
 	Result      contract.CaseResult `json:"result"`
+	// Commands are those that smoke tried.
+	Commands []contract.TriedCommand `json:"commands,omitempty"`
 }
 
 // verdict returns the one that counts, or "" while there is none.
@@ -104,7 +106,7 @@ func (f folder) save(r result, d *report.Details) error {
 	if err := disk.Prune(string(f), keep); err != nil {
 		return err
 	}
-	if d != nil {
+	if r.Result.ReportPath != "" {
 		text, err := os.ReadFile(r.Result.ReportPath)
 		if err != nil {
 			return err
@@ -112,10 +114,12 @@ func (f folder) save(r result, d *report.Details) error {
 		if err := disk.WriteFile(f.path(reportFile), text, 0o644); err != nil {
 			return err
 		}
+		r.Result.ReportPath = reportFile
+	}
+	if d != nil {
 		if err := disk.WriteJSON(f.path(detailsFile), d); err != nil {
 			return err
 		}
-		r.Result.ReportPath = reportFile
 	}
 	r.Format = formatVersion
 	return disk.WriteJSON(f.path(resultFile), r)
@@ -131,8 +135,8 @@ func (f folder) confirm(r result) error {
 }
 
 // whole reports whether a result still has its report and details.
-func (f folder) whole() bool {
-	return disk.Exists(f.path(reportFile)) && disk.Exists(f.path(detailsFile))
+func (f folder) whole(r result) bool {
+	return (r.Result.ReportPath == "" || disk.Exists(r.Result.ReportPath)) && disk.Exists(f.path(detailsFile))
 }
 
 func (f folder) details() (*report.Details, error) {

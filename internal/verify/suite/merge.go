@@ -35,7 +35,7 @@ func readShardRun(s store, path string) (shardRun, error) {
 
 // Merge returns the whole suite from the stores of its shards, and writes its
 // reports. One that did not pass is returned together with an error.
-func Merge(ctx context.Context, dirs []string, files report.Files) (*report.Cases, error) {
+func Merge(ctx context.Context, dirs []string, files report.Files) (Results, error) {
 	if err := files.Check(); err != nil {
 		return nil, err
 	}
@@ -46,14 +46,18 @@ func Merge(ctx context.Context, dirs []string, files report.Files) (*report.Case
 	if shares, err = oneSuite(shares); err != nil {
 		return nil, err
 	}
-	cases, err := collect(shares)
+	all, err := collect(shares)
 	if err != nil {
 		return nil, err
 	}
-	if err := files.Write(cases); err != nil {
+	if files.SARIF != "" && !all.smoke {
+		return nil, contract.Errorf(contract.CodeUsage, "--sarif is for the shards of smoke, and these are a suite's")
+	}
+	results, notPassed := all.conclude()
+	if err := files.Write(results); err != nil {
 		return nil, err
 	}
-	return cases, judge(cases.Suite)
+	return results, notPassed
 }
 
 // findShardRuns reads the manifests in each directory,
@@ -118,8 +122,8 @@ func oneSuite(shares []shardRun) ([]shardRun, error) {
 	if len(missing) > 0 {
 		return nil, contract.Errorf(contract.CodeInput,
 			"missing shard %s: it has not run to its end, or its --out directory was not given; "+
-				"run suite with --shard %s, then merge again",
-			strings.Join(missing[:min(len(missing), 20)], ", "), missing[0])
+				"run %s with --shard %s, then merge again",
+			strings.Join(missing[:min(len(missing), 20)], ", "), last.Settings.command(), missing[0])
 	}
 	for _, s := range whole {
 		if what := cmp.Or(s.Settings.differs(last.Settings), s.outdated(last)); what != "" {
@@ -165,14 +169,32 @@ func mismatch(s, last shardRun, what string) error {
 
 var verdicts = []contract.Verdict{contract.VerdictPass, contract.VerdictFail, contract.VerdictInconclusive}
 
+// collected is the stored results of some shards.
+type collected struct {
+	report.Cases
+	smoke bool
+	notes []string
+	// commands has those of each case, if it is a skill.
+	commands [][]contract.TriedCommand
+}
+
+// conclude returns the results, with an error if they did not pass.
+func (c *collected) conclude() (Results, error) {
+	if c.smoke {
+		skills := c.skills()
+		return skills, judgeSmoke(skills.Smoke)
+	}
+	return c.Cases, judge(c.Suite)
+}
+
 // collect reads the results that the manifests list.
-func collect(shares []shardRun) (*report.Cases, error) {
+func collect(shares []shardRun) (*collected, error) {
 	type located struct {
 		listed
 		folder folder
 	}
 	var all []located
-	cases := new(report.Cases)
+	cases := &collected{smoke: shares[0].Settings.command() == SmokeFlowName, notes: shares[0].Notes}
 	for _, s := range shares {
 		for _, c := range s.Cases {
 			if c.Key != "" {
@@ -200,7 +222,8 @@ func collect(shares []shardRun) (*report.Cases, error) {
 		}
 		r.Result.Case = c.Name
 		r.Result.Cached = c.Cached
-		cases.Cases = append(cases.Cases, r.Result)
+		cases.Suite.Cases = append(cases.Suite.Cases, r.Result)
+		cases.commands = append(cases.commands, r.Commands)
 	}
 	cases.Details = func(i int) (*report.Details, error) { return all[i].folder.details() }
 	return cases, nil

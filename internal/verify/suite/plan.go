@@ -40,10 +40,12 @@ func (r *runner) plan(ctx context.Context, entries []entry, list []listed) (todo
 	outputs := append(r.Files.Paths(), string(r.store), filepath.Dir(r.job.Dir()))
 	silent := zerolog.Ctx(ctx).Level(zerolog.Disabled).WithContext(ctx) // a case's warnings are given when it runs
 	for i, e := range entries {
-		loaded, err := casefile.Load(silent, e.Path)
+		loaded, err := r.units.load(silent, e)
 		all[i] = planned{entry: e, listed: &list[i], loaded: loaded, err: err}
 		if err == nil {
 			skills = append(skills, loaded.SkillDir)
+		}
+		if err == nil && loaded.Path != "" {
 			outputs = append(outputs, filepath.Dir(recording.PathFor(e.Path)))
 		}
 	}
@@ -91,7 +93,7 @@ func (r *runner) lookUp(ctx context.Context, p *planned) error {
 	usable := func(key, suite string) bool {
 		return p.err == nil && key == p.listed.Key && (!r.Fresh || suite == r.id())
 	}
-	if err == nil && usable(old.Key, old.Suite) && p.folder.whole() {
+	if err == nil && usable(old.Key, old.Suite) && p.folder.whole(old) {
 		p.listed.Cached = r.isFinal(old)
 		p.unconfirmed = old.Unconfirmed
 	}

@@ -17,12 +17,22 @@ import (
 	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/secret"
+	"skill-publish-verify/internal/verify/casefile"
 )
+
+// units are what a suite is made of: cases, or skills.
+type units interface {
+	// load returns an entry as a case. That of a skill has no Path.
+	load(ctx context.Context, e entry) (casefile.Case, error)
+	// run takes one to its result, and stores that. An error is one that stops the suite.
+	run(ctx context.Context, p planned) (result, error)
+}
 
 // runner takes a shard's cases to their results.
 type runner struct {
 	Options
-	job *flow.Job
+	job   *flow.Job
+	units units
 	// session is shared by all cases, so that one set of limits covers them.
 	session  *agent.Session
 	store    store
@@ -35,46 +45,48 @@ type runner struct {
 // id names the suite's job.
 func (r *runner) id() string { return filepath.Base(r.job.Dir()) }
 
-// verifyCases runs those of the shard's cases that have no result, and then writes its manifest.
-func verifyCases(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
-	o := s.Options
-	session, err := choose.Session(job, o.Verify.Agent, new(secret.Keyring))
+// newRunner returns one that still lacks its units.
+func newRunner(ctx context.Context, job *flow.Job, s *state) (*runner, error) {
+	session, err := choose.Session(job, s.Options.Verify.Agent, new(secret.Keyring))
 	if err != nil {
 		return nil, err
 	}
-	m := manifest{Header: disk.Header{Format: formatVersion}, Shard: o.Shard, Cases: make([]listed, len(s.Cases))}
-	r := &runner{Options: o, job: job, session: session, store: s.store(job)}
+	r := &runner{Options: s.Options, job: job, session: session, store: s.store(job)}
 	if err := r.store.create(); err != nil {
 		return nil, err
 	}
-	if err := r.store.reopen(o.Shard); err != nil {
+	if err := r.store.reopen(r.Shard); err != nil {
 		return nil, err
 	}
-	if m.Settings, err = settingsOf(ctx, o.Verify, session); err != nil {
-		return nil, err
-	}
-	r.settings = m.Settings
 	r.conditions = digest.Of(session.Timeout(), index.Read().Places())
+	r.settings, err = settingsOf(ctx, r.Verify, session)
+	return r, err
+}
+
+// runShard runs those of the shard's cases that have no result, and then writes its manifest.
+func (r *runner) runShard(ctx context.Context, s *state) error {
+	m := manifest{Shard: r.Shard, Settings: r.settings, Cases: make([]listed, len(s.Cases)), Notes: s.Notes}
+	m.Format = formatVersion
 	todo, reused, err := r.plan(ctx, s.Cases, m.Cases)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	runnable := len(slices.DeleteFunc(slices.Clone(todo), func(p planned) bool { return p.err != nil || p.unconfirmed }))
 	if runnable > 0 {
-		session.Announce(ctx, fmt.Sprintf("%d to verify, %d cached: up to %d calls", runnable, reused, 2*runnable))
+		r.session.Announce(ctx, fmt.Sprintf("%d to verify, %d cached: up to %d calls", runnable, reused, 2*runnable))
 	}
-	progress := &tracker{progress: job.Progress(), reused: reused, total: reused + len(todo)}
+	progress := &tracker{progress: r.job.Progress(), reused: reused, total: reused + len(todo)}
 	if err := r.runAll(ctx, todo, r.companyOf(runnable), progress); err != nil {
-		return nil, err
+		return err
 	}
 	if err := r.confirmAll(ctx, todo, progress); err != nil {
-		return nil, err
+		return err
 	}
-	if use := session.Use(); session.Driven() {
+	if use := r.session.Use(); r.session.Driven() {
 		m.Agent = &use
 	}
 	m.Finished = time.Now().UnixMilli()
-	return nil, disk.WriteJSON(r.store.manifestPath(o.Shard), m)
+	return disk.WriteJSON(r.store.manifestPath(r.Shard), m)
 }
 
 // runAll runs cases side by side. After an error that all would meet it starts no more, but lets the running ones end.
@@ -92,7 +104,7 @@ func (r *runner) runAll(ctx context.Context, todo []planned, c company, progress
 				return ctx.Err()
 			}
 			progress.begin(p.Name)
-			saved, err := r.run(ctx, p)
+			saved, err := r.units.run(ctx, p)
 			progress.end(p.Name, saved.verdict())
 			todo[i].unconfirmed = saved.Unconfirmed
 			if err != nil {

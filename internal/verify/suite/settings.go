@@ -9,6 +9,7 @@ import (
 	"skill-publish-verify/internal/lang/python/venv"
 	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/internal/sys/self"
+	"skill-publish-verify/internal/verify/smoke"
 	"skill-publish-verify/nodes"
 )
 
@@ -35,11 +36,22 @@ func settingsOf(ctx context.Context, o nodes.Options, session *agent.Session) (s
 		Options: digest.Of(o.Installer, o.NoInstall, o.Sandbox, strings.Join(o.Ignore, "\n"), o.Record,
 			o.Alone, cmp.Or(o.Trace, "auto"))[:12],
 	}
-	if !o.Replay {
+	if o.Smoke {
+		s.Agent = SmokeFlowName
+		s.Options = digest.Of(s.Options, cmp.Or(o.CommandTimeout, smoke.DefaultTimeout))[:12]
+	} else if !o.Replay {
 		s.Agent = session.Info().Name
 		s.Identity, err = session.Identity(ctx)
 	}
 	return s, err
+}
+
+// command names the one that had these settings.
+func (s settings) command() string {
+	if s.Agent == SmokeFlowName {
+		return SmokeFlowName
+	}
+	return FlowName
 }
 
 // slot sets the results of one agent and model apart from those of another, which a run must not replace.
@@ -48,6 +60,8 @@ func (s settings) slot() string { return digest.Of(s.Agent, s.Model, s.Effort) }
 // differs names the first setting that shards must share and do not. Machines may differ in the versions that they have.
 func (s settings) differs(other settings) string {
 	switch {
+	case s.command() != other.command():
+		return "commands (" + s.command() + ", " + other.command() + ")"
 	case s.Agent != other.Agent:
 		return "agents (" + s.Agent + ", " + other.Agent + ")"
 	case s.Model != other.Model || s.Effort != other.Effort:

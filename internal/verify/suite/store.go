@@ -29,6 +29,7 @@ type manifest struct {
 	Settings settings           `json:"settings"`
 	Agent    *contract.AgentUse `json:"agent,omitempty"`
 	Cases    []listed           `json:"cases"`
+	Notes    []string           `json:"notes,omitempty"`
 }
 
 // listed is a case of the whole suite. Key is set for those of the shard.

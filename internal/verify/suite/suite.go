@@ -1,9 +1,11 @@
 // Package suite verifies many cases with no one attending, each in a job of its
 // own. It keeps their results for reuse, runs one share of them, and merges shares.
+// To smoke, each skill is a case that has no file.
 package suite
 
 import (
 	"context"
+	"io"
 	"path/filepath"
 
 	"github.com/rs/zerolog"
@@ -20,9 +22,6 @@ import (
 // FlowName is what flow.Job.Flow returns for a suite.
 const FlowName = "suite"
 
-// ownStore is where in its job a suite without --out keeps its results.
-const ownStore = "results"
-
 // Options say how to run a suite. Paths are absolute.
 type Options struct {
 	Verify nodes.Options `json:"verify"`
@@ -36,19 +35,31 @@ type Options struct {
 type state struct {
 	Options Options `json:"options"`
 	Cases   []entry `json:"cases"`
+	// Notes say what the search for the cases passed over.
+	Notes []string `json:"notes,omitempty"`
 }
 
 func (s *state) store(job *flow.Job) store {
 	if s.Options.Out != "" {
 		return store(s.Options.Out)
 	}
-	return store(filepath.Join(job.Dir(), ownStore))
+	return store(filepath.Join(job.Dir(), s.ownStore()))
 }
+
+// ownStore is where in its job a suite without --out keeps its results. Those of smoke go with the job's state.
+func (s *state) ownStore() string {
+	if s.Options.Verify.Smoke {
+		return filepath.Join(flow.PrivateDir(""), "results")
+	}
+	return "results"
+}
+
+func release(_ *flow.Job, s *state) []string { return []string{s.ownStore()} }
 
 var graph = flow.Flow[state]{
 	Name:    FlowName,
 	Nodes:   []flow.Node[state]{{Name: "verify_cases", Run: verifyCases}, {Name: "write_reports", Run: writeReports}},
-	Release: func(*flow.Job, *state) []string { return []string{ownStore} },
+	Release: release,
 }
 
 // Start returns a locked job for the cases that paths name. If the same suite was interrupted, it is that job.
@@ -64,6 +75,11 @@ func Start(ctx context.Context, root string, paths []string, o Options) (*flow.J
 	if err != nil {
 		return nil, err
 	}
+	return start(ctx, graph, root, state{Options: o, Cases: cases})
+}
+
+func start(ctx context.Context, f flow.Flow[state], root string, s state) (*flow.Job, error) {
+	o := s.Options
 	if err := o.Files.Check(); err != nil {
 		return nil, err
 	}
@@ -75,7 +91,6 @@ func Start(ctx context.Context, root string, paths []string, o Options) (*flow.J
 	for _, warning := range finding.CheckIgnore(o.Verify.Ignore) {
 		zerolog.Ctx(ctx).Warn().Msg(warning)
 	}
-	s := state{o, cases}
 	adopt := func(earlier *state) {
 		earlier.Options.Verify.Agent.AgentLimits = o.Verify.Agent.AgentLimits
 		earlier.Options.Files = o.Files
@@ -84,51 +99,66 @@ func Start(ctx context.Context, root string, paths []string, o Options) (*flow.J
 		adopt(earlier)
 		return digest.Of(earlier) == digest.Of(s)
 	}
-	job, err := agent.StartOrContinue(ctx, graph, root, s, same, adopt)
-	if err != nil && contract.AsError(err).Code == contract.CodeLocked && o.Verify.Replay {
-		// A replay is free, so two may run at once.
-		return graph.Start(root, s)
+	job, err := agent.StartOrContinue(ctx, f, root, s, same, adopt)
+	if err != nil && contract.AsError(err).Code == contract.CodeLocked && !o.Verify.Agent.Driven() {
+		// Without an agent it is free, so two may run at once.
+		return f.Start(root, s)
 	}
 	return job, err
 }
 
-// Run carries a suite on. One that did not pass returns its results together with an error.
-func Run(ctx context.Context, job *flow.Job) (*report.Cases, error) {
-	s, _, err := graph.Run(ctx, job)
+// Results are those of a suite or of smoke.
+type Results interface {
+	report.Document
+	Text(w io.Writer) error
+	// Data returns what the envelope holds.
+	Data() any
+}
+
+// Run carries a suite or smoke on. One that did not pass returns its results together with an error.
+func Run(ctx context.Context, job *flow.Job) (Results, error) {
+	f := graph
+	if job.Flow() == SmokeFlowName {
+		f = smokeGraph
+	}
+	s, _, err := f.Run(ctx, job)
 	if s == nil {
 		return nil, err
 	}
-	cases, err := s.results(job)
+	all, err := s.results(job)
 	if err != nil {
 		return nil, err
 	}
-	return cases, judge(cases.Suite)
+	return all.conclude()
 }
 
 func writeReports(_ context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
 	if len(s.Options.Files.Paths()) == 0 {
 		return nil, nil
 	}
-	cases, err := s.results(job)
+	all, err := s.results(job)
 	if err != nil {
 		return nil, err
 	}
-	return nil, s.Options.Files.Write(cases)
+	results, _ := all.conclude() // Run gives the verdict
+	return nil, s.Options.Files.Write(results)
 }
 
-func (s *state) results(job *flow.Job) (*report.Cases, error) {
+func (s *state) results(job *flow.Job) (*collected, error) {
 	out := s.store(job)
 	share, err := readShardRun(out, out.manifestPath(s.Options.Shard))
 	if err != nil {
 		return nil, err
 	}
-	cases, err := collect([]shardRun{share})
+	all, err := collect([]shardRun{share})
 	if err != nil {
 		return nil, err
 	}
-	cases.Shard = s.Options.Shard.String()
-	cases.Out = string(out)
-	return cases, nil
+	all.Shard = s.Options.Shard.String()
+	if s.Options.Out != "" || !all.smoke {
+		all.Out = string(out)
+	}
+	return all, nil
 }
 
 // judge returns the error for a suite that did not pass. A shard passes once

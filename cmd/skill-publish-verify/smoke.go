@@ -1,0 +1,58 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"time"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/verify/suite"
+	"skill-publish-verify/nodes"
+)
+
+type smokeCmd struct {
+	Paths       []string    `arg:"" name:"PATH" help:"Skills, or folders with skills below them."`
+	Timeout     duration    `default:"10" placeholder:"SECONDS" help:"The time for one command; by default 10."`
+	Concurrency *int        `placeholder:"N" help:"How many skills are tried at once; by default two for each processor."`
+	Ignore      []string    `sep:"none" placeholder:"KIND[:SUBJECT]" help:"Drop a finding. May be repeated."`
+	Alone       bool        `help:"Take each skill by itself, even if it ships in a plugin."`
+	Out         string      `placeholder:"DIR" help:"Keep the results here, and reuse those of skills that have not changed."`
+	Fresh       bool        `help:"Try every skill, whatever --out holds."`
+	Shard       suite.Shard `placeholder:"I/N" help:"Try one of N stable shares, counted from 0; then see merge."`
+	Keep        bool        `help:"Keep each skill's job directory."`
+	JSON        bool        `help:"Print an envelope."`
+
+	reportFlags `embed:"" group:"Reports:"`
+	SARIF       string `group:"Reports:" placeholder:"FILE" help:"Write the findings as SARIF 2.1.0."`
+
+	environmentFlags `embed:"" group:"The environment:"`
+}
+
+func (s *smokeCmd) Run(ctx context.Context, out *console) error {
+	out.json = s.JSON
+	if s.Timeout <= 0 {
+		return contract.Errorf(contract.CodeUsage, "--timeout must be more than 0, since a server would never end")
+	}
+	options := suite.Options{
+		Verify: nodes.Options{
+			Python:         s.python(),
+			Installer:      s.Installer,
+			InstallTimeout: time.Duration(s.InstallTimeout),
+			Sandbox:        s.Sandbox,
+			Alone:          s.Alone,
+			Ignore:         s.Ignore,
+			CommandTimeout: time.Duration(s.Timeout),
+		},
+		Out:   absolute(s.Out),
+		Fresh: s.Fresh,
+		Shard: s.Shard,
+		Files: s.files(),
+	}
+	options.Verify.Agent.Concurrency = cmp.Or(s.Concurrency, new(2*runtime.NumCPU()))
+	options.Files.SARIF = absolute(s.SARIF)
+	return out.begin(ctx, s.Keep, func(root string) (*flow.Job, error) {
+		return suite.StartSmoke(ctx, root, s.Paths, options)
+	})
+}

@@ -1,0 +1,137 @@
+package suite
+
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/lint"
+	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/analysis"
+	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/tty"
+	"skill-publish-verify/internal/verify/casefile"
+	"skill-publish-verify/internal/verify/details"
+	"skill-publish-verify/nodes"
+)
+
+// nothingToTry is the reason for the pass of a skill that was only read.
+const nothingToTry = "reading found no error, and the documents have no command of the skill's own to try"
+
+// skills are the units of smoke. Their jobs are sealed, so none can be in another's way, and no result needs confirming.
+type skills struct {
+	*runner
+	reader *lint.Reader
+}
+
+func trySkills(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
+	r, err := newRunner(ctx, job, s)
+	if err != nil {
+		return nil, err
+	}
+	options := lint.Options{Ignore: r.Verify.Ignore, Alone: r.Verify.Alone, Env: jobenv.Options{Python: r.Verify.Python}}
+	reader, err := lint.NewReader(ctx, options, &skill.Lister{Alone: r.Verify.Alone})
+	if err != nil {
+		return nil, err
+	}
+	r.units = skills{r, reader}
+	return nil, r.runShard(ctx, s)
+}
+
+func (skills) load(_ context.Context, e entry) (casefile.Case, error) {
+	return casefile.Case{SkillDir: e.Path}, nil
+}
+
+// run reads a skill, and gives it a job only if there is something to try.
+func (s skills) run(ctx context.Context, p planned) (result, error) {
+	// What a job would warn of is among its findings.
+	ctx = zerolog.Ctx(ctx).Level(zerolog.Disabled).WithContext(ctx)
+	began := time.Now()
+	if b := p.folder.begun(); b.Suite == s.id() { // nothing in it was paid for
+		s.discard(ctx, b.WorkDir)
+	}
+	linted, read := s.reader.Read(ctx, lint.Found{Path: p.Name, Dir: p.Path}, s.contents.git)
+	saved := result{Suite: s.id()}
+	saved.Result = contract.CaseResult{Case: p.Name, Skill: linted.Name, Findings: linted.Findings}
+	d := new(report.Details)
+	var err error
+	switch {
+	case linted.Error != nil:
+		err = linted.Error
+	case read != nil && hasSteps(read):
+		d, err = s.try(ctx, p, &saved)
+	default:
+		judgeUntried(&saved.Result, nil)
+	}
+	if ctx.Err() != nil {
+		return result{}, ctx.Err()
+	}
+	if disk.Full(err) {
+		return result{}, err
+	}
+	if err != nil {
+		judgeUntried(&saved.Result, err)
+	}
+	saved.Result.DurationMS = time.Since(began).Milliseconds()
+	// If it was edited since its digest was taken, there is no telling which version this result is of.
+	if content, _ := s.contents.of(ctx, p.loaded, true); content != p.listed.Content {
+		p.listed.Key = "edited during " + s.id()
+	}
+	saved.Key = p.listed.Key
+	return saved, p.folder.save(saved, d)
+}
+
+// hasSteps reports whether a skill's documents may have something to run.
+func hasSteps(a *analysis.Analysis) bool { return len(a.Commands)+len(a.Skipped)+len(a.Scripts) > 0 }
+
+// judgeUntried gives a verdict on what reading found, which stands even if err kept the commands from being tried.
+func judgeUntried(res *contract.CaseResult, err error) {
+	doubt := ""
+	if err != nil {
+		res.Error = contract.AsError(err)
+		doubt = tty.Message(res.Error)
+	}
+	res.Verdict, res.Reason = finding.Verdict(res.Findings, contract.OutcomeDone, doubt)
+	if res.Verdict == contract.VerdictPass {
+		res.Reason = nothingToTry
+	}
+}
+
+// try takes a skill through a job, and fills in saved if that reaches a verdict.
+func (s skills) try(ctx context.Context, p planned, saved *result) (*report.Details, error) {
+	job, err := nodes.StartSmoke(filepath.Dir(s.job.Dir()), p.Path, s.caseOptions())
+	if err != nil {
+		return nil, err
+	}
+	defer s.discard(context.WithoutCancel(ctx), job.Dir())
+	defer job.Close()
+	if err := s.adopt(job, p); err != nil {
+		return nil, err
+	}
+	if s.job.Kept() {
+		saved.Result.WorkDir = job.Dir()
+	}
+	outcome, _, err := nodes.Run(ctx, job)
+	if outcome == nil {
+		return nil, err
+	}
+	d, err := details.Load(outcome)
+	if err != nil {
+		return nil, err
+	}
+	saved.Result.Verdict = outcome.Verdict
+	saved.Result.Reason = outcome.Reason
+	saved.Result.Findings = d.Findings // the outcome has only the first few
+	saved.Commands = outcome.Commands
+	if dependsOnConditions(d) {
+		saved.Conditions = s.conditions
+	}
+	return d, job.Finish()
+}

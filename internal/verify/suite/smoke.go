@@ -1,0 +1,89 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/lint"
+	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/skill"
+)
+
+// SmokeFlowName is what flow.Job.Flow returns for smoke.
+const SmokeFlowName = "smoke"
+
+var smokeGraph = flow.Flow[state]{
+	Name:    SmokeFlowName,
+	Nodes:   []flow.Node[state]{{Name: "try_skills", Run: trySkills}, {Name: "write_reports", Run: writeReports}},
+	Release: release,
+}
+
+// StartSmoke is Start for the skills in or below paths, whose documented commands are tried.
+func StartSmoke(ctx context.Context, root string, paths []string, o Options) (*flow.Job, error) {
+	o.Verify.Smoke = true
+	if err := o.Verify.Check(); err != nil {
+		return nil, err
+	}
+	if err := agent.CheckLimits(o.Verify.Agent.AgentLimits); err != nil {
+		return nil, err
+	}
+	found, notes, err := lint.Find(ctx, paths)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]entry, len(found))
+	for i, f := range found {
+		entries[i] = entry{Name: f.Path, Path: f.Dir}
+	}
+	return start(ctx, smokeGraph, root, state{Options: o, Cases: identified(entries, identifySkill), Notes: notes})
+}
+
+// identifySkill goes by SKILL.md, since the folder may be the top of its repository.
+func identifySkill(dir string) string {
+	return filepath.Dir(identify(filepath.Join(dir, skill.FileName)))
+}
+
+// skills returns the results as those of smoke.
+func (c *collected) skills() report.Smoke {
+	results := c.Suite.Cases
+	order := make([]int, len(results))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(results[a].Case, results[b].Case) })
+	s := report.Smoke{
+		Smoke:   contract.Smoke{Notes: c.notes, Shard: c.Shard, Out: c.Out},
+		Details: func(i int) (*report.Details, error) { return c.Details(order[i]) },
+	}
+	for _, i := range order {
+		r := results[i]
+		s.Skills = append(s.Skills, contract.SmokedSkill{
+			Path:       r.Case,
+			Name:       r.Skill,
+			Verdict:    r.Verdict,
+			Reason:     r.Reason,
+			Findings:   r.Findings,
+			Commands:   c.commands[i],
+			WorkDir:    r.WorkDir,
+			Cached:     r.Cached,
+			DurationMS: r.DurationMS,
+			Error:      r.Error,
+		})
+	}
+	return s
+}
+
+// judgeSmoke returns the error for skills that failed. A shard that can be merged leaves that to merge.
+func judgeSmoke(s contract.Smoke) error {
+	failed := s.Count(contract.VerdictFail)
+	if failed == 0 || s.Shard != "" && s.Out != "" {
+		return nil
+	}
+	return contract.Errorf(contract.CodeNotPassed,
+		"%d of %d skills failed; each finding in data.skills has a fix", failed, len(s.Skills))
+}
