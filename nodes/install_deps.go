@@ -8,9 +8,10 @@ import (
 
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/skill/needs"
 )
 
-// installDeps installs what the skill declares, and nothing else.
+// installDeps installs what the skill declares. Only where no agent follows the documents does it add what those name.
 func installDeps(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
 	sk, err := s.skill()
 	if err != nil {
@@ -21,12 +22,16 @@ func installDeps(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension
 		return nil, err
 	}
 	defer log.Close()
-	s.Install, err = s.Env.Install(ctx, sk, jobenv.InstallOptions{
+	options := jobenv.InstallOptions{
 		Disabled: s.Options.NoInstall,
 		Timeout:  s.Options.InstallTimeout,
 		Log:      log,
 		Status:   job.Progress().Status,
-	})
+	}
+	if s.Options.Smoke {
+		options.Documented = needs.Read(sk)
+	}
+	s.Install, err = s.Env.Install(ctx, sk, options)
 	if failures := s.Install.Failures; len(failures) > 0 && !s.Options.NoInstall {
 		zerolog.Ctx(ctx).Warn().Msgf("%d not installed, first %s (%s); see %s",
 			len(failures), failures[0].Dep, failures[0].Reason, log.Name())

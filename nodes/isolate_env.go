@@ -3,6 +3,7 @@ package nodes
 import (
 	"context"
 	"errors"
+	"path/filepath"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
@@ -10,8 +11,19 @@ import (
 	"skill-publish-verify/internal/skill"
 )
 
+// CheckSeal returns the contract.CodeIsolate error that every smoke job with these options would end in, if
+// commands cannot be sealed here. If the options name a weaker sandbox, the note says what that leaves open.
+func CheckSeal(ctx context.Context, options Options) (note string, err error) {
+	return jobenv.CheckSeal(ctx, options.Sandbox)
+}
+
 // isolateEnv gives the job a fresh venv, an empty home, its own variables and a sandbox.
 func isolateEnv(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
+	// A path into the author's own copy must not work, as it will not for a user.
+	hidden := []string{skill.Top(s.Case.SkillDir, s.Options.Alone)}
+	if s.Options.Smoke {
+		hidden = append(hidden, filepath.Join(job.Dir(), installLogFile)) // it has the address of the user's index
+	}
 	env, err := jobenv.Create(ctx, job.Dir(), jobenv.Options{
 		Private:    flow.PrivateDir(job.Dir()),
 		Python:     s.Options.Python,
@@ -20,8 +32,8 @@ func isolateEnv(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 		Pass:       s.Case.Env,
 		Sandbox:    s.Options.Sandbox,
 		Executable: s.Options.Executable,
-		// A path into the author's own copy must not work, as it will not for a user.
-		Hidden: []string{skill.Top(s.Case.SkillDir, s.Options.Alone)},
+		Sealed:     s.Options.Smoke,
+		Hidden:     hidden,
 	})
 	if _, explained := errors.AsType[*contract.Error](err); explained {
 		return nil, err

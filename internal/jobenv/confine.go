@@ -55,6 +55,9 @@ func Confine(ctx context.Context, kind, dir string, hidden []string) (proc.Sandb
 // confine picks the sandbox, by trying it. needed are paths that commands
 // must be able to read, and program is one that they must be able to run.
 func (e *Env) confine(ctx context.Context, o Options, needed []string, program string) error {
+	if o.Sealed {
+		return e.seal(ctx, o, needed, program)
+	}
 	kinds := []string{o.Sandbox}
 	switch cmp.Or(o.Sandbox, SandboxAuto) {
 	case proc.SandboxOff:
@@ -100,12 +103,17 @@ func (e *Env) trySandbox(ctx context.Context, kind string, o Options, needed []s
 		otherJobs := filepath.Dir(e.Dir)
 		sockets := "/run/user/" + strconv.Itoa(os.Geteuid())
 		e.Sandbox.Hidden = slices.Concat(homes(), o.Hidden, []string{otherJobs, o.Private, sockets})
-		e.Sandbox.Readable = e.programPaths(needed)
 		if err := os.MkdirAll(e.Sandbox.Tmp, 0o700); err != nil {
 			return err
 		}
 	default:
 		return errors.New("there is no such sandbox")
+	}
+	if o.Sealed || kind == proc.SandboxBwrap {
+		e.Sandbox.Readable = e.programPaths(needed)
+	}
+	if o.Sealed {
+		e.hideFromSealed(o)
 	}
 	c := e.Command("/bin/sh", "-c", `test -x "$0"`, program)
 	c.Timeout = 30 * time.Second

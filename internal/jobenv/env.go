@@ -57,6 +57,9 @@ type Options struct {
 	Pass []string
 	// Sandbox is a kind of sandbox, or SandboxAuto.
 	Sandbox string
+	// Sealed is for commands that nobody chose. Only the job's installers then have the network and
+	// the user's settings, and SandboxAuto takes nothing less than bubblewrap.
+	Sealed bool
 	// Hidden are directories that commands should not see, besides the home and other jobs.
 	Hidden []string
 	// Executable is the path of this tool's command; by default the running program.
@@ -131,8 +134,13 @@ func Create(ctx context.Context, dir string, o Options) (*Env, error) {
 	if o.Installer != InstallerPip {
 		e.UV = uv
 	}
-	e.Vars = e.variables(indexes)
+	e.Vars = slices.Concat(e.ownVars(), HostVars(), indexes.Variables(e.Venv()))
 	e.Credentials = credentialsIn(slices.Concat(e.Vars, indexes.Npmrc()))
+	if o.Sealed {
+		indexes = index.Offline()
+		e.Pass = nil
+		e.Vars = slices.Concat(e.ownVars(), sealedVars(), indexes.Variables(e.Venv()))
+	}
 
 	// Checking the shared pip and trying the sandbox are the slow parts, and neither needs the other.
 	built := make(chan error, 1)

@@ -44,7 +44,12 @@ type InstallOptions struct {
 func (e *Env) Install(ctx context.Context, s *skill.Skill, o InstallOptions) (Installation, error) {
 	e.Ledger.Reap() // the installers of a run that was killed
 	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
-	in := &installer{env: e, options: o, downloads: e.Downloads, deadline: time.Now().Add(o.Timeout)}
+	online, release, err := e.forInstallers()
+	if err != nil {
+		return Installation{}, err
+	}
+	defer release()
+	in := &installer{env: online, options: o, downloads: e.Downloads, deadline: time.Now().Add(o.Timeout)}
 	in.toolchains = e.toolchains(ctx, languages.All)
 	var result Installation
 	for _, l := range languages.All {
@@ -121,6 +126,8 @@ func (in *installer) run(
 	switch {
 	case err != nil || result.ExitCode == 0:
 		return nil, err
+	case result.Exceeded != "":
+		return machineProblem(reason, "the installer was stopped for using more than "+result.Exceeded), nil
 	case result.TimedOut:
 		return in.timedOut(), nil
 	case in.downloads != ownDownloads(in.env.Dir) && blamesCache(result, in.downloads):

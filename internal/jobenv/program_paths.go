@@ -20,7 +20,7 @@ func (e *Env) programPaths(needed []string) []string {
 	for _, dir := range hostPath() {
 		p.addBin(dir)
 	}
-	for _, name := range pathVars {
+	for _, name := range slices.Concat(certificateVars, programVars) {
 		p.paths = append(p.paths, filepath.SplitList(proc.Getenv(e.Vars, name))...)
 	}
 	for _, home := range toolchainHomes {

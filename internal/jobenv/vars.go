@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"skill-publish-verify/internal/jobenv/index"
 	"skill-publish-verify/internal/sys/disk"
 )
 
@@ -15,11 +14,12 @@ import (
 // user has not: PYTHONPATH above all, which would hide a missing package.
 var (
 	plainVars = strings.Fields(`LANG LANGUAGE LC_ALL LC_CTYPE LC_MESSAGES TZ USER LOGNAME SHELL
-		http_proxy https_proxy all_proxy no_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY
-		PYENV_VERSION ASDF_NODEJS_VERSION RUSTUP_TOOLCHAIN GOPROXY GOSUMDB GOTOOLCHAIN DEVELOPER_DIR SDKROOT`)
-	// pathVars name files or directories that commands have to be able to read.
-	pathVars = strings.Fields(`SSL_CERT_FILE SSL_CERT_DIR REQUESTS_CA_BUNDLE CURL_CA_BUNDLE
-		NODE_EXTRA_CA_CERTS GIT_SSL_CAINFO JAVA_HOME GOROOT PLAYWRIGHT_BROWSERS_PATH`)
+		http_proxy https_proxy all_proxy no_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY GOPROXY GOSUMDB`)
+	versionVars = strings.Fields(`PYENV_VERSION ASDF_NODEJS_VERSION RUSTUP_TOOLCHAIN GOTOOLCHAIN DEVELOPER_DIR SDKROOT`)
+	// certificateVars and programVars name files or directories that commands have to be able to read.
+	certificateVars = strings.Fields(`SSL_CERT_FILE SSL_CERT_DIR REQUESTS_CA_BUNDLE CURL_CA_BUNDLE
+		NODE_EXTRA_CA_CERTS GIT_SSL_CAINFO`)
+	programVars = strings.Fields(`JAVA_HOME GOROOT PLAYWRIGHT_BROWSERS_PATH`)
 	// toolchainHomes are where version managers look, by default in the home that a job does not have.
 	toolchainHomes = []struct{ variable, usual string }{
 		{"PYENV_ROOT", "~/.pyenv"}, {"RUSTUP_HOME", "~/.rustup"}, {"VOLTA_HOME", "~/.volta"},
@@ -27,7 +27,8 @@ var (
 	}
 )
 
-func (e *Env) variables(indexes index.Settings) []string {
+// ownVars returns the variables that say where things are in the job.
+func (e *Env) ownVars() []string {
 	vars := []string{
 		"PATH=" + strings.Join(append([]string{filepath.Join(e.Venv(), "bin")}, hostPath()...), ":"),
 		"HOME=" + filepath.Join(e.Dir, HomeDir),
@@ -46,7 +47,7 @@ func (e *Env) variables(indexes index.Settings) []string {
 		// Root's tar restores owners, which the sandbox refuses and a user's tar does not try.
 		vars = append(vars, "TAR_OPTIONS=--no-same-owner")
 	}
-	return slices.Concat(vars, HostVars(), indexes.Variables(e.Venv()))
+	return vars
 }
 
 // AppendToPath puts a directory at the end of the job's PATH, unless it is on it.
@@ -61,12 +62,22 @@ func (e *Env) AppendToPath(dir string) {
 
 // HostVars returns the user's settings that any program needs when it has
 // another home: locale, proxies, certificates, and where toolchains are.
-func HostVars() (vars []string) {
-	for _, name := range slices.Concat(plainVars, pathVars) {
+func HostVars() []string {
+	return slices.Concat(inherited(plainVars), inherited(certificateVars), toolchainVars())
+}
+
+func inherited(names []string) (vars []string) {
+	for _, name := range names {
 		if value := os.Getenv(name); value != "" {
 			vars = append(vars, name+"="+value)
 		}
 	}
+	return vars
+}
+
+// toolchainVars returns the settings without which the programs on PATH do not find their installations.
+func toolchainVars() []string {
+	vars := slices.Concat(inherited(versionVars), inherited(programVars))
 	for _, home := range toolchainHomes {
 		dir := cmp.Or(os.Getenv(home.variable), disk.ExpandHome(home.usual))
 		if disk.Exists(dir) {

@@ -50,6 +50,22 @@ func Read() Settings {
 	return Settings{pip, readNpmSettings()}
 }
 
+// Offline returns settings that name no index, and with which an installer gives up at once.
+func Offline() Settings {
+	return Settings{
+		pip: map[string]string{"retries": "0"},
+		npm: []string{"offline=true", "audit=false", "fund=false"},
+	}
+}
+
+// Files returns the files that this user's settings may be in.
+func Files() []string {
+	files := slices.Concat(pipConfigFiles(), uvConfigFiles(), []string{npmConfigFile()})
+	// These count when no variable names another file, as none does in a job.
+	files = append(files, "/etc/pip.conf", "/etc/xdg/pip/pip.conf", "/etc/uv/uv.toml", "/etc/npmrc")
+	return slices.DeleteFunc(files, func(file string) bool { return !disk.IsFile(file) })
+}
+
 // Places returns where packages come from, without any credentials.
 func (s Settings) Places() (places []string) {
 	settings := []string{

@@ -13,6 +13,10 @@ var npmSettings = strings.Fields(`
 	registry proxy https-proxy noproxy ca ca[] cafile strict-ssl offline prefer-offline
 	fetch-retries fetch-timeout nodedir`)
 
+func npmConfigFile() string {
+	return cmp.Or(os.Getenv("npm_config_userconfig"), os.Getenv("NPM_CONFIG_USERCONFIG"), disk.ExpandHome("~/.npmrc"))
+}
+
 func readNpmSettings() []string {
 	lines := []string{"fetch-retries=1", "fetch-retry-mintimeout=1000", "audit=false", "fund=false"}
 	add := func(key, value string) {
@@ -20,8 +24,7 @@ func readNpmSettings() []string {
 			lines = append(lines, key+"="+value)
 		}
 	}
-	named := cmp.Or(os.Getenv("npm_config_userconfig"), os.Getenv("NPM_CONFIG_USERCONFIG"))
-	text, _ := os.ReadFile(cmp.Or(named, disk.ExpandHome("~/.npmrc")))
+	text, _ := os.ReadFile(npmConfigFile())
 	for line := range strings.Lines(string(text)) {
 		key, value, _ := strings.Cut(line, "=")
 		value = strings.TrimSpace(value)

@@ -25,34 +25,56 @@ type mount struct {
 }
 
 // bwrapArgs returns the start of a command line, up to the command.
-//
-// The PID namespace is shared, or a server would die with the call that started
-// it, and no later call could stop it. The user namespace is what keeps the
-// command from looking through other processes' entries in /proc.
 func (s Sandbox) bwrapArgs(dir string) []string {
 	args := []string{
 		s.Bwrap, "--unshare-user-try", "--cap-drop", "ALL", "--die-with-parent",
 		"--ro-bind", "/", "/",
 		"--dev", "/dev",
 	}
-	if os.Geteuid() != 0 {
-		// Browsers set up their own sandbox through /proc/self. Root could reach the kernel's settings there.
-		args = append(args, "--bind", "/proc", "/proc")
-	}
-	var seal []string // hidden directories become read-only last, once the mounts in them exist
+	args = append(args, s.namespaceArgs()...)
+	var last []string // hidden directories become read-only last, once the mounts in them exist
 	for _, m := range s.mounts() {
 		switch m.access {
 		case readable:
 			args = append(args, "--ro-bind", m.from, m.to)
 		case hidden:
+			if disk.IsFile(m.to) {
+				args = append(args, "--dev-bind", os.DevNull, m.to)
+				continue
+			}
 			args = append(args, "--tmpfs", m.to)
-			seal = append(seal, "--remount-ro", m.to)
+			last = append(last, "--remount-ro", m.to)
 		default:
 			args = append(args, "--bind", m.from, m.to)
 		}
 	}
-	args = append(args, seal...)
+	args = append(args, last...)
 	return append(args, "--chdir", cmp.Or(dir, "/"), "--")
+}
+
+// namespaceArgs returns the options for /proc, and for namespaces besides those of users and mounts.
+//
+// Without the seal the PID namespace is shared, or a server would die with the call that started
+// it, and no later call could stop it. The user namespace is what then keeps the
+// command from looking through other processes' entries in /proc.
+//
+// Browsers set up their own sandbox by writing to /proc/self. Root could reach the kernel's settings in /proc.
+func (s Sandbox) namespaceArgs() []string {
+	isRoot := os.Geteuid() == 0
+	if !s.Sealed {
+		if isRoot {
+			return nil
+		}
+		return []string{"--bind", "/proc", "/proc"}
+	}
+	args := []string{"--unshare-pid", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try", "--proc", "/proc"}
+	if isRoot {
+		args = append(args, "--remount-ro", "/proc")
+	}
+	if s.ownsNetwork() {
+		args = append(args, "--unshare-net")
+	}
+	return args
 }
 
 // mounts returns the mounts that change something, outermost first.

@@ -47,7 +47,7 @@ func landlockThread(s Sandbox) error {
 	if len(hidden) > 0 {
 		handled |= readFile
 	}
-	ruleset, err := landlockCreateRuleset(handled)
+	ruleset, err := landlockCreateRuleset(s.landlockAttributes(abi, handled))
 	if err != nil {
 		return fmt.Errorf("creating a Landlock ruleset: %w", err)
 	}
@@ -62,6 +62,18 @@ func landlockThread(s Sandbox) error {
 		return fmt.Errorf("giving up new privileges: %w", err)
 	}
 	return landlockRestrictSelf(ruleset)
+}
+
+// landlockAttributes adds to the handled access to files as much of the seal as a version of Landlock has.
+func (s Sandbox) landlockAttributes(abi int, handled uint64) unix.LandlockRulesetAttr {
+	attr := unix.LandlockRulesetAttr{Handled_access_fs: handled}
+	if abi >= 4 && s.sharesForbiddenNetwork() {
+		attr.Handled_access_net = unix.LANDLOCK_ACCESS_NET_BIND_TCP | unix.LANDLOCK_ACCESS_NET_CONNECT_TCP
+	}
+	if abi >= 6 && s.Sealed {
+		attr.Scoped = unix.LANDLOCK_SCOPE_SIGNAL | unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET
+	}
+	return attr
 }
 
 func addRule(ruleset int, path string, allowed uint64) error {

@@ -15,9 +15,8 @@ func landlockVersion() (int, error) {
 	return int(version), asError(errno)
 }
 
-func landlockCreateRuleset(handled uint64) (int, error) {
+func landlockCreateRuleset(attr unix.LandlockRulesetAttr) (int, error) {
 	// An older kernel takes a longer struct than it knows, if the rest is zero.
-	attr := unix.LandlockRulesetAttr{Handled_access_fs: handled}
 	fd, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET,
 		uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr), 0)
 	return int(fd), asError(errno)

@@ -48,7 +48,7 @@ type Command struct {
 	Stdout, Stderr io.Writer
 	// Ledger, if set, remembers the process group so that a later run can end it.
 	Ledger Ledger
-	// Linger lets background processes outlive the call, until Ledger.Reap.
+	// Linger lets background processes outlive the call, until Ledger.Reap, unless it is sealed.
 	Linger bool
 	// Tethered ends the whole group if this process is killed, for a command that would go on spending money.
 	// A command without a Ledger is tethered unasked, since no later run could find it.
@@ -67,6 +67,8 @@ type Result struct {
 	TimedOut       bool
 	Stdout, Stderr Output
 	Duration       time.Duration
+	// Exceeded is the limit for which a sealed command was stopped, such as "512 processes". It is then TimedOut.
+	Exceeded string
 	// Lingering is set if the command left processes in the background.
 	Lingering bool
 	// Tree is nil unless the command was traced. If that was asked for, TraceRefused then says why it was not.
@@ -80,6 +82,7 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
+	c.Linger = c.Linger && !c.Sandbox.Sealed
 	stdout, err := newStream(c.Stdout)
 	if err != nil {
 		return Result{}, err
@@ -134,7 +137,9 @@ func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result,
 	}
 	group := child.pid
 	c.Ledger.add(group)
-	if c.Tethered || c.Ledger == "" && !c.SelfEnding {
+	// A PID namespace ends with its first process, and that with this one.
+	mayStray := c.Sandbox.Sealed && c.Sandbox.Kind != SandboxBwrap
+	if c.Tethered || mayStray || c.Ledger == "" && !c.SelfEnding {
 		release := tether(group)
 		defer release()
 	}
@@ -153,6 +158,14 @@ func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result,
 		} else {
 			_ = syscall.Kill(-group, syscall.SIGKILL)
 		}
+		if mayStray {
+			killTagged(tag)
+		}
+	case result.Exceeded = <-c.watch(group, child.done):
+		_ = syscall.Kill(-group, syscall.SIGKILL) // a flood gets no time to tidy up
+		terminate(group, tag, child.done)
+		result.ExitCode = ExitTimeout
+		result.TimedOut = true
 	case <-deadline:
 		terminate(group, tag, child.done)
 		result.ExitCode = ExitTimeout

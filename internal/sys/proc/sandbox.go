@@ -18,10 +18,16 @@ type Sandbox struct {
 	Kind     string   `json:"kind"`
 	Writable []string `json:"writable,omitempty"`
 
-	// Hidden directories cannot be read, but for the Readable paths in them: where paths nest,
+	// Hidden paths cannot be read, but for the Readable paths in them: where paths nest,
 	// the deeper one decides. Landlock hides only content, not names, and nothing below /tmp.
 	Hidden   []string `json:"hidden,omitempty"`
 	Readable []string `json:"readable,omitempty"`
+
+	// Sealed also keeps the command from the network and from the machine's sockets and processes, as far as
+	// Kind can. It is stopped if it floods the machine, and nothing that it starts outlives it.
+	Sealed bool `json:"sealed,omitempty"`
+	// Online leaves a sealed command the network.
+	Online bool `json:"online,omitempty"`
 
 	// Only bubblewrap uses the rest.
 
@@ -29,6 +35,19 @@ type Sandbox struct {
 	Bwrap string `json:"bwrap,omitempty"`
 	// Tmp is the directory that the command sees as /tmp.
 	Tmp string `json:"tmp,omitempty"`
+}
+
+// filtersSockets reports whether the command runs under the seal's seccomp filter.
+func (s Sandbox) filtersSockets() bool {
+	return s.Sealed && (s.Kind == SandboxBwrap || s.Kind == SandboxLandlock)
+}
+
+// ownsNetwork reports whether the command has a network namespace, with a loopback and nothing else.
+func (s Sandbox) ownsNetwork() bool { return s.Sealed && !s.Online && s.Kind == SandboxBwrap }
+
+// sharesForbiddenNetwork reports whether the command is on the machine's network, and must not use it.
+func (s Sandbox) sharesForbiddenNetwork() bool {
+	return s.Sealed && !s.Online && s.Kind != SandboxBwrap
 }
 
 // wrapper returns what goes before Argv in order to run c, if anything.

@@ -24,13 +24,21 @@ func (c Command) start(newCmd func() *exec.Cmd) (*child, error) {
 	ch := &child{done: make(chan struct{})}
 	started := make(chan error)
 	// The parent-death signal belongs to the thread that forked, so that thread is held until the child exits.
-	// Nothing but its end frees a thread from Landlock, or the processes that it traces from it.
+	// Nothing but its end frees a thread from Landlock or seccomp, or the processes that it traces from it.
 	onThread := onLockedThread
-	if c.Trace || c.Sandbox.Kind == SandboxLandlock {
+	if c.Trace || c.Sandbox.Kind == SandboxLandlock || c.Sandbox.filtersSockets() {
 		onThread = onDisposableThread
 	}
 	go onThread(func() {
 		defer close(ch.done)
+		if c.Sandbox.filtersSockets() {
+			release, err := sealThread(c.Sandbox)
+			if err != nil {
+				started <- err
+				return
+			}
+			defer release()
+		}
 		wait, err := c.launch(ch, newCmd)
 		started <- err
 		if err == nil {

@@ -7,9 +7,10 @@ import (
 
 // task is a process, through all the programs that it runs.
 type task struct {
-	pid      int
-	exitCode int
-	signal   int
+	// pid is the tracer's name for it, and ownPID the one in its own PID namespace.
+	pid, ownPID int
+	exitCode    int
+	signal      int
 	// current is what it runs now. It is nil once the process has ended.
 	current *entry
 }
@@ -59,14 +60,14 @@ type history struct {
 
 // begin adds the command's first process.
 func (h *history) begin(pid int, program Process, wrapper bool) *task {
-	t := &task{pid: pid, exitCode: Unfinished}
+	t := &task{pid: pid, ownPID: pid, exitCode: Unfinished}
 	h.add(&entry{program: program, task: t, hidden: wrapper})
 	return t
 }
 
 // fork adds a copy of parent, which is nil if it was killed in the act.
 func (h *history) fork(pid int, parent *task) *task {
-	e := &entry{task: &task{pid: pid, exitCode: Unfinished}, hidden: true}
+	e := &entry{task: &task{pid: pid, ownPID: pid, exitCode: Unfinished}, hidden: true}
 	if parent != nil && parent.current != nil {
 		e.parent = parent.current
 		e.program = e.parent.program
@@ -130,7 +131,7 @@ func (h *history) tree() Tree {
 	for i, e := range h.entries {
 		index[e] = i
 		p := e.program
-		p.PID = e.task.pid
+		p.PID = e.task.ownPID
 		p.Parent = index[e.parent]
 		p.ExitCode = e.task.exitCode
 		p.Signal = e.task.signal

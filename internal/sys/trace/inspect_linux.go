@@ -161,9 +161,10 @@ func (in *inspector) read(pid int, name string) []byte {
 func procPath(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
 
 // statusField returns a number from the text of /proc/PID/status, or 0.
+// Of a field with a number for each namespace, it returns the innermost.
 func statusField(status []byte, name string) int {
 	_, rest, _ := bytes.Cut(status, []byte("\n"+name+":\t"))
 	value, _, _ := bytes.Cut(rest, []byte("\n"))
-	n, _ := strconv.Atoi(string(value))
+	n, _ := strconv.Atoi(string(value[bytes.LastIndexByte(value, '\t')+1:]))
 	return n
 }

@@ -14,7 +14,7 @@ const Unfinished = -1
 // Paths are absolute, and are those that the process saw, inside any sandbox. Links in Executable and Script
 // are not resolved. Processes may share their slices, so those must not be changed.
 type Process struct {
-	// PID is what getpid gave the process, unless the command made a PID namespace of its own.
+	// PID is what getpid gave the process, which in a PID namespace is not what the tracer knows it by.
 	PID int
 	// Parent is the index of the nearest listed process above it, or -1.
 	Parent int

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -109,6 +110,7 @@ func (t *Tracer) adopt(tid int) {
 		t.tasks[tid] = t.tasks[pid]
 	default:
 		t.tasks[tid] = t.history.fork(pid, t.tasks[statusField(status, "PPid")])
+		t.tasks[tid].ownPID = cmp.Or(statusField(status, "NStgid"), pid)
 	}
 }
 

@@ -68,7 +68,7 @@ func (m *merger) sameProcess(r *report) int {
 	tests := []func(*Process) bool{
 		func(p *Process) bool { return p.PID == r.pid && p.Program == program },
 		func(p *Process) bool { return p.PID == r.pid && p.Language == r.Language },
-		// In a namespace of its own, a process knows itself by another ID than the trace does.
+		// Some kernels, such as gVisor, do not tell the trace a process's ID in a namespace of its own.
 		func(p *Process) bool {
 			return m.step.Trace == contract.TraceProcesses && p.Program == program && slices.Equal(p.Args, r.Args)
 		},

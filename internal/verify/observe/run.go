@@ -129,6 +129,7 @@ func (s *Step) finish(env *jobenv.Env, result proc.Result) {
 	s.Finished = time.Now()
 	s.DurationMS = result.Duration.Milliseconds()
 	s.Lingering = result.Lingering
+	s.Exceeded = result.Exceeded
 	s.TraceNote = cmp.Or(s.TraceNote, result.TraceRefused)
 	if result.Tree != nil {
 		s.Trace = contract.TraceProcesses

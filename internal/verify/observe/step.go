@@ -32,6 +32,8 @@ type Step struct {
 	Unset []string `json:"unset,omitempty"`
 	// Lingering is set if it left processes in the background.
 	Lingering bool `json:"lingering,omitempty"`
+	// Exceeded is the limit for which a sealed step was stopped, such as "512 processes". It ends as by a timeout.
+	Exceeded string `json:"exceeded,omitempty"`
 
 	// Trace is "" for a step that an earlier release observed. TraceNote says why it is not TraceProcesses.
 	Trace     contract.Trace `json:"trace,omitempty"`
