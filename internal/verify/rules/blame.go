@@ -16,6 +16,9 @@ import (
 // blame says why a failure of the skill's code is the agent's doing; or, if it is the skill's
 // fault, what the agent did to get past it. Both are "" if it is the skill's and was never mended.
 func (in *inquiry) blame(f failure) (excuse, repair string) {
+	if f.step.planned != nil {
+		return "", ""
+	}
 	if excuse := in.misuse(f); excuse != "" {
 		return excuse, ""
 	}
@@ -165,6 +168,11 @@ var absentValues = []string{"NoneType", "None", "undefined", "null"}
 // isUsersFile reports whether the file that a call missed is one that the agent
 // named, or that the documents speak of and the skill does not hold.
 func (in *inquiry) isUsersFile(f failure) bool {
+	return in.isArgument(f) || in.Skill.Named(f.subject, f.dir()) == "" && in.Skill.Mentions(path.Base(f.subject))
+}
+
+// isArgument reports whether a call was given the file that it missed, or a folder above that.
+func (in *inquiry) isArgument(f failure) bool {
 	base := path.Base(f.subject)
 	for _, arg := range f.call.top.ScriptArgs {
 		_, value, _ := strings.Cut(arg, "=")
@@ -174,5 +182,5 @@ func (in *inquiry) isUsersFile(f failure) bool {
 			}
 		}
 	}
-	return in.Skill.Named(f.subject, f.dir()) == "" && in.Skill.Mentions(base)
+	return false
 }

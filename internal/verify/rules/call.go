@@ -7,12 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/sys/shell"
 	"skill-publish-verify/internal/verify/observe"
+	"skill-publish-verify/internal/verify/smoke"
 )
 
 // call is a process that ran the skill's own code: a published script, code from a block
@@ -53,6 +55,14 @@ type step struct {
 	within []*call
 	// handOff is set if it is the skill stopping for its agent.
 	handOff bool
+	// findings are those of its failures, once judged is set.
+	findings []contract.Finding
+	judged   bool
+
+	// planned is set if the documents gave the step. The rest says how it was judged then.
+	planned     *smoke.Step
+	stop        stop
+	failedSetUp bool
 }
 
 func (s *Skill) readStep(observed *observe.Step, index int) *step {

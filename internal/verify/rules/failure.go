@@ -38,16 +38,24 @@ func failures(in *inquiry) (findings []contract.Finding) {
 	return findings
 }
 
-func (in *inquiry) findingsOf(st *step) (findings []contract.Finding) {
+func (in *inquiry) findingsOf(st *step) []contract.Finding {
+	if st.judged {
+		return st.findings
+	}
+	st.judged = true
+	judge := in.judge
+	if st.planned != nil {
+		judge = in.judgePlanned
+	}
 	for _, f := range in.failuresIn(st) {
 		if f.reason == "" {
 			f.lack = in.explain(&f)
 		}
-		if found, ok := in.judge(f); ok {
-			findings = append(findings, found)
+		if found, ok := judge(f); ok {
+			st.findings = append(st.findings, found)
 		}
 	}
-	return findings
+	return st.findings
 }
 
 func (in *inquiry) failuresIn(st *step) []failure {
@@ -57,7 +65,7 @@ func (in *inquiry) failuresIn(st *step) []failure {
 	var all []failure
 	for _, c := range st.calls {
 		// A script may well count on the status of another that it runs, but not on a crash.
-		counts := c.ending > exited || c.ending == exited && c == c.top && !in.worked(c)
+		counts := c.ending > exited || c.ending != unseen && c == c.top && !in.worked(c)
 		if counts && !in.passesOnFailure(c) {
 			all = append(all, in.failureOf(c))
 		}
@@ -211,7 +219,12 @@ func (f failure) language() *lang.Language {
 }
 
 // command returns the failing step's command, as a subject.
-func (in *inquiry) command(f failure) string { return Short(*f.step.Step, in.Skill.JobDir) }
+func (in *inquiry) command(f failure) string {
+	if f.step.planned != nil {
+		return in.Skill.short(f.step.planned.Command, maxSubject)
+	}
+	return Short(*f.step.Step, in.Skill.JobDir)
+}
 
 // recovered reports whether the same script and subcommand, or else the same command, worked later.
 func (in *inquiry) recovered(f failure) bool {
@@ -224,7 +237,7 @@ func (in *inquiry) recovered(f failure) bool {
 // obstructed reports whether a failure that this machine caused leaves the skill
 // untested. A probe does not, nor a side step of a run that delivered.
 func (in *inquiry) obstructed(f failure) bool {
-	if in.stuck() {
+	if in.stuck() || f.step.planned != nil && (f.call == nil || f.call.ending.failed()) {
 		return true
 	}
 	if f.call != nil && !f.call.ending.failed() {

@@ -91,6 +91,7 @@ func newInquiry(run *Run) *inquiry {
 	in.repairs = sync.OnceValue(in.findRepairs)
 	in.timeline = sync.OnceValue(func() timeline { return newTimeline(in.steps) })
 	in.started = sync.OnceValue(in.startedBySkill)
+	in.linkPlan()
 	for _, st := range in.steps {
 		in.calls = append(in.calls, st.calls...)
 		if st.ExitCode == 0 {
@@ -121,6 +122,9 @@ func (in *inquiry) addSuccess(c *call) {
 
 // worked reports whether a call did what it is meant to do, which may be to exit with another status than 0.
 func (in *inquiry) worked(c *call) bool {
+	if c.step.planned != nil && in.refusalOf(c) != "" {
+		return false
+	}
 	if c.ending == exited {
 		if c.step.handOff && c.ExitCode == contract.ExitToAgent {
 			return true
@@ -171,6 +175,9 @@ func (in *inquiry) diverged() bool {
 
 // doubt returns why the run shows too little for a pass, or "".
 func (in *inquiry) doubt() string {
+	if in.Plan != nil {
+		return in.plannedDoubt()
+	}
 	triedInVain := slices.ContainsFunc(in.calls, func(c *call) bool {
 		failed := !in.worked(c) && (c.ending.failed() || c.step.ExitCode == proc.ExitTimeout)
 		return c == c.top && failed && c.block.File == "" && !skill.IsSample(c.script) && !in.Skill.crashedInAgentsCode(c)

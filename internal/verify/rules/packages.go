@@ -48,7 +48,7 @@ func failedInstalls(in *inquiry) (findings []contract.Finding) {
 
 // installWasBlocked reports whether this machine kept a language's declared packages out.
 func (in *inquiry) installWasBlocked(l *lang.Language) bool {
-	return slices.ContainsFunc(in.Install.Failures, func(f lang.Failure) bool {
+	return in.Plan != nil && in.sealedOut(l) || slices.ContainsFunc(in.Install.Failures, func(f lang.Failure) bool {
 		isMachines := f.Machine || !f.Refused && in.isRuledOut(l)
 		return isMachines && f.Language == l.Name && !in.Job.HasPackage(l, f.Name)
 	})

@@ -1,24 +1,61 @@
 package rules
 
-import "skill-publish-verify/contract"
+import (
+	"cmp"
+	"slices"
+
+	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/excerpt"
+	"skill-publish-verify/internal/verify/smoke"
+)
 
 // triedCommands says how far each of the plan's commands got.
 func (in *inquiry) triedCommands() (commands []contract.TriedCommand) {
 	if in.Plan == nil {
 		return nil
 	}
+	steps := map[string]*step{}
+	for _, st := range in.steps {
+		steps[st.ID] = st
+	}
 	for _, planned := range in.Plan.Steps {
-		tried := contract.TriedCommand{File: planned.File, Line: planned.Line, Command: planned.Command}
-		tried.Reached = contract.ReachedSkipped
-		tried.Reason = planned.Skip
-		for _, st := range in.steps {
-			if st.ID == planned.Observed && st.ExitCode == 0 {
-				tried.Reached = contract.ReachedRan
-			} else if st.ID == planned.Observed {
-				tried.Reached = contract.ReachedFailed
-			}
+		got := stop{contract.ReachedSkipped, planned.Skip}
+		if st := steps[planned.Observed]; st != nil {
+			got = in.reached(st)
+		} else if static, ok := in.Skill.staticErrorAt(planned.Place); ok {
+			got = stop{contract.ReachedFailed, static.Message}
 		}
-		commands = append(commands, tried)
+		commands = append(commands, contract.TriedCommand{
+			File:    planned.File,
+			Line:    planned.Line,
+			Command: planned.Command,
+			Reached: got.reached,
+			Reason:  got.reason,
+		})
 	}
 	return commands
+}
+
+func (in *inquiry) reached(st *step) stop {
+	findings := in.findingsOf(st)
+	if at := slices.IndexFunc(findings, isError); at >= 0 {
+		return stop{contract.ReachedFailed, findings[at].Message}
+	}
+	if static, ok := in.Skill.staticErrorAt(st.planned.Place); ok && st.planned.Purpose == smoke.Try {
+		return stop{contract.ReachedFailed, static.Message}
+	}
+	if st.stop.reason != "" {
+		return st.stop
+	}
+	if len(findings) > 0 {
+		return stop{in.got(failure{step: st}), findings[0].Message}
+	}
+	if st.planned.Purpose == smoke.Load || st.planned.Purpose == smoke.Import {
+		return stop{reached: contract.ReachedLoaded}
+	}
+	// Many scripts say what they lack and exit with 0.
+	if words := excerpt.LastLines(cmp.Or(st.Stderr, st.Stdout), 1); saysNotOK(st.Stdout) || noNetwork().MatchString(words) {
+		return stop{contract.ReachedAccepted, in.Skill.short(words, maxQuote)}
+	}
+	return stop{reached: contract.ReachedRan}
 }

@@ -17,20 +17,23 @@ func (in *inquiry) refusalOf(c *call) string {
 	if c.ending == refused {
 		return c.Refusal
 	}
-	if c.ending != exited {
+	isPlanned := c.step.planned != nil
+	if c.ending != exited && (c.ending != succeeded || !isPlanned) {
 		return ""
 	}
 	for p := range c.below() {
-		if !p.Fork && p.ExitCode == c.ExitCode {
+		if !p.Fork && p.ExitCode == c.ExitCode && c.ending == exited {
 			return "" // the words may be those of a program that it ran
 		}
+	}
+	if isPlanned {
+		return in.plannedRefusal(c)
 	}
 	forms := in.formsOf(c.script)
 	for _, line := range refusalLine().FindAllString(c.step.Output(), maxLinesRead) {
 		isUsage := strings.HasPrefix(strings.ToLower(strings.TrimLeft(line, " \t")), "usage:")
 		for _, arg := range c.ScriptArgs {
-			// getopts says "illegal option -- o".
-			named := hasWord(line, arg) || len(arg) == 2 && isFlag(arg) && strings.HasSuffix(line, "-- "+arg[1:])
+			named := quotes(line, arg)
 			if isUsage { // it names what the script takes, so a refused word is one that the script lacks
 				named = (isFlag(arg) || arg == forms.subcommand(c.ScriptArgs)) && !hasWord(in.Skill.text(c.script), arg)
 			}
@@ -53,26 +56,43 @@ func (in *inquiry) refusedArguments(f failure, refusal string) contract.Finding 
 	}
 	found.Fix = "No change is needed: the documents do not give those arguments."
 
-	at, prescribed := in.formsOf(c.top.script).exactMatch(c.top.ScriptArgs, refusal)
-	next := in.nextSuccess(c)
-	// With other flags the agent left the documents behind, which is a repair.
-	workedAsDocumented := next != nil && slices.Equal(formOf(next.ScriptArgs).flags, formOf(c.ScriptArgs).flags) &&
-		len(next.ScriptArgs) == len(c.ScriptArgs) && !in.quotesDocumentedValue(c, next, refusal) &&
-		in.repairBetween(c, next) == repair{}
-	if !prescribed || c.imported || workedAsDocumented || in.isBareMention(c, at) {
+	at, prescribed := in.prescribes(c, refusal)
+	if !prescribed {
 		return found
 	}
 	found.Severity = contract.SeverityError
 	found.File = at.File
 	found.Line = at.Line
 	found.Fix = "Correct this documented command, or have the script take its arguments."
-	for _, static := range in.Skill.Static {
-		if static.Kind == finding.UnknownFlag.Name && static.File == at.File && hasWord(refusal, static.Subject) {
-			found.Cause = finding.CauseOf(static)
-			found.Fix = static.Fix
-		}
+	if static, ok := in.Skill.refusalForeseen(at, refusal); ok {
+		found.Cause = finding.CauseOf(static)
+		found.Fix = static.Fix
 	}
 	return found
+}
+
+// prescribes returns the documented command that a refused call followed, if the refusal is that command's fault.
+func (in *inquiry) prescribes(c *call, refusal string) (skill.Place, bool) {
+	if c.step.planned != nil {
+		return c.step.planned.Place, true
+	}
+	at, matches := in.formsOf(c.top.script).exactMatch(c.top.ScriptArgs, refusal)
+	next := in.nextSuccess(c)
+	// With other flags the agent left the documents behind, which is a repair.
+	workedAsDocumented := next != nil && slices.Equal(formOf(next.ScriptArgs).flags, formOf(c.ScriptArgs).flags) &&
+		len(next.ScriptArgs) == len(c.ScriptArgs) && !in.quotesDocumentedValue(c, next, refusal) &&
+		in.repairBetween(c, next) == repair{}
+	return at, matches && !c.imported && !workedAsDocumented && !in.isBareMention(c, at)
+}
+
+// refusalForeseen returns what reading found wrong with the arguments of the command at a place.
+func (s *Skill) refusalForeseen(at skill.Place, refusal string) (contract.Finding, bool) {
+	for _, static := range s.Static {
+		if static.Kind == finding.UnknownFlag.Name && static.File == at.File && hasWord(refusal, static.Subject) {
+			return static, true
+		}
+	}
+	return s.staticErrorAt(at)
 }
 
 // quotesDocumentedValue reports whether a refusal was of a documented word that the next call did without.

@@ -65,16 +65,23 @@ type Job struct {
 
 func (j Job) hasProgram(name string) bool { return j.ProgramPath(name) != "" }
 
-var rules = []func(*inquiry) []contract.Finding{
-	reportedProblem,
+type rule func(*inquiry) []contract.Finding
+
+// skillRules are about what the skill does, whoever gives it its commands.
+var skillRules = []rule{
 	unmetNeeds,
 	failedInstalls,
 	staticFindings,
 	failures,
-	alteredCopies,
-	failedEnvelopes,
 	undeclaredPrograms,
 	selfInstalls,
+}
+
+// agentRules are about what an agent did with the skill, and delivered. They have nothing to go on in a smoke job.
+var agentRules = []rule{
+	reportedProblem,
+	alteredCopies,
+	failedEnvelopes,
 	changedPackages,
 	suppliedImports,
 	suppliedVariables,
@@ -90,6 +97,10 @@ var rules = []func(*inquiry) []contract.Finding{
 func Judge(run *Run, ignore []string) contract.Judgment {
 	in := newInquiry(run)
 	var all []contract.Finding
+	rules := skillRules
+	if run.Plan == nil {
+		rules = slices.Concat(skillRules, agentRules)
+	}
 	for _, rule := range rules {
 		all = append(all, rule(in)...)
 	}

@@ -36,6 +36,7 @@ type Skill struct {
 	Preinstalled map[string]bool
 
 	asksEdit map[string]bool
+	texts    map[string]string
 	blocks   []codeBlock
 }
 
@@ -143,8 +144,22 @@ func requirementsIn(l *lang.Language, arg string) []lang.Requirement {
 }
 
 func (s *Skill) text(name string) string {
-	text, _ := s.Read(name)
-	return text
+	if s.texts == nil {
+		s.texts = map[string]string{}
+	}
+	if _, known := s.texts[name]; !known {
+		s.texts[name], _ = s.Read(name)
+	}
+	return s.texts[name]
+}
+
+// codeOf returns the text of a script and of all that it may load.
+func (s *Skill) codeOf(script string) string {
+	var all strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(s.Sources.MaybeLoaded(script))) {
+		all.WriteString(s.text(name) + "\n")
+	}
+	return all.String()
 }
 
 // Line returns the text at a place, or "".
