@@ -29,6 +29,9 @@ func (in *inquiry) explain(f *failure) lack {
 	if p != nil && endingOf(p) == refused {
 		return lack{}
 	}
+	if c := f.call; c != nil && f.step.planned != nil && in.refusalOf(c) != "" && in.wordNotInCode(c) != "" {
+		return lack{} // the keys and programs that its usage names are not why it stopped
+	}
 	explainers := []func(*failure) lack{in.failedImport, in.failedSpawn, in.absentScript, in.machineWords}
 	if !f.hasOwnCrash() {
 		// A script that stopped by its own choice says why in its own words.

@@ -206,7 +206,7 @@ func (in *inquiry) judge(f failure) (contract.Finding, bool) {
 		found.Machine = true
 	}
 	// A script that carried on after looking for a program has not failed.
-	carriedOn := f.call != nil && !f.call.ending.failed()
+	carriedOn := f.call != nil && !f.call.ending.failed() && in.refusalOf(f.call) == ""
 	return found, !carriedOn || found.Kind == finding.MissingProgram.Name
 }
 

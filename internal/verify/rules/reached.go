@@ -20,8 +20,10 @@ func (in *inquiry) triedCommands() (commands []contract.TriedCommand) {
 	}
 	for _, planned := range in.Plan.Steps {
 		got := stop{contract.ReachedSkipped, planned.Skip}
+		number := 0
 		if st := steps[planned.Observed]; st != nil {
 			got = in.reached(st)
+			number = st.index + 1
 		} else if static, ok := in.Skill.staticErrorAt(planned.Place); ok {
 			got = stop{contract.ReachedFailed, static.Message}
 		}
@@ -31,6 +33,7 @@ func (in *inquiry) triedCommands() (commands []contract.TriedCommand) {
 			Command: planned.Command,
 			Reached: got.reached,
 			Reason:  got.reason,
+			Step:    number,
 		})
 	}
 	return commands

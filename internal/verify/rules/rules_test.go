@@ -304,6 +304,7 @@ func TestRulesAreIndependentOfTheirOrder(t *testing.T) {
 	s.step(s.script(py, "add", "a.txt").crashes())
 	s.change(py, Edited)
 	s.step(s.script(py, "add", "a.txt").spawns("frobctl"))
+	rules := slices.Concat(skillRules, agentRules)
 	var forwards, backwards []contract.Finding
 	for in, i := newInquiry(&s.Run), 0; i < len(rules); i++ {
 		forwards = append(forwards, rules[i](in)...)
