@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"io"
+	"runtime/debug"
 	"time"
 
 	"skill-publish-verify/contract"
@@ -27,6 +28,8 @@ type lintCmd struct {
 
 func (l *lintCmd) Run(ctx context.Context, out *console) (err error) {
 	out.json = l.JSON
+	// Lint makes much garbage and keeps little, so collecting less often costs little memory.
+	debug.SetGCPercent(400)
 	for _, warning := range finding.CheckIgnore(l.Ignore) {
 		out.log.Warn().Msg(warning)
 	}

@@ -18,7 +18,11 @@ type Cases struct {
 	// Details loads the details of the i-th case, or returns nil if it could not be run.
 	// They are loaded one at a time, so that a suite of any size fits in memory.
 	Details func(i int) (*Details, error)
+	// unit is what a case is called, if not that.
+	unit string
 }
+
+func (c Cases) noun() string { return cmp.Or(c.unit, "case") }
 
 // Data returns what the envelope holds.
 func (c Cases) Data() any { return c.Suite }
@@ -36,16 +40,23 @@ func (c Cases) gravestFirst() []int {
 	return order
 }
 
+const (
+	rankFailed = iota
+	rankInconclusive
+	rankWarned
+	rankClean
+)
+
 func rank(r contract.CaseResult) int {
 	switch {
 	case r.Verdict == contract.VerdictInconclusive:
-		return 1
+		return rankInconclusive
 	case r.Verdict != contract.VerdictPass:
-		return 0
+		return rankFailed
 	case warnings(r.Findings) > 0:
-		return 2
+		return rankWarned
 	default:
-		return 3
+		return rankClean
 	}
 }
 
@@ -69,7 +80,7 @@ func (c Cases) load(i int) (contract.CaseResult, Scope) {
 
 // summary is the line that sums the cases up.
 func (c Cases) summary(colours tty.Palette) string {
-	text := count(len(c.Cases), "case")
+	text := count(len(c.Cases), c.noun())
 	if c.Shard != "" {
 		text += " in shard " + c.Shard
 	}
@@ -161,7 +172,7 @@ func (c Cases) Markdown(w io.Writer) error {
 		r, _ := c.load(i)
 		fmt.Fprintf(w, "\n### %s: %s\n\n", codeSpan(r.Case), r.Verdict)
 		faults, rest := gravest(r.Findings)
-		markdownFaults(w, faults)
+		markdownFaults(w, faults, nil)
 		if rest > 0 {
 			fmt.Fprintf(w, "\nAnd %s in the report.\n", count(rest, "more finding"))
 		}

@@ -61,6 +61,8 @@ type Preview struct {
 // caseRow is a case as its template sees it.
 type caseRow struct {
 	contract.CaseResult
+	// index is its place in the suite.
+	index        int
 	Details      *Details
 	Open, Framed bool
 	Warnings     int
@@ -83,7 +85,7 @@ func (c Cases) notPassed() int { return len(c.Cases) - c.Count(contract.VerdictP
 func (c Cases) heading() page {
 	p := page{
 		Kind:    "Skill verification",
-		Title:   count(len(c.Cases), "case"),
+		Title:   count(len(c.Cases), c.noun()),
 		Tone:    contract.VerdictPass,
 		Summary: c.summary(tty.Palette{}),
 	}
@@ -99,7 +101,7 @@ func (c Cases) heading() page {
 		p.Title = cmp.Or(c.Cases[0].Skill, c.Cases[0].Case)
 		p.Summary = c.Cases[0].Reason
 	} else if c.notPassed() > 0 {
-		p.Title = fmt.Sprintf("%d of %d cases did not pass", c.notPassed(), len(c.Cases))
+		p.Title = fmt.Sprintf("%d of %d %ss did not pass", c.notPassed(), len(c.Cases), c.noun())
 	}
 	if c.usedAgent() && len(c.Cases) > 1 {
 		p.Notes = append(p.Notes, "Agent: "+spent(*c.Agent))
@@ -119,6 +121,7 @@ func (c Cases) eachRow(yield func(caseRow) bool) error {
 		}
 		r := caseRow{
 			CaseResult: c.Cases[i],
+			index:      i,
 			Details:    details,
 			Open:       place == 0 && openFirst,
 			Framed:     place < framedRows,

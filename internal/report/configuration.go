@@ -28,7 +28,7 @@ func Configuration(w io.Writer, c contract.Configuration) error {
 	}
 	fmt.Fprintln(w)
 	faults := finding.Group(c.Findings)
-	printFaults(w, "", "", faults)
+	printFaults(w, "", "", faults, nil)
 	_, err := fmt.Fprintf(w, "%s, %d changed, %s\n",
 		count(len(c.Files), "file"), len(c.Changes), count(len(faults), "finding"))
 	return err

@@ -30,7 +30,7 @@ func countFaults(faults []finding.Fault, severity contract.Severity) (n int) {
 }
 
 // printFaults prints faults as a compiler would, each with its fix. Their files are given below dir.
-func printFaults(w io.Writer, indent, dir string, faults []finding.Fault) {
+func printFaults(w io.Writer, indent, dir string, faults []finding.Fault, commands []contract.TriedCommand) {
 	colours := tty.PaletteFor(w)
 	detail := func(label, text string) {
 		fmt.Fprintf(w, "%s    %s %s\n", indent, colours.Paint(tty.Dim, label), tty.Line(text))
@@ -42,6 +42,9 @@ func printFaults(w io.Writer, indent, dir string, faults []finding.Fault) {
 		}
 		severity := colours.Paint(severityStyles[f.Severity], tty.Line(string(f.Severity)))
 		fmt.Fprintf(w, "%s%s %s: %s\n", indent+place, severity, tty.Line(string(f.Kind)), tty.Line(f.Message))
+		if command := commandOf(f, commands); command != "" {
+			detail("command:", clipped(command))
+		}
 		others := otherPlaces(dir, f)
 		for _, file := range others.Files {
 			detail("also at:", file)
@@ -60,10 +63,34 @@ func printFaults(w io.Writer, indent, dir string, faults []finding.Fault) {
 	}
 }
 
+// commandOf returns the documented command at a fault's first place that has one, unless the message quotes it.
+func commandOf(f finding.Fault, commands []contract.TriedCommand) string {
+	for _, place := range f.Places {
+		var there []string
+		for _, c := range commands {
+			if place != (finding.Place{File: c.File, Line: c.Line}) {
+				continue
+			}
+			if c.Reached == contract.ReachedFailed {
+				there = []string{c.Command}
+				break
+			}
+			there = append(there, c.Command)
+		}
+		if len(there) == 1 && strings.Contains(f.Message, there[0]) {
+			return ""
+		}
+		if len(there) == 1 { // of several in one sentence, there is no telling which is meant
+			return there[0]
+		}
+	}
+	return ""
+}
+
 // printGravest prints the first faults of a verification, and says how many more there are.
 func printGravest(w io.Writer, indent string, findings []contract.Finding) {
 	faults, rest := gravest(findings)
-	printFaults(w, indent, "", faults)
+	printFaults(w, indent, "", faults, nil)
 	if rest > 0 {
 		fmt.Fprintf(w, "%s... and %s in the report\n", indent, count(rest, "more finding"))
 	}
@@ -75,13 +102,16 @@ func gravest(findings []contract.Finding) (faults []finding.Fault, rest int) {
 	return faults[:shown], len(faults) - shown
 }
 
-func markdownFaults(w io.Writer, faults []finding.Fault) {
+func markdownFaults(w io.Writer, faults []finding.Fault, commands []contract.TriedCommand) {
 	for _, f := range faults {
 		place := ""
 		if len(f.Places) > 0 {
 			place = " at " + codeSpan(placeName("", f.Places[0]))
 		}
 		fmt.Fprintf(w, "- **%s** `%s`%s: %s\n", f.Severity, f.Kind, place, markdown(f.Message))
+		if command := commandOf(f, commands); command != "" {
+			fmt.Fprintf(w, "  - Command: %s\n", codeSpan(clipped(command)))
+		}
 		if others := otherPlaces("", f); len(others.Files) > 0 {
 			fmt.Fprintf(w, "  - Also at: %s%s\n", codeSpans(others.Files), excerpt.AndMore(others.Omitted))
 		}

@@ -139,7 +139,7 @@ func (g Gate) Text(w io.Writer) error {
 	for _, c := range g.Changes {
 		fmt.Fprintf(w, "%-9s %s\n", c.Status, tty.Line(c.Path))
 	}
-	printFaults(w, "", "", finding.Group(g.Findings))
+	printFaults(w, "", "", finding.Group(g.Findings), nil)
 	fmt.Fprintf(w, "\n%s\n", g.taskTable(colours, tty.Width(w)))
 	for _, t := range g.gravestFirst() {
 		for _, s := range missed(t) {
@@ -180,7 +180,7 @@ func (g Gate) Markdown(w io.Writer) error {
 	}
 	if len(g.Findings) > 0 {
 		fmt.Fprint(w, "\n### New faults in the candidate\n\n")
-		markdownFaults(w, finding.Group(g.Findings))
+		markdownFaults(w, finding.Group(g.Findings), nil)
 	}
 	fmt.Fprint(w, "\n### About the run\n")
 	markdownNotes(w, g.Notes, g.Agent)

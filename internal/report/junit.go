@@ -25,6 +25,7 @@ type junitCounts struct {
 	Tests    int    `xml:"tests,attr"`
 	Failures int    `xml:"failures,attr"`
 	Errors   int    `xml:"errors,attr"`
+	Skipped  int    `xml:"skipped,attr,omitempty"`
 	Time     millis `xml:"time,attr"`
 }
 
@@ -35,6 +36,7 @@ type junitCase struct {
 	Time    millis      `xml:"time,attr"`
 	Failure *junitFault `xml:"failure"`
 	Error   *junitFault `xml:"error"`
+	Skipped *junitSkip  `xml:"skipped"`
 	Output  string      `xml:"system-out,omitempty"`
 }
 
@@ -42,6 +44,10 @@ type junitFault struct {
 	Message string `xml:"message,attr"`
 	Type    string `xml:"type,attr"`
 	Details string `xml:",chardata"`
+}
+
+type junitSkip struct {
+	Message string `xml:"message,attr"`
 }
 
 // millis is written in seconds.
@@ -65,6 +71,8 @@ func writeJUnit(w io.Writer, command string, cases []junitCase) error {
 			counts.Failures++
 		} else if c.Error != nil {
 			counts.Errors++
+		} else if c.Skipped != nil {
+			counts.Skipped++
 		}
 	}
 	data, err := xml.MarshalIndent(junitSuites{junitCounts: counts, Suite: junitSuite{counts, cases}}, "", "  ")

@@ -20,7 +20,7 @@ func Lint(w io.Writer, result contract.Lint) error {
 		for _, f := range faults {
 			severities[f.Severity]++
 		}
-		printFaults(w, "", s.Path, faults)
+		printFaults(w, "", s.Path, faults, nil)
 		if s.Error != nil {
 			place := colours.Paint(tty.Bold, tty.Line(s.Path)+":")
 			fmt.Fprintf(w, "%s %s: %s\n", place, colours.Paint(tty.Yellow, "not checked"), tty.Line(s.Error.Message))

@@ -62,7 +62,7 @@ const minFiltered = 6
 func writePage(w io.Writer, name string, p page) error {
 	p.Filters = usefulFilters(p.Filters)
 	layout := template.New("layout.html").Funcs(pageFuncs())
-	t, err := layout.ParseFS(pageFiles, "pages/layout.html", "pages/"+name+".html")
+	t, err := layout.ParseFS(pageFiles, "pages/layout.html", "pages/steps.html", "pages/"+name+".html")
 	if err != nil {
 		return err
 	}

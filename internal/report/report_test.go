@@ -67,7 +67,7 @@ func TestFindingsInARowShareTheirFix(t *testing.T) {
 		{Severity: contract.SeverityError, Kind: "k", File: "a.py", Line: 3, Message: "one", Fix: "mend it"},
 		{Severity: contract.SeverityError, Kind: "k", Message: "two", Fix: "mend it"},
 		{Severity: contract.SeverityNote, Kind: "k", Message: "three", Fix: "not shown"},
-	}))
+	}), nil)
 	const want = "skill/a.py:3: error k: one\nerror k: two\n    fix: mend it\nnote k: three\n"
 	if b.String() != want {
 		t.Errorf("got:\n%s", &b)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
@@ -21,44 +23,158 @@ type Smoke struct {
 // Data returns what the envelope holds.
 func (s Smoke) Data() any { return s.Smoke }
 
+// cases returns the skills as a suite's cases, which are ordered, counted and paged in the same way.
 func (s Smoke) cases() Cases {
-	c := Cases{Suite: contract.Suite{Shard: s.Shard}, Details: s.Details}
+	c := Cases{Suite: contract.Suite{Shard: s.Shard}, Details: s.Details, unit: "skill"}
 	for _, k := range s.Skills {
 		c.Cases = append(c.Cases, contract.CaseResult{
-			Case: k.Path, Skill: k.Name, Verdict: k.Verdict, Reason: k.Reason, Findings: k.Findings,
-			Cached: k.Cached, DurationMS: k.DurationMS, Error: k.Error,
+			Case:       k.Path,
+			Skill:      k.Name,
+			Verdict:    k.Verdict,
+			Reason:     k.Reason,
+			Findings:   k.Findings,
+			Cached:     k.Cached,
+			DurationMS: k.DurationMS,
+			Error:      k.Error,
 		})
 	}
 	return c
 }
 
-// Text prints each skill, with its findings and commands.
-func (s Smoke) Text(w io.Writer) error {
-	for _, k := range s.Skills {
-		printOutcome(w, k.Verdict, k.Path, k.Reason)
-		printFaults(w, "    ", "", finding.Group(k.Findings))
-		for _, c := range k.Commands {
-			fmt.Fprintf(w, "    %s  %s:%d  %s  %s\n", c.Reached, c.File, c.Line, tty.Line(c.Command), tty.Line(c.Reason))
-		}
-	}
-	_, err := fmt.Fprintf(w, "%s: %s\n", count(len(s.Skills), "skill"), tally(tty.PaletteFor(w), s.Count))
-	return err
+// reachedInOrder goes from the furthest that a command can get.
+var reachedInOrder = []contract.Reached{
+	contract.ReachedRan,
+	contract.ReachedAccepted,
+	contract.ReachedLoaded,
+	contract.ReachedSkipped,
+	contract.ReachedFailed,
 }
 
-// HTML writes one page with all skills, the gravest first.
-func (s Smoke) HTML(w io.Writer) error { return s.cases().HTML(w) }
+// reach counts commands by how far they got.
+type reach map[contract.Reached]int
 
-// Markdown writes a summary for a pull request or a CI job.
-func (s Smoke) Markdown(w io.Writer) error { return s.cases().Markdown(w) }
+func reachOf(skills ...contract.SmokedSkill) reach {
+	r := reach{}
+	for _, k := range skills {
+		for _, c := range k.Commands {
+			r[c.Reached]++
+		}
+	}
+	return r
+}
 
-// JUnit writes a test case for each skill.
-func (s Smoke) JUnit(w io.Writer) error { return s.cases().JUnit(w) }
+func (r reach) total() (n int) {
+	for _, some := range r {
+		n += some
+	}
+	return n
+}
+
+func (r reach) anyTried() bool { return r.total() > r[contract.ReachedSkipped] }
+
+// String is "2 ran, 1 skipped", or says that nothing was tried.
+func (r reach) String() string {
+	var parts []string
+	if !r.anyTried() {
+		parts = append(parts, "nothing was tried")
+	}
+	for _, reached := range reachedInOrder {
+		if r[reached] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", r[reached], reached))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// commandSummary is the line that sums up the commands of all skills.
+func (s Smoke) commandSummary() string {
+	r := reachOf(s.Skills...)
+	return count(r.total(), "command") + ": " + r.String()
+}
+
+// untriedPasses counts the skills that passed on reading alone.
+func (s Smoke) untriedPasses() (n int) {
+	for _, k := range s.Skills {
+		if k.Verdict == contract.VerdictPass && !reachOf(k).anyTried() {
+			n++
+		}
+	}
+	return n
+}
+
+// caveats returns what limits the meaning of the summary.
+func (s Smoke) caveats() []string {
+	caveats := slices.Clone(s.Notes)
+	if n := s.untriedPasses(); n > 0 {
+		caveats = append(caveats, count(n, "skill")+" passed on reading alone, with no command to try")
+	}
+	return caveats
+}
+
+// Markdown writes a summary for a pull request or a CI job. Skills that pass with no warning are only counted.
+func (s Smoke) Markdown(w io.Writer) error {
+	c := s.cases()
+	fmt.Fprintf(w, "## Smoke test\n\n**%s**\n\n%s\n\n", c.summary(tty.Palette{}), s.commandSummary())
+	for _, caveat := range s.caveats() {
+		fmt.Fprintf(w, "Note: %s\n\n", markdown(caveat))
+	}
+	order := slices.DeleteFunc(c.gravestFirst(), func(i int) bool { return rank(c.Cases[i]) == rankClean })
+	listed := order[:min(len(order), maxListed)]
+	if len(listed) > 0 {
+		tableHead(w, "Verdict", "Skill", "Commands", "Why")
+	}
+	for _, i := range listed {
+		k := s.Skills[i]
+		row(w, string(k.Verdict), codeSpan(k.Path), reachOf(k).String(), markdown(shorten(k.Reason, 300)))
+	}
+	if rest := len(order) - len(listed); rest > 0 {
+		fmt.Fprintf(w, "\nAnd %s, none graver than these.\n", count(rest, "more skill"))
+	}
+	for _, i := range listed {
+		k := s.Skills[i]
+		faults, rest := gravest(k.Findings)
+		if len(faults) > 0 {
+			fmt.Fprintf(w, "\n### %s: %s\n\n", codeSpan(k.Path), k.Verdict)
+		}
+		markdownFaults(w, faults, k.Commands)
+		if rest > 0 {
+			fmt.Fprintf(w, "\nAnd %s, which `--html` and `--json` give.\n", count(rest, "more finding"))
+		}
+	}
+	return nil
+}
+
+// JUnit writes a test case for each skill. One that is inconclusive is skipped, since it does not fail the command.
+func (s Smoke) JUnit(w io.Writer) error {
+	var tests []junitCase
+	for _, k := range s.Skills {
+		var faults, commands strings.Builder
+		printFaults(&faults, "", "", finding.Group(k.Findings), k.Commands)
+		printCommands(&commands, "", k.Commands)
+		test := junitCase{Name: tty.Line(k.Path), Class: tty.Line(k.Name), Time: millis(k.DurationMS)}
+		test.Output = reachOf(k).String() + "\n" + commands.String()
+		switch k.Verdict {
+		case contract.VerdictPass:
+			test.Output += faults.String()
+		case contract.VerdictFail:
+			test.Failure = &junitFault{Message: tty.Line(k.Reason), Type: string(k.Verdict), Details: faults.String()}
+		default:
+			test.Skipped = &junitSkip{Message: tty.Line(k.Reason)}
+			test.Output += faults.String()
+		}
+		tests = append(tests, test)
+	}
+	return writeJUnit(w, "smoke", tests)
+}
 
 // SARIF writes the findings as lint does.
 func (s Smoke) SARIF(w io.Writer) error {
-	linted := contract.Lint{Skipped: s.Notes}
+	linted := contract.Lint{Skipped: slices.Clone(s.Notes)}
 	for _, k := range s.Skills {
 		linted.Skills = append(linted.Skills, contract.LintedSkill{Path: k.Path, Findings: k.Findings, Error: k.Error})
+		if k.Verdict == contract.VerdictInconclusive && k.Error == nil {
+			linted.Skipped = append(linted.Skipped, k.Path+": "+k.Reason)
+		}
 	}
 	base, err := filepath.Abs(".")
 	if err != nil {

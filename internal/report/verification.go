@@ -51,7 +51,7 @@ func VerifiedFacts(facts *contract.Facts) string {
 	if len(facts.Findings) == 0 {
 		b.WriteString("None.\n")
 	}
-	markdownFaults(&b, finding.Group(facts.Findings))
+	markdownFaults(&b, finding.Group(facts.Findings), nil)
 
 	if len(facts.ObservedSteps) > 0 {
 		b.WriteString("\n### Observed commands\n\n")

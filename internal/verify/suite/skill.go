@@ -60,7 +60,7 @@ func (s skills) run(ctx context.Context, p planned) (result, error) {
 	linted, read := s.reader.Read(ctx, lint.Found{Path: p.Name, Dir: p.Path}, s.contents.git)
 	saved := result{Suite: s.id()}
 	saved.Result = contract.CaseResult{Case: p.Name, Skill: linted.Name, Findings: linted.Findings}
-	d := new(report.Details)
+	d := &report.Details{Findings: linted.Findings}
 	var err error
 	switch {
 	case linted.Error != nil:

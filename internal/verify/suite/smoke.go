@@ -12,6 +12,7 @@ import (
 	"skill-publish-verify/internal/lint"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/nodes"
 )
 
 // SmokeFlowName is what flow.Job.Flow returns for smoke.
@@ -35,6 +36,13 @@ func StartSmoke(ctx context.Context, root string, paths []string, o Options) (*f
 	found, notes, err := lint.Find(ctx, paths)
 	if err != nil {
 		return nil, err
+	}
+	unsealed, err := nodes.CheckSeal(ctx, o.Verify)
+	if err != nil {
+		return nil, err
+	}
+	if unsealed != "" {
+		notes = append(notes, unsealed)
 	}
 	entries := make([]entry, len(found))
 	for i, f := range found {
