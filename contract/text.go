@@ -56,17 +56,24 @@ var ErrEncoding = errors.New("this is not UTF-8 text; save the file as UTF-8")
 func DecodeText(data []byte) (string, error) {
 	// A UTF-8 mark is removed first, or the decoder would hide bad bytes after it.
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	if utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 && !bytes.HasPrefix(data, []byte("\ufeff")) {
+		return withLineFeeds(string(data)), nil
+	}
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return "", err
 	}
-	text := strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
+	text := withLineFeeds(string(data))
 	for i, r := range text {
 		if r == 0 || r == utf8.RuneError && !strings.HasPrefix(text[i:], "\ufffd") {
 			return strings.ToValidUTF8(text, "\ufffd"), fmt.Errorf("%s: %w", position(text, i), ErrEncoding)
 		}
 	}
 	return text, nil
+}
+
+func withLineFeeds(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 // position names a byte offset as an editor would.

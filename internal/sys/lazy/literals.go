@@ -1,76 +1,63 @@
 package lazy
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
 
-// literals searches a text for any of a choice. It may find what differs in letter case, but misses nothing.
+// caseBit is all that differs between the two cases of an ASCII letter.
+const caseBit = 'a' - 'A'
+
+// literals searches a text for any of a choice, in one pass. It may find more, but misses nothing.
 type literals struct {
-	// exact are searched for one by one.
-	exact []string
-	// The others are found in one pass. pairs has a bit for the first two bytes of each.
-	others []string
-	pairs  [32]uint32
+	choice
+	// seconds has, for each first byte, a bit for the low five bits of each second one.
+	seconds [256]uint32
 }
 
-// maxExact is how many searches by strings.Contains cost as much as one pass.
-const maxExact = 4
+// foldToASCII are the Kelvin sign and the long s, which match k and s in any case.
+var foldToASCII = choice{{text: "\u212a"}, {text: "\u017f"}}
 
-// Outside ASCII, only these fold to one of its letters: the Kelvin sign and the long s.
-var foldToASCII = []string{"\u212a", "\u017f"}
-
-func newLiterals(c choice) literals {
-	var l literals
-	for _, each := range c {
-		switch {
-		case !each.anyCase && (len(c) <= maxExact || len(each.text) == 1):
-			l.exact = append(l.exact, each.text)
-		case len(each.text) == 1:
-			l.exact = append(l.exact, strings.ToLower(each.text), strings.ToUpper(each.text))
-		default:
-			l.add(each.text)
-		}
-	}
+func newLiterals(c choice) *literals {
+	l := &literals{choice: c}
 	if slices.ContainsFunc(c, func(each literal) bool { return each.anyCase }) {
-		for _, letter := range foldToASCII {
-			l.add(letter)
+		l.choice = slices.Concat(c, foldToASCII)
+	}
+	for _, each := range l.choice {
+		seconds := uint32(math.MaxUint32)
+		if len(each.text) > 1 {
+			seconds = 1 << (each.text[1] % 32)
+		}
+		l.seconds[each.text[0]] |= seconds
+		if each.anyCase {
+			l.seconds[each.text[0]^caseBit] |= seconds
 		}
 	}
 	return l
 }
 
-// add files a literal under the low five bits of each byte, which are the same in both cases of a letter.
-func (l *literals) add(text string) {
-	l.others = append(l.others, text)
-	l.pairs[text[0]%32] |= 1 << (text[1] % 32)
-}
-
-func (l *literals) in(text string) bool {
-	for _, each := range l.exact {
-		if strings.Contains(text, each) {
-			return true
+// index returns the offset of the first that text has, or -1.
+func (l *literals) index(text string) int {
+	if len(l.choice) == 1 {
+		return strings.Index(text, l.choice[0].text)
+	}
+	for i := range len(text) {
+		second := text[min(i+1, len(text)-1)]
+		if l.seconds[text[i]]&(1<<(second%32)) != 0 && l.begin(text[i:]) {
+			return i
 		}
 	}
-	if len(l.others) == 0 {
-		return false
-	}
-	for i := 1; i < len(text); i++ {
-		if l.pairs[text[i-1]%32]&(1<<(text[i]%32)) != 0 && l.begin(text[i-1:]) {
-			return true
-		}
-	}
-	return false
+	return -1
 }
 
 func (l *literals) begin(text string) bool {
-	const caseBit = 'a' - 'A'
-	for _, each := range l.others {
+	for _, each := range l.choice {
 		same := 0
-		for same < len(each) && same < len(text) && text[same]|caseBit == each[same]|caseBit {
+		for same < len(each.text) && same < len(text) && text[same]|caseBit == each.text[same]|caseBit {
 			same++
 		}
-		if same == len(each) {
+		if same == len(each.text) {
 			return true
 		}
 	}

@@ -15,11 +15,31 @@ var letters = []string{"a", "A", "k", "K", "\u212a", "s", "\u017f", "é", "É", 
 
 func drawPattern(t *rapid.T, depth int) string {
 	if depth == 0 {
-		others := []string{`\b`, `^`, `$`, `.`, `\w`, `[ak]`, `[^a]`, `(?m:^)`, ``}
+		others := []string{`\b`, `^`, `$`, `.`, `\w`, `[ak]`, `[^a]`, `(?m:^)`, `(?m:$)`, `\B`, ``}
 		return rapid.SampledFrom(append(others, letters...)).Draw(t, "atom")
 	}
 	forms := []string{"%s%s", "%s%s", "(?:%s|%s)", "(%s)?%s", "(?:%s)+%s", "%s(?:%s)*", "(?i:%s%s)", "(?:%s){0,2}%s"}
 	return fmt.Sprintf(rapid.SampledFrom(forms).Draw(t, "form"), drawPattern(t, depth-1), drawPattern(t, depth-1))
+}
+
+// finder has the methods that Pattern has of its own.
+type finder interface {
+	MatchString(string) bool
+	FindString(string) string
+	FindStringIndex(string) []int
+	FindStringSubmatch(string) []string
+	FindAllString(string, int) []string
+	FindAllStringSubmatchIndex(string, int) [][]int
+	ReplaceAllString(string, string) string
+	ReplaceAllStringFunc(string, func(string) string) string
+}
+
+func answers(f finder, text string) []any {
+	return []any{
+		f.MatchString(text), f.FindString(text), f.FindStringIndex(text), f.FindStringSubmatch(text),
+		f.FindAllString(text, 2), f.FindAllStringSubmatchIndex(text, -1),
+		f.ReplaceAllString(text, "-"), f.ReplaceAllStringFunc(text, strings.ToUpper),
+	}
 }
 
 func TestPatternAnswersAsRegexpDoes(t *testing.T) {
@@ -28,9 +48,8 @@ func TestPatternAnswersAsRegexpDoes(t *testing.T) {
 		p := MustCompile(drawPattern(t, rapid.IntRange(1, 3).Draw(t, "depth")))
 		for _, pieces := range texts.Draw(t, "texts") {
 			text := strings.Join(pieces, "")
-			got := []any{p.MatchString(text), p.FindAllStringSubmatchIndex(text, -1), p.ReplaceAllString(text, "-")}
-			re := p.Regexp
-			want := []any{re.MatchString(text), re.FindAllStringSubmatchIndex(text, -1), re.ReplaceAllString(text, "-")}
+			got := answers(p, text)
+			want := answers(p.Regexp, text)
 			if !reflect.DeepEqual(got, want) {
 				t.Fatalf("%q on %q: got %v, want %v", p, text, got, want)
 			}
@@ -43,10 +62,10 @@ func TestTextWithoutTheLiteralsIsNotSearched(t *testing.T) {
 		`(?i)\binstall(?:ation|ing)?\b`:        "Instant answers",
 		`(?i)\b(?:don'?t|deprecated|bad\w+)|❌`: "Do no harm",
 		`[\w-]+\.md\b`:                         "notes.txt",
-		`pip +install`:                         "npm install",
+		`pip +install`:                         "npm install, or pip",
 	} {
-		if MustCompile(pattern).mayMatch(text) {
-			t.Errorf("%s would be run on %q", pattern, text)
+		for _, window := range MustCompile(pattern).windows(text) {
+			t.Errorf("%s would be run on %q", pattern, window)
 		}
 	}
 }
