@@ -72,7 +72,7 @@ func (s *Sources) Of(name string) *Source {
 
 // AlwaysLoaded returns the files given, and those that running them is sure to load.
 func (s *Sources) AlwaysLoaded(names ...string) map[string]bool {
-	return s.follow(names, Import.Unconditional)
+	return s.follow(names, func(imp Import) bool { return imp.Required(false) })
 }
 
 // MaybeLoaded returns the files given, and all that running them may load.

@@ -6,6 +6,8 @@ import "skill-publish-verify/internal/lang/runs"
 type Source struct {
 	SyntaxError *SyntaxError
 	Imports     []Import
+	// Exports are the names that another file can import from it. It is nil if there is no telling.
+	Exports []string
 	// ChangesSearchPath is set if the file changes where its imports are looked for.
 	ChangesSearchPath bool
 	Variables         []Variable
@@ -41,8 +43,12 @@ type Import struct {
 	Optional bool
 	// Guarded is set if a failure is caught, whatever is done about it.
 	Guarded bool
+	// Fatal is set if it is Guarded, and the handler only says what is wrong and fails.
+	Fatal bool
 	// Deferred is set inside a function or under a condition.
 	Deferred bool
+	// OnMainPath is set if it is Deferred, and yet running the file as a script is sure to come to it.
+	OnMainPath bool
 	// Dynamic is set if a call makes it while the code runs, as JavaScript's import() does.
 	Dynamic bool
 	// Files are the published files that it loads.
@@ -54,6 +60,11 @@ type Import struct {
 
 // Unconditional reports whether the import always happens when the file is loaded, with nothing to catch a failure.
 func (i Import) Unconditional() bool { return !i.Guarded && !i.Deferred }
+
+// Required reports whether the file cannot succeed without the import. asScript says that it is run, and not imported.
+func (i Import) Required(asScript bool) bool {
+	return (!i.Guarded || i.Fatal) && (!i.Deferred || asScript && i.OnMainPath)
+}
 
 // Variable is a use of an environment variable.
 type Variable struct {

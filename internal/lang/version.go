@@ -53,6 +53,8 @@ type Versions struct {
 
 	// Mentioned returns the first version that the skill names, as a need or not, or the zero Version.
 	Mentioned func(survey *Survey) Version
+	// Oldest is the oldest version that a user is likely to have. What it can run needs no statement.
+	Oldest Version
 	// Unstated is the kind of finding for a script that needs a newer one.
 	Unstated *finding.Kind
 	// Recheck tells a maintainer how to lint with one of the stated versions, when the one at hand is not among them.

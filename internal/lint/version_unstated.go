@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 
 	"skill-publish-verify/internal/lang"
@@ -11,7 +12,7 @@ var versionUnstated = rule{name: "version_unstated", check: func(f *facts, r *re
 	for _, l := range languages.All {
 		newest, file := newestFeature(f, l)
 		stated := f.versions[l].stated
-		if l.Versions == nil || !newest.Since.After(stated) {
+		if l.Versions == nil || !newest.Since.After(cmp.Or(stated, l.Versions.Oldest)) {
 			continue
 		}
 		says := "the skill does not say so"

@@ -61,18 +61,23 @@ func (r *reading) source(s *skill.Skill, name string) *lang.Source {
 		Programs:          r.programs(),
 		Literals:          &lang.Literals{Paths: r.Paths},
 	}
+	if !slices.Contains(r.Defines, "*") {
+		source.Exports = append([]string{}, r.Defines...)
+	}
 	for _, f := range r.Features {
 		source.Features = append(source.Features, feature(f.What, f.Minor, f.Line))
 	}
 	for _, read := range r.Imports {
 		imp := lang.Import{
-			Name:     read.Module,
-			Members:  read.Names,
-			Line:     read.Line,
-			Optional: read.Optional,
-			Guarded:  read.Guarded,
-			Deferred: read.Deferred,
-			Files:    localFiles(s, name, read.Module, read.Names),
+			Name:       read.Module,
+			Members:    read.Names,
+			Line:       read.Line,
+			Optional:   read.Optional,
+			Guarded:    read.Guarded,
+			Deferred:   read.Deferred,
+			Fatal:      read.Fatal,
+			OnMainPath: read.OnMainPath,
+			Files:      localFiles(s, name, read.Module, read.Names),
 		}
 		if missing := missingModule(s, name, read.Module); missing != "" {
 			imp.Missing = []string{missing}

@@ -12,6 +12,12 @@ CATCHES_IMPORT = {"ImportError", "ModuleNotFoundError", "Exception", "BaseExcept
 CATCHES_START = {"FileNotFoundError", "OSError", "IOError", "EnvironmentError", "Exception", "BaseException"}
 CATCHES_STATUS = {"CalledProcessError", "SubprocessError"}
 EXITS = {"exit", "_exit", "quit", "die", "fail", "error_exit"}
+SAYS = {"print", "eprint", "echo", "write", "flush", "dump", "print_exc", "log", "info", "warn", "warning", "error",
+        "exception", "critical"}
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+BUILT_IN_GENERICS = {"tuple", "list", "dict", "set", "frozenset", "type"}
+# Only a file that has one of these can bind names that its top-level statements do not show.
+BINDING_HINTS = (b"global ", b"globals()", b"sys.modules", b"exec(")
 
 # These two are as in package runs.
 UNKNOWN = "${unknown}"
@@ -47,32 +53,143 @@ def is_main_test(test: ast.expr) -> bool:
     return isinstance(test, ast.Compare) and name_of(test.left) == "__name__"
 
 
-def find_imports(body: list[ast.stmt], found: list[object], optional: bool, guarded: bool, deferred: bool) -> None:
+def is_failure(status: ast.AST | None) -> bool:
+    """Whether an exit status is a message or a number other than 0, and not that of a program which took over."""
+    if isinstance(status, ast.Call):
+        return name_of(status) in ("format", "dumps", "str")
+    return status is not None and getattr(status, "value", True) not in (0, None)
+
+
+def ends_in_failure(node: ast.stmt) -> bool:
+    if isinstance(node, ast.Return):
+        return type(getattr(node.value, "value", None)) is int and is_failure(node.value)
+    call = getattr(node, "exc", None) or getattr(node, "value", None)
+    if name_of(call) in EXITS or name_of(call) == "SystemExit":
+        return any(map(is_failure, getattr(call, "args", [])))
+    return isinstance(node, ast.Raise)
+
+
+def only_exits(handler: list[ast.stmt]) -> bool:
+    """Whether a handler fails, and does no more before that than to say why."""
+    says = [isinstance(s, ast.Import) or isinstance(s, ast.Expr) and name_of(s.value) in SAYS for s in handler[:-1]]
+    return all(says) and ends_in_failure(handler[-1])
+
+
+def blocks_of(node: ast.stmt) -> list[ast.stmt]:
+    """The statements directly inside one."""
+    holders = [node, *getattr(node, "cases", []), *getattr(node, "handlers", [])]
+    return [s for holder in holders for field in ("body", "orelse", "finalbody") for s in getattr(holder, field, [])]
+
+
+def may_leave(node: ast.stmt) -> bool:
+    """Whether a statement may end its function or the script, and not by failing."""
+    if isinstance(node, DEFINITIONS):
+        return False
+    name = name_of(getattr(node, "exc", None) or getattr(node, "value", None))
+    if isinstance(node, ast.Return) or name in EXITS or name == "SystemExit" or name.startswith("execv"):
+        return not ends_in_failure(node)
+    return any(map(may_leave, blocks_of(node)))
+
+
+class MainPath:
+    """The import statements that every successful run of a file as a script passes through."""
+
+    def __init__(self, tree: ast.Module) -> None:
+        functions = (ast.FunctionDef, ast.AsyncFunctionDef)
+        self.uncalled = {node.name: node for node in tree.body if isinstance(node, functions)}
+        self.imports: set[ast.stmt] = set()
+        self.block(tree.body)
+
+    def block(self, body: list[ast.stmt]) -> None:
+        for node in body:
+            if isinstance(node, (ast.Import, ast.ImportFrom)):
+                self.imports.add(node)
+            elif isinstance(node, ast.If) and is_main_test(node.test) or isinstance(node, ast.With):
+                self.block(node.body)
+            elif isinstance(node, ast.Try):
+                if all(only_exits(h.body) for h in node.handlers if caught_by(h.type) & CATCHES_IMPORT):
+                    self.block(node.body)
+            else:
+                self.call(getattr(node, "exc", None) or getattr(node, "value", None))
+            if may_leave(node):
+                return
+
+    def call(self, node: ast.AST | None) -> None:
+        if isinstance(node, ast.Await):
+            self.call(node.value)
+        elif isinstance(node, ast.Call):
+            for argument in node.args:
+                self.call(argument)
+            function = self.uncalled.pop(getattr(node.func, "id", ""), None)
+            if function and not function.decorator_list:  # a decorator may call something else
+                self.block(function.body)
+
+
+def find_imports(body: list[ast.stmt], marks: set[str], found: dict[ast.stmt, set[str]]) -> None:
+    """Gives each import statement the marks of its place, which are as in lang.Import."""
     for node in body:
-        place = {"line": node.lineno, "optional": optional, "guarded": guarded, "deferred": deferred}
-        if isinstance(node, ast.Import):
-            found += [{"module": alias.name, **place} for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            module = "." * node.level + (node.module or "")
-            found.append({"module": module, "names": [a.name for a in node.names], **place})
+        if isinstance(node, (ast.Import, ast.ImportFrom)):
+            found[node] = marks
         elif isinstance(node, ast.Try):
-            handlers = [h for h in node.handlers if caught_by(h.type) & CATCHES_IMPORT]
-            carries_on = bool(handlers) and not gives_up(handlers[0].body)
-            find_imports(node.body + node.orelse, found, optional or carries_on, guarded or bool(handlers), deferred)
+            find_imports(node.body + node.orelse, marks | guard_of(node), found)
             for handler in node.handlers:
-                find_imports(handler.body, found, True, True, True)
-            find_imports(node.finalbody, found, optional, guarded, deferred)
+                find_imports(handler.body, marks | {"optional", "guarded", "deferred"}, found)
+            find_imports(node.finalbody, marks, found)
         elif isinstance(node, ast.With):
             suppressed = any(name_of(item.context_expr) == "suppress" for item in node.items)
-            find_imports(node.body, found, optional or suppressed, guarded or suppressed, deferred)
+            find_imports(node.body, marks | {"optional", "guarded"} if suppressed else marks, found)
         elif isinstance(node, ast.If):
             if name_of(node.test) != "TYPE_CHECKING":
-                find_imports(node.body, found, optional, guarded, deferred or not is_main_test(node.test))
-            find_imports(node.orelse, found, optional, guarded, True)
+                find_imports(node.body, marks if is_main_test(node.test) else marks | {"deferred"}, found)
+            find_imports(node.orelse, marks | {"deferred"}, found)
+        elif hasattr(node, "body") or hasattr(node, "cases"):
+            find_imports(blocks_of(node), marks if isinstance(node, ast.ClassDef) else marks | {"deferred"}, found)
+
+
+def guard_of(node: ast.Try) -> set[str]:
+    handlers = [h.body for h in node.handlers if caught_by(h.type) & CATCHES_IMPORT]
+    if not handlers:
+        return set()
+    if only_exits(handlers[0]):
+        return {"guarded"}
+    return {"guarded", "recovers"} if gives_up(handlers[0]) else {"guarded", "optional"}
+
+
+def imports_of(tree: ast.Module) -> list[object]:
+    found: dict[ast.stmt, set[str]] = {}
+    find_imports(tree.body, set(), found)
+    on_main_path = MainPath(tree).imports if any("deferred" in marks for marks in found.values()) else set()
+    imports: list[object] = []
+    for node, marks in found.items():
+        place: dict[str, object] = {mark: True for mark in marks - {"recovers"}}
+        place["line"] = node.lineno
+        if "guarded" in marks and not marks & {"optional", "recovers"}:
+            place["fatal"] = True
+        if "deferred" in marks and node in on_main_path:
+            place["on_main_path"] = True
+        if isinstance(node, ast.ImportFrom):
+            module = "." * node.level + (node.module or "")
+            imports.append({"module": module, "names": [a.name for a in node.names], **place})
+        elif isinstance(node, ast.Import):
+            imports += [{"module": alias.name, **place} for alias in node.names]
+    return imports
+
+
+def defined_in(body: list[ast.stmt]) -> list[str]:
+    """The names that the statements of a module bind. "*" stands for others that reading cannot tell."""
+    names = []
+    for node in body:
+        if isinstance(node, DEFINITIONS):
+            names.append("*" if node.name == "__getattr__" else node.name)
+        elif isinstance(node, (ast.Import, ast.ImportFrom)):
+            names += [alias.asname or alias.name.partition(".")[0] for alias in node.names]
         else:
-            for holder in [node, *getattr(node, "cases", [])]:
-                inner = getattr(holder, "body", []) + getattr(holder, "orelse", [])
-                find_imports(inner, found, optional, guarded, deferred or not isinstance(node, ast.ClassDef))
+            targets = [getattr(node, "target", None), getattr(node, "name", None), *getattr(node, "targets", [])]
+            targets += [item.optional_vars for item in getattr(node, "items", [])]
+            for target in targets:  # which grows as tuples are unpacked
+                targets += getattr(target, "elts", [])
+            names += [target.id for target in targets if isinstance(target, ast.Name)] + defined_in(blocks_of(node))
+    return names
 
 
 def text_of(node: ast.AST | None) -> str | None:
@@ -81,12 +198,16 @@ def text_of(node: ast.AST | None) -> str | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
 
 
-def has_union(annotation: ast.AST | None) -> bool:
+def minor_needed(annotation: ast.AST | None) -> int:
+    """The Python 3.N that can evaluate an annotation, or 0 if any can."""
     if isinstance(annotation, ast.BinOp):
-        return isinstance(annotation.op, ast.BitOr)
+        return 10 if isinstance(annotation.op, ast.BitOr) else 0
+    if annotation is None or isinstance(annotation, (ast.Name, ast.Constant)):
+        return 0
     inner = [getattr(annotation, name) for name in ("slice", "value") if hasattr(annotation, name)]
     inner += getattr(annotation, "elts", [])
-    return any(has_union(node) for node in inner if isinstance(node, ast.AST))
+    is_generic = isinstance(annotation, ast.Subscript) and getattr(annotation.value, "id", "") in BUILT_IN_GENERICS
+    return max([9 if is_generic else 0, *map(minor_needed, inner)])
 
 
 class Scan:
@@ -148,11 +269,25 @@ class Scan:
 
     def on_FunctionDef(self, node: ast.FunctionDef) -> None:
         parameters = node.args.posonlyargs + node.args.args + node.args.kwonlyargs
-        annotations = [a.annotation for a in parameters] + [node.returns]
-        if self.eager and any(map(has_union, annotations)):
-            self.features.append({"what": "X | Y in a signature", "minor": 10, "line": node.lineno})
+        self.annotated([a.annotation for a in parameters] + [node.returns], "a signature", node.lineno)
 
     on_AsyncFunctionDef = on_FunctionDef
+
+    def on_ClassDef(self, node: ast.ClassDef | ast.Module) -> None:
+        for field in node.body:  # those in a function are never evaluated
+            if isinstance(field, ast.AnnAssign):
+                self.annotated([field.annotation], "an annotation", field.lineno)
+
+    on_Module = on_ClassDef
+
+    def annotated(self, annotations: list[ast.expr | None], where: str, line: int) -> None:
+        minor = max(map(minor_needed, annotations)) if self.eager else 0
+        if minor:
+            what = "X | Y" if minor == 10 else "a type such as list[X]"
+            self.features.append({"what": what + " in " + where, "minor": minor, "line": line})
+
+    def on_NamedExpr(self, node: ast.NamedExpr) -> None:
+        self.features.append({"what": ":=", "minor": 8, "line": node.lineno})
 
     def on_Try(self, node: ast.Try) -> None:
         if any(caught_by(h.type) & CATCHES_START and not reports_failure(h.body) for h in node.handlers):
@@ -452,11 +587,11 @@ def read(path: str) -> dict[str, object]:
         fault = {"text": getattr(error, "msg", str(error)), "line": getattr(error, "lineno", None) or 1}
         return {"path": path, "syntax_error": fault}
     assert isinstance(tree, ast.Module)
-    imports: list[object] = []
-    find_imports(tree.body, imports, False, False, False)
+    defines = ["*"] if any(hint in source for hint in BINDING_HINTS) else defined_in(tree.body)
     scan = Scan(tree)
     return {
-        "path": path, "imports": imports, "flags": sorted(scan.flags), "marks": sorted(scan.marks),
+        "path": path, "imports": imports_of(tree), "defines": defines,
+        "flags": sorted(scan.flags), "marks": sorted(scan.marks),
         "paths": scan.paths[::-1], "variables": scan.variables[::-1], "features": scan.features[::-1],
         "tried": sorted(scan.tried), **find_commands(tree, source),
     }

@@ -28,13 +28,17 @@ type reading struct {
 	SyntaxError *lang.Text `json:"syntax_error"`
 	Imports     []struct {
 		// Module is dotted, and starts with a dot for each level of a relative import.
-		Module   string   `json:"module"`
-		Names    []string `json:"names"`
-		Line     int      `json:"line"`
-		Optional bool     `json:"optional"`
-		Guarded  bool     `json:"guarded"`
-		Deferred bool     `json:"deferred"`
+		Module     string   `json:"module"`
+		Names      []string `json:"names"`
+		Line       int      `json:"line"`
+		Optional   bool     `json:"optional"`
+		Guarded    bool     `json:"guarded"`
+		Deferred   bool     `json:"deferred"`
+		Fatal      bool     `json:"fatal"`
+		OnMainPath bool     `json:"on_main_path"`
 	} `json:"imports"`
+	// Defines are the names that it binds as a module, with "*" if there may be others.
+	Defines []string `json:"defines"`
 	// Flags are the string literals that are a long option and nothing more.
 	Flags     []string        `json:"flags"`
 	Marks     []mark          `json:"marks"`

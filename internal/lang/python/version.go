@@ -24,6 +24,7 @@ var versions = &lang.Versions{
 	Locate:    locateAllowed,
 	Required:  requiredVersions,
 	Mentioned: statedVersion,
+	Oldest:    lang.Version{Major: 3, Minor: 9}, // that of macOS
 	Unstated:  finding.PythonVersionUnstated,
 	Recheck: func(stated lang.Range) string {
 		return "The skill asks for Python " + stated.String() + "; check it with that one (--python)."
