@@ -54,6 +54,9 @@ func TestTheReadmesCommands(t *testing.T) {
 		if slices.Equal(c.Args[:2], []string{"go", "test"}) {
 			continue
 		}
+		if slices.Contains(c.Args, "smoke") && !plainMachine { // only the live tests can count on bubblewrap
+			c.Args = append(c.Args, "--sandbox", "off")
+		}
 		cmd := exec.Command(c.Args[0], c.Args[1:]...)
 		cmd.Dir = "../.."
 		cmd.Env = w.env

@@ -35,28 +35,36 @@ func BenchmarkSuite(b *testing.B) {
 		b.Run(fmt.Sprint(n, "_cases"), func(b *testing.B) {
 			w := benchWorkspace(b)
 			w.recordedCases(n)
-			var times [2]time.Duration
-			var peak float64
-			for i := 0; b.Loop(); i++ {
-				for pass := range times {
-					cmd := w.command("suite", "--replay", "--json", "--out", fmt.Sprint("out", i),
-						"--html", "r.html", "--junit", "r.xml", "--markdown", "r.md")
-					began := time.Now()
-					_ = cmd.Run() // its result is checked below
-					times[pass] += time.Since(began)
-					peak = max(peak, peakMiB(cmd))
-					result := envelopeOf[contract.Suite](b, fmt.Sprint(cmd.Stdout))
-					if result.Data.Count(contract.VerdictPass) != n*9/10 {
-						b.Fatal(result.Error)
-					}
-				}
+			passed := func(stdout string) int {
+				return envelopeOf[contract.Suite](b, stdout).Data.Count(contract.VerdictPass)
 			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(milliseconds(times[0], b.N), "ms")
-			b.ReportMetric(milliseconds(times[1], b.N), "rerun-ms")
-			b.ReportMetric(peak, "MiB")
+			runTwice(b, w, []string{"suite", "--replay"}, passed, n*9/10)
 		})
 	}
+}
+
+// runTwice measures a command with its reports, and a rerun with the same --out. passed reads its envelope.
+func runTwice(b *testing.B, w *workspace, args []string, passed func(stdout string) int, want int) {
+	b.Helper()
+	args = append(args, "--json", "--html", "r.html", "--junit", "r.xml", "--markdown", "r.md")
+	var times [2]time.Duration
+	var peak float64
+	for i := 0; b.Loop(); i++ {
+		for pass := range times {
+			cmd := w.command(append(args, "--out", fmt.Sprint("out", i))...)
+			began := time.Now()
+			_ = cmd.Run() // its result is checked below
+			times[pass] += time.Since(began)
+			peak = max(peak, peakMiB(cmd))
+			if got := passed(fmt.Sprint(cmd.Stdout)); got != want {
+				b.Fatalf("%d passed, want %d\n%s", got, want, cmd.Stderr)
+			}
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(milliseconds(times[0], b.N), "ms")
+	b.ReportMetric(milliseconds(times[1], b.N), "rerun-ms")
+	b.ReportMetric(peak, "MiB")
 }
 
 func TestShardsMergeToTheResultOfOneRun(t *testing.T) {

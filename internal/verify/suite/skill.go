@@ -81,7 +81,7 @@ func (s skills) run(ctx context.Context, p planned) (result, error) {
 	}
 	saved.Result.DurationMS = time.Since(began).Milliseconds()
 	// If it was edited since its digest was taken, there is no telling which version this result is of.
-	if content, _ := s.contents.of(ctx, p.loaded, true); content != p.listed.Content {
+	if content, _ := s.contents.ofSkill(ctx, s.contents.lister, p.Path); content != p.listed.Content {
 		p.listed.Key = "edited during " + s.id()
 	}
 	saved.Key = p.listed.Key

@@ -95,3 +95,13 @@ func judgeSmoke(s contract.Smoke) error {
 	return contract.Errorf(contract.CodeNotPassed,
 		"%d of %d skills failed; each finding in data.skills has a fix", failed, len(s.Skills))
 }
+
+// untriable returns the first skill's error if every skill met one. To exit 0 then would hide that nothing was checked.
+func (c *collected) untriable() error {
+	results := c.Suite.Cases
+	concluded := func(r contract.CaseResult) bool { return r.Error == nil || r.Verdict == contract.VerdictFail }
+	if !c.smoke || c.Shard != "" || slices.ContainsFunc(results, concluded) {
+		return nil
+	}
+	return results[0].Error
+}

@@ -129,6 +129,9 @@ func Run(ctx context.Context, job *flow.Job) (Results, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := all.untriable(); err != nil {
+		return nil, err
+	}
 	return all.conclude()
 }
 
