@@ -30,7 +30,7 @@ type SmokedSkill struct {
 	WorkDir    string             `json:"work_dir,omitempty" jsonschema_description:"The job, if it was kept."`
 	Cached     bool               `json:"cached" jsonschema_description:"Whether an earlier call had reached this result."`
 	DurationMS int64              `json:"duration_ms"`
-	Error      *Error             `json:"error,omitempty" jsonschema_description:"Why the skill could not be tried; its verdict is then inconclusive."`
+	Error      *Error             `json:"error,omitempty" jsonschema_description:"Why the skill could not be tried; it is then inconclusive, unless reading found an error."`
 }
 
 // TriedCommand is a documented command, and how far it got.
