@@ -10,6 +10,7 @@ const (
 	KindDescriptionTooLong    Kind = "description_too_long"
 	KindSkillMDCase           Kind = "skill_md_case"
 	KindUnknownFlag           Kind = "unknown_flag"
+	KindBadArguments          Kind = "bad_arguments"
 	KindNotExecutable         Kind = "not_executable"
 	KindCRLFScript            Kind = "crlf_script"
 	KindBadSymlink            Kind = "bad_symlink"
@@ -65,6 +66,7 @@ func Kinds() []Kind {
 		KindDescriptionTooLong,
 		KindSkillMDCase,
 		KindUnknownFlag,
+		KindBadArguments,
 		KindNotExecutable,
 		KindCRLFScript,
 		KindBadSymlink,

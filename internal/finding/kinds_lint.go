@@ -41,9 +41,18 @@ var (
 		Name:     "unknown_flag",
 		From:     FromLint,
 		Severity: contract.SeverityError,
-		Summary:  "A documented command passes a flag that its script does not take.",
+		Summary:  "A document gives a script a flag that it does not take: in a command, a list of options or a sentence.",
 		Example:  "`python scripts/a.py --dest x`, where the argparse parser has only `--output`.",
 		Fix:      "Correct the command, or add the flag.",
+		Separate: true,
+	})
+	BadArguments = define(Kind{
+		Name:     "bad_arguments",
+		From:     FromLint,
+		Severity: contract.SeverityError,
+		Summary:  "A script would refuse a documented command for its subcommand, a value, or a missing or extra argument.",
+		Example:  "`python scripts/a.py --format xml`, where the choices are `json` and `csv`.",
+		Fix:      "Correct the command, or change the script to take it.",
 		Separate: true,
 	})
 	NotExecutable = define(Kind{

@@ -1,6 +1,9 @@
 package lang
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // CLI is the command line that a script, or one of its subcommands, takes.
 // The zero CLI refuses nothing: each thing that it may refuse has to be known for certain.
@@ -27,11 +30,18 @@ type CLI struct {
 	Inherits bool `json:"inherits"`
 	// ByPosition is set if words are read by their place alone, so that one with a dash is a positional too.
 	ByPosition bool `json:"by_position"`
+	// AnyShort is set if AllOptions holds only for those with two dashes.
+	AnyShort bool `json:"any_short"`
+
+	// Pooled is set if Options may have more than the script takes, such as those of another module's parser.
+	Pooled bool `json:"pooled"`
+	// Unread is set if the script never looks at its command line, so that an option has no effect.
+	Unread bool `json:"unread"`
 }
 
 // Parameter is an option or a positional.
 type Parameter struct {
-	// Names are an option's spellings, with their dashes, or the one name of a positional.
+	// Names are an option's spellings, with their dashes, or the name of a positional, if it has one.
 	Names []string `json:"names"`
 	// Min and Max bound how many words it takes as values. A switch has 0 and 0. Max may be Unbounded.
 	Min int `json:"min"`
@@ -60,8 +70,11 @@ const (
 	Path    ValueType = "path"
 )
 
-// Name returns the longest of its names.
+// Name returns the longest of its names, or "".
 func (p *Parameter) Name() string {
+	if len(p.Names) == 0 {
+		return ""
+	}
 	return slices.MaxFunc(p.Names, func(a, b string) int { return len(a) - len(b) })
 }
 
@@ -81,5 +94,39 @@ func (s *Sources) CLI(script string) *CLI {
 	if source == nil || source.Arguments == nil {
 		return nil
 	}
-	return source.Arguments.CLI
+	own := source.Arguments
+	if own.CLI != nil && (own.CLI.AllOptions || !own.Strict) {
+		return own.CLI
+	}
+	return cmp.Or(s.namedFlags(script), own.CLI)
+}
+
+// namedFlags is for a parser that is spread over files, or cannot be followed. It may take any long flag that the
+// script names, or that anything which the script may load does. The result is nil if it may take others too.
+func (s *Sources) namedFlags(script string) *CLI {
+	var flags []string
+	strict := false
+	unread := true
+	for name := range s.MaybeLoaded(script) {
+		source := s.Of(name)
+		if source == nil || source.Arguments == nil || source.Arguments.Open {
+			return nil
+		}
+		flags = append(flags, source.Arguments.Flags...)
+		strict = strict || source.Arguments.Strict
+		unread = unread && source.Arguments.Unread
+	}
+	cli := &CLI{AllOptions: true, AnyShort: true, Abbreviates: true, Pooled: !unread, Unread: unread}
+	if unread {
+		return cli
+	}
+	// A script that reads its arguments itself is not bound by the parser of a module that it imports.
+	if !strict || s.Of(script).Arguments.Raw {
+		return nil
+	}
+	slices.Sort(flags)
+	for _, flag := range slices.Compact(flags) {
+		cli.Options = append(cli.Options, Parameter{Names: []string{flag}, Max: Unbounded})
+	}
+	return cli
 }

@@ -9,8 +9,10 @@ import (
 // Word is an argument of a documented command.
 type Word struct {
 	Text string
-	// Open is set for a placeholder, which may stand for any value, or for several words, or for none.
+	// Open is set for a placeholder, which may stand for any value.
 	Open bool
+	// Many is set too if it may stand for several words, or for none.
+	Many bool
 }
 
 // Objection is a reason for a parser to refuse a command line.
@@ -57,11 +59,8 @@ func (c *CLI) Match(words []Word) Match {
 		m.Path = append(m.Path, level)
 		level = m.readLevel(level)
 	}
-	if m.ended {
-		return Match{Values: m.Values, Path: m.Path}
-	}
 	// One mistake often looks like several, as a misspelt option also leaves the right one out.
-	if len(m.Mismatches) == 0 && !m.mayHoldMore {
+	if len(m.Mismatches) == 0 && !m.mayHoldMore && !m.ended {
 		m.findMissingOptions()
 		m.Mismatches = append(m.Mismatches, m.missing...)
 	}
@@ -90,7 +89,9 @@ func (m *matcher) mismatch(objection Objection, text string, p *Parameter) Misma
 }
 
 func (m *matcher) refuse(objection Objection, text string, p *Parameter) {
-	m.Mismatches = append(m.Mismatches, m.mismatch(objection, text, p))
+	if !m.ended {
+		m.Mismatches = append(m.Mismatches, m.mismatch(objection, text, p))
+	}
 }
 
 // readLevel takes the words of one command, and returns the subcommand that they lead to.
@@ -101,11 +102,14 @@ func (m *matcher) readLevel(c *CLI) *CLI {
 		at := m.next
 		word := m.words[at]
 		m.next++
+		m.ended = m.ended || c.ByPosition && AsksForHelp(word.Text)
 		switch {
 		case word.Text == "--" && !m.literal && !c.ByPosition:
 			m.literal = true
 		case m.isOption(word) && !c.ByPosition:
 			m.readOption(c, at)
+		case word.Many:
+			m.loseTrack()
 		case len(c.Subcommands) > 0 && (len(positionals) >= least || m.adrift):
 			m.bind(c, positionals)
 			return m.enter(c, word, least == most)
@@ -126,15 +130,15 @@ func (m *matcher) enter(c *CLI, word Word, placed bool) *CLI {
 	if sub != nil && placed && !word.Open && !m.adrift {
 		return sub
 	}
-	if placed && c.AllSubcommands && !word.Open && !m.adrift && !asksForHelp(word.Text) {
+	if placed && c.AllSubcommands && !word.Open && !m.adrift && !AsksForHelp(word.Text) {
 		m.refuse(UnknownSubcommand, word.Text, nil)
 	}
 	m.mayHoldMore = true
 	return nil
 }
 
-// asksForHelp is for the words that are served well by a script that answers them with its usage.
-var asksForHelp = OneOf("help", "--help", "-h")
+// AsksForHelp is for the words that are served well by a script that answers them with its usage.
+var AsksForHelp = OneOf("help", "--help", "-h")
 
 // positionalRange returns how many words the positionals take.
 func (c *CLI) positionalRange() (least, most int) {
@@ -153,7 +157,6 @@ func (m *matcher) bind(c *CLI, positionals []int) {
 	least, _ := c.positionalRange()
 	spare := max(len(positionals)-least, 0)
 	open := slices.ContainsFunc(positionals, func(at int) bool { return m.words[at].Open })
-	m.mayHoldMore = m.mayHoldMore || slices.ContainsFunc(positionals, func(at int) bool { return m.words[at].isMany() })
 	sure := !m.adrift
 	for i := range c.Positionals {
 		p := &c.Positionals[i]
@@ -169,7 +172,6 @@ func (m *matcher) bind(c *CLI, positionals []int) {
 		sure = sure && (p.Min == p.Max || i == len(c.Positionals)-1)
 		for _, at := range positionals[:p.Min+extra] {
 			m.Values[at] = p
-			sure = sure && !m.words[at].isMany()
 			if sure && !m.words[at].Open {
 				m.checkValue(p, m.words[at].Text)
 			}
@@ -184,13 +186,6 @@ func (m *matcher) bind(c *CLI, positionals []int) {
 	if c.AllPositionals && !m.adrift && !open {
 		m.refuse(Surplus, m.words[positionals[0]].Text, nil)
 	}
-}
-
-// isMany reports whether a placeholder may well stand for several words.
-func (w Word) isMany() bool {
-	text := strings.ToLower(w.Text)
-	signs := []string{"...", "…", "*", "@", "arg", "opt", "flag", "param"}
-	return w.Open && slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
 }
 
 func (m *matcher) isOption(word Word) bool {
@@ -269,8 +264,8 @@ func (m *matcher) readCluster(at int) {
 }
 
 func (m *matcher) unknownOption(name string) {
-	m.ended = m.ended || asksForHelp(name)
-	if m.knowsAllOptions() {
+	m.ended = m.ended || AsksForHelp(name)
+	if m.knowsAllOptions() && (name[1] == '-' || !m.Path[len(m.Path)-1].AnyShort) {
 		m.refuse(UnknownOption, name, nil)
 	}
 	m.loseTrack()
@@ -314,6 +309,7 @@ func (m *matcher) take(p *Parameter, at int, value string, joined bool) {
 		m.Values[m.next] = p
 		taken++
 		open = open || word.Open
+		m.mayHoldMore = m.mayHoldMore || word.Many
 		if !word.Open {
 			m.checkValue(p, word.Text)
 		}

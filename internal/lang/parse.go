@@ -3,7 +3,6 @@ package lang
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"skill-publish-verify/internal/skill"
 )
@@ -99,33 +98,4 @@ func (s *Sources) follow(names []string, followed func(Import) bool) map[string]
 		}
 	}
 	return reached
-}
-
-// Flags returns how a script, with all that it may load, treats the command line.
-// It is nil unless the script refuses the flags that it does not name. Those are sorted.
-func (s *Sources) Flags(script string) *Arguments {
-	var all Arguments
-	for name := range s.MaybeLoaded(script) {
-		source := s.Of(name)
-		if source == nil || source.Arguments == nil {
-			return nil
-		}
-		all.Flags = append(all.Flags, source.Arguments.Flags...)
-		all.Strict = all.Strict || source.Arguments.Strict
-		all.Abbreviates = all.Abbreviates || source.Arguments.Abbreviates
-	}
-	// A script that reads its arguments itself is not bound by the parser of a module that it imports.
-	if !all.Strict || s.Of(script).Arguments.Raw {
-		return nil
-	}
-	slices.Sort(all.Flags)
-	all.Flags = slices.Compact(all.Flags)
-	return &all
-}
-
-// Accepts reports whether a parser with these arguments takes a flag.
-func (a *Arguments) Accepts(flag string) bool {
-	return slices.ContainsFunc(a.Flags, func(known string) bool {
-		return known == flag || a.Abbreviates && strings.HasPrefix(known, flag)
-	})
 }

@@ -90,8 +90,10 @@ type Arguments struct {
 	Flags []string
 	// Strict is set if it runs a parser that refuses any other flag.
 	Strict bool
-	// Abbreviates is set if that parser takes any prefix of a flag.
-	Abbreviates bool
+	// Open is set if it gives a parser flags that it does not name, or lets one pass over unknown flags.
+	Open bool
+	// Unread is set if neither it nor any package that it imports looks at the command line.
+	Unread bool
 	// Raw is set if it reads the command line itself, with no parser.
 	Raw bool
 }

@@ -18,8 +18,8 @@ type facts struct {
 	made map[string]bool
 	// absent are the files of the skill's own that a documented script always loads, and that are not published.
 	absent []absentFile
-	// flags has the long flags of each script that a command runs, if the script refuses all others.
-	flags map[string]*lang.Arguments
+	// refusals are the parts of documented commands that their scripts would not take.
+	refusals []refusal
 	// undeclared are the imports that no package supplies.
 	undeclared []lang.Undeclared
 	// versions has an entry for each language whose version may matter.
@@ -44,7 +44,6 @@ func gather(s *analysis.Analysis) *facts {
 		Analysis: s,
 		programs: programs.Of(s),
 		made:     map[string]bool{},
-		flags:    map[string]*lang.Arguments{},
 		versions: map[*lang.Language]versions{},
 	}
 	for _, ref := range f.References {
@@ -55,6 +54,7 @@ func gather(s *analysis.Analysis) *facts {
 	for _, script := range f.Scripts {
 		f.gatherScript(script)
 	}
+	f.matchCommands()
 	f.surveyLanguages()
 	return f
 }
@@ -68,9 +68,6 @@ func (f *facts) gatherScript(script *lang.Script) {
 		if absent && !imp.Optional && !imp.Deferred && f.shouldShip(imp.Missing[0]) {
 			f.absent = append(f.absent, absentFile{at: lineIn(script.Name, imp.Line), names: imp.Missing})
 		}
-	}
-	if len(script.Launchers) > 0 {
-		f.flags[script.Name] = f.Sources.Flags(script.Name)
 	}
 }
 

@@ -37,6 +37,7 @@ var rules = []rule{
 	crlfScript,
 	syntaxError,
 	unknownFlag,
+	badArguments,
 	undeclaredPackage,
 	versionUnstated,
 	undocumentedEnv,

@@ -1,96 +1,64 @@
 package lint
 
 import (
-	"slices"
 	"strings"
 
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
-	"skill-publish-verify/internal/sys/lazy"
 )
 
-var (
-	longFlag = lazy.Regexp(`^(--[A-Za-z][\w-]*)(?:=|$)`)
-	// standsForAnyFlag is for the words of a usage line.
-	standsForAnyFlag = lang.OneOf("--flag", "--flags", "--option", "--options", "--args")
-)
-
-// maxFlagsShown bounds the flags that a fix lists.
-const maxFlagsShown = 12
-
-// unknownFlag compares a command's long flags with those that its script names. A search
+// unknownFlag compares the flags in documents with those of the script's parser. A search
 // of the script's text would not do: a stale flag often lives on in the script's own help.
 var unknownFlag = rule{name: "unknown_flag", check: func(f *facts, r *reporter) {
-	lines := map[string][]string{} // of each document that has such a flag
-	for _, c := range f.Commands {
-		if f.flags[c.Script] == nil {
+	for _, refused := range append(f.flagsInProse(), f.refusals...) {
+		if !refused.isUnknownFlag() {
 			continue
 		}
-		parser := *f.flags[c.Script]
-		parser.Flags = wellFormed(parser.Flags)
-		for _, flag := range givenFlags(c.Call.Args) {
-			if parser.Accepts(flag) {
-				continue
-			}
-			if lines[c.File] == nil {
-				text, _ := f.Read(c.File)
-				lines[c.File] = strings.Split(text, "\n")
-			}
-			r.report(problem{
-				kind:    finding.UnknownFlag,
-				at:      lineIn(c.File, lineOfFlag(lines[c.File], c.Line, flag)),
-				subject: flag,
-				message: c.Script + " has no flag " + flag,
-				fix:     flagFix(flag, parser.Flags),
-			})
-		}
+		r.report(problem{
+			kind:    finding.UnknownFlag,
+			at:      refused.at,
+			subject: refused.Text,
+			message: refused.script + " has no flag " + refused.Text,
+			fix:     flagFix(refused.Text, refused.level()),
+		})
 	}
 }}
 
-// wellFormed returns those of a script's flags that are long flags, with --help last.
-func wellFormed(named []string) []string {
-	flags := slices.DeleteFunc(slices.Clone(named), func(flag string) bool {
-		return flag == "--help" || !longFlag().MatchString(flag)
-	})
-	if slices.Contains(named, "--help") {
-		flags = append(flags, "--help")
-	}
-	return flags
+// isUnknownFlag reports whether the refusal is of a flag that no subcommand of the script has either.
+func (r refusal) isUnknownFlag() bool {
+	_, elsewhere := owner(r.Path[0], r.Text)
+	return r.Objection == lang.UnknownOption && !elsewhere
 }
 
-func givenFlags(args []string) []string {
-	var flags []string
-	for _, arg := range args {
-		if arg == "--" {
-			break
-		}
-		match := longFlag().FindStringSubmatch(strings.Trim(arg, "[]")) // as a usage line has it
-		if match != nil && !standsForAnyFlag(match[1]) {
-			flags = append(flags, match[1])
-		}
+func flagFix(flag string, cli *lang.CLI) string {
+	switch {
+	case cli.Unread:
+		return "The script never reads its command line. Have it do so, or correct the document."
+	case cli.Pooled:
+		return "Add it to the script, or correct the document: the script's `--help` lists its flags."
 	}
-	return flags
-}
-
-func flagFix(flag string, known []string) string {
-	for _, other := range known {
-		if strings.HasSuffix(other, flag[1:]) || strings.HasPrefix(flag, other+"-") {
+	for _, option := range cli.Options {
+		other := option.Name()
+		if len(flag) > 2 && (strings.HasSuffix(other, flag[1:]) || strings.HasPrefix(flag, other+"-")) {
 			return "Write `" + other + "`, if that is what is meant; otherwise add the flag to the script."
 		}
 	}
-	shown := strings.Join(known[:min(len(known), maxFlagsShown)], ", ")
-	return "Add it to the script, or correct the command: the script takes " + shown + "."
+	return "Add it to the script, or correct the command: the script " + flagsOf(cli)
 }
 
-// lineOfFlag follows the command that starts on a line over its continued lines.
-func lineOfFlag(lines []string, start int, flag string) int {
-	for i := start - 1; i >= 0 && i < len(lines); i++ {
-		if strings.Contains(lines[i], flag) {
-			return i + 1
-		}
-		if !strings.HasSuffix(lines[i], `\`) {
-			break
+// flagsOf returns the end of a sentence that lists a command's flags.
+func flagsOf(cli *lang.CLI) string {
+	var names []string
+	for _, option := range cli.Options {
+		if name := option.Name(); !lang.AsksForHelp(name) {
+			names = append(names, name)
 		}
 	}
-	return start
+	if cli.Option("--help") != nil {
+		names = append(names, "--help")
+	}
+	if len(names) == 0 {
+		return "takes no flags there."
+	}
+	return "takes " + listNames(names) + "."
 }

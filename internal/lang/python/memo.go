@@ -48,6 +48,6 @@ func memoFile(toolchain lang.Toolchain, paths []string) string {
 		}
 		contents = append(contents, content)
 	}
-	key := digest.Of(readScript, toolchain.Interpreter, paths, contents)
+	key := digest.Of(readModules, toolchain.Interpreter, paths, contents)
 	return filepath.Join(toolchain.MemoDir, "python-"+key[:20]+".json")
 }

@@ -118,19 +118,27 @@ func feature(what string, minor, line int) lang.Feature {
 	return lang.Feature{What: what, Since: lang.Version{Major: 3, Minor: minor}, Line: line}
 }
 
+// readsArguments is for the standard modules that read the command line, or that run code which may.
+var readsArguments = lang.OneOf("argparse", "optparse", "getopt", "fileinput", "unittest", "doctest", "importlib", "runpy")
+
+// mayReadArguments reports whether an import of code that is not the skill's may read the command line.
+func mayReadArguments(imp lang.Import) bool {
+	top, _, _ := strings.Cut(imp.Name, ".")
+	return len(imp.Files) == 0 && (!IsStandard(top) || readsArguments(top))
+}
+
 func (r *reading) arguments(imports []lang.Import) *lang.Arguments {
-	if r.has(takesAnyFlag) {
-		return nil
-	}
 	usesArgparse := slices.ContainsFunc(imports, func(imp lang.Import) bool { return imp.Name == "argparse" })
 	arguments := &lang.Arguments{
+		CLI:    r.CLI,
+		Open:   r.has(takesAnyFlag),
+		Unread: r.NoArgv && !slices.ContainsFunc(imports, mayReadArguments),
 		Flags:  slices.Clone(r.Flags),
 		Strict: r.has(parsesArgs) && usesArgparse,
 		Raw:    r.has(readsArgv) && !r.has(parsesArgs),
 	}
 	if arguments.Strict {
 		arguments.Flags = append(arguments.Flags, "--help")
-		arguments.Abbreviates = true
 	}
 	if r.has(negatesFlags) {
 		for _, flag := range r.Flags {

@@ -18,6 +18,7 @@ DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 BUILT_IN_GENERICS = {"tuple", "list", "dict", "set", "frozenset", "type"}
 # Only a file that has one of these can bind names that its top-level statements do not show.
 BINDING_HINTS = (b"global ", b"globals()", b"sys.modules", b"exec(")
+PARSER_HINTS = (b".parse_args(", b".parse_known_args(", b"import click", b"import typer", b"import rich_click")
 
 # These two are as in package runs.
 UNKNOWN = "${unknown}"
@@ -576,6 +577,20 @@ def find_commands(tree: ast.Module, source: bytes) -> dict[str, object]:
         return {}
 
 
+def find_cli(tree: ast.Module, source: bytes) -> dict[str, object]:
+    """Few files read a command line, so the modules for that are loaded only when one does."""
+    cli = None
+    if any(hint in source for hint in PARSER_HINTS):
+        from read_cli import find_parser
+        cli = find_parser(tree, source)
+    elif b"sys.argv" in source:
+        from read_argv import find_dispatch
+        cli = find_dispatch(tree)
+    # A file that defines nothing may be a stub, or only a note that the real script is elsewhere.
+    defines = any(isinstance(node, (ast.FunctionDef, ast.ClassDef)) for node in tree.body)
+    return {"cli": cli} if cli else {"no_argv": defines and b"argv" not in source}
+
+
 def read(path: str) -> dict[str, object]:
     with open(path, "rb") as f:
         source = f.read(MAX_BYTES + 1)
@@ -593,7 +608,7 @@ def read(path: str) -> dict[str, object]:
         "path": path, "imports": imports_of(tree), "defines": defines,
         "flags": sorted(scan.flags), "marks": sorted(scan.marks),
         "paths": scan.paths[::-1], "variables": scan.variables[::-1], "features": scan.features[::-1],
-        "tried": sorted(scan.tried), **find_commands(tree, source),
+        "tried": sorted(scan.tried), **find_commands(tree, source), **find_cli(tree, source),
     }
 
 

@@ -3,7 +3,6 @@ package python
 import (
 	"bytes"
 	"context"
-	_ "embed"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -14,9 +13,6 @@ import (
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/proc"
 )
-
-//go:embed read.py
-var readScript string
 
 // maxArgBytes keeps one call's paths well within every system's limit on a command line.
 const maxArgBytes = 100 << 10
@@ -44,6 +40,9 @@ type reading struct {
 	Marks     []mark          `json:"marks"`
 	Paths     []lang.Text     `json:"paths"`
 	Variables []lang.Variable `json:"variables"`
+	// CLI is what the file takes when it is run. NoArgv is set if it has code that never mentions sys.argv.
+	CLI    *lang.CLI `json:"cli"`
+	NoArgv bool      `json:"no_argv"`
 	// Features are syntax that needs Python 3.Minor.
 	Features []struct {
 		What  string `json:"what"`
@@ -106,7 +105,7 @@ func readFiles(ctx context.Context, interpreter string, paths []string) (map[str
 			return readings, err
 		}
 	}
-	return readWith(ctx, interpreter, readScript, paths) // there is no cache, or it may be damaged
+	return readWith(ctx, interpreter, inlineReadScript(), paths) // there is no cache, or it may be damaged
 }
 
 // readWith is readFiles with the code that runs read.py.

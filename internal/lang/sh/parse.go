@@ -20,7 +20,6 @@ import (
 )
 
 var (
-	variable = lazy.Regexp(`\$\{?([A-Z][A-Z0-9]*_[A-Z0-9_]+)`)
 	// besideScript matches the usual ways for a script to name a file in its own folder.
 	besideScript = lazy.Regexp(`^(?:\$\{?(?:SCRIPT_?DIR|script_dir|DIR|HERE)\}?|\$\(dirname [^)]*\))/([\w./-]+)$`)
 )
@@ -43,12 +42,19 @@ func newParser(ctx context.Context, request lang.ParseRequest) (lang.Parse, erro
 func (f file) parse(ctx context.Context) *lang.Source {
 	var recorder runs.Recorder
 	recorder.Script(f.text)
-	source := &lang.Source{Variables: lang.VariablesIn(f.text, variable()), Programs: recorder.Programs()}
-	commands, err := shell.Parse(f.text)
+	source := &lang.Source{Programs: recorder.Programs()}
+	tree, err := shell.Tree(f.text)
 	if fault, ok := errors.AsType[*shell.SyntaxError](err); ok {
 		source.SyntaxError = f.confirm(ctx, fault)
 	}
-	for _, command := range commands {
+	if err != nil {
+		return source
+	}
+	source.Variables = variables(tree)
+	if cli := readCLI(f.text, tree); cli != nil {
+		source.Arguments = &lang.Arguments{CLI: cli}
+	}
+	for _, command := range shell.TreeCommands(f.text, tree) {
 		if call, ok := f.languages.Invocation(command); ok {
 			source.Imports = append(source.Imports, lang.Import{
 				Name:    call.Script,
@@ -99,7 +105,7 @@ func (f file) missingSibling(call lang.Invocation) []string {
 // confirm asks bash about a script that our parser rejects. bash is slower, and has the last word.
 func (f file) confirm(ctx context.Context, fault *shell.SyntaxError) *lang.SyntaxError {
 	shebang := f.skill.Shebang(f.name)
-	if strings.HasSuffix(f.name, ".zsh") || strings.Contains(shebang, "zsh") || strings.Contains(shebang, "fish") {
+	if strings.HasSuffix(f.name, ".zsh") || strings.Contains(shebang, "zsh") || shebang != "" && !hasShellShebang(f.skill, f.name) {
 		return nil
 	}
 	status, err := askBash(ctx, filepath.Join(f.skill.Dir, f.name))

@@ -2,6 +2,7 @@
 package sh
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -28,7 +29,10 @@ var Language = &lang.Language{
 	Parser:         newParser,
 }
 
+// isShell leaves out the shells with a syntax of their own, such as pwsh, fish and tcsh.
+var isShell = lang.OneOf("sh", "bash", "zsh", "dash", "ash", "ksh", "mksh")
+
 func hasShellShebang(s *skill.Skill, name string) bool {
 	words := strings.Fields(s.Shebang(name))
-	return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(word, "sh") })
+	return slices.ContainsFunc(words, func(word string) bool { return isShell(path.Base(word)) })
 }

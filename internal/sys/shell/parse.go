@@ -69,11 +69,7 @@ func Parse(script string) ([]Command, error) {
 	if err != nil {
 		return nil, err
 	}
-	var commands []Command
-	eachCommand(script, file, func(c Command, _ *syntax.Stmt, _ *syntax.CallExpr) {
-		commands = append(commands, c)
-	})
-	return commands, nil
+	return TreeCommands(script, file), nil
 }
 
 func eachCommand(script string, file *syntax.File, visit func(Command, *syntax.Stmt, *syntax.CallExpr)) {
