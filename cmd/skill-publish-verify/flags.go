@@ -17,7 +17,7 @@ import (
 // The groups of flags that several commands share.
 
 type sandboxFlag struct {
-	Sandbox string `enum:"auto,bwrap,landlock,off" default:"auto" placeholder:"NAME" help:"The sandbox: auto (the first that works), bwrap, landlock or off."`
+	Sandbox string `enum:"auto,bwrap,landlock,off" default:"auto" placeholder:"NAME" help:"The sandbox: auto (${auto_sandbox}), bwrap, landlock or off."`
 }
 
 type environmentFlags struct {

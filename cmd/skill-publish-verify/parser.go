@@ -57,10 +57,11 @@ func newParser(options *cli, args []string, stdout, stderr io.Writer, exit func(
 		kong.Writers(stdout, stderr),
 		kong.Exit(exit),
 		kong.Vars{
-			"version":     contract.Tool + " " + self.Version(),
-			"agents":      strings.Join(agentcli.Names(), ", "),
-			"work_dir":    defaultWorkDir,
-			"concurrency": "4",
+			"version":      contract.Tool + " " + self.Version(),
+			"agents":       strings.Join(agentcli.Names(), ", "),
+			"work_dir":     defaultWorkDir,
+			"concurrency":  "4",
+			"auto_sandbox": "the first that works",
 		},
 		kong.DynamicCommand("complete", "", "", new(completeCmd), `hidden:""`),
 	}

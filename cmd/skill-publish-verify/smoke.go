@@ -27,7 +27,7 @@ type smokeCmd struct {
 	reportFlags `embed:"" group:"Reports:"`
 	SARIF       string `group:"Reports:" placeholder:"FILE" help:"Write the findings as SARIF 2.1.0."`
 
-	environmentFlags `embed:"" group:"The environment:"`
+	environmentFlags `embed:"" group:"The environment:" set:"auto_sandbox=only bwrap, which alone can seal"`
 }
 
 func (s *smokeCmd) Run(ctx context.Context, out *console) error {

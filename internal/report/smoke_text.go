@@ -126,7 +126,10 @@ func printOtherFailures(w io.Writer, indent string, commands []contract.TriedCom
 	}
 	var failed []contract.TriedCommand
 	for _, c := range commands {
-		if c.Reached == contract.ReachedFailed && !named[finding.Place{File: c.File, Line: c.Line}] {
+		// A fault may be on a later line of its command.
+		explains := func(f finding.Fault) bool { return f.Message == c.Reason && inFile(f, c.File) }
+		isNamed := named[finding.Place{File: c.File, Line: c.Line}] || slices.ContainsFunc(faults, explains)
+		if c.Reached == contract.ReachedFailed && !isNamed {
 			c.Reason = "" // the faults say why
 			failed = append(failed, c)
 		}
@@ -136,6 +139,10 @@ func printOtherFailures(w io.Writer, indent string, commands []contract.TriedCom
 	if rest := len(failed) - shown; rest > 0 {
 		fmt.Fprintf(w, "%s... and %s\n", indent, count(rest, "more failed command"))
 	}
+}
+
+func inFile(f finding.Fault, file string) bool {
+	return slices.ContainsFunc(f.Places, func(p finding.Place) bool { return p.File == file })
 }
 
 // printWarningCounts stands in for the warnings of many skills.

@@ -73,7 +73,7 @@ func (s skills) run(ctx context.Context, p planned) (result, error) {
 	if ctx.Err() != nil {
 		return result{}, ctx.Err()
 	}
-	if disk.Full(err) {
+	if stopsAll(err) {
 		return result{}, err
 	}
 	if err != nil {
@@ -86,6 +86,15 @@ func (s skills) run(ctx context.Context, p planned) (result, error) {
 	}
 	saved.Key = p.listed.Key
 	return saved, p.folder.save(saved, d)
+}
+
+// stopsAll reports whether an error is the machine's or the command line's, so that every job would meet it.
+func stopsAll(err error) bool {
+	if err == nil {
+		return false
+	}
+	code := contract.AsError(err).Code
+	return code == contract.CodeIsolate || code == contract.CodeUsage || disk.Full(err)
 }
 
 // hasSteps reports whether a skill's documents may have something to run.
