@@ -30,6 +30,8 @@ type Placeholder struct {
 	// Name is without its brackets or its dollar sign. It is "a|b" for a choice.
 	Name string
 	Kind PlaceholderKind
+	// Quote is the quotation mark that it stands within, or 0.
+	Quote byte
 }
 
 // PlaceholderKind is how a placeholder is written.
@@ -129,6 +131,7 @@ func markedPlaceholders(word string) (found []Placeholder) {
 			p.Name = strings.Trim(text, "<>{}[] ")
 		}
 		if p.End > p.Start {
+			p.Quote = quote
 			found = append(found, p)
 			i = p.End - 1
 		}

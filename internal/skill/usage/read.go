@@ -25,6 +25,7 @@ var (
 // reader goes through the blocks of documents, and keeps the context that decides whose a path is.
 type reader struct {
 	resolver
+	variables
 	usage Usage
 	// authoring is set for a skill about writing skills, whose examples all look like its own files.
 	authoring bool
@@ -45,12 +46,10 @@ func (r *reader) read(d *skill.Document) {
 	r.cloned = false
 	for _, b := range d.Blocks {
 		r.enter(b)
-		mayNameFile := strings.ContainsAny(b.Text, "/.]") || strings.Contains(b.Text, " -m ")
-		if b.Code && !b.IsShell() || !mayNameFile {
-			continue
+		if b.IsShell() || len(b.Spans) > 0 {
+			r.readCommands(b)
 		}
-		r.readCommands(b)
-		if !b.Code && d.Path == r.skill.Main {
+		if !b.Code && d.Path == r.skill.Main && strings.ContainsAny(b.Text, "/.]") {
 			r.readLinks(b)
 			r.readProse(b)
 		}

@@ -1,7 +1,6 @@
 package usage
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -23,6 +22,8 @@ type commandReader struct {
 	block *skill.Block
 	lines []string
 	dir   workDir
+	// cd is the path that led to dir, or nil.
+	cd *Reference
 	// doubted reports whether the block is prose which suggests that its commands are someone else's.
 	doubted func() bool
 }
@@ -30,25 +31,53 @@ type commandReader struct {
 func (r *reader) readCommands(b *skill.Block) {
 	c := commandReader{reader: r, block: b, lines: strings.Split(b.Text, "\n")}
 	c.doubted = sync.OnceValue(func() bool { return !b.Code && notOurs().MatchString(b.Text) })
-	for _, command := range b.Examples() {
-		if len(command.Args) > 0 {
-			c.read(command)
+	outer := c
+	scope := 0
+	for _, example := range b.Examples() {
+		if scope == 0 {
+			outer = c
+		} else if example.Scope == 0 { // a cd in a subshell ends with it
+			c = outer
 		}
+		scope = example.Scope
+		c.read(example)
 	}
 }
 
-func (c *commandReader) read(command *shell.Example) {
+func (c *commandReader) read(example *shell.Example) {
+	command := c.expand(example)
+	line := &Line{Place: skill.Place{File: c.file, Line: command.Line}, Block: c.block, Example: command}
+	line.Skip = c.skip
+	line.Dir = c.cd
+	line.dir = c.dir
+	if line.Skip == "" && len(command.Args) > 0 && c.isForbidden(example) {
+		line.Skip = Counterexample
+	}
+	c.usage.Lines = append(c.usage.Lines, line)
+	if line.Skip == "" {
+		c.learn(command)
+	}
 	args := shell.Unwrap(command.Args)
+	if len(args) == 0 {
+		return
+	}
+	if args[0] == "popd" || len(args) == 2 && args[0] == "cd" && args[1] == "-" {
+		c.dir = workDir{}
+		c.cd = nil
+		return
+	}
 	if len(args) == 2 && (args[0] == "cd" || args[0] == "pushd") {
-		c.dir = c.changeDir(c.reference(args[1], c.dir, AsArgument, command.Line))
+		to := c.reference(args[1], c.dir, AsArgument, command.Line)
+		c.dir = c.changeDir(to)
+		c.cd = &to
 		return
 	}
 	script := ""
 	if call, ok := languages.All.Invocation(command.Command); ok && c.meansToRun(call) {
 		script = call.Script
-		c.addCommand(call, command)
+		c.addCommand(call, line)
 	}
-	if c.block.Code {
+	if c.block.Code && line.Skip == "" {
 		c.addArguments(command.Command, script)
 	}
 }
@@ -66,7 +95,8 @@ func (c *commandReader) meansToRun(call lang.Invocation) bool {
 	return !c.block.Code && hasArgs && isShell
 }
 
-func (c *commandReader) addCommand(call lang.Invocation, example *shell.Example) {
+func (c *commandReader) addCommand(call lang.Invocation, line *Line) {
+	example := line.Example
 	ref := c.reference(call.Script, c.dir, AsCommand, example.Line)
 	if ref.Anchor == Bare {
 		ref.Foreign = ref.Foreign || c.cloned || c.doubted()
@@ -78,16 +108,16 @@ func (c *commandReader) addCommand(call lang.Invocation, example *shell.Example)
 		Place:   ref.Place,
 		Section: c.block.Headings,
 		Text:    example.Text,
-		Skip:    c.skip,
+		Skip:    line.Skip,
+		Dir:     line.Dir,
 		Call:    call,
 		Args:    ReadArgs(example.Spelt[len(example.Spelt)-len(call.Args):]),
 		Script:  c.script(ref, call),
 	}
 	command.Direct = c.isDirect(command)
 	command.Partial = !c.block.Code || leavesOut(command.Args)
-	if command.Skip == "" && c.isForbidden(call, example.Line) {
-		command.Skip = Counterexample
-	}
+	line.Command = command
+	line.Script = ref
 	if command.Skip != "" {
 		c.usage.Skipped = append(c.usage.Skipped, command)
 		return
@@ -106,14 +136,15 @@ func (c *commandReader) isDirect(command *Command) bool {
 }
 
 // isForbidden reports whether the command on a line is shown as what not to do.
-func (c *commandReader) isForbidden(call lang.Invocation, line int) bool {
-	i := line - c.block.Line
+func (c *commandReader) isForbidden(example *shell.Example) bool {
+	i := example.Line - c.block.Line
 	if i < 0 || i >= len(c.lines) {
 		return false
 	}
 	if !c.block.Code {
-		before, _, _ := strings.Cut(c.lines[i], "`"+cmp.Or(call.Launcher, call.Script))
-		return forbidden().MatchString(before)
+		before, _, _ := strings.Cut(c.lines[i], "`"+example.Spelt[0])
+		isName := len(example.Args) == 1 && !strings.Contains(example.Args[0], "/") // as most spans are
+		return !isName && forbidden().MatchString(before)
 	}
 	if strings.Contains(c.lines[i], "❌") {
 		return true

@@ -10,6 +10,7 @@ import (
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 // Usage is what the documents say, in the order that they say it, SKILL.md first.
@@ -18,6 +19,39 @@ type Usage struct {
 	Commands, Skipped []*Command
 	// References has the path of each command's script too, and nothing that is skipped.
 	References []Reference
+	// Lines has every command and setting, whether or not it runs a script.
+	Lines []*Line
+
+	paths resolver
+}
+
+// Line is a simple command of a document.
+type Line struct {
+	skill.Place
+	Block *skill.Block
+	// Example has the variables and aliases that the documents have set put in.
+	Example *shell.Example
+	Skip    Skip
+	// Dir is the path of the cd that it runs after, or nil.
+	Dir *Reference
+	// Command is set if it runs a script, and Script is then that script's path.
+	Command *Command
+	Script  Reference
+
+	dir workDir
+}
+
+// Folder returns the skill's folder that a cd has led to, or "" if there was none or it led elsewhere.
+func (l *Line) Folder() string {
+	if l.dir.noPlugin {
+		return ""
+	}
+	return l.dir.name
+}
+
+// Resolve says which of the skill's paths a word of a line means.
+func (u *Usage) Resolve(line *Line, word string) Reference {
+	return u.paths.resolve(word, line.dir, AsArgument)
 }
 
 // Command is a documented command that runs a script.
@@ -28,6 +62,8 @@ type Command struct {
 	// Text is as the document spells it, on one line.
 	Text string
 	Skip Skip
+	// Dir is as in Line.
+	Dir *Reference
 	// Call has the launcher, the script's path as it is written, and the script's arguments.
 	Call lang.Invocation
 	// Args has what is known of each of Call.Args.
@@ -47,6 +83,8 @@ const maxScriptNames = 200
 // folder is the name of the author's folder; a job's copy has another.
 func Read(s *skill.Skill, folder string) *Usage {
 	r := reader{resolver: resolver{skill: s, folder: folder, own: s.OwnFiles()}}
+	r.usage.paths = r.resolver
+	r.variables = variables{values: map[string]string{}, aliases: map[string]string{}}
 	if field, ok := s.Front.Get("description"); ok {
 		r.authoring = aboutSkills().MatchString(folder + " " + field.Value.Value)
 		r.authoringPlugins = aboutPlugins().MatchString(folder + " " + field.Value.Value)
@@ -61,8 +99,16 @@ func Read(s *skill.Skill, folder string) *Usage {
 func furtherDocuments(s *skill.Skill, own []string) []string {
 	var scripts []string
 	for _, name := range own {
-		if languages.All.IsCode(name) && !skill.IsMaterial(name) && len(scripts) < maxScriptNames {
+		isProgram := languages.All.IsCode(name) || path.Ext(name) == "" && path.Base(path.Dir(name)) == "bin"
+		if isProgram && !skill.IsMaterial(name) && len(scripts) < maxScriptNames {
 			scripts = append(scripts, path.Base(name))
+		}
+	}
+	for _, l := range languages.All {
+		if l.Commands != nil && len(scripts) > 0 {
+			for _, command := range l.Commands(s) {
+				scripts = append(scripts, command.Name+" ")
+			}
 		}
 	}
 	if len(scripts) == 0 {

@@ -55,7 +55,7 @@ func TestCommandsAreListedWithAllThatIsKnownOfThem(t *testing.T) {
 			Partial: true,
 		},
 	}
-	if diff := cmp.Diff(want, commands, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(Command{}, "Args")); diff != "" {
+	if diff := cmp.Diff(want, commands, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(Command{}, "Args", "Dir")); diff != "" {
 		t.Fatal(diff)
 	}
 }
