@@ -31,6 +31,8 @@ type SyntaxError struct {
 	Unconfirmed bool
 	// Dialects are launchers that have a syntax of their own, under which the error does not hold.
 	Dialects []string
+	// IfStarted is set if the error holds only for a file that a documented command loads. Any other may be a template.
+	IfStarted bool
 }
 
 // Import is one thing that a file loads or runs: a module, a package or another script.

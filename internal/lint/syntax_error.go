@@ -7,6 +7,7 @@ import (
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill/stated"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 var syntaxError = rule{name: "syntax_error", check: func(f *facts, r *reporter) {
@@ -19,7 +20,9 @@ var syntaxError = rule{name: "syntax_error", check: func(f *facts, r *reporter) 
 			continue
 		}
 		fault := script.Source.SyntaxError
-		if slices.ContainsFunc(script.Launchers, lang.OneOf(fault.Dialects...)) {
+		launches := launchesOf(f, script)
+		inDialect := func(l lang.Launch) bool { return l.Through(fault.Dialects...) }
+		if slices.ContainsFunc(launches, inDialect) || fault.IfStarted && len(launches) == 0 {
 			continue
 		}
 		p := problem{
@@ -37,6 +40,20 @@ var syntaxError = rule{name: "syntax_error", check: func(f *facts, r *reporter) 
 		r.report(p)
 	}
 }}
+
+// launchesOf returns the ways in which the documents start a script, or another of its language that may load it.
+func launchesOf(f *facts, script *lang.Script) (launches []lang.Launch) {
+	loads := lazy.Map(func(entry string) bool {
+		started := f.Script(entry)
+		return started != nil && started.Language == script.Language && f.Sources.MaybeLoaded(entry)[script.Name]
+	})
+	for _, launch := range f.Survey(script.Language).Launches() {
+		if loads(launch.Script) {
+			launches = append(launches, launch)
+		}
+	}
+	return launches
+}
 
 // otherVersions returns the versions of a language that the skill is for, if it was parsed with another.
 func otherVersions(f *facts, l *lang.Language) lang.Range {

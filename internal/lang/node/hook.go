@@ -43,7 +43,7 @@ const (
 func moduleLoads(script string, failed bool) (loads []lang.Load) {
 	files := []string{script}
 	for i := 0; i < len(files) && i < maxModules; i++ {
-		for _, imp := range importsIn(ownModule(files[i])) {
+		for _, imp := range importsIn(files[i], ownModule(files[i])) {
 			found := locateImport(files[i], imp.Name)
 			wasLoaded := found != "" && imp.Unconditional()
 			if wasLoaded || found == "" && failed && imp.Dynamic && isPackage(imp.Name) {

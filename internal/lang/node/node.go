@@ -16,6 +16,7 @@ var extensions = []string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".jsx", 
 var Language = &lang.Language{
 	Name:       "Node",
 	Extensions: extensions,
+	Owns:       hasNodeShebang,
 	Fences:     []string{"javascript", "typescript"},
 	Launchers: []lang.Launcher{
 		{Program: lang.OneOf("bun", "deno"), Subcommand: "run"},
@@ -48,6 +49,10 @@ func installScope(args []string) lang.InstallScope {
 		return lang.Shared
 	}
 	return lang.InProject
+}
+
+func hasNodeShebang(s *skill.Skill, name string) bool {
+	return lang.DirectLaunch(s, name).Through("node", "bun", "deno", "tsx", "ts-node")
 }
 
 func hasExtension(name string) bool {

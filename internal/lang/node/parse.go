@@ -9,12 +9,33 @@ import (
 )
 
 func parse(s *skill.Skill, name string) *lang.Source {
-	text, _ := s.Read(name)
-	source := read(text)
+	text, err := s.Read(name)
+	if err != nil || strings.HasSuffix(name, ".d.ts") { // declarations are never run
+		return nil
+	}
+	file, fault := parseLeniently(text, syntaxOf(name))
+	refused := refusal(s, name, file, fault)
+	if file == nil && refused == nil {
+		return nil
+	}
+	source := &lang.Source{}
+	if file != nil {
+		source = read(file)
+	}
+	source.SyntaxError = refused
 	for i := range source.Imports {
 		resolve(s, name, &source.Imports[i])
 	}
 	return source
+}
+
+// importsIn returns the imports of a file that is in no skill.
+func importsIn(name, text string) []lang.Import {
+	file, _ := parseLeniently(text, syntaxOf(name))
+	if file == nil {
+		return nil
+	}
+	return read(file).Imports
 }
 
 // resolve finds the published file that a relative import leads to.
@@ -25,7 +46,8 @@ func resolve(s *skill.Skill, from string, imp *lang.Import) {
 	name := path.Join(path.Dir(from), imp.Name)
 	candidates := []string{
 		name, name + ".js", name + ".ts", name + ".mjs", name + ".cjs", name + ".tsx", name + ".jsx",
-		name + "/index.js", strings.TrimSuffix(name, ".js") + ".ts",
+		name + "/index.js", name + "/index.ts", strings.TrimSuffix(name, ".js") + ".ts",
+		strings.TrimSuffix(name, ".js") + ".tsx", strings.TrimSuffix(name, ".mjs") + ".mts",
 	}
 	for _, file := range candidates {
 		if s.Has(file) && hasExtension(file) {

@@ -3,220 +3,255 @@ package node
 import (
 	"strings"
 
-	"github.com/tdewolff/parse/v2/js"
+	js "github.com/ije/esbuild-internal/js_ast"
+	"github.com/ije/esbuild-internal/logger"
 
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/node/tree"
 	"skill-publish-verify/internal/lang/runs"
-	"skill-publish-verify/internal/sys/lazy"
 )
 
-// reader goes through the tokens of one script.
+// reader goes through the tree of one script.
 type reader struct {
-	imports   []lang.Import
+	*tree.File
+	imports   []placedImport
 	variables []lang.Variable
 	programs  runs.Recorder
-	// bindings has what the script takes from child_process: a function's name, or "" for the whole module.
-	bindings map[string]string
+	// values has what is known of each variable that was asked about, and of each function's first parameter.
+	values map[*tree.Variable]value
+	// sureCalls has the functions that each one is sure to call. The top level is nil.
+	sureCalls map[*js.Stmt][]sureCall
 }
 
-// place is what surrounds a token.
+// place is what surrounds a node.
 type place struct {
 	runs.Context
-	// deferred is set inside a function or under a condition.
-	deferred bool
-	scope    *scope
+	// function is the first statement of the innermost function, or nil at the top level.
+	function *js.Stmt
+	// conditional is set under a condition within that function.
+	conditional bool
+	guard       guard
+	// following are the node's statement, and those after it in its block.
+	following []js.Stmt
 }
 
-func read(text string) *lang.Source {
-	r := reader{bindings: map[string]string{}}
-	r.walk(tokenize(text), place{})
-	return &lang.Source{Imports: r.imports, Variables: r.variables, Programs: r.programs.Programs()}
+func read(file *tree.File) *lang.Source {
+	r := reader{File: file, values: map[*tree.Variable]value{}, sureCalls: map[*js.Stmt][]sureCall{}}
+	r.walkBlock(file.Statements, place{})
+	return &lang.Source{Imports: r.settledImports(), Variables: r.variables, Programs: r.programs.Programs()}
 }
 
-// cursor is how far a walk is through some tokens.
-type cursor struct {
-	tokens
-	// start is the index at which the statement, or the item of a list, began.
-	start int
-	// outer is the place of all the tokens, here is that of the current one, and branch that of the last "if".
-	outer, here, branch place
+func (r *reader) walkBlock(statements []js.Stmt, at place) {
+	for i, s := range statements {
+		at.following = statements[i:]
+		r.walk(tree.Stmt(s), at)
+		at.conditional = at.conditional || mayReturn(s)
+	}
 }
 
-func (r *reader) walk(ts tokens, at place) {
-	at.scope = &scope{outer: at.scope}
-	c := cursor{tokens: ts, outer: at, here: at, branch: at}
-	for i, t := range ts {
-		if ts.startsStatement(i) {
-			c.start = i
-			c.here = c.outer
+// mayReturn reports whether a statement may keep those after it from running.
+func mayReturn(s js.Stmt) bool {
+	found := false
+	switch s.Data.(type) {
+	case *js.SIf, *js.SSwitch, *js.STry:
+		tree.Stmt(s).Inspect(func(n tree.Node) bool {
+			_, returns := n.Data.(*js.SReturn)
+			found = found || returns
+			return !found && n.Expr().Data == nil && !n.IsFunction()
+		})
+	}
+	return found
+}
+
+func (r *reader) walk(n tree.Node, at place) {
+	r.readImport(n, at)
+	switch d := n.Data.(type) {
+	case nil:
+	case *js.SBlock:
+		r.walkBlock(d.Stmts, at)
+	case *js.SFunction:
+		r.walkNamed(r.Name(d.Fn), n, at)
+	case *js.EFunction:
+		r.walkNamed(r.Name(d.Fn), n, at)
+	case *js.EArrow:
+		r.walkNamed("", n, at)
+	case *js.SLocal:
+		r.walkDeclarations(d, at)
+	case *js.EObject:
+		r.walkProperties(d.Properties, at)
+	case *js.SClass:
+		r.walkClass(d.Class, at)
+	case *js.EClass:
+		r.walkClass(d.Class, at)
+	case *js.STry:
+		r.walkTry(d, at)
+	case *js.SIf:
+		r.walk(tree.Expr(d.Test), at)
+		at = r.under(n.Loc, d.Yes.Loc, at)
+		r.walk(tree.Stmt(d.Yes), at)
+		r.walk(tree.Stmt(d.NoOrNil), at)
+	case *js.EIf:
+		r.walk(tree.Expr(d.Test), at)
+		at = r.under(n.Loc, d.Yes.Loc, at)
+		r.walk(tree.Expr(d.Yes), at)
+		r.walk(tree.Expr(d.No), at)
+	case *js.SSwitch:
+		r.walk(tree.Expr(d.Test), at)
+		at = r.under(n.Loc, d.BodyLoc, at)
+		for _, c := range d.Cases {
+			r.walk(tree.Expr(c.ValueOrNil), at)
+			r.walkBlock(c.Body, at)
 		}
-		c.here.Line = t.line
-		if t.isName() {
-			r.readImport(ts, i, c.here)
-			r.readVariable(ts, i)
-			r.readCall(ts, i, c.here)
-		}
-		if t.inside != nil {
-			r.readNames(ts, i)
-			r.walk(t.inside, c.placeInside(i))
-		}
-		if t.kind == js.EqToken {
-			r.readAssignment(ts, i, c.here)
-		}
-		c.pass(i)
+	case *js.SFor, *js.SForIn, *js.SForOf, *js.SWhile:
+		at.conditional = true
+		r.walkChildren(n, at)
+	case *js.EBinary:
+		r.walkBinary(d, at)
+	case *js.ECall:
+		r.walkCall(n, d, at)
+	case *js.ENew:
+		r.readNames(d.Args)
+		r.walkChildren(n, at)
+	case *js.EArray:
+		r.readNames(d.Items)
+		r.walkChildren(n, at)
+	case *js.EDot, *js.EIndex:
+		owner, name := tree.Member(n.Expr())
+		r.readVariable(owner, name, n.Loc, false)
+		r.walkChildren(n, at)
+	default:
+		r.walkChildren(n, at)
 	}
 }
 
-// startsStatement reports whether a token begins a statement or an item of a list, also after a semicolon left out.
-func (ts tokens) startsStatement(i int) bool {
-	t := ts[i]
-	last := ts.at(i - 1)
-	switch {
-	case last.kind == js.SemicolonToken, last.kind == js.CommaToken:
-		return true
-	case !t.isName(), t.kind == js.AsToken, t.kind == js.FromToken:
-		return false
-	case last.kind == js.OpenParenToken && opensHeader(ts.at(i-2)):
-		return false
-	}
-	return last.kind == js.OpenBraceToken || t.startsLine && last.endsValue()
+func (r *reader) walkChildren(n tree.Node, at place) {
+	n.Children(func(child tree.Node) { r.walk(child, at) })
 }
 
-// statementEnd returns the index after the statement that a token is in.
-func (ts tokens) statementEnd(i int) int {
-	const maxTokens = 200
-	end := i + 1
-	for end < min(len(ts), i+maxTokens) && !ts.startsStatement(end) {
-		end++
-	}
-	return min(end, len(ts))
+// under returns the place of what depends on the condition between two points of the text.
+func (r *reader) under(from, to logger.Loc, at place) place {
+	at.conditional = true
+	at.Alternative = at.Alternative || runs.ChoosesBySystem(r.Before(from, to))
+	return at
 }
 
-// pass takes in how a token changes the place of the rest of its statement.
-func (c *cursor) pass(i int) {
-	t := c.at(i)
-	switch t.kind {
-	case js.OpenParenToken:
-		if opensHeader(c.at(i - 1)) {
-			c.here.enterCondition(t.inside)
-		}
-		if c.at(i-1).kind == js.IfToken {
-			c.branch = c.here
-		}
-	case js.ElseToken:
-		c.here = c.branch
-	case js.CatchToken, js.OrToken, js.NullishToken:
-		c.here.deferred = true
-		c.here.Alternative = true
-	case js.QuestionToken, js.AndToken:
-		if c.at(i+1).kind != js.ColonToken {
-			c.here.enterCondition(c.tokens[max(c.start, i-10):i])
-		}
-	case js.ArrowToken:
-		parameters := c.parametersBefore(i)
-		c.here.enterFunction(c.assignedName(parameters), c.at(parameters))
-	}
-}
-
-// placeInside returns the place of what is between a pair of brackets.
-func (c *cursor) placeInside(i int) place {
-	inside := c.here
-	if c.at(i).kind != js.OpenBraceToken || c.at(i-1).kind == js.ArrowToken {
-		return inside
-	}
-	if c.at(i-1).kind == js.TryToken {
-		if c.at(i+1).kind == js.CatchToken {
-			inside.Handled = true
-			inside.Optional = inside.Optional || !givesUp(c.tokens[i+1:c.statementEnd(i+1)])
-		}
-		return inside
-	}
-	parameters := c.parametersBefore(i)
-	name := c.at(parameters - 1)
-	switch {
-	case c.at(parameters).kind != js.OpenParenToken:
-	case name.kind == js.FunctionToken:
-		inside.enterFunction(c.assignedName(parameters-1), c.at(parameters))
-	case name.text == "constructor", name.kind == js.GtToken: // the name of a generic function is further back
-		inside.enterFunction("", c.at(parameters))
-	case js.IsIdentifier(name.kind):
-		inside.enterFunction(name.text, c.at(parameters))
-	}
-	return inside
-}
-
-// parametersBefore returns the index of what would be the parameters of a function whose body or arrow is at i.
-// A return type may stand between.
-func (c *cursor) parametersBefore(i int) int {
-	const maxTypeTokens = 20
-	for at := i - 2; at >= max(0, i-maxTypeTokens) && c.at(at).kind != js.SemicolonToken; at-- {
-		if c.at(at+1).kind == js.OpenParenToken || c.at(at+1).kind == js.EqToken {
-			break
-		}
-		if c.at(at).kind == js.OpenParenToken && c.at(at+1).kind == js.ColonToken {
-			return at
-		}
-	}
-	return i - 1
-}
-
-// assignedName returns the variable or the key that is given the function which starts at i, or "".
-func (c *cursor) assignedName(i int) string {
-	if c.at(i-1).kind == js.AsyncToken {
-		i--
-	}
-	if sign := c.at(i - 1).kind; (sign == js.EqToken || sign == js.ColonToken) && js.IsIdentifier(c.at(i-2).kind) {
-		return c.at(i - 2).text
-	}
-	return ""
-}
-
-func (p *place) enterCondition(condition tokens) {
-	p.deferred = true
-	p.Alternative = p.Alternative || runs.ChoosesBySystem(condition.summary())
-}
-
-// enterFunction takes a function with no name for a callback, which runs as a part of what it is in.
-func (p *place) enterFunction(name string, parameters token) {
-	p.deferred = true
-	p.scope = &scope{outer: p.scope}
-	list := parameters.inside
-	if parameters.isName() {
-		list = tokens{parameters}
-	}
-	for _, parameter := range list.split() {
-		p.scope.set(parameter.at(0).text, unknown)
-	}
-	if name != "" {
-		p.Context = runs.Context{Function: name}
-		p.scope.set(list.at(0).text, value{words: []string{runs.Parameter}})
-	}
-}
-
-var ending = lazy.Regexp(`\b(?:throw\b|(?:reject|die|fail|fatal)\(|exit\((?:[^0]|$)|exitCode=[^0])`)
-
-// givesUp reports whether a handler ends the script, or passes the failure on.
-func givesUp(handler tokens) bool { return ending().MatchString(handler.summary()) }
-
-// readVariable reads process.env.NAME and process.env["NAME"].
-func (r *reader) readVariable(ts tokens, i int) {
-	if !ts.has(i, "process", ".", "env") {
+// walkNamed walks what is given a name. A function with none is a callback, which runs as a part of what it is in.
+func (r *reader) walkNamed(name string, n tree.Node, at place) {
+	function, ok := n.Function()
+	if !ok {
+		r.walk(n, at)
 		return
 	}
-	name := ""
-	end := i + 4
-	switch next := ts.at(i + 3); {
-	case next.kind == js.DotToken, next.kind == js.OptChainToken:
-		name = ts.at(end).text
-		end++
-	case next.kind == js.OpenBracketToken && len(next.inside) == 1 && next.inside[0].isLiteral():
-		name = next.inside[0].value()
+	if len(function.Body) == 0 {
+		return
 	}
+	at.function = &function.Body[0]
+	at.conditional = true
+	if name != "" {
+		at.Context = runs.Context{Function: name}
+		at.guard = unguarded
+	}
+	for i, parameter := range function.Parameters {
+		if v := r.Declared(parameter.Binding); v != nil && i == 0 && name != "" && v.Assignments == 1 {
+			r.values[v] = stringValue(runs.Parameter)
+		}
+		r.walkDefaults(parameter.Binding, at)
+		r.walk(tree.Expr(parameter.DefaultOrNil), at)
+	}
+	at.conditional = false
+	r.walkBlock(function.Body, at)
+}
+
+func (r *reader) walkDefaults(pattern js.Binding, at place) {
+	at.conditional = true
+	r.walkChildren(tree.Node{Data: &js.SLocal{Decls: []js.Decl{{Binding: pattern}}}}, at)
+}
+
+func (r *reader) walkDeclarations(local *js.SLocal, at place) {
+	for _, d := range local.Decls {
+		if v := r.Declared(d.Binding); v != nil {
+			r.walkNamed(v.Name, tree.Expr(d.ValueOrNil), at)
+			continue
+		}
+		if pattern, ok := d.Binding.Data.(*js.BObject); ok {
+			for _, p := range pattern.Properties {
+				name, _ := tree.Literal(p.Key)
+				r.readVariable(d.ValueOrNil, name, p.Key.Loc, false)
+			}
+		}
+		r.walkDefaults(d.Binding, at)
+		r.walk(tree.Expr(d.ValueOrNil), at)
+	}
+}
+
+func (r *reader) walkClass(class js.Class, at place) {
+	r.walk(tree.Expr(class.ExtendsOrNil), at)
+	at.conditional = true
+	r.walkProperties(class.Properties, at)
+}
+
+func (r *reader) walkProperties(properties []js.Property, at place) {
+	for _, p := range properties {
+		name, _ := tree.Literal(p.Key)
+		if name == "constructor" { // which is called without being named
+			name = ""
+		}
+		if p.ClassStaticBlock != nil {
+			r.walkBlock(p.ClassStaticBlock.Block.Stmts, at)
+		}
+		r.readNames([]js.Expr{p.ValueOrNil})
+		r.walk(tree.Expr(p.Key), at)
+		r.walkNamed(name, tree.Expr(p.ValueOrNil), at)
+		r.walkNamed(name, tree.Expr(p.InitializerOrNil), at)
+	}
+}
+
+func (r *reader) walkTry(try *js.STry, at place) {
+	if try.Catch == nil {
+		r.walkBlock(try.Block.Stmts, at)
+	} else {
+		r.walkBlock(try.Block.Stmts, r.handledBy(try.Catch.Block.Stmts, at))
+		r.walkBlock(try.Catch.Block.Stmts, at.asFallback())
+	}
+	if try.Finally != nil {
+		r.walkBlock(try.Finally.Block.Stmts, at)
+	}
+}
+
+func (p place) asFallback() place {
+	p.conditional = true
+	p.Alternative = true
+	return p
+}
+
+func (r *reader) walkBinary(e *js.EBinary, at place) {
+	if owner, name := tree.Member(e.Left); name != "" && e.Op.BinaryAssignTarget() != js.AssignTargetNone {
+		r.readVariable(owner, name, e.Left.Loc, true)
+		r.walk(tree.Expr(owner), at)
+	} else {
+		r.walk(tree.Expr(e.Left), at)
+	}
+	name := ""
+	switch {
+	case e.Op == js.BinOpAssign:
+		name = r.LastName(e.Left)
+	case e.Op == js.BinOpLogicalAnd:
+		at = r.under(e.Left.Loc, e.Right.Loc, at)
+	case e.Op.IsShortCircuit():
+		at = at.asFallback()
+	}
+	r.walkNamed(name, tree.Expr(e.Right), at)
+}
+
+// readVariable reads process.env.NAME, and its like in Bun and Deno.
+func (r *reader) readVariable(owner js.Expr, name string, at logger.Loc, set bool) {
 	if name == "" || name != strings.ToUpper(name) {
 		return
 	}
-	set := ts.at(end).kind == js.EqToken
-	r.variables = append(r.variables, lang.Variable{Name: name, Line: ts[i].line, Set: set})
+	if path := r.Path(owner); path != "process.env" && path != "Bun.env" && path != "Deno.env" {
+		return
+	}
+	r.variables = append(r.variables, lang.Variable{Name: name, Line: r.Line(at), Set: set})
 	if set && name == "PATH" {
 		r.programs.ChangePath()
 	}

@@ -60,7 +60,7 @@ func (npm) Undeclared(survey *lang.Survey) []lang.Undeclared {
 func packageImports(survey *lang.Survey) iter.Seq2[*lang.Script, lang.Import] {
 	return func(yield func(*lang.Script, lang.Import) bool) {
 		for _, script := range survey.Scripts {
-			if strings.HasSuffix(script.Name, ".min.js") || strings.HasSuffix(script.Name, ".d.ts") {
+			if strings.HasSuffix(script.Name, ".min.js") {
 				continue
 			}
 			for _, imp := range script.Source.Imports {

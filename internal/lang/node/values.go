@@ -1,16 +1,19 @@
 package node
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/tdewolff/parse/v2/js"
+	js "github.com/ije/esbuild-internal/js_ast"
 
+	"skill-publish-verify/internal/lang/node/tree"
 	"skill-publish-verify/internal/lang/runs"
 )
 
-// maxValueBytes bounds a string, since each assignment could double one.
-const maxValueBytes = 2000
+// These bound a value, since each assignment could double one.
+const (
+	maxValueBytes = 2000
+	maxWords      = 50
+)
 
 // value is a string, or a list of them, as far as reading tells.
 type value struct {
@@ -27,53 +30,6 @@ func (v value) text() string {
 	return v.words[0]
 }
 
-// scope has the values of the variables of one pair of brackets.
-type scope struct {
-	outer  *scope
-	values map[string]value
-}
-
-func (s *scope) set(name string, v value) {
-	if s.values == nil {
-		s.values = map[string]value{}
-	}
-	s.values[name] = v
-}
-
-// holder returns the scope that has a variable, or nil.
-func (s *scope) holder(name string) *scope {
-	for ; s != nil; s = s.outer {
-		if _, ok := s.values[name]; ok {
-			return s
-		}
-	}
-	return nil
-}
-
-// evaluate returns the value of an expression that is made of strings, lists, variables and "+".
-func (s *scope) evaluate(ts tokens) value {
-	if ts.at(len(ts)-1).kind == js.SemicolonToken || ts.at(len(ts)-1).kind == js.CommaToken {
-		ts = ts[:len(ts)-1]
-	}
-	isOtherOperator := func(t token) bool { return js.IsOperator(t.kind) && t.kind != js.AddToken || t.text == "?" }
-	if slices.ContainsFunc(ts, isOtherOperator) {
-		return unknown
-	}
-	var text strings.Builder
-	for len(ts) > 0 {
-		plus := slices.IndexFunc(ts, func(t token) bool { return t.kind == js.AddToken })
-		if plus < 0 && text.Len() == 0 {
-			return s.operand(ts)
-		}
-		if plus < 0 {
-			plus = len(ts)
-		}
-		text.WriteString(s.operand(ts[:plus]).text())
-		ts = ts[min(plus+1, len(ts)):]
-	}
-	return stringValue(text.String())
-}
-
 func stringValue(text string) value {
 	if text == "" || len(text) > maxValueBytes {
 		return unknown
@@ -81,54 +37,75 @@ func stringValue(text string) value {
 	return value{words: []string{text}}
 }
 
-func (s *scope) operand(ts tokens) value {
-	first := ts.at(0)
-	switch {
-	case ts.has(0, "process", ".", "execPath"):
-		return stringValue("node")
-	case ts.has(0, "path", ".") && len(ts) == 4, ts.has(0, "join", "("), ts.has(0, "resolve", "("):
-		parts := ts[len(ts)-1].inside
-		if last := parts.at(len(parts) - 1); last.isLiteral() {
-			return stringValue(runs.Unknown + "/" + last.value())
+// evaluate returns the value of an expression that is made of strings, lists, variables and "+".
+func (r *reader) evaluate(e js.Expr) value {
+	if v := r.Variable(e); v != nil {
+		if _, known := r.values[v]; !known {
+			r.values[v] = unknown // in case it is made of itself
+			r.values[v] = r.evaluate(v.Value())
 		}
-	case ts.has(1, ".", "join", "(") && len(ts) == 4 && ts[3].inside.at(0).isLiteral():
-		return stringValue(strings.Join(s.operand(ts[:1]).words, ts[3].inside[0].value()))
-	case len(ts) != 1:
-	case first.isLiteral():
-		return stringValue(first.value())
-	case first.kind == js.TemplateStartToken:
-		return s.template(first)
-	case first.kind == js.OpenBracketToken:
-		return s.list(first.inside)
-	case s.holder(first.text) != nil:
-		return s.holder(first.text).values[first.text]
+		return r.values[v]
+	}
+	switch d := e.Data.(type) {
+	case *js.EString:
+		return stringValue(tree.Text(d.Value))
+	case *js.ETemplate:
+		return r.template(d)
+	case *js.EArray:
+		return r.list(d.Items)
+	case *js.EBinary:
+		if d.Op == js.BinOpAdd {
+			return stringValue(r.evaluate(d.Left).text() + r.evaluate(d.Right).text())
+		}
+	case *js.EDot:
+		if d.Name == "execPath" && r.Path(d.Target) == "process" {
+			return stringValue("node")
+		}
+	case *js.ECall:
+		return r.joined(d)
 	}
 	return unknown
 }
 
-func (s *scope) list(items tokens) value {
-	const maxWords = 50
+// joined returns the value of path.join(..., "name") or of list.join(" ").
+func (r *reader) joined(call *js.ECall) value {
+	name := r.LastName(call.Target)
+	if name != "join" && name != "resolve" {
+		return unknown
+	}
+	last, ok := tree.Literal(tree.At(call.Args, len(call.Args)-1))
+	owner, _ := tree.Member(call.Target)
+	switch {
+	case !ok:
+	case strings.HasPrefix(r.Path(call.Target), "path."):
+		return stringValue(runs.Unknown + "/" + last)
+	case name == "join":
+		return stringValue(strings.Join(r.evaluate(owner).words, last))
+	}
+	return unknown
+}
+
+func (r *reader) list(items []js.Expr) value {
 	list := value{isList: true}
-	for _, item := range items[:min(len(items), 4*maxWords)].split() {
-		if item.at(0).kind == js.EllipsisToken {
-			list.words = append(list.words, s.evaluate(item[1:]).words...)
+	for _, item := range items[:min(len(items), maxWords)] {
+		if spread, ok := item.Data.(*js.ESpread); ok {
+			list.words = append(list.words, r.evaluate(spread.Value).words...)
 		} else {
-			list.words = append(list.words, s.evaluate(item).text())
+			list.words = append(list.words, r.evaluate(item).text())
 		}
 	}
 	list.words = list.words[:min(len(list.words), maxWords)]
 	return list
 }
 
-func (s *scope) template(t token) value {
+func (r *reader) template(t *js.ETemplate) value {
+	if t.TagOrNil.Data != nil {
+		return unknown
+	}
 	var text strings.Builder
-	text.WriteString(t.value())
-	start := 0
-	for i, piece := range t.inside {
-		if piece.kind == js.TemplateMiddleToken || piece.kind == js.TemplateEndToken {
-			text.WriteString(s.evaluate(t.inside[start:i]).text() + piece.value())
-			start = i + 1
-		}
+	text.WriteString(tree.Text(t.HeadCooked))
+	for _, part := range t.Parts {
+		text.WriteString(r.evaluate(part.Value).text() + tree.Text(part.TailCooked))
 	}
 	return stringValue(text.String())
 }
