@@ -68,11 +68,18 @@ func (npm) Refused(survey *lang.Survey) (refusals []lang.Refusal) {
 
 func (npm) InFile(*skill.Skill, string) lang.Mentions { return lang.Mentions{} }
 
+// plainVersion matches a version, a range or a tag, and no placeholder.
+var plainVersion = lazy.Regexp(`^(?:[~^]|[<>]=?)?(?:\d(?:[\w.*+-]*[\w*])?|latest|next|beta)$`)
+
 func (npm) InInstall(_ string, arguments []lang.Argument) lang.Mentions {
 	var mentions lang.Mentions
 	for _, argument := range arguments {
 		for _, name := range lang.PackageNames(argument.Text) {
-			mentions.Packages = append(mentions.Packages, argument.Locate(lang.Requirement{Text: name, Name: name}))
+			requirement := lang.Requirement{Text: name, Name: name}
+			if version, ok := strings.CutPrefix(argument.Text, name+"@"); ok && plainVersion().MatchString(version) {
+				requirement.Text = argument.Text
+			}
+			mentions.Packages = append(mentions.Packages, argument.Locate(requirement))
 		}
 	}
 	return mentions

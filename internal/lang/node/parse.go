@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/node/argv"
 	"skill-publish-verify/internal/skill"
 )
 
@@ -21,6 +22,9 @@ func parse(s *skill.Skill, name string) *lang.Source {
 	source := &lang.Source{}
 	if file != nil {
 		source = read(file)
+		if cli := argv.Read(file); cli != nil {
+			source.Arguments = &lang.Arguments{CLI: cli}
+		}
 	}
 	source.SyntaxError = refused
 	for i := range source.Imports {

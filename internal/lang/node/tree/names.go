@@ -25,6 +25,9 @@ type names struct{ variables []Variable }
 
 var changingMethods = []string{"push", "pop", "shift", "unshift", "splice", "sort", "reverse", "add", "set", "delete"}
 
+// Changes reports whether a method changes the list or the set that it is called on.
+func Changes(method string) bool { return slices.Contains(changingMethods, method) }
+
 func (f *File) variable(ref ast.Ref) *Variable {
 	for f.ast.Symbols[ref.InnerIndex].Link != ast.InvalidRef { // as for a var that is declared twice
 		ref = f.ast.Symbols[ref.InnerIndex].Link
@@ -117,7 +120,7 @@ func (f *File) indexNode(n Node) {
 		}
 	case *js.ECall:
 		owner, method := Member(d.Target)
-		if slices.Contains(changingMethods, method) {
+		if Changes(method) {
 			f.change(owner, method)
 		} else if method == "assign" && len(d.Args) > 0 { // Object.assign
 			f.change(d.Args[0], "")

@@ -177,3 +177,28 @@ func (f *File) LastName(e js.Expr) string {
 	_, name := Member(e)
 	return name
 }
+
+// IsMainGuard reports whether a test asks if the file is run as a script, as opposed to imported.
+func (f *File) IsMainGuard(test js.Expr) bool {
+	switch d := f.Resolve(test).Data.(type) {
+	case *js.EDot:
+		_, isMeta := d.Target.Data.(*js.EImportMeta)
+		return isMeta && d.Name == "main"
+	case *js.EBinary:
+		if d.Op == js.BinOpLogicalAnd { // process.argv[1] && ...
+			item, isItem := d.Left.Data.(*js.EIndex)
+			return isItem && f.Path(item.Target) == "process.argv" && f.isOwnFileTest(d.Right)
+		}
+	}
+	return f.isOwnFileTest(test)
+}
+
+func (f *File) isOwnFileTest(test js.Expr) bool {
+	equal, ok := f.Resolve(test).Data.(*js.EBinary)
+	return ok && (equal.Op == js.BinOpStrictEq || equal.Op == js.BinOpLooseEq) &&
+		Expr(js.Expr{Data: equal}).Contains(func(n Node) bool {
+			owner, name := Member(n.Expr())
+			_, isMeta := owner.Data.(*js.EImportMeta)
+			return isMeta && (name == "url" || name == "filename") || name == "main" && f.LastName(owner) == "require"
+		})
+}
