@@ -3,6 +3,7 @@ package nodes
 import (
 	"context"
 	"os"
+	"path/filepath"
 
 	"github.com/rs/zerolog"
 
@@ -30,6 +31,7 @@ func installDeps(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension
 	}
 	if s.Options.Smoke {
 		options.Documented = needs.Read(sk)
+		options.Folder = filepath.Base(s.Case.SkillDir)
 	}
 	s.Install, err = s.Env.Install(ctx, sk, options)
 	if failures := s.Install.Failures; len(failures) > 0 && !s.Options.NoInstall {

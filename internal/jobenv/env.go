@@ -137,7 +137,10 @@ func Create(ctx context.Context, dir string, o Options) (*Env, error) {
 	e.Vars = slices.Concat(e.ownVars(), HostVars(), indexes.Variables(e.Venv()))
 	e.Credentials = credentialsIn(slices.Concat(e.Vars, indexes.Npmrc()))
 	if o.Sealed {
-		indexes = index.Offline()
+		if err := os.MkdirAll(e.wheels(), 0o700); err != nil {
+			return nil, err
+		}
+		indexes = index.Offline(e.wheels())
 		e.Pass = nil
 		e.Vars = slices.Concat(e.ownVars(), sealedVars(), indexes.Variables(e.Venv()))
 	}

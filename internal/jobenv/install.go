@@ -16,6 +16,7 @@ import (
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/analysis"
 	"skill-publish-verify/internal/skill/needs"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/proc"
@@ -30,6 +31,8 @@ const defaultTimeout = 15 * time.Minute
 type InstallOptions struct {
 	// Documented, if set, has packages to try besides the declared ones.
 	Documented *needs.Needs
+	// Folder is the name of the author's folder, by which the documents may name a script.
+	Folder string
 	// Disabled reports each dependency as skipped.
 	Disabled bool
 	// Timeout is for all installers together; zero is the default.
@@ -49,8 +52,15 @@ func (e *Env) Install(ctx context.Context, s *skill.Skill, o InstallOptions) (In
 		return Installation{}, err
 	}
 	defer release()
-	in := &installer{env: online, options: o, downloads: e.Downloads, deadline: time.Now().Add(o.Timeout)}
+	in := &installer{env: online, job: e, options: o, downloads: e.Downloads, deadline: time.Now().Add(o.Timeout)}
 	in.toolchains = e.toolchains(ctx, languages.All)
+	in.read = sync.OnceValues(func() (*analysis.Analysis, error) {
+		sources, err := e.Parse(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		return analysis.Read(sources, analysis.Options{Folder: o.Folder}), nil
+	})
 	var result Installation
 	for _, l := range languages.All {
 		if l.Ecosystem == nil {
@@ -85,7 +95,9 @@ func ownDownloads(job string) string { return filepath.Join(job, HomeDir, ".cach
 
 // installer runs the installers of every language, against one deadline.
 type installer struct {
-	env        *Env
+	// env is the installers' environment, and job that of the job's commands.
+	env, job   *Env
+	read       func() (*analysis.Analysis, error)
 	options    InstallOptions
 	deadline   time.Time
 	toolchains lang.Toolchains
@@ -105,7 +117,30 @@ func (in *installer) request(l *lang.Language, s *skill.Skill) *lang.InstallRequ
 	if in.options.Documented != nil {
 		request.Documented = in.options.Documented.For(l).Packages
 	}
+	if in.job.Sandbox.Sealed {
+		request.Sealed = in.sealed(l)
+	}
 	return request
+}
+
+func (in *installer) sealed(l *lang.Language) *lang.Sealed {
+	offline := *in
+	offline.env = in.job
+	offline.downloads = ownDownloads(in.job.Dir)
+	return &lang.Sealed{
+		Dir:    in.job.Dir,
+		Wheels: in.job.wheels(),
+		Survey: func() (*lang.Survey, error) {
+			a, err := in.read()
+			if err != nil {
+				return nil, err
+			}
+			return a.Survey(l), nil
+		},
+		Run:          offline.run,
+		Setenv:       func(name, value string) { in.job.Vars = append(in.job.Vars, name+"="+value) },
+		AppendToPath: in.job.AppendToPath,
+	}
 }
 
 func (in *installer) run(

@@ -84,9 +84,12 @@ func sealedVars() []string {
 	if runtime.GOOS == "darwin" {
 		locale = "en_US.UTF-8"
 	}
-	vars := []string{"LANG=" + locale, "USER=" + name, "LOGNAME=" + name, "SHELL=/bin/sh"}
+	vars := []string{"LANG=" + locale, "USER=" + name, "LOGNAME=" + name, "SHELL=/bin/sh", "UV_OFFLINE=1"}
 	return append(vars, toolchainVars()...)
 }
+
+// wheels returns the folder that stands in for an index in a sealed job.
+func (e *Env) wheels() string { return filepath.Join(e.Dir, ".cache", "wheels") }
 
 // forInstallers returns the environment in which installers run. In a sealed job they alone have the network
 // and the user's index settings, and release removes those from the job again.

@@ -9,6 +9,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/sys/secret"
 )
@@ -38,7 +39,26 @@ type InstallRequest struct {
 	Log      io.Writer
 	// Run runs an installer in dir, and returns nil if it succeeded.
 	// A problem that is not this machine's gets the given reason.
-	Run func(ctx context.Context, dir string, reason contract.SkipReason, argv ...string) (*Problem, error)
+	Run RunInstaller
+	// Sealed is set if the job's commands have no network. What they would fetch must then be fetched
+	// for them, and Run must not be given the skill's own code to run.
+	Sealed *Sealed
+}
+
+// RunInstaller is the type of InstallRequest.Run.
+type RunInstaller func(ctx context.Context, dir string, reason contract.SkipReason, argv ...string) (*Problem, error)
+
+// Sealed is a job whose commands have no network.
+type Sealed struct {
+	// Dir is the job's directory, and Wheels the folder in which its commands' pip and uv look for packages.
+	Dir, Wheels string
+	// Survey reads the skill's code and commands, which takes time.
+	Survey func() (*Survey, error)
+	// Run is that of the request, under the seal.
+	Run RunInstaller
+	// Setenv and AppendToPath change the variables of the job's commands.
+	Setenv       func(name, value string)
+	AppendToPath func(dir string)
 }
 
 // MaxDetail is how many characters of an installer's output a Problem quotes.
@@ -69,9 +89,23 @@ func (in *Installation) Fail(dependency Requirement, problem *Problem) {
 		Name:           dependency.Name,
 		Machine:        problem.Machine,
 		OnlyDocumented: dependency.OnlyDocumented,
+		Prescribed:     dependency.OnlyDocumented && isPrescribed(dependency) && problem.isUnknownPackage(),
 		File:           dependency.File,
 		Line:           dependency.Line,
 	})
+}
+
+// usesUsualIndex is for the installers whose packages are those that the job's installers can get.
+var usesUsualIndex = lazy.Regexp(`^(?:pip[\d.]*|pipx|uv|poetry|pdm|npm|pnpm|yarn|bun)$`)
+
+func isPrescribed(r Requirement) bool {
+	return usesUsualIndex().MatchString(r.Installer) && skill.IsDocument(r.File) && !r.InSentence && !r.Conditional
+}
+
+var unknownPackage = lazy.Regexp(`satisfies the requirement|No matching distribution|code (?:E404|ETARGET)`)
+
+func (p *Problem) isUnknownPackage() bool {
+	return !p.Machine && unknownPackage().MatchString(p.Detail)
 }
 
 // Refusal is a manifest, or an entry of one, that its installer would not take on any machine.
@@ -112,9 +146,12 @@ type Failure struct {
 	Refused bool `json:"refused,omitempty"`
 	// OnlyDocumented is set for one of InstallRequest.Documented, which may be an alternative,
 	// or for another platform.
-	OnlyDocumented bool   `json:"only_documented,omitempty"`
-	File           string `json:"file,omitempty"`
-	Line           int    `json:"line,omitempty"`
+	OnlyDocumented bool `json:"only_documented,omitempty"`
+	// Prescribed is set if it is OnlyDocumented, a document gives the command that installs it,
+	// and the index has no such package or version.
+	Prescribed bool   `json:"prescribed,omitempty"`
+	File       string `json:"file,omitempty"`
+	Line       int    `json:"line,omitempty"`
 }
 
 // Finding reports the failure. It matters if the skill cannot work without the dependency.

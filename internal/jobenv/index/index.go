@@ -50,10 +50,10 @@ func Read() Settings {
 	return Settings{pip, readNpmSettings()}
 }
 
-// Offline returns settings that name no index, and with which an installer gives up at once.
-func Offline() Settings {
+// Offline returns settings that name no index, and only a folder of wheels.
+func Offline(wheels string) Settings {
 	return Settings{
-		pip: map[string]string{"retries": "0"},
+		pip: map[string]string{"retries": "0", "no-index": "true", "find-links": asURL(".", wheels)},
 		npm: []string{"offline=true", "audit=false", "fund=false"},
 	}
 }

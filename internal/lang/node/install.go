@@ -19,15 +19,22 @@ import (
 
 // Install installs the root package.json into the skill's copy.
 func (npm) Install(ctx context.Context, request *lang.InstallRequest, result *lang.Installation) error {
+	if request.Sealed != nil {
+		return installSealed(ctx, request, result)
+	}
+	return installManifest(ctx, request, PackageJSON, result)
+}
+
+func installManifest(ctx context.Context, request *lang.InstallRequest, name string, result *lang.Installation) error {
 	s := request.Skill
 	// npm would take half a package, left by an interrupted install, for a whole one.
-	if err := disk.RemoveAll(filepath.Join(s.Dir, modulesDir)); err != nil {
+	if err := disk.RemoveAll(filepath.Join(s.Dir, filepath.Dir(name), modulesDir)); err != nil {
 		return err
 	}
-	if !s.Has(PackageJSON) {
+	if !s.Has(name) {
 		return nil
 	}
-	m := readManifest(s, PackageJSON)
+	m := readManifest(s, name)
 	for _, refusal := range m.refusals {
 		result.Refuse(refusal)
 	}
@@ -45,8 +52,16 @@ func (npm) Install(ctx context.Context, request *lang.InstallRequest, result *la
 	}
 	// Then it is the lock file, a script or a workspace, on which only the manifest's own installer can judge.
 	if problem != nil && len(failed)+len(m.refusals) == 0 && (problem.Machine || !in.notForNpm) {
-		result.Fail(lang.Requirement{Text: PackageJSON, File: PackageJSON}, problem)
+		result.Fail(lang.Requirement{Text: name, File: name}, problem)
 	}
+	in.report(failed, result)
+	if in.Sealed != nil && problem == nil {
+		return in.runOwnScripts(ctx, result)
+	}
+	return nil
+}
+
+func (in *installer) report(failed problems, result *lang.Installation) {
 	for _, d := range in.dependencies {
 		if failed[d.Name] == nil {
 			result.InstalledNode = append(result.InstalledNode, d.Text)
@@ -54,18 +69,21 @@ func (npm) Install(ctx context.Context, request *lang.InstallRequest, result *la
 			result.Fail(d.Requirement, failed[d.Name])
 		}
 	}
-	return nil
 }
 
 type installer struct {
 	*lang.InstallRequest
-	dependencies []dependency
-	notForNpm    bool
+	// manifest is the published package.json, if there is one, and dir gets the node_modules.
+	manifest, dir string
+	dependencies  []dependency
+	notForNpm     bool
 }
 
 // newInstaller takes in the packages of a workspace that npm cannot read, which then share its node_modules.
 func newInstaller(request *lang.InstallRequest, root *manifest) *installer {
 	in := &installer{InstallRequest: request, dependencies: root.dependencies, notForNpm: root.notForNpm()}
+	in.manifest = root.name
+	in.dir = filepath.Join(request.Skill.Dir, filepath.Dir(root.name))
 	if !root.hasWorkspaces {
 		return in
 	}
@@ -84,17 +102,24 @@ func newInstaller(request *lang.InstallRequest, root *manifest) *installer {
 	return in
 }
 
-// inPlace runs npm in the skill's folder, as a user would.
+func (in *installer) lacksNpm() *lang.Problem {
+	if in.Job.LookPath("npm") != "" {
+		return nil
+	}
+	const detail = "npm is not on PATH; install Node.js"
+	return &lang.Problem{Reason: contract.SkipInstallerMissing, Detail: detail, Machine: true}
+}
+
+// inPlace runs npm in the manifest's folder, as a user would.
 func (in *installer) inPlace(ctx context.Context) (*lang.Problem, error) {
-	if in.Job.LookPath("npm") == "" {
-		const detail = "npm is not on PATH; install Node.js"
-		return &lang.Problem{Reason: contract.SkipInstallerMissing, Detail: detail, Machine: true}, nil
+	if problem := in.lacksNpm(); problem != nil {
+		return problem, nil
 	}
 	zerolog.Ctx(ctx).Info().Msgf("installing npm packages (%d)", len(in.dependencies))
-	if slices.ContainsFunc(in.dependencies, func(d dependency) bool { return d.translated || d.File != PackageJSON }) {
+	if slices.ContainsFunc(in.dependencies, func(d dependency) bool { return d.translated || d.File != in.manifest }) {
 		return &lang.Problem{Reason: contract.SkipNpmFailed, Detail: "npm cannot read it as it stands"}, nil
 	}
-	return in.npm(ctx, in.Skill.Dir)
+	return in.npm(ctx, in.dir)
 }
 
 func (in *installer) npm(ctx context.Context, dir string) (*lang.Problem, error) {
@@ -103,7 +128,17 @@ func (in *installer) npm(ctx context.Context, dir string) (*lang.Problem, error)
 	if in.notForNpm {
 		argv = append(argv, "--force") // the others only warn of peers that conflict
 	}
-	return in.Run(ctx, dir, contract.SkipNpmFailed, argv...)
+	if in.Sealed == nil {
+		return in.Run(ctx, dir, contract.SkipNpmFailed, argv...)
+	}
+	problem, err := in.Run(ctx, dir, contract.SkipNpmFailed, append(argv, "--ignore-scripts")...)
+	if problem != nil {
+		problem.Machine = problem.Machine || strings.Contains(problem.Detail, "EBADPLATFORM")
+	}
+	if problem != nil || err != nil {
+		return problem, err
+	}
+	return in.buildPackages(ctx, dir)
 }
 
 // problems has a problem for each package that could not be installed.
@@ -136,7 +171,7 @@ func (in *installer) blame(ctx context.Context, whole *lang.Problem) (problems, 
 	if err := in.whatItCan(ctx, possible, failed); err != nil {
 		return nil, err
 	}
-	return failed, moveModules(in.Job.Scratch(), in.Skill.Dir)
+	return failed, moveModules(in.Job.Scratch(), in.dir)
 }
 
 // whatItCan installs packages in the scratch directory, and adds to failed those that it cannot.

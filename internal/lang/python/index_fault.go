@@ -21,6 +21,34 @@ var noVersions = lazy.Regexp(
 // says the same of an index that answers with errors, and only its debug log
 // tells the two apart. The result is the index's fault, or "" if it has none.
 func IndexFault(ctx context.Context, job lang.Job, toolchain lang.Toolchain, pipOutput string) string {
+	return excerpt.Clip(job.Redactor().Replace(askIndex(ctx, job, toolchain, pipOutput, failedFetch)), lang.MaxDetail)
+}
+
+var pinnedVersion = lazy.Regexp(`the requirement [\w.,\[\]-]+==([\d.]*\d)`)
+
+// isForOtherMachines reports whether the package of which pip found no version has one for another system or Python.
+func isForOtherMachines(ctx context.Context, job lang.Job, toolchain lang.Toolchain, pipOutput string) bool {
+	version := ""
+	if m := pinnedVersion().FindStringSubmatch(pipOutput); m != nil {
+		version = "-" + m[1]
+	}
+	passedOver := func(log *bufio.Scanner) string {
+		for log.Scan() {
+			line := log.Text()
+			unfit := strings.Contains(line, "none of the wheel's tags") || strings.Contains(line, "a different Python")
+			if unfit && strings.Contains(line, version) {
+				return line
+			}
+		}
+		return ""
+	}
+	return askIndex(ctx, job, toolchain, pipOutput, passedOver) != ""
+}
+
+// askIndex returns what find makes of pip's debug log, as pip looks for the package that it found no version of.
+func askIndex(
+	ctx context.Context, job lang.Job, toolchain lang.Toolchain, pipOutput string, find func(*bufio.Scanner) string,
+) string {
 	m := noVersions().FindStringSubmatch(pipOutput)
 	if m == nil {
 		return ""
@@ -34,22 +62,22 @@ func IndexFault(ctx context.Context, job lang.Job, toolchain lang.Toolchain, pip
 	if _, err := proc.Run(ctx, c); err != nil {
 		return ""
 	}
-	return excerpt.Clip(job.Redactor().Replace(failedFetch(log)), lang.MaxDetail)
-}
-
-// failedFetch returns the line of pip's debug log where an index could not be
-// read. A 404 is an answer. So is a 403 beside one, as some indexes say that of
-// any package that they lack.
-func failedFetch(log string) string {
 	f, err := os.Open(log)
 	if err != nil {
 		return ""
 	}
 	defer f.Close()
-	var forbidden string
-	var notFound bool
 	lines := bufio.NewScanner(f)
 	lines.Buffer(nil, 1<<24)
+	return find(lines)
+}
+
+// failedFetch returns the line of pip's debug log where an index could not be
+// read. A 404 is an answer. So is a 403 beside one, as some indexes say that of
+// any package that they lack.
+func failedFetch(lines *bufio.Scanner) string {
+	var forbidden string
+	var notFound bool
 	for lines.Scan() {
 		_, line, found := strings.Cut(lines.Text(), "Could not fetch URL ")
 		switch {

@@ -22,8 +22,16 @@ func (pip) Install(ctx context.Context, request *lang.InstallRequest, result *la
 		return err
 	}
 	m := declared(request.Skill)
+	var rest provision
+	switch {
+	case request.Sealed != nil:
+		survey, err := request.Sealed.Survey()
+		if err != nil {
+			return err
+		}
+		rest = m.provide(survey, request.Documented)
 	// Without Python of its own, a skill's install lines are about the user's project.
-	if len(request.Documented) > 0 && len(Files(request.Skill)) > 0 {
+	case len(request.Documented) > 0 && len(Files(request.Skill)) > 0:
 		m.addDocumented(request.Documented)
 	}
 	result.Source = m.source
@@ -36,6 +44,9 @@ func (pip) Install(ctx context.Context, request *lang.InstallRequest, result *la
 	for _, refusal := range m.refusals {
 		result.Refuse(refusal)
 	}
+	if request.Sealed != nil {
+		return in.installSealed(ctx, rest)
+	}
 	return in.install(ctx)
 }
 
@@ -45,7 +56,11 @@ type installer struct {
 	result   *lang.Installation
 	// offline is set once the index has failed to answer, to stop waiting for it.
 	offline bool
+	// wheelDir, if set, gets the packages as wheels, and the venv gets nothing.
+	wheelDir string
 }
+
+func (in *installer) python() string { return venv.Python(in.Toolchain.Prefix) }
 
 func (in *installer) skip(entry other) {
 	detail := "not the name of a package"
@@ -99,9 +114,8 @@ func (in *installer) together(ctx context.Context) (worked bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if uv := in.Toolchain.Installer; uv != "" {
-		python := venv.Python(in.Toolchain.Prefix)
-		problem, err := in.run(ctx, uv, "pip", "install", "--python", python, "--no-python-downloads", "-r", file)
+	if uv := in.Toolchain.Installer; uv != "" && in.wheelDir == "" {
+		problem, err := in.run(ctx, uv, "pip", "install", "--python", in.python(), "--no-python-downloads", "-r", file)
 		if err != nil {
 			return false, err
 		}
@@ -155,12 +169,19 @@ func (in *installer) diagnose(ctx context.Context, list []lang.Requirement) (*la
 		in.offline = true
 		return &lang.Problem{Reason: contract.SkipIndexUnreachable, Detail: line, Machine: true}, nil
 	}
+	if in.Sealed != nil && isForOtherMachines(ctx, in.Job, in.Toolchain, problem.Detail) {
+		problem.Machine = true
+		problem.Detail = "it has no build for this system and this Python: " + problem.Detail
+	}
 	return problem, nil
 }
 
 func (in *installer) pip(ctx context.Context, file string, flags ...string) (*lang.Problem, error) {
-	argv := pipCommand(in.Toolchain, "install", "--no-compile", "--progress-bar", "off", "-r", file)
-	argv = append(argv, flags...)
+	action := []string{"install", "--no-compile"}
+	if in.wheelDir != "" {
+		action = []string{"wheel", "--wheel-dir", in.wheelDir}
+	}
+	argv := slices.Concat(pipCommand(in.Toolchain, action...), []string{"--progress-bar", "off", "-r", file}, flags)
 	if in.offline {
 		argv = append(argv, "--retries", "0", "--timeout", "5")
 	}
