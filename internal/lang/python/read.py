@@ -19,6 +19,11 @@ BUILT_IN_GENERICS = {"tuple", "list", "dict", "set", "frozenset", "type"}
 # Only a file that has one of these can bind names that its top-level statements do not show.
 BINDING_HINTS = (b"global ", b"globals()", b"sys.modules", b"exec(")
 PARSER_HINTS = (b".parse_args(", b".parse_known_args(", b"import click", b"import typer", b"import rich_click")
+# Scan enters only the statements that have one of these on their lines.
+SCAN_HINTS = (
+    b"--", b"/home/", b"Users", b"REMAINDER", b"parse_", b"BooleanOptionalAction", b"argv", b"sys.path",
+    b"add_argument", b"add_option", b"getenv", b"environ", b"def", b"class", b":=", b"except", b"case", b"type",
+)
 
 # These two are as in package runs.
 UNKNOWN = "${unknown}"
@@ -211,10 +216,22 @@ def minor_needed(annotation: ast.AST | None) -> int:
     return max([9 if is_generic else 0, *map(minor_needed, inner)])
 
 
+def hinted_lines(source: bytes) -> bytearray:
+    """Has a 1 at the number of each line with one of SCAN_HINTS."""
+    source = source.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    hinted = bytearray(source.count(b"\n") + 2)
+    for hint in SCAN_HINTS:
+        line = 1
+        for before in source.split(hint)[:-1]:
+            line += before.count(b"\n")
+            hinted[line] = 1
+    return hinted
+
+
 class Scan:
     """What the expressions of a file show."""
 
-    def __init__(self, tree: ast.Module) -> None:
+    def __init__(self, tree: ast.Module, source: bytes) -> None:
         self.flags: set[str] = set()
         self.marks: set[str] = set()
         self.paths: list[object] = []
@@ -224,13 +241,16 @@ class Scan:
         futures = [n for n in tree.body if isinstance(n, ast.ImportFrom) and n.module == "__future__"]
         self.eager = not any(alias.name == "annotations" for n in futures for alias in n.names)
         visitors = {name[3:]: getattr(self, name) for name in dir(self) if name.startswith("on_")}
-        # A loop of its own is much faster than ast.walk, and this is most of lint's time.
+        hinted = hinted_lines(source)
+        # A loop of its own is much faster than ast.walk.
         stack: list[object] = [tree]
         while stack:
             node = stack.pop()
             kind = type(node).__name__
             if kind == "list":
                 stack += node  # type: ignore[arg-type]
+            elif isinstance(node, ast.stmt) and hinted.find(1, node.lineno, (node.end_lineno or 0) + 1) < 0:
+                continue
             elif isinstance(node, ast.AST) and kind != "Name":
                 if kind in visitors:
                     visitors[kind](node)
@@ -603,7 +623,7 @@ def read(path: str) -> dict[str, object]:
         return {"path": path, "syntax_error": fault}
     assert isinstance(tree, ast.Module)
     defines = ["*"] if any(hint in source for hint in BINDING_HINTS) else defined_in(tree.body)
-    scan = Scan(tree)
+    scan = Scan(tree, source)
     return {
         "path": path, "imports": imports_of(tree), "defines": defines,
         "flags": sorted(scan.flags), "marks": sorted(scan.marks),
