@@ -8,6 +8,8 @@ type Command struct {
 	Package  string
 	// Target is the path of the file that it runs, which may not be published; "" if the manifest gives no path.
 	Target string
+	// Entry is the function that it calls, as the manifest writes it; "" if it runs Target as a script.
+	Entry string
 	// Install is a shell line that makes the command from the manifest's folder.
 	Install string
 	// Build is the line that builds the package, if there is one, and BuildsOnInstall is set if installing does that.

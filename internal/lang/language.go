@@ -56,6 +56,8 @@ type Language struct {
 	// Ecosystem is nil if it has no package manager that the tool can use.
 	Ecosystem Ecosystem
 
+	// Loader says how smoke starts its code.
+	Loader Loader
 	// Hook is nil if its interpreters cannot report from the inside.
 	Hook *Hook
 	// Explain returns the crashes that a failed process printed, the earliest first.

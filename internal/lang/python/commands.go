@@ -43,6 +43,7 @@ func commandsIn(s *skill.Skill, file string) []lang.Command {
 		for _, name := range slices.Sorted(maps.Keys(table.Scripts)) {
 			command := lang.Command{Name: name, Manifest: file, Package: table.Name, Install: "pip install ."}
 			entry, _ := table.Scripts[name].(string)
+			command.Entry = entry
 			module, _, _ := strings.Cut(entry, ":")
 			if loaded := localFiles(s, file, module, nil); module != "" && len(loaded) > 0 {
 				command.Target = loaded[len(loaded)-1]

@@ -40,6 +40,7 @@ var Language = &lang.Language{
 		Hints: []string{" install", "uv add", "poetry add", "pdm add", "pixi add", "--with"},
 	},
 	Ecosystem: pip{},
+	Loader:    loader,
 	Hook:      hook,
 	Explain:   explain,
 }

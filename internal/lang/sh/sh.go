@@ -24,6 +24,7 @@ var Language = &lang.Language{
 	Shebang:        "bash",
 	Shell:          true,
 	NeedsExtension: true,
+	Loader:         lang.Loader{Script: loadScript},
 	Hook:           hook,
 	Explain:        explain,
 	Parser:         newParser,

@@ -6,6 +6,8 @@ import "skill-publish-verify/internal/skill"
 // Plan is what the documents have a user run, in the order that it is run.
 type Plan struct {
 	Steps []Step `json:"steps"`
+	// Published are the skill's files, relative to the job. They are put back after a command that changes them.
+	Published []string `json:"published,omitempty"`
 }
 
 // Purpose says why a step is run.
@@ -41,7 +43,16 @@ type Step struct {
 	Filled []string `json:"filled,omitempty"`
 	// Partial is set if the document shows only part of the arguments, as with "..." or a mention in a sentence.
 	Partial bool `json:"partial,omitempty"`
+	// Starved is set if the document gives it the user's data as its input, which it has to do without.
+	Starved bool `json:"starved,omitempty"`
+	// Built is a file that the set-up must have made, relative to the job.
+	Built string `json:"built,omitempty"`
+	// Saves is the file that gets its output if it ends well, relative to the job. The shell would leave an empty
+	// file for the next command to choke on, and keep the output from being judged.
+	Saves string `json:"saves,omitempty"`
 
 	// Observed is the ID of the step in the job's log, once it has been run.
 	Observed string `json:"observed,omitempty"`
 }
+
+func (s Step) runs() bool { return s.Skip == "" }

@@ -1,16 +1,31 @@
 package smoke
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"fmt"
+	"os"
+	"path/filepath"
 	"time"
 
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/verify/observe"
 )
 
 // DefaultTimeout is the time that a documented command gets.
 const DefaultTimeout = 10 * time.Second
+
+const (
+	// A step of the set-up gets the time of setUpShare commands, and a whole skill that of skillShare.
+	setUpShare = 6
+	skillShare = 30
+	// maxTimeouts is how often one script is waited for in vain.
+	maxTimeouts = 2
+	// maxSaved bounds the output that is kept for a later command.
+	maxSaved = 4 << 20
+)
 
 // Stage is the job in which a plan is run.
 type Stage struct {
@@ -22,23 +37,102 @@ type Stage struct {
 	Status func(line string)
 }
 
-// Play runs the steps that are not skipped, and notes in each where the log has it.
+// Play runs the steps that are not skipped, and notes in each where the log has it, or why it was skipped after all.
 func (p *Plan) Play(ctx context.Context, stage Stage) error {
+	job, err := os.OpenRoot(stage.Env.Dir)
+	if err != nil {
+		return err
+	}
+	defer job.Close()
+	copies, err := filepath.Rel(stage.Env.Dir, filepath.Join(filepath.Dir(string(stage.Log)), "published"))
+	if err != nil {
+		return err
+	}
+	stage.Timeout = cmp.Or(stage.Timeout, DefaultTimeout)
+	pl := player{Stage: stage, keeper: keeper{job: job, dir: copies}, timeouts: map[string]int{}}
 	for i := range p.Steps {
 		step := &p.Steps[i]
-		if step.Skip != "" {
+		step.Skip = cmp.Or(step.Skip, pl.obstacle(step))
+		if !step.runs() {
 			continue
 		}
-		stage.Status(step.Command)
-		observed, err := stage.Log.Run(ctx, stage.Env, observe.Call{
-			Argv:     []string{"bash", "-c", step.Shell},
-			Timeout:  cmp.Or(stage.Timeout, DefaultTimeout),
-			Untraced: stage.Untraced,
-		})
-		if err := cmp.Or(err, ctx.Err()); err != nil {
+		// What the set-up does to the skill's files is meant to last.
+		if step.Purpose != SetUp && pl.files == nil {
+			if err := pl.keep(p.Published); err != nil {
+				return fmt.Errorf("cannot keep a copy of the skill's files: %w", err)
+			}
+		}
+		if err := pl.play(ctx, step); err != nil {
 			return err
 		}
-		step.Observed = observed.ID
 	}
+	return job.RemoveAll(copies)
+}
+
+type player struct {
+	Stage
+	keeper
+	spent time.Duration
+	// timeouts counts by script.
+	timeouts map[string]int
+	// damaged is set once the skill's files could not be put back.
+	damaged bool
+}
+
+// obstacle says why what has happened so far rules out a step, or "".
+func (pl *player) obstacle(step *Step) string {
+	switch {
+	case pl.damaged:
+		return "an earlier command damaged the job's copy of the skill"
+	case pl.spent >= skillShare*pl.Timeout:
+		return fmt.Sprintf("the skill's commands have had their %v; --timeout gives them more", skillShare*pl.Timeout)
+	case step.Script != "" && pl.timeouts[step.Script] >= maxTimeouts:
+		return step.Script + " has already run out of time twice"
+	}
+	if step.Built != "" {
+		if _, err := pl.job.Stat(step.Built); err != nil {
+			return "no step has built " + filepath.Base(step.Built)
+		}
+	}
+	return ""
+}
+
+func (pl *player) play(ctx context.Context, step *Step) error {
+	pl.Status(step.Command)
+	call := observe.Call{Argv: []string{"bash", "-c", step.Shell}, Timeout: pl.Timeout, Untraced: pl.Untraced}
+	if step.Purpose == SetUp {
+		call.Timeout *= setUpShare
+	}
+	var output cappedBuffer
+	if step.Saves != "" {
+		call.Stdout = &output
+	}
+	observed, err := pl.Log.Run(ctx, pl.Env, call)
+	if err := cmp.Or(err, ctx.Err()); err != nil {
+		return err
+	}
+	step.Observed = observed.ID
+	pl.spent += time.Duration(observed.DurationMS) * time.Millisecond
+	if observed.ExitCode == proc.ExitTimeout {
+		pl.timeouts[step.Script]++
+	}
+	if observed.ExitCode == 0 && len(output.kept) > 0 && !output.cut {
+		_ = pl.write(step.Saves, bytes.NewReader(output.kept), 0o644) // a later command then lacks its file
+	}
+	pl.damaged = pl.restore() != nil
 	return nil
+}
+
+// cappedBuffer keeps up to maxSaved bytes.
+type cappedBuffer struct {
+	kept []byte
+	cut  bool
+}
+
+func (b *cappedBuffer) Write(data []byte) (int, error) {
+	b.cut = b.cut || len(b.kept)+len(data) > maxSaved
+	if !b.cut {
+		b.kept = append(b.kept, data...)
+	}
+	return len(data), nil
 }
