@@ -66,6 +66,9 @@ func (s Smoke) printSkill(w io.Writer, k contract.SmokedSkill) {
 	}
 	if len(s.Skills) == 1 {
 		printCommands(w, indent, withoutRepeats(k.Commands, k.Findings))
+		if len(k.Commands) > 0 && len(faults) > 0 {
+			fmt.Fprintln(w)
+		}
 		printFaults(w, indent, "", faults, nil)
 	} else {
 		printOtherFailures(w, indent, k.Commands, faults)
@@ -97,16 +100,17 @@ func withoutRepeats(commands []contract.TriedCommand, findings []contract.Findin
 func printCommands(w io.Writer, indent string, commands []contract.TriedCommand) {
 	colours := tty.PaletteFor(w)
 	const reachedWidth = len(contract.ReachedAccepted)
-	placeWidth := 0
+	placeWidths := map[string]int{}
 	for _, c := range commands {
-		placeWidth = max(placeWidth, len(commandPlace(c)))
+		placeWidths[c.File] = max(placeWidths[c.File], len(commandPlace(c)))
 	}
 	for _, c := range commands {
 		reached := colours.Paint(reachedStyles[c.Reached], fmt.Sprintf("%-*s", reachedWidth, c.Reached))
-		fmt.Fprintf(w, "%s%s  %-*s  %s\n", indent, reached, placeWidth, commandPlace(c), clipped(c.Command))
+		line := fmt.Sprintf("%s  %-*s  %s", reached, placeWidths[c.File], commandPlace(c), clipped(c.Command))
 		if c.Reason != "" {
-			fmt.Fprintf(w, "%s%*s  %s\n", indent, reachedWidth, "", colours.Paint(tty.Dim, clipped(c.Reason)))
+			line += "  " + colours.Paint(tty.Dim, "("+clipped(c.Reason)+")")
 		}
+		fmt.Fprintln(w, indent+line)
 	}
 }
 

@@ -112,6 +112,8 @@ func (r *runner) isFinal(old result) bool {
 		return true
 	case old.Result.Verdict == contract.VerdictFail:
 		return old.Conditions == "" || old.Conditions == r.conditions
+	case old.Result.Verdict == contract.VerdictPass && r.Verify.Smoke: // a failed install may have hidden a fault
+		return old.Conditions == "" || old.Conditions == r.conditions
 	}
 	return old.Result.Verdict == contract.VerdictPass
 }

@@ -15,6 +15,7 @@ import (
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/skill/analysis"
+	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/tty"
 	"skill-publish-verify/internal/verify/casefile"
@@ -29,6 +30,8 @@ const nothingToTry = "reading found no error, and the documents have no command 
 type skills struct {
 	*runner
 	reader *lint.Reader
+	// onlyOne is set if there is no other skill, and so room to show what its job is doing.
+	onlyOne bool
 }
 
 func trySkills(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
@@ -41,7 +44,8 @@ func trySkills(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 	if err != nil {
 		return nil, err
 	}
-	r.units = skills{r, reader}
+	r.units = skills{runner: r, reader: reader, onlyOne: len(s.Cases) == 1}
+	r.conditions = digest.Of(r.conditions, r.Verify.InstallTimeout)
 	return nil, r.runShard(ctx, s)
 }
 
@@ -126,6 +130,9 @@ func (s skills) try(ctx context.Context, p planned, saved *result) (*report.Deta
 	}
 	if s.job.Kept() {
 		saved.Result.WorkDir = job.Dir()
+	}
+	if s.onlyOne {
+		job.ShowProgress(asStatus{s.job.Progress()})
 	}
 	outcome, _, err := nodes.Run(ctx, job)
 	if outcome == nil {

@@ -51,3 +51,10 @@ func (t *tracker) show() {
 	t.progress.Status(status)
 	t.progress.Count(t.reused+t.done, t.reused, t.total)
 }
+
+// asStatus shows all of a job's progress as the status of another's.
+type asStatus struct{ flow.Progress }
+
+func (p asStatus) Stage(name string, _, _ int) { p.Status(name) }
+
+func (asStatus) Count(_, _, _ int) {}
