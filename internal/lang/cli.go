@@ -23,6 +23,8 @@ type CLI struct {
 	AllSubcommands bool `json:"all_subcommands"`
 	// NeedsSubcommand is set if it is a fault to give none.
 	NeedsSubcommand bool `json:"needs_subcommand"`
+	// NeedsOneOf has the sets of options, each by one of its names, of which one must be given.
+	NeedsOneOf [][]string `json:"needs_one_of"`
 
 	// Abbreviates is set if a prefix of a long option will do.
 	Abbreviates bool `json:"abbreviates"`

@@ -59,10 +59,13 @@ func (c *CLI) Match(words []Word) Match {
 		m.Path = append(m.Path, level)
 		level = m.readLevel(level)
 	}
+	if m.ended || slices.ContainsFunc(words, func(w Word) bool { return w.Text == "-h" || w.Text == "--help" }) {
+		return Match{Values: m.Values, Path: m.Path}
+	}
 	// One mistake often looks like several, as a misspelt option also leaves the right one out.
-	if len(m.Mismatches) == 0 && !m.mayHoldMore && !m.ended {
+	if len(m.Mismatches) == 0 && !m.mayHoldMore {
 		m.findMissingOptions()
-		m.Mismatches = append(m.Mismatches, m.missing...)
+		m.Mismatches = m.missing
 	}
 	return m.Match
 }
@@ -89,9 +92,7 @@ func (m *matcher) mismatch(objection Objection, text string, p *Parameter) Misma
 }
 
 func (m *matcher) refuse(objection Objection, text string, p *Parameter) {
-	if !m.ended {
-		m.Mismatches = append(m.Mismatches, m.mismatch(objection, text, p))
-	}
+	m.Mismatches = append(m.Mismatches, m.mismatch(objection, text, p))
 }
 
 // readLevel takes the words of one command, and returns the subcommand that they lead to.
@@ -130,14 +131,14 @@ func (m *matcher) enter(c *CLI, word Word, placed bool) *CLI {
 	if sub != nil && placed && !word.Open && !m.adrift {
 		return sub
 	}
-	if placed && c.AllSubcommands && !word.Open && !m.adrift && !AsksForHelp(word.Text) {
+	if placed && c.AllSubcommands && !word.Open && !m.adrift && word.Text != "help" {
 		m.refuse(UnknownSubcommand, word.Text, nil)
 	}
 	m.mayHoldMore = true
 	return nil
 }
 
-// AsksForHelp is for the words that are served well by a script that answers them with its usage.
+// AsksForHelp is for the words that a script does well to answer with its usage.
 var AsksForHelp = OneOf("help", "--help", "-h")
 
 // positionalRange returns how many words the positionals take.
@@ -220,8 +221,10 @@ func (c *CLI) Option(name string) *Parameter {
 func (c *CLI) Abbreviated(prefix string) []*Parameter {
 	var options []*Parameter
 	begins := func(name string) bool { return strings.HasPrefix(name, prefix) }
+	// argparse takes a prefix of an option with one dash, such as -out, whatever it is told.
+	allowed := c.Abbreviates || !strings.HasPrefix(prefix, "--")
 	for i := range c.Options {
-		if c.Abbreviates && slices.ContainsFunc(c.Options[i].Names, begins) {
+		if allowed && slices.ContainsFunc(c.Options[i].Names, begins) {
 			options = append(options, &c.Options[i])
 		}
 	}
@@ -264,7 +267,6 @@ func (m *matcher) readCluster(at int) {
 }
 
 func (m *matcher) unknownOption(name string) {
-	m.ended = m.ended || AsksForHelp(name)
 	if m.knowsAllOptions() && (name[1] == '-' || !m.Path[len(m.Path)-1].AnyShort) {
 		m.refuse(UnknownOption, name, nil)
 	}
@@ -355,10 +357,17 @@ func parseNumber(text string) (float64, bool) {
 
 func (m *matcher) findMissingOptions() {
 	for depth, c := range m.Path {
+		lack := func(p *Parameter) {
+			m.missing = append(m.missing, Mismatch{Objection: MissingParameter, Parameter: p, Path: m.Path[:depth+1]})
+		}
 		for i := range c.Options {
 			if p := &c.Options[i]; p.Required && !m.given[p] {
-				missing := Mismatch{Objection: MissingParameter, Parameter: p, Path: m.Path[:depth+1]}
-				m.Mismatches = append(m.Mismatches, missing)
+				lack(p)
+			}
+		}
+		for _, names := range c.NeedsOneOf {
+			if !slices.ContainsFunc(names, func(name string) bool { return m.given[c.Option(name)] }) {
+				lack(&Parameter{Names: []string{strings.Join(names, " or ")}})
 			}
 		}
 	}

@@ -58,7 +58,7 @@ func (r refusal) explain() problem {
 		message := fmt.Sprintf("is given too few arguments: it needs %d", r.Parameter.Min)
 		return problem{subject: r.script, message: message, fix: "Add what is missing to the command."}
 	}
-	fix := "Add `" + name + "` to the command, or give it a default in the script."
+	fix := "Add " + name + " to the command, or give it a default in the script."
 	return problem{subject: name, message: "requires " + name + ", and the command leaves it out", fix: fix}
 }
 

@@ -142,6 +142,8 @@ def find_dispatch(tree: ast.Module) -> dict[str, object] | None:
         if not dispatch.read(node):
             break
     if dispatch.subcommands:
-        needs = dispatch.least > 0
-        return {"by_position": True, "subcommands": dispatch.subcommands, "all_subcommands": True, "needs_subcommand": needs}
+        return {
+            "by_position": True, "subcommands": dispatch.subcommands, "all_subcommands": True,
+            "needs_subcommand": dispatch.least > 0,
+        }
     return taking(dispatch.least) if dispatch.least else None

@@ -87,6 +87,7 @@ class Command:
         self.options: list[Parameter] = []
         self.positionals: list[Parameter] = []
         self.subcommands: list[Command] = []
+        self.one_of: list[Group] = []
         self.known = True
         self.all_subcommands = True
         self.needs_subcommand = False
@@ -118,9 +119,21 @@ class Command:
             "all_positionals": strict and not self.is_group and not (lenient and self.positionals),
             "all_subcommands": self.is_group and self.all_subcommands,
             "needs_subcommand": self.needs_subcommand and not lenient,
+            "needs_one_of": [group.names for group in self.one_of if group.is_sure() and not lenient],
             "abbreviates": self.abbreviates,
         }
         return {key: value for key, value in facts.items() if value}
+
+
+class Group:
+    """Options of which a parser requires one."""
+
+    def __init__(self, command: Command) -> None:
+        self.command = command
+        self.names: list[str] = []
+
+    def is_sure(self) -> bool:
+        return bool(self.names) and all(name.startswith("-") for name in self.names)
 
 
 class Subparsers:
@@ -207,7 +220,8 @@ def click_parameter(call: Named) -> Parameter | None:
 def typer_parameter(name: str, kind: object, default: object, info: Named | None) -> Parameter | None:
     """default is ... if there is none, and info is the call of typer.Option or typer.Argument."""
     options = info.options if info else {}
-    if not isinstance(kind, Named) or default is UNKNOWN and not info or options.keys() & {"parser", "click_type", "**"}:
+    is_custom = options.keys() & {"parser", "click_type", "**"}
+    if not isinstance(kind, Named) or default is UNKNOWN and not info or is_custom:
         return None
     plain = kind.name in ("str", "int", "float", "bool", "pathlib.Path")
     required = default is ... and not options.keys() & {"envvar", "prompt", "default_factory"}
@@ -276,6 +290,8 @@ class Walk:
             raise CannotTell
         if isinstance(value, Command):
             value.known = False
+        elif isinstance(value, Group):
+            value.command.known = False
         elif isinstance(value, Subparsers):
             value.command.all_subcommands = False
         elif isinstance(value, (list, dict)):
@@ -403,13 +419,11 @@ class Walk:
 
     def do_Try(self, node: ast.Try, frame: Frame) -> bool:
         try:
-            returns = self.block(node.body + node.orelse + node.finalbody, frame)
+            return self.block(node.body + node.orelse + node.finalbody, frame)
         except Parsed:
-            if any(getattr(handler.type, "id", "SystemExit") == "SystemExit" for handler in node.handlers
-                   if not isinstance(handler.type, (ast.Tuple, ast.Attribute))):
+            if any(catches_exit(handler.type) for handler in node.handlers):
                 raise CannotTell from None  # the script outlives a refusal
             raise
-        return returns
 
     def do_FunctionDef(self, node: ast.FunctionDef, frame: Frame) -> None:
         function = Function(node, frame)
@@ -588,6 +602,9 @@ class Walk:
         spread = self.of_List(ast.List(node.args, ast.Load()), frame) if node.args else []
         args = spread if isinstance(spread, list) else [UNKNOWN]
         options = {keyword.arg or "**": self.value(keyword.value, frame) for keyword in node.keywords}
+        if isinstance(owner, Group) and method == "add_argument":
+            owner.names += texts(args)[:1]
+            owner = owner.command
         if isinstance(owner, Command):
             if method == "add_argument":
                 self.additions.add(node)
@@ -655,6 +672,9 @@ class Walk:
             raise Parsed(command, strict=method == "parse_args")
         if method == "add_argument":
             self.add(command, argparse_parameter(texts(args), options))
+        elif method == "add_mutually_exclusive_group" and options.get("required") is True:
+            command.one_of.append(Group(command))
+            return command.one_of[-1]
         elif method in ("add_argument_group", "add_mutually_exclusive_group"):
             return command
         elif method == "add_subparsers":
@@ -685,6 +705,12 @@ class Walk:
             only.known = only.known and command.known
             raise Parsed(only)
         raise Parsed(command)
+
+
+def catches_exit(kind: ast.expr | None) -> bool:
+    if isinstance(kind, ast.Tuple):
+        return any(map(catches_exit, kind.elts))
+    return kind is None or getattr(kind, "id", "") in ("SystemExit", "BaseException")
 
 
 def index_of(node: ast.Subscript) -> ast.AST:

@@ -86,13 +86,14 @@ func (r *cliReader) statement(stmt *syntax.Stmt, rest []*syntax.Stmt) bool {
 	case *syntax.WhileClause:
 		r.loop(command, rest)
 	case *syntax.IfClause:
-		return len(command.Cond) == 1 && command.Else == nil && r.guard(command.Cond[0], command.Then)
+		return len(command.Cond) == 1 && command.Else == nil && r.guard(command.Cond[0], true, command.Then)
 	case *syntax.BinaryCmd:
 		if words := r.words(command.X); command.Op == syntax.OrStmt && slices.Equal(words, []string{"shift"}) {
 			r.shifted++
 			return true
 		}
-		return command.Op == syntax.AndStmt && r.guard(command.X, []*syntax.Stmt{command.Y})
+		isChoice := command.Op == syntax.AndStmt || command.Op == syntax.OrStmt
+		return isChoice && r.guard(command.X, command.Op == syntax.AndStmt, []*syntax.Stmt{command.Y})
 	}
 	return false
 }
@@ -135,6 +136,11 @@ func (r *cliReader) call(call *syntax.CallExpr) bool {
 	case slices.Equal(words, []string{"shift"}):
 		r.shifted++
 		return true
+	case words[0] == ":":
+		for _, word := range call.Args {
+			r.require(r.argument(word))
+		}
+		return true
 	case len(words) == 2 && words[1] == "$@" && r.calls < maxCalls:
 		r.calls++
 		r.statements(r.functions[words[0]])
@@ -149,11 +155,16 @@ func (r *cliReader) assign(assigns []*syntax.Assign) bool {
 		}
 		number, expansion := r.argument(assign.Value)
 		r.held[assign.Name.Value] = number
-		if number > 0 && expansion != nil && isRequired(expansion.Op) {
-			r.least = max(r.least, number)
-		}
+		r.require(number, expansion)
 	}
 	return true
+}
+
+// require notes a word that is expanded as in ${1:?}.
+func (r *cliReader) require(number int, expansion *syntax.Expansion) {
+	if expansion != nil && isRequired(expansion.Op) {
+		r.least = max(r.least, number)
+	}
 }
 
 func isRequired(op syntax.ParExpOperator) bool {
@@ -182,28 +193,38 @@ func (r *cliReader) argument(word *syntax.Word) (int, *syntax.Expansion) {
 	return r.held[p.Param.Value], nil
 }
 
-// guard reads a test of how many arguments there are. It reports whether all that pass it go on unchanged.
-func (r *cliReader) guard(test *syntax.Stmt, then []*syntax.Stmt) bool {
+// tooFew has the comparisons that hold when "$#" is below their bound, and enough those that then fail.
+var (
+	tooFew = lang.OneOf("-lt", "-ne", "!=")
+	enough = lang.OneOf("-ge", "-eq", "==", "=")
+)
+
+// guard reads a test of the arguments, with what is done if it comes out as holds says.
+// It reports whether every command line but a short one or a request for help goes on unchanged.
+func (r *cliReader) guard(test *syntax.Stmt, holds bool, then []*syntax.Stmt) bool {
 	if !r.onlyTalks(then, 0) {
 		return false
 	}
-	words := strings.Fields(strings.NewReplacer(`"`, "", "[", "", "]", "", ";", "").Replace(r.source(test)))
+	words := strings.Fields(strings.NewReplacer(`"`, "", "'", "", "[", "", "]", "", ";", "").Replace(r.source(test)))
 	if len(words) != 3 || words[0] != "$#" {
-		// A test for a request for help, or for no argument, takes no other word away from what follows.
-		return !slices.ContainsFunc(words, func(word string) bool {
-			return strings.HasPrefix(word, "--") && word != "--help" || word == "=~"
-		}) && strings.Count(r.source(test), " =") <= countHelpWords(words)
+		return r.fails(then, 0) || holds && !slices.ContainsFunc(words, picksOtherWords)
 	}
-	bound, err := strconv.Atoi(words[2])
-	if words[1] == "-eq" && bound == 0 {
+	bound, _ := strconv.Atoi(words[2])
+	isShort := holds && tooFew(words[1]) || !holds && enough(words[1])
+	if holds && words[1] == "-eq" && bound == 0 {
+		isShort = true
 		bound = 1
-	} else if words[1] != "-lt" && words[1] != "-ne" {
-		return true
 	}
-	if err == nil && r.fails(then, 0) {
+	if isShort && bound > 0 && r.fails(then, 0) {
 		r.least = max(r.least, bound+r.shifted)
 	}
 	return true
+}
+
+// picksOtherWords reports whether a word of a test makes it hold for more than no argument or a request for help.
+func picksOtherWords(word string) bool {
+	operators := []string{"=", "==", "||", "-o", "-z", "-eq", "-lt", "0", "1"}
+	return !strings.HasPrefix(word, "$") && !lang.AsksForHelp(word) && !slices.Contains(operators, word)
 }
 
 func countHelpWords(words []string) int {
