@@ -105,7 +105,8 @@ func (m *matcher) readLevel(c *CLI) *CLI {
 		m.next++
 		m.ended = m.ended || c.ByPosition && AsksForHelp(word.Text)
 		switch {
-		case word.Text == "--" && !m.literal && !c.ByPosition:
+		case word.Text == "--" && !c.ByPosition:
+			m.adrift = m.adrift || m.literal // parsers differ on a second one
 			m.literal = true
 		case m.isOption(word) && !c.ByPosition:
 			m.readOption(c, at)

@@ -3,10 +3,12 @@ package lint
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/skill/usage"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 // maxNamesShown bounds the flags, choices or subcommands that a fix lists.
@@ -34,7 +36,8 @@ func (f *facts) matchCommands() {
 			continue
 		}
 		for _, mismatch := range cli.Match(wordsOf(c)).Mismatches {
-			if c.Partial && isOmission(mismatch.Objection) {
+			isPartial := c.Partial || strings.Contains(c.Text, "xargs")
+			if isPartial && isOmission(mismatch.Objection) || describesValue(mismatch) {
 				continue
 			}
 			if lines[c.File] == nil {
@@ -42,7 +45,9 @@ func (f *facts) matchCommands() {
 				lines[c.File] = strings.Split(text, "\n")
 			}
 			at := lineIn(c.File, lineOfWord(lines[c.File], c.Line, mismatch.Text))
-			f.refusals = append(f.refusals, refusal{Mismatch: mismatch, script: c.Script, at: at})
+			if mismatch.Objection != lang.Surplus || !startsColumn(lines[c.File], at.Line, mismatch.Text) {
+				f.refusals = append(f.refusals, refusal{Mismatch: mismatch, script: c.Script, at: at})
+			}
 		}
 	}
 }
@@ -51,9 +56,48 @@ func isOmission(o lang.Objection) bool {
 	return o == lang.MissingParameter || o == lang.MissingSubcommand || o == lang.NoValue
 }
 
+// startsColumn reports whether a word stands apart on its line, as a remark beside a command does.
+func startsColumn(lines []string, line int, word string) bool {
+	return line <= len(lines) && strings.Contains(strings.TrimSpace(lines[line-1]), "  "+word)
+}
+
+var (
+	genericValue = lang.OneOf("n", "x", "num", "number", "int", "value", "command", "subcommand", "cmd", "action")
+	numberRange  = lazy.Regexp(`^[\d.]+(?:-|\.\.|~)[\d.]+$`)
+	// endsCommand is for a word after which a line holds a remark, or goes on as another shell has it.
+	endsCommand = lang.OneOf("→", "←", "⇒", "—", "–", "//", "::", "^", "|", " ")
+)
+
+// describesValue reports whether a refused word may only say what to put there, though it is not marked as a placeholder.
+func describesValue(m lang.Mismatch) bool {
+	var known []string
+	name := ""
+	switch m.Objection {
+	case lang.NotAChoice, lang.WrongType:
+		known = m.Parameter.Choices
+		name = strings.TrimLeft(m.Parameter.Name(), "-")
+	case lang.UnknownSubcommand:
+		for _, sub := range m.Path[len(m.Path)-1].Subcommands {
+			known = append(known, sub.Names...)
+		}
+	default:
+		return false
+	}
+	lower := strings.ToLower(m.Text)
+	inCapitals := lower != m.Text && strings.ToUpper(m.Text) == m.Text && !slices.Contains(known, lower) &&
+		!slices.ContainsFunc(known, func(choice string) bool { return choice != strings.ToLower(choice) })
+	first, _, isList := strings.Cut(m.Text, "/")
+	isForeign := strings.ContainsFunc(m.Text, func(r rune) bool { return r > unicode.MaxASCII })
+	return inCapitals || isForeign || lower == name || genericValue(lower) || numberRange().MatchString(m.Text) ||
+		isList && slices.Contains(known, first)
+}
+
 func wordsOf(c *usage.Command) []lang.Word {
-	words := make([]lang.Word, len(c.Call.Args))
+	var words []lang.Word
 	for i, text := range c.Call.Args {
+		if endsCommand(text) {
+			return append(words, lang.Word{Open: true, Many: true})
+		}
 		arg := c.Args[i]
 		if arg.Optional {
 			text = strings.Trim(text, "[]")
@@ -66,9 +110,9 @@ func wordsOf(c *usage.Command) []lang.Word {
 		// The shell makes any number of words of a pattern or of what it expands outside quotes.
 		expands := strings.ContainsAny(arg.Spelt, "$*?`") && !strings.ContainsAny(arg.Spelt, `"'`)
 		word.Many = arg.Rest || expands && !strings.Contains(text, "=") || standsForAnyFlag(text) ||
-			strings.HasSuffix(text, "...") || text == "|"
+			strings.HasSuffix(text, "...")
 		word.Open = word.Open || word.Many
-		words[i] = word
+		words = append(words, word)
 	}
 	return words
 }
