@@ -36,7 +36,8 @@ func loadScript(s *skill.Skill, script *lang.Script) [][]string {
 }
 
 var (
-	exampleImport = lazy.Regexp(`^(?:from +([\w.]+) +import +\(?([\w, ]*)|import +([\w.]+))`)
+	exampleImport   = lazy.Regexp(`^(?:from +([\w.]+) +import +\(?([\w, ]*)|import +([\w.]+))`)
+	importStatement = lazy.Regexp(`(?m)^(?:from +[\w.]+ +import *\((?:#.*|[^)#])*\)|(?:from|import) (?:.*\\\n)*.*)`)
 	// standIn matches an import of a module that stands for one of the user's.
 	standIn    = lazy.Regexp(`^(?:from|import) +(?:\.|your|my_|my(?:app|module|project|package)\b)`)
 	stringText = lazy.Regexp(`\bf?(?:"[^"\n]*"|'[^'\n]*')|"[^"\n]*"|'[^'\n]*'`)
@@ -67,6 +68,8 @@ func loadExample(s *skill.Skill, block *skill.Block, locate func(string) string)
 	code := strings.Join(lines, "\n")
 	if strings.Contains(code, "sys.path") { // whose relative paths start at the skill's folder
 		example.Dir = "."
+	} else { // so that examples with the same imports are the same
+		code = strings.Join(importStatement().FindAllString(code, -1), "\n")
 	}
 	example.Argv = []string{jobInterpreter, "-c", loadProgram, "--text", code}
 	// A reader who meets `from helper import x` finds helper.py, wherever the example is run.

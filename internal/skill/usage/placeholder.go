@@ -54,7 +54,7 @@ var (
 		`[<{\[]+(?:\w+[-_ ])?(?:options|opts|flags|args|arguments|params|parameters)[.…]*[>}\]]+|(?-i:OPTIONS|ARGS|FLAGS))` +
 		`[.…]*["']?$`)
 	sample = lazy.Regexp(`(?i:(?:^|/)path/to\b|(?:^|[^a-z])(?:your[-_ ]|x{3,}|yyyy)|[-_]here$)|\.\.\.|…|` +
-		`^[A-Z]$|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+(?:\.\w+)?$|(?:^|[/:=@-])(?:` + sampleNouns + `)S?\d?(?:$|[/.:=,])`)
+		`^[A-Z]$|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+(?:\.\w+)?$|(?:^(?:[A-Z]+-)*|[/:=@])(?:` + sampleNouns + `)S?\d?(?:$|[/.:=,])`)
 )
 
 // sampleNouns are placeholders when they are in capitals. Other such words are values: GET, USD, AAPL.
@@ -125,6 +125,7 @@ func markedPlaceholders(word string) (found []Placeholder) {
 			if match := variable().FindStringSubmatch(word[i:]); match != nil {
 				p = Placeholder{Start: i, End: i + len(match[0]), Name: match[1] + match[2], Kind: Variable}
 			}
+		case c == '[' && i > 0 && !strings.ContainsAny(word[i-1:i], " =/") && (i > 1 || quote == 0): // as in a[b]
 		case c == '<', c == '{', c == '[':
 			text := bracketed().FindString(word[i:])
 			p.End = i + len(text)

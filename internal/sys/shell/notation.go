@@ -7,8 +7,8 @@ import (
 	"skill-publish-verify/internal/sys/lazy"
 )
 
-// AnglePlaceholder is the pattern of <a placeholder>. It does not match "<in.txt >out.txt", nor "<in.txt 2>err".
-const AnglePlaceholder = `<(?:[\pL\pN]|[\pL\pN_.@#/~$\[-](?:[^<>"\n;&\x60]*[^\s<>"\n;&\x60])?[^\s<>"\n;&\x60])>`
+// AnglePlaceholder is the pattern of <a placeholder>. It does not match "<in.txt >out.txt".
+const AnglePlaceholder = `<(?:[\pL\pN]|[\pL\pN_.@#/~$\[-][^<>"\n;&\x60]*[^\s<>"\n;&\x60])>`
 
 var (
 	prompt = lazy.Regexp(`^[ \t]*(?:[$%>❯] |[!%](pip))`)
@@ -53,7 +53,7 @@ func withoutPrompts(text string) string {
 func maskNotation(text string) string {
 	if strings.Contains(text, "<") {
 		text = angled().ReplaceAllStringFunc(text, func(s string) string {
-			if strings.HasSuffix(s, " 2>") && strings.Contains(s, ".") {
+			if strings.HasSuffix(s, " 2>") && strings.Contains(s, ".") { // as in "<in.txt 2>err"
 				return s
 			}
 			return "{" + mask(s[1:len(s)-1], " \t|()'$") + "}"

@@ -61,7 +61,7 @@ func (p *planner) loads(others []Step) (steps []Step) {
 	}
 	covered := p.skill.Sources.AlwaysLoaded(started...)
 	for _, script := range p.skill.Scripts {
-		if !script.Documented || covered[script.Name] || script.Language == nil || isSkipped(others, script) {
+		if !script.Documented || covered[script.Name] || script.Language == nil || isMarked(others, script) {
 			continue
 		}
 		if at, ok := p.mention(script.Name); ok {
@@ -71,8 +71,8 @@ func (p *planner) loads(others []Step) (steps []Step) {
 	return steps
 }
 
-// isSkipped reports whether a user is told to run a script only in a way that is never run.
-func isSkipped(steps []Step, script *lang.Script) bool {
+// isMarked reports whether the author has asked for a command of a script to be skipped.
+func isMarked(steps []Step, script *lang.Script) bool {
 	return slices.ContainsFunc(steps, func(step Step) bool {
 		return step.Script == script.Name && step.Skip == string(usage.Marked)
 	})

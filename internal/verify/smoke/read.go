@@ -76,10 +76,13 @@ func (p *planner) read(line *usage.Line) {
 	}
 	if c, ok := p.callOf(line, args); ok {
 		p.try(line, c)
-	} else if line.Command != nil {
+	} else if line.Command != nil && !isSlashCommand(args[0]) {
 		p.skip(line, Try, p.whyNotOurs(line))
 	}
 }
+
+// isSlashCommand reports whether a word is for the agent's host, as /review is, and no path.
+func isSlashCommand(word string) bool { return strings.LastIndexByte(word, '/') == 0 }
 
 func (p *planner) enter(line *usage.Line) {
 	if line.File != p.file {

@@ -109,8 +109,8 @@ func TestPlans(t *testing.T) {
 		"marked": {"<!-- skill-verify: skip -->" + block("export A=1", run+" a") + block(run),
 			run + " a # it is marked to be skipped\n" + run},
 		"only named": {"See `scripts/go.sh`.", "load: cd S/scripts && bash -n -O extglob S/scripts/go.sh"},
-		"example": {"```python\nimport json\nfrom go import a\n```\n```python\nimport json\n```",
-			"import: cd S/scripts && python3 -c LOADER --text 'import json\nfrom go import a\n'"},
+		"example": {"```python\nimport json\nfrom go import a\na()\n```\n```python\nimport json\n```",
+			"import: cd S/scripts && python3 -c LOADER --text 'import json\nfrom go import a'"},
 		"nothing to prepare for": {block("cp config.example.json c.json"), ""},
 	} {
 		t.Run(name, func(t *testing.T) {

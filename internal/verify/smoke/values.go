@@ -38,7 +38,10 @@ var samples = []struct{ words, value string }{
 		"percent rate score lat lon latitude longitude x y k", sampleNumber},
 }
 
-const sampleNumber = "7"
+const (
+	sampleNumber = "7"
+	samplePrefix = "sample-"
+)
 
 // valueFor makes up a value for a placeholder in a word. parameter may be nil.
 func valueFor(p usage.Placeholder, word string, parameter *lang.Parameter) string {
@@ -60,14 +63,18 @@ func valueFor(p usage.Placeholder, word string, parameter *lang.Parameter) strin
 		return leadingNumber().FindString(p.Name)
 	case parameter.Type == lang.Integer, parameter.Type == lang.Number:
 		return sampleNumber
-	case p.Kind == usage.Sample && strings.Contains(p.Name, "/"): // a path or a URL that leads nowhere as it is
+	case p.Kind == usage.Sample && strings.ContainsAny(p.Name, "/=@ "): // which has the right form as it is
 		return p.Name
 	}
 	name := p.Name
 	if len(parameter.Names) > 0 && isWhole && (p.Kind == usage.Substitution || !nameWord().MatchString(name)) {
 		name = parameter.Name()
 	}
-	return valueNamed(name, parameter)
+	value := valueNamed(name, parameter)
+	if p.Kind == usage.Sample && name == p.Name && strings.HasPrefix(value, samplePrefix) {
+		return p.Name // which may be a real value after all
+	}
+	return value
 }
 
 // valueNamed goes by the last word of a name, which says what the thing is: a start_date is a date.
@@ -87,5 +94,5 @@ func valueNamed(name string, parameter *lang.Parameter) string {
 		}
 	}
 	// The name is part of the value, so that what one command writes to <output> is not another's <input>.
-	return "sample-" + cmp.Or(strings.ToLower(strings.Join(words, "-")), "value") + suffix
+	return samplePrefix + cmp.Or(strings.ToLower(strings.Join(words, "-")), "value") + suffix
 }
