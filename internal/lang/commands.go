@@ -16,3 +16,18 @@ type Command struct {
 	Build           string
 	BuildsOnInstall bool
 }
+
+// TaskCall is a command that runs an entry of a manifest.
+type TaskCall struct {
+	Name string
+	// Folder is the path by which an option names the manifest's folder, or "".
+	Folder string
+	// Common is set for a name that any project may have, such as "build".
+	Common bool
+}
+
+// TaskList is the entries of one manifest.
+type TaskList struct {
+	Manifest string
+	Names    []string
+}

@@ -49,6 +49,10 @@ type Language struct {
 	IsManifest func(name string) bool
 	// Commands returns the commands that the skill's manifests declare.
 	Commands func(s *skill.Skill) []Command
+	// CalledTask returns the entry of a manifest that a command is sure to ask for, as "npm run build" does.
+	CalledTask func(args []string) (TaskCall, bool)
+	// Tasks returns the entries of the manifest in one of the skill's folders, if it has one that can be read.
+	Tasks func(s *skill.Skill, dir string) (TaskList, bool)
 	// Installers are the commands that install its packages. They need InstallLines and Ecosystem.
 	Installers []InstallSyntax
 	// InstallLines finds those commands in text that is not all shell.

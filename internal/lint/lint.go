@@ -43,6 +43,7 @@ var rules = []rule{
 	undocumentedEnv,
 	undeclaredProgram,
 	commandUnavailable,
+	missingTask,
 	selfInstall,
 	refusedManifest,
 	installUndocumented,

@@ -65,7 +65,7 @@ func (r *reader) noteCall(target js.Expr, at place) {
 	}
 }
 
-// sureFunctions returns those that loading the file is sure to call, each with the least guard of such a call.
+// sureFunctions returns those that running the file is sure to call, each with the least guard of such a call.
 func (r *reader) sureFunctions() map[*js.Stmt]guard {
 	guards := map[*js.Stmt]guard{}
 	for queue := []sureCall{{}}; len(queue) > 0; queue = queue[1:] {
@@ -85,12 +85,12 @@ func (r *reader) settledImports() (imports []lang.Import) {
 	sure := r.sureFunctions()
 	for _, imp := range r.imports {
 		outer, isCalled := sure[imp.at.function]
-		g := imp.at.guard
+		imp.Deferred = imp.at.conditional || imp.at.function != nil || imp.at.asScript
 		// A function whose failure is passed over is not one that the script needs.
-		isCalled = isCalled && outer <= fatal
-		imp.Deferred = imp.at.conditional || !isCalled
-		imp.Guarded = g != unguarded
-		imp.Optional = g == optional
+		imp.OnMainPath = imp.Deferred && !imp.at.conditional && isCalled && outer <= fatal
+		imp.Guarded = imp.at.guard != unguarded
+		imp.Fatal = imp.at.guard == fatal
+		imp.Optional = imp.at.guard == optional
 		imports = append(imports, imp.Import)
 	}
 	return imports

@@ -1,7 +1,6 @@
 package node
 
 import (
-	"encoding/json"
 	"path"
 	"path/filepath"
 	"slices"
@@ -69,7 +68,6 @@ func taskName(args []string) (name string, elsewhere bool) {
 	if len(args) < 2 || !lang.OneOf("npm", "pnpm", "yarn", "bun")(args[0]) {
 		return "", false
 	}
-	namesFolder := lang.OneOf("--prefix", "--dir", "--cwd", "-C")
 	var operands []string
 	for i := 1; i < len(args) && args[i] != "--"; i++ {
 		option, _, _ := strings.Cut(args[i], "=")
@@ -88,7 +86,6 @@ func taskName(args []string) (name string, elsewhere bool) {
 }
 
 func hasTask(s *skill.Skill, file, name string) bool {
-	var manifest struct{ Scripts map[string]string }
-	text, _ := s.Read(file)
-	return json.Unmarshal([]byte(text), &manifest) == nil && manifest.Scripts[name] != ""
+	list, _ := tasksIn(s, path.Dir(file))
+	return slices.Contains(list.Names, name)
 }

@@ -30,6 +30,8 @@ var Language = &lang.Language{
 	Parser:      lang.EachFile(parse),
 	IsManifest:  func(name string) bool { return strings.EqualFold(path.Base(name), PackageJSON) },
 	Commands:    commands,
+	CalledTask:  calledTask,
+	Tasks:       tasksIn,
 	Installers: []lang.InstallSyntax{{
 		Program: lang.OneOf("npm", "pnpm", "yarn", "bun"),
 		Verbs:   []string{"install", "i", "add", "ci"},

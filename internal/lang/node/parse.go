@@ -2,6 +2,7 @@ package node
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"skill-publish-verify/internal/lang"
@@ -22,7 +23,7 @@ func parse(s *skill.Skill, name string) *lang.Source {
 	source := &lang.Source{}
 	if file != nil {
 		source = read(file)
-		if cli := argv.Read(file); cli != nil {
+		if cli := argv.Read(file, func(used string) bool { return othersMention(s, name, used) }); cli != nil {
 			source.Arguments = &lang.Arguments{CLI: cli}
 		}
 	}
@@ -31,6 +32,17 @@ func parse(s *skill.Skill, name string) *lang.Source {
 		resolve(s, name, &source.Imports[i])
 	}
 	return source
+}
+
+// othersMention reports whether a script of the skill, other than one, has a text in it.
+func othersMention(s *skill.Skill, but, part string) bool {
+	return slices.ContainsFunc(s.Files, func(name string) bool {
+		if name == but || !hasExtension(name) {
+			return false
+		}
+		text, _ := s.Read(name)
+		return strings.Contains(text, part)
+	})
 }
 
 // importsIn returns the imports of a file that is in no skill.

@@ -30,7 +30,9 @@ type place struct {
 	function *js.Stmt
 	// conditional is set under a condition within that function.
 	conditional bool
-	guard       guard
+	// asScript is set under the test of whether the file is run as a script, which is no condition.
+	asScript bool
+	guard    guard
 	// following are the node's statement, and those after it in its block.
 	following []js.Stmt
 }
@@ -87,9 +89,14 @@ func (r *reader) walk(n tree.Node, at place) {
 		r.walkTry(d, at)
 	case *js.SIf:
 		r.walk(tree.Expr(d.Test), at)
-		at = r.under(n.Loc, d.Yes.Loc, at)
+		branch := r.under(n.Loc, d.Yes.Loc, at)
+		if r.IsMainGuard(d.Test) {
+			at.asScript = true
+		} else {
+			at = branch
+		}
 		r.walk(tree.Stmt(d.Yes), at)
-		r.walk(tree.Stmt(d.NoOrNil), at)
+		r.walk(tree.Stmt(d.NoOrNil), branch)
 	case *js.EIf:
 		r.walk(tree.Expr(d.Test), at)
 		at = r.under(n.Loc, d.Yes.Loc, at)

@@ -11,11 +11,13 @@ import (
 	"skill-publish-verify/internal/testutil/seeded"
 )
 
-// importsOf shows each import as NAME:LINE, with d if it is deferred, g if guarded and o if optional.
+// importsOf shows each import as NAME:LINE, with d if it is deferred, m if on the main path,
+// g if guarded, f if that is fatal, and o if optional.
 func importsOf(script string) string {
 	var shown []string
 	for _, imp := range importsIn("a.js", script) {
-		flags := map[bool]string{true: "d"}[imp.Deferred] + map[bool]string{true: "g"}[imp.Guarded] +
+		flags := map[bool]string{true: "d"}[imp.Deferred] + map[bool]string{true: "m"}[imp.OnMainPath] +
+			map[bool]string{true: "g"}[imp.Guarded] + map[bool]string{true: "f"}[imp.Fatal] +
 			map[bool]string{true: "o"}[imp.Optional]
 		shown = append(shown, fmt.Sprintf("%s:%d%s", imp.Name, imp.Line, flags))
 	}
@@ -41,11 +43,13 @@ func TestImports(t *testing.T) {
 			"a:2d b:3d c:4 d:5d"},
 		{"caught", "try { require('a') } catch { require('b') }\nawait import('c').catch(() => null)",
 			"a:1go b:1d c:2go"},
-		{"caught and fatal", "try {\n  require('a')\n} catch (e) {\n  process.exit(1)\n}\nrequire('b')", "a:2g b:6"},
+		{"caught and fatal", "try {\n  require('a')\n} catch (e) {\n  process.exit(1)\n}\nrequire('b')", "a:2gf b:6"},
+		{"caught and mended", "try { require('a') } catch { if (!install()) process.exit(1) }", "a:1g"},
+		{"run as a script", "if (require.main === module) require('a'); else require('b')", "a:1dm b:1d"},
 		{"a function that is sure to be called", "async function main() { await import('a'); if (x) return\n" +
-			"require('b') }\nmain().catch(e => { console.error(e); process.exit(1) })", "a:1 b:2d"},
+			"require('b') }\nmain().catch(e => { console.error(e); process.exit(1) })", "a:1dm b:2d"},
 		{"a function whose failure is passed over", "function f() { require('a') }\ntry { f() } catch {}", "a:1d"},
-		{"a function that is called at once", "(async () => { require('a') })()", "a:1"},
+		{"a function that is called at once", "(async () => { require('a') })()", "a:1dm"},
 		{"not imports", "db.require('a'); require('b' + c); require.resolve('d'); export default 'e'", ""},
 		{"a #! line and CRLF", "#!/usr/bin/env node\r\n\r\nrequire('a')\r\n", "a:3"},
 	} {

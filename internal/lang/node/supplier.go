@@ -26,6 +26,7 @@ type supplier struct {
 	promisedTo  func(file string) lang.Promised
 	manifest    func(name string) *manifest
 	installed   func(dir string) installedPackage
+	locked      func(lockFile string) map[string]bool
 	isMentioned func() bool
 	lacking     func() map[string][]string
 }
@@ -33,6 +34,7 @@ type supplier struct {
 func newSupplier(survey *lang.Survey) *supplier {
 	s := &supplier{Survey: survey, entries: survey.Entries(fetchers...), installed: lazy.Map(readInstalled)}
 	s.manifest = lazy.Map(func(name string) *manifest { return readManifest(survey.Skill, name) })
+	s.locked = lazy.Map(func(name string) map[string]bool { return lockedIn(survey.Skill, name) })
 	s.isMentioned = sync.OnceValue(func() bool { return isMentioned(survey) })
 	s.lacking = sync.OnceValue(s.findLacking)
 	s.promisedTo = lazy.Map(func(file string) lang.Promised {
@@ -124,7 +126,10 @@ func (s *supplier) supplies(file, name string) lang.Supply {
 	if s.Installed && s.brought(file, from)[name] && locate(name, from) != "" {
 		return lang.Supplied
 	}
-	// It may come with a promised package, as playwright-core does with playwright.
+	if !s.Installed && s.comesAlong(file, name) {
+		return lang.Supplied
+	}
+	// It may come with a promised package of its family.
 	mayBring := func(r lang.Requirement) bool {
 		family, _, _ := strings.Cut(r.Name, "/")
 		return strings.HasPrefix(name, family) && (!s.Installed || locate(r.Name, from) == "")
@@ -147,6 +152,14 @@ func (s *supplier) isFetched(file string) bool {
 
 func needsInstall(e lang.Entry) bool {
 	return !slices.ContainsFunc(e.Launches, func(l lang.Launch) bool { return l.Through(fetchers...) })
+}
+
+var toolSettings = lazy.Regexp(`(?:\.conf(?:ig)?|^\.\w+rc)\.\w+$`)
+
+// isToolSettings reports whether a file is for a tool such as ESLint to load, and no documented script does.
+func (s *supplier) isToolSettings(file string) bool {
+	loads := func(e lang.Entry) bool { return e.Maybe[file] }
+	return toolSettings().MatchString(path.Base(file)) && !slices.ContainsFunc(s.entries, loads)
 }
 
 // alwaysLoads reports whether following the documents is sure to have Node load a script.

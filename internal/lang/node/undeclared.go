@@ -39,7 +39,7 @@ func (npm) Undeclared(survey *lang.Survey) []lang.Undeclared {
 	var all []lang.Undeclared
 	for script, imp := range packageImports(survey) {
 		name := PackageOf(imp.Name)
-		if supplier().supplies(script.Name, name) == lang.Supplied {
+		if supplier().supplies(script.Name, name) == lang.Supplied || supplier().isToolSettings(script.Name) {
 			continue
 		}
 		origin := supplier().origin(script.Name, name)
@@ -49,7 +49,7 @@ func (npm) Undeclared(survey *lang.Survey) []lang.Undeclared {
 			Place:     skill.Place{File: script.Name, Line: imp.Line},
 			Package:   name,
 			Misplaced: origin.Misplaced,
-			Certain:   isAbsent && imp.Unconditional() && supplier().alwaysLoads(script),
+			Certain:   isAbsent && imp.Required(len(script.Launchers) > 0) && supplier().alwaysLoads(script),
 			Fix:       origin.Fix,
 		})
 	}

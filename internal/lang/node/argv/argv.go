@@ -21,6 +21,7 @@ const maxNodes = 100_000
 // program is a file whose command line is being read.
 type program struct {
 	*tree.File
+	othersUse func(name string) bool
 	// lists and words have what the parameters of the functions being read were given.
 	lists map[*tree.Variable]int
 	words map[*tree.Variable]int
@@ -30,17 +31,19 @@ type program struct {
 }
 
 // Read returns the command line that a file takes when it is run, or nil if nothing is known of it.
-func Read(file *tree.File) *lang.CLI {
+// othersUse reports whether another of the skill's files may use a package.
+func Read(file *tree.File, othersUse func(name string) bool) *lang.CLI {
 	mentions := func(word string) bool { return strings.Contains(file.Text, word) }
 	if !slices.ContainsFunc([]string{"argv", "Deno.args", "parseArgs", "commander", "yargs"}, mentions) {
 		return nil
 	}
 	p := program{
-		File:    file,
-		lists:   map[*tree.Variable]int{},
-		words:   map[*tree.Variable]int{},
-		entered: map[*js.Stmt]bool{},
-		left:    maxNodes,
+		File:      file,
+		othersUse: othersUse,
+		lists:     map[*tree.Variable]int{},
+		words:     map[*tree.Variable]int{},
+		entered:   map[*js.Stmt]bool{},
+		left:      maxNodes,
 	}
 	if p.changesArgv() {
 		return nil
@@ -222,8 +225,8 @@ func (l *level) skip(n tree.Node) outcome {
 // dispatch ends the level with its arms as the only subcommands.
 func (l *level) dispatch() outcome {
 	subcommands := l.subcommands()
-	isWord := func(sub *lang.CLI) bool { return !strings.HasPrefix(sub.Names[0], "-") && sub.Names[0] != "help" }
-	if len(subcommands) == 0 || !slices.ContainsFunc(subcommands, isWord) && len(subcommands) < 2 {
+	doesWork := func(sub *lang.CLI) bool { return !onlyInforms(sub.Names[0]) }
+	if !slices.ContainsFunc(subcommands, doesWork) {
 		return lost
 	}
 	l.cli = &lang.CLI{Subcommands: subcommands, AllSubcommands: true, ByPosition: true}

@@ -51,6 +51,9 @@ var cases = []struct{ name, script, taken, refused string }{
 	{"early returns", args + "function main() { if (cmd === 'a') return a()\nif (cmd === 'b') return b()\nusage() }\nmain()",
 		"a|b", "c"},
 	{"only a test for help", args + "if (cmd === '--help') { usage(); process.exit(0) }\nrun(cmd)", "c", ""},
+	{"flags that are looked for anywhere", args + "if (args.includes('--a')) a(); else if (args.includes('--b')) b()\n" +
+		"else usage()", "file --a", ""},
+	{"a warning", args + "if (!['a'].includes(cmd)) console.warn('Unknown mode')\nrun()", "b", ""},
 	{"a table", args + "const table = {a, b() {}}; const run = table[cmd]; if (!run) " + refuse, "a|b", "c"},
 	{"a table that grows", args + "const table = {a}; table.c = c; if (!table[cmd]) " + refuse, "c", ""},
 	{"a list of commands", args + "if (!cmd || !['a', 'b'].includes(cmd)) " + refuse, "a", "c"},
@@ -68,6 +71,8 @@ var cases = []struct{ name, script, taken, refused string }{
 		"--json", ""},
 	{"a loop that takes any option", args + loopHead + "if (a === '--a') x = 1; else if (a.startsWith('--')) o[a] = 1\n" +
 		"else " + refuse + "}", "--json", ""},
+	{"a loop that steps by hand", args + "let i = 0; while (i < args.length) { if (args[i] === '--a') { a(); i++ } else " +
+		refuse + "}", "--a", "--b"},
 	{"a value that may be left out", args + loopHead + "if (a === '--a') { if (args[i+1]) x = args[++i] } else " +
 		refuse + "}", "--a|--a x", "--b"},
 
@@ -99,6 +104,8 @@ var cases = []struct{ name, script, taken, refused string }{
 	{"yargs with a call that is not understood", yargsOf + ".boolean('json').strict().argv", "--json", ""},
 }
 
+func noOthers(string) bool { return false }
+
 func refuses(cli *lang.CLI, line string) bool {
 	var words []lang.Word
 	for word := range strings.FieldsSeq(line) {
@@ -113,7 +120,7 @@ func TestRead(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", c.name, err)
 		}
-		cli := Read(file)
+		cli := Read(file, noOthers)
 		for line := range strings.SplitSeq(c.taken, "|") {
 			if refuses(cli, line) {
 				t.Errorf("%s: %q is refused", c.name, line)
@@ -153,7 +160,7 @@ func TestAnyMixOfParsersGivesNamedParts(t *testing.T) {
 		if err != nil {
 			return
 		}
-		if cli := Read(file); cli != nil {
+		if cli := Read(file, noOthers); cli != nil {
 			checkNames(t, cli)
 		}
 	})
@@ -168,7 +175,7 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if cli := Read(file); cli != nil {
+		if cli := Read(file, noOthers); cli != nil {
 			checkNames(t, cli)
 		}
 	})

@@ -99,10 +99,10 @@ func (l *level) spellingsOf(test js.Expr) []string {
 			return []string{""}
 		}
 	}
-	// A flag that is looked for anywhere may also come first.
+	// Any other word that is looked for anywhere means that words are not read by their place.
 	owner, method, arguments := tree.Method(l.Resolve(test))
-	flag, isText := l.String(tree.At(arguments, 0))
-	if _, isList := l.list(owner); isList && isText && method == "includes" {
+	flag, _ := l.String(tree.At(arguments, 0))
+	if _, isList := l.list(owner); isList && onlyInforms(flag) && method == "includes" {
 		return []string{flag}
 	}
 	return nil
@@ -121,7 +121,8 @@ func (l *level) readIf(s *js.SIf) outcome {
 	}
 	names, exact, understood := l.spellings(s.Test)
 	refuses := l.refuses(yes)
-	if only, ok := l.allBut(s.Test); ok && refuses {
+	stops := s.NoOrNil.Data != nil || l.ends(s.Yes) || l.Remark(yes).AlwaysFails
+	if only, ok := l.allBut(s.Test); ok && refuses && stops {
 		l.arms = append(l.arms, arm{names: slices.Concat(names, only)})
 		return l.dispatch()
 	}
@@ -134,7 +135,7 @@ func (l *level) readIf(s *js.SIf) outcome {
 	}
 	l.arms = append(l.arms, branch)
 	// What follows is for the other words only if this branch does not come to it too.
-	l.afterArm = understood && (s.NoOrNil.Data != nil || l.ends(s.Yes))
+	l.afterArm = understood && stops
 	if s.NoOrNil.Data == nil {
 		return passed
 	}

@@ -49,14 +49,13 @@ func (p *program) readCommander(e js.Expr) *lang.CLI {
 	if root == nil {
 		return nil
 	}
+	c.shared.open = c.shared.open || p.othersUse("commander") // which can add to the shared program
 	c.visit(tree.Block(p.Statements))
 	return root.finish(maxAliases)
 }
 
 // visit applies each call on a command, and opens one that goes where it cannot be followed.
 func (c *commander) visit(n tree.Node) {
-	// Another file can add to the shared program.
-	c.shared.open = c.shared.open || strings.HasPrefix(c.Loaded(n), ".")
 	_, method, _ := tree.Method(n.Expr())
 	_, member := tree.Member(n.Expr())
 	isFollowed := method == "addCommand" || commanderQueries(member) || commanderSettings(member)

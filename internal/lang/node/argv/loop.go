@@ -1,7 +1,6 @@
 package argv
 
 import (
-	"slices"
 	"strings"
 
 	js "github.com/ije/esbuild-internal/js_ast"
@@ -17,7 +16,9 @@ type loop struct {
 	item, counter *tree.Variable
 	// index is that of the level, which the loop's list must not start after.
 	index int
-	cli   lang.CLI
+	// stepsByHand is set if the branches move the counter past the option itself too.
+	stepsByHand bool
+	cli         lang.CLI
 }
 
 // readLoop returns the options of a loop that refuses all others, or nil.
@@ -34,9 +35,11 @@ func (l *level) readLoop(s js.Stmt) *lang.CLI {
 		body = d.Body
 	case *js.SFor:
 		o.counter = l.counterOf(d.TestOrNil)
+		o.stepsByHand = o.counter != nil && d.UpdateOrNil.Data == nil
 		body = d.Body
 	case *js.SWhile:
 		o.counter = l.counterOf(d.Test)
+		o.stepsByHand = o.counter != nil
 		body = d.Body
 	}
 	if !o.read([]js.Stmt{body}) || len(o.cli.Options) == 0 {
@@ -156,7 +159,7 @@ func (o *loop) add(names []string, body []js.Stmt) {
 		}
 		option := lang.Parameter{Names: []string{name}, Greedy: true}
 		option.Min, option.Max = o.takes(body)
-		option.Ends = isHelp(name) && name != "-v"
+		option.Ends = onlyInforms(name)
 		o.addOption(option)
 	}
 }
@@ -177,7 +180,7 @@ func (o *loop) addOption(option lang.Parameter) {
 
 // takes returns how many further arguments the code for an option moves past.
 func (o *loop) takes(body []js.Stmt) (least, most int) {
-	sure := true
+	sure := !o.stepsByHand
 	tree.Block(body).Inspect(func(n tree.Node) bool {
 		switch d := n.Data.(type) {
 		case *js.SIf, *js.EIf, *js.SWhile, *js.SFor:
@@ -196,8 +199,7 @@ func (o *loop) takes(body []js.Stmt) (least, most int) {
 		}
 		return true
 	})
-	// A loop that steps on in each branch, or leaves in one, does not show by this count what an option takes.
-	if !sure || least > 1 || least == 1 && !slices.ContainsFunc(body, o.readsNext) {
+	if !sure || least > 1 {
 		return 0, lang.Unbounded
 	}
 	return least, least
@@ -215,15 +217,3 @@ func (o *loop) advances(n tree.Node) bool {
 }
 
 func (o *loop) isCounter(e js.Expr) bool { return o.counter != nil && o.Variable(e) == o.counter }
-
-// readsNext reports whether a statement takes an argument other than the current one.
-func (o *loop) readsNext(s js.Stmt) bool {
-	return tree.Stmt(s).Contains(func(n tree.Node) bool {
-		e := o.Resolve(n.Expr())
-		if item, ok := e.Data.(*js.EIndex); ok {
-			return o.isList(item.Target) && !o.isCounter(item.Index)
-		}
-		_, isCall := e.Data.(*js.ECall)
-		return isCall && !o.isCurrent(e) || o.advances(n) && isCall
-	})
-}

@@ -180,7 +180,7 @@ func leaves(n tree.Node) bool {
 var (
 	usageWords = lazy.Regexp(`(?i)usage|^(?:print|show|display)?_?help(?:_?text)?$|\bcommands:|` +
 		`\b(?:unknown|invalid|unrecognized|unsupported) (?:sub-?)?(?:command|action|mode)`)
-	isHelp = lang.OneOf("--help", "-h", "--version", "-v", "-V")
+	onlyInforms = lang.OneOf("help", "--help", "-h", "--version", "-V", "-v")
 )
 
 // refuses reports whether statements do nothing but fail, or print the usage.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/ije/esbuild-internal/config"
 	js "github.com/ije/esbuild-internal/js_ast"
@@ -21,6 +22,10 @@ const (
 	maxSize    = 512 << 10
 	maxNesting = 1000
 )
+
+// patience is for the few texts, such as a ? (b) : c => ... nested, on which the parser tries ever more readings.
+// It cannot be stopped, so it is then left to itself.
+const patience = 10 * time.Second
 
 // ErrUnread is for a text of which it is not known whether it is valid.
 var ErrUnread = errors.New("the parser cannot take the text")
@@ -52,10 +57,26 @@ type File struct {
 }
 
 // Parse takes a module and CommonJS alike. Its error is a *SyntaxError, or is ErrUnread.
-func Parse(text string, syntax Syntax) (file *File, err error) {
+func Parse(text string, syntax Syntax) (*File, error) {
 	if len(text) > maxSize || nestedTooDeeply(text) {
 		return nil, ErrUnread
 	}
+	var file *File
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		file, err = parse(text, syntax)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return file, err
+	case <-time.After(patience):
+		return nil, ErrUnread
+	}
+}
+
+func parse(text string, syntax Syntax) (file *File, err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // esbuild's own callers do the same
 			file = nil
