@@ -1,4 +1,7 @@
-"""Prints a line of JSON for each Python file named (see reader.go). Runs none of them."""
+"""Prints a line of JSON for each Python file named (see reader.go). Runs none of them.
+
+For each, a line of input says which statements in its functions to leave out. See skim.go before reading more of those.
+"""
 from __future__ import annotations
 
 # Importing ast, json and os would take twice as long as starting Python does.
@@ -589,8 +592,6 @@ class Commands:
 
 
 def find_commands(tree: ast.Module, source: bytes) -> dict[str, object]:
-    if not any(hint in source for hint in COMMAND_HINTS):
-        return {}
     try:
         return Commands(tree, source).facts()
     except RecursionError:  # the rest of what the file shows is still good
@@ -611,24 +612,38 @@ def find_cli(tree: ast.Module, source: bytes) -> dict[str, object]:
     return {"cli": cli} if cli else {"no_argv": defines and b"argv" not in source}
 
 
-def read(path: str) -> dict[str, object]:
+def without(source: bytes, idle: bytes) -> bytes:
+    """Puts "pass" in the place of each run of lines in idle. The other lines keep their numbers."""
+    lines = source.splitlines(keepends=True)
+    for run in idle.split():
+        first, last = map(int, run.split(b"-"))
+        if last > len(lines):  # the file has changed since
+            return source
+        line = lines[first - 1]
+        lines[first - 1:last] = [line[:-len(line.lstrip())] + b"pass\n"] + [b"\n"] * (last - first)
+    return b"".join(lines)
+
+
+def read(path: str, idle: bytes) -> dict[str, object]:
     with open(path, "rb") as f:
         source = f.read(MAX_BYTES + 1)
     if len(source) > MAX_BYTES:
         return {}
+    runs_commands = any(hint in source for hint in COMMAND_HINTS)  # which any statement may help to make up
+    code = source if runs_commands else without(source, idle)
     try:
-        tree = compile(source, path, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+        tree = compile(code, path, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
     except (SyntaxError, ValueError) as error:
         fault = {"text": getattr(error, "msg", str(error)), "line": getattr(error, "lineno", None) or 1}
         return {"path": path, "syntax_error": fault}
     assert isinstance(tree, ast.Module)
     defines = ["*"] if any(hint in source for hint in BINDING_HINTS) else defined_in(tree.body)
-    scan = Scan(tree, source)
+    scan = Scan(tree, code)
     return {
         "path": path, "imports": imports_of(tree), "defines": defines,
         "flags": sorted(scan.flags), "marks": sorted(scan.marks),
         "paths": scan.paths[::-1], "variables": scan.variables[::-1], "features": scan.features[::-1],
-        "tried": sorted(scan.tried), **find_commands(tree, source), **find_cli(tree, source),
+        "tried": sorted(scan.tried), **(find_commands(tree, source) if runs_commands else {}), **find_cli(tree, source),
     }
 
 
@@ -645,7 +660,7 @@ def as_json(value: object) -> str:
 gc.disable()  # a tree has no cycles, and looking for them doubles the time to build one
 for argument in sys.argv[1:]:
     try:
-        facts = read(argument)
+        facts = read(argument, sys.stdin.buffer.readline())
     except (OSError, RecursionError, MemoryError):
         facts = {}
     sys.stdout.buffer.write(as_json(facts).encode("utf-8", "replace") + b"\n")

@@ -139,8 +139,14 @@ func readSome(
 ) (int, error) {
 	var out bytes.Buffer
 	argv := append([]string{interpreter, "-I", "-S", "-X", "utf8", "-c", code}, paths...)
-	c := proc.Command{Argv: argv, Dir: "/", Stdout: &out, Timeout: 5 * time.Minute, SelfEnding: true}
-	result, err := proc.Run(ctx, c)
+	result, err := proc.Run(ctx, proc.Command{
+		Argv:       argv,
+		Dir:        "/",
+		Stdin:      idleLinesOfEach(paths),
+		Stdout:     &out,
+		Timeout:    5 * time.Minute,
+		SelfEnding: true,
+	})
 	if err != nil {
 		return 0, err
 	}
