@@ -156,9 +156,6 @@ func BenchmarkExec(b *testing.B) {
 	}
 }
 
-// referenceValidator is the command of the Python package skills-ref.
-const referenceValidator = "agentskills"
-
 // collection writes skills of about the size of public ones: 8 kB of SKILL.md,
 // a reference page, and for one in four a script of 300 lines. They are in a git repository.
 func (w *workspace) collection(n int) {
@@ -182,33 +179,82 @@ func (w *workspace) collection(n int) {
 	w.runOther("sh", "-c", "git init -q && git add skills")
 }
 
-// BenchmarkLintAgainstReference compares lint with the specification's validator,
-// run on each skill. LINT_BENCH_DIR names a collection to use in place of a generated one.
+// spent is the time that commands took.
+type spent struct{ wall, cpu time.Duration }
+
+// run adds the time of a command and its children. Any checker may find faults, and exit with 1.
+func (s *spent) run(b *testing.B, cmd *exec.Cmd) {
+	b.Helper()
+	began := time.Now()
+	if code := exitCodeOf(b, cmd.Run()); code != 0 && code != 1 {
+		b.Fatalf("%v: exit %d", cmd.Args, code)
+	}
+	s.wall += time.Since(began)
+	s.cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+}
+
+// lintPeer is another program that checks skills.
+type lintPeer struct {
+	name, program, lack string
+	args                []string
+	// eachSkill is set if it takes one skill, and not a collection.
+	eachSkill bool
+}
+
+var lintPeers = []lintPeer{
+	{
+		name: "release", program: os.Getenv("LINT_BENCH_RELEASE"), args: []string{"lint", "--json"},
+		lack: "set LINT_BENCH_RELEASE to the absolute path of an earlier release",
+	},
+	{
+		name: "agnix", program: "agnix", args: []string{"--format", "json", "--max-files", "0"},
+		lack: "pip install agnix",
+	},
+	{
+		name: "skills-ref", program: "agentskills", args: []string{"validate"}, eachSkill: true,
+		lack: "pip install skills-ref",
+	},
+}
+
+// BenchmarkLintAgainstReference compares lint with each of lintPeers, on 600 generated skills.
+// LINT_BENCH_DIR names a collection to use in their place.
 func BenchmarkLintAgainstReference(b *testing.B) {
-	if _, err := exec.LookPath(referenceValidator); err != nil {
-		b.Skip("pip install skills-ref")
+	for _, peer := range lintPeers {
+		b.Run(peer.name, func(b *testing.B) {
+			if _, err := exec.LookPath(peer.program); err != nil {
+				b.Skip(peer.lack)
+			}
+			w := benchWorkspace(b)
+			w.setenv("DO_NOT_TRACK=1")
+			dir := os.Getenv("LINT_BENCH_DIR")
+			if dir == "" {
+				dir = "skills"
+				w.collection(600)
+			}
+			// The first run finds the interpreter, and brings the files into memory.
+			first := w.command("lint", "--json", dir)
+			new(spent).run(b, first)
+			targets := []string{dir}
+			if peer.eachSkill {
+				targets = nil
+				for _, s := range envelopeOf[contract.Lint](b, fmt.Sprint(first.Stdout)).Data.Skills {
+					targets = append(targets, s.Path)
+				}
+			}
+			var ours, theirs spent
+			for b.Loop() {
+				ours.run(b, w.command("lint", "--json", dir))
+				for _, target := range targets {
+					cmd := exec.Command(peer.program, slices.Concat(peer.args, []string{target})...)
+					cmd.Dir = first.Dir
+					cmd.Env = first.Env
+					theirs.run(b, cmd)
+				}
+			}
+			reportSpeedup(b, ours.wall, theirs.wall)
+			b.ReportMetric(float64(theirs.cpu)/float64(ours.cpu), "times-less-cpu")
+		})
 	}
-	w := benchWorkspace(b)
-	dir := os.Getenv("LINT_BENCH_DIR")
-	if dir == "" {
-		dir = "skills"
-		w.collection(100)
-	}
-	var ours, baseline time.Duration
-	for b.Loop() {
-		cmd := w.command("lint", dir, "--json")
-		began := time.Now()
-		_ = cmd.Run() // either may find faults
-		ours += time.Since(began)
-		began = time.Now()
-		for _, s := range envelopeOf[contract.Lint](b, fmt.Sprint(cmd.Stdout)).Data.Skills {
-			validate := exec.Command(referenceValidator, "validate", s.Path)
-			validate.Dir = w.dir
-			_ = validate.Run()
-		}
-		baseline += time.Since(began)
-	}
-	reportSpeedup(b, ours, baseline)
 }
 
 // BenchmarkLintScale lints collections of growing size.

@@ -4,10 +4,12 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/shell"
@@ -100,20 +102,30 @@ func (b *Block) Commands() []shell.Command {
 
 const maxLine = 8 << 10
 
+// markdown is safe for concurrent use. It leaves emphasis as text, since only links and code spans are wanted.
+var markdown = sync.OnceValue(func() parser.Parser {
+	isEmphasis := func(p util.PrioritizedValue) bool { return p.Value == parser.NewEmphasisParser() }
+	return parser.NewParser(
+		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+		parser.WithInlineParsers(slices.DeleteFunc(parser.DefaultInlineParsers(), isEmphasis)...),
+		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+	)
+})
+
 // ParseDocument reads Markdown, passing over its frontmatter.
 func ParseDocument(path, content string) *Document {
-	if lines := ParseFrontmatter(content).Lines; lines > 0 {
-		parts := strings.SplitN(content+"\n", "\n", lines+1)
-		content = strings.Repeat("\n", lines) + parts[lines]
+	lines := strings.Split(content, "\n")
+	if front := frontmatterLines(lines); front > 0 {
+		clear(lines[:front])
+		lines = append(lines, "")
 	}
 	// The parser's time grows with the square of a line's nesting, and no line this long is meant to be read.
-	lines := strings.Split(content, "\n")
 	for i, line := range lines {
 		lines[i] = line[:min(len(line), maxLine)]
 	}
 	content = strings.Join(lines, "\n")
 	r := documentReader{Document: &Document{Path: path}, source: []byte(content), lines: excerpt.NewLines(content)}
-	_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(r.source)), r.visit)
+	_ = ast.Walk(markdown().Parse(text.NewReader(r.source)), r.visit)
 	return r.Document
 }
 
@@ -219,4 +231,17 @@ func (r *documentReader) addBlock(node ast.Node) {
 		block.Previous = r.Blocks[len(r.Blocks)-1]
 	}
 	r.Blocks = append(r.Blocks, block)
+}
+
+// frontmatterLines returns how many lines the frontmatter takes up, with both of its --- lines, or 0.
+func frontmatterLines(lines []string) int {
+	isRule := func(line string) bool { return strings.TrimRight(line, " \t") == "---" }
+	if !isRule(lines[0]) {
+		return 0
+	}
+	end := slices.IndexFunc(lines[1:], isRule)
+	if end < 0 {
+		return 0
+	}
+	return end + 2
 }

@@ -1,7 +1,6 @@
 package needs
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -15,14 +14,14 @@ import (
 
 var (
 	// installLine matches from the start of an install command to the end of its line or code span.
-	installLine = sync.OnceValue(func() *regexp.Regexp {
+	installLine = sync.OnceValue(func() *lazy.Pattern {
 		var programs []string
 		for _, l := range languages.All {
 			if l.InstallLines != nil {
 				programs = append(programs, l.InstallLines.Start)
 			}
 		}
-		return regexp.MustCompile(`\b(?:` + strings.Join(programs, "|") + `)\b[^\n\x60]*`)
+		return lazy.MustCompile(`\b(?:` + strings.Join(programs, "|") + `)\b[^\n\x60]*`)
 	})
 	// commandStart matches the end of what may come before a command that is marked as one.
 	commandStart = lazy.Regexp(`(?:^|[\x60$!%;&]|\s-m|\buv|sudo)$`)

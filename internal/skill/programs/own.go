@@ -141,7 +141,7 @@ func (p *Programs) callsItself(name string) bool {
 	pattern, err := regexp.Compile(`(?i)(?:usage:|prog\s*=|\.name\()\s*["']?` + regexp.QuoteMeta(name) + `["'\s]`)
 	return err == nil && slices.ContainsFunc(p.skill.Scripts, func(script *lang.Script) bool {
 		text, _ := p.skill.Read(script.Name)
-		return strings.Contains(text, name) && pattern.MatchString(text)
+		return strings.Contains(text, name) && lazy.Of(pattern).MatchString(text)
 	})
 }
 

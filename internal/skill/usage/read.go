@@ -46,10 +46,16 @@ func (r *reader) read(d *skill.Document) {
 	r.cloned = false
 	for _, b := range d.Blocks {
 		r.enter(b)
-		if b.IsShell() || len(b.Spans) > 0 {
+		hasCommands := b.IsShell() || len(b.Spans) > 0
+		hasPaths := !b.Code && d.Path == r.skill.Main && (len(b.Links) > 0 || strings.ContainsAny(b.Text, `/\`)) &&
+			strings.ContainsAny(b.Text, "/.]")
+		if hasCommands || hasPaths {
+			r.skip = SkipOf(b)
+		}
+		if hasCommands {
 			r.readCommands(b)
 		}
-		if !b.Code && d.Path == r.skill.Main && strings.ContainsAny(b.Text, "/.]") {
+		if hasPaths {
 			r.readLinks(b)
 			r.readProse(b)
 		}
@@ -63,7 +69,6 @@ func (r *reader) enter(b *skill.Block) {
 	// What follows that section is the skill's own again.
 	installsItself := installs && strings.Contains(strings.ToLower(b.Text), "skill")
 	r.cloned = r.cloned || strings.Contains(b.Text, "git clone") && !installsItself
-	r.skip = SkipOf(b)
 	r.elsewhere = installsItself || installs && r.elsewhere
 }
 

@@ -18,9 +18,12 @@ type Pattern struct {
 }
 
 // MustCompile is as in package regexp.
-func MustCompile(pattern string) *Pattern {
-	p := &Pattern{Regexp: regexp.MustCompile(pattern)}
-	tree, _ := syntax.Parse(pattern, syntax.Perl) // which has just been parsed
+func MustCompile(pattern string) *Pattern { return Of(regexp.MustCompile(pattern)) }
+
+// Of returns the Pattern of an expression from regexp.Compile.
+func Of(re *regexp.Regexp) *Pattern {
+	p := &Pattern{Regexp: re}
+	tree, _ := syntax.Parse(re.String(), syntax.Perl) // which has been parsed before
 	for _, choice := range required(tree) {
 		p.required = append(p.required, newLiterals(choice))
 	}

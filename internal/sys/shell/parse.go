@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 
 	"skill-publish-verify/internal/sys/lazy"
 
@@ -31,11 +32,16 @@ type SyntaxError struct {
 
 func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Problem) }
 
+// parsers are reused, since one is far larger than most of what it parses.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.Variant(syntax.LangBash)) }}
+
 func parse(script string) (*syntax.File, error) {
 	if nestedTooDeeply(script) {
 		return nil, &SyntaxError{Line: 1, Problem: "it is nested too deeply"}
 	}
-	file, err := syntax.NewParser(syntax.Variant(syntax.LangBash)).Parse(strings.NewReader(script), "")
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	file, err := parser.Parse(strings.NewReader(script), "")
 	if err == nil {
 		return file, nil
 	}
