@@ -16,7 +16,7 @@ var (
 	lacksWord   = lazy.Regexp(`(?i)\b(?:required|missing|expected (?:one|at least|\d))\b`)
 	// ownRequirement matches a script's own words for a flag that it was not given.
 	ownRequirement = lazy.Regexp(`(?mi)^.*(?:\s--?[a-z][\w-]*\b.*\b(?:is|are) required|` +
-		`\b(?:missing|required) (?:required )?(?:arg\w*|option|flag|parameter)s?\b).*$`)
+		`\b(?:missing|required) (?:required )?(?:arg(?:ument)?|option|flag|parameter)s?\b).*$`)
 	usageLine = lazy.Regexp(`(?im)^\W*(?:usage|用法)\s*[:：]?.*(?:\n.*){0,2}`)
 	asksHelp  = lang.OneOf("usage", "--usage", "-?", "--man", "examples", "--examples", "commands")
 )
@@ -31,14 +31,17 @@ func (in *inquiry) plannedRefusal(c *call) string {
 	}
 	output := strings.TrimSpace(st.Stderr + "\n" + st.Stdout)
 	stranger := in.wordNotInCode(c)
-	for _, line := range refusalLine().FindAllString(output, maxLinesRead) {
+	// A script turns a command down before it does any work. Later lines are its report on something else.
+	lines := strings.SplitAfterN(output, "\n", maxTitleLines+2)
+	opening := strings.Join(lines[:min(len(lines), maxTitleLines+1)], "")
+	for _, line := range refusalLine().FindAllString(opening, maxLinesRead) {
 		namesArgument := slices.ContainsFunc(c.ScriptArgs, func(arg string) bool { return quotes(line, arg) })
 		isEarly := c.ending != succeeded || strings.HasPrefix(output, strings.TrimSpace(line))
 		if !usageLine().MatchString(line) && isEarly && (namesArgument || stranger != "") {
 			return strings.TrimSpace(line)
 		}
 	}
-	if line := ownRequirement().FindString(output); line != "" && c.ending != succeeded {
+	if line := ownRequirement().FindString(opening); line != "" && c.ending != succeeded {
 		return strings.TrimSpace(line)
 	}
 	at := usageLine().FindStringIndex(output)

@@ -107,6 +107,7 @@ func TestPlannedSteps(t *testing.T) {
 		}, loaded},
 		"a plain exit with a message":        {says(1, "not a git repository", "draw"), accepted},
 		"a subcommand only prints the usage": {says(0, "usage: go.sh draw", "paint"), failed},
+		"a checker's report":                 {says(1, "a\nb\nc\nd\ne\nFAIL: missing argument in draw", "draw"), accepted},
 		"an unknown subcommand":              {says(1, "unknown command", "paint"), failed},
 		"the usage, for an absent file":      {says(1, "usage: go.sh draw FILE", "draw", "a.txt"), accepted},
 		"the usage, after the work":          {says(0, "round\nsquare\nUsage: go.sh draw SHAPE", "draw"), ran},

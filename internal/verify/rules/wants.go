@@ -46,6 +46,9 @@ var (
 // wantBehind returns how far a documented command got, if what stopped it is no fault. Otherwise it returns no reason.
 func (in *inquiry) wantBehind(f failure) stop {
 	if f.step.ExitCode == proc.ExitTimeout && (f.call == nil || f.call.ending != crashed) {
+		if f.step.Exceeded != "" {
+			return stop{in.got(f), "it was stopped at " + f.step.Exceeded}
+		}
 		return stop{in.got(f), fmt.Sprintf("it was still running after %s", f.step.Timeout)}
 	}
 	if reason := in.knownWant(f); reason != "" {
