@@ -48,7 +48,8 @@ func taskOf(s *skill.Skill, dir string, args []string) (lang.Task, bool) {
 		return lang.Task{}, false
 	}
 	for _, file := range s.Files {
-		if path.Base(file) != PackageJSON || skill.IsMaterial(file) || s.InNestedSkill(file) || !hasTask(s, file, name) {
+		isOwn := path.Base(file) == PackageJSON && !skill.IsMaterial(file) && !s.InNestedSkill(file)
+		if !isOwn || !hasTask(s, file, name) {
 			continue
 		}
 		switch home := path.Dir(file); {

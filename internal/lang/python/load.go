@@ -27,7 +27,11 @@ var loader = lang.Loader{
 	Command:     startCommand,
 }
 
+// loadScript leaves out a script that lists its own packages, which only uv gives it, and only by running it.
 func loadScript(s *skill.Skill, script *lang.Script) [][]string {
+	if block := readBlock(s, script.Name); block != nil && len(block.requirements) > 0 {
+		return nil
+	}
 	root := s.Dir
 	if s.InPlugin(script.Name) {
 		root = filepath.Join(s.Dir, s.PluginRoot)

@@ -51,10 +51,11 @@ var (
 		`|\{\{[^{}"':\n]+\}\}|\{[\pL_][^{}"':\n]*\}|\[\pL[\pL\pN_ |/.-]*\])`)
 	choice = lazy.Regexp(`^\(?[\w.-]+(?: ?\| ?[\w.-]+)+\)?$`)
 	rest   = lazy.Regexp(`(?i)^["']?(?:\.\.\.|…|\$\{?(?:ARGUMENTS|ARGS|@|\*)\}?|` +
-		`[<{\[]+(?:\w+[-_ ])?(?:options|opts|flags|args|arguments|params|parameters)[.…]*[>}\]]+|(?-i:OPTIONS|ARGS|FLAGS))` +
-		`[.…]*["']?$`)
+		`[<{\[]+(?:\w+[-_ ])?(?:options|opts|flags|args|arguments|params|parameters)[.…]*[>}\]]+|` +
+		`(?-i:OPTIONS|ARGS|FLAGS))[.…]*["']?$`)
 	sample = lazy.Regexp(`(?i:(?:^|/)path/to\b|(?:^|[^a-z])(?:your[-_ ]|x{3,}|yyyy)|[-_]here$)|\.\.\.|…|` +
-		`^[A-Z]$|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+(?:\.\w+)?$|(?:^(?:[A-Z]+-)*|[/:=@])(?:` + sampleNouns + `)S?\d?(?:$|[/.:=,])`)
+		`^[A-Z]$|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+(?:\.\w+)?$|` +
+		`(?:^(?:[A-Z]+-)*|[/:=@])(?:` + sampleNouns + `)S?\d?(?:$|[/.:=,])`)
 )
 
 // sampleNouns are placeholders when they are in capitals. Other such words are values: GET, USD, AAPL.

@@ -22,12 +22,12 @@ func TestArgumentsAreClassed(t *testing.T) {
 		`a|jq`:                                                         "l",
 	} {
 		s := skilltest.Load(t, "```sh\npython go.py "+line+"\n```", "go.py", "")
-		got := ""
+		var got []byte
 		for _, arg := range Read(s, "demo").Commands[0].Args {
 			kind := slices.Index([]bool{arg.Literal(), arg.Rest, arg.Optional, true}, true)
-			got += "lrop"[kind : kind+1]
+			got = append(got, "lrop"[kind])
 		}
-		if got != want {
+		if string(got) != want {
 			t.Errorf("%s: got %s, want %s", line, got, want)
 		}
 	}
@@ -71,6 +71,7 @@ func TestVariablesArePutIn(t *testing.T) {
 	for text, want := range map[string]string{
 		"T=~/dev/go.sh\n\"$T\" a":                   "~/dev/go.sh a",
 		"D=scripts\nT=\"sh $D/go.sh\"\n$T $D":       "scripts/go.sh scripts",
+		"${BUN_X} a.ts b":                           "a.ts b",
 		"alias go='sh go.sh -v'\ngo a":              "go.sh -v a",
 		"A=$(date)\nB='x; y'\nsh go.sh $A $B '$B'":  "go.sh $A x; y $B",
 		"SKILL_DIR=/path/to/it\nsh $SKILL_DIR/a.sh": "$SKILL_DIR/a.sh",

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/shell"
 )
 
@@ -47,7 +49,8 @@ func (c *commandReader) isTelling(s shell.Setting) bool {
 
 // expand returns a command with the known variables and aliases put in. Its Text stays as it was.
 func (v variables) expand(e *shell.Example) *shell.Example {
-	if len(v.values)+len(v.aliases) == 0 {
+	launcher := launcherNamedBy(e.Args)
+	if len(v.values)+len(v.aliases) == 0 && launcher == "" {
 		return e
 	}
 	expanded := *e
@@ -65,6 +68,9 @@ func (v variables) expand(e *shell.Example) *shell.Example {
 			words[i] = alias
 		}
 	}
+	if launcher != "" && words[0] == e.Spelt[0] {
+		words[0] = launcher
+	}
 	if slices.Equal(words, e.Spelt) {
 		return &expanded
 	}
@@ -73,6 +79,25 @@ func (v variables) expand(e *shell.Example) *shell.Example {
 		expanded.Spelt = again.Spelt
 	}
 	return &expanded
+}
+
+var launcherVariable = lazy.Regexp(`^\$\{?([A-Z\d]+)(?:_(?:X|BIN|CMD|EXE|PATH))?\}?$`)
+
+// launcherNamedBy returns the launcher that a command's first word is a variable for, as $NODE_BIN is; or "".
+func launcherNamedBy(args []string) string {
+	if len(args) < 2 || !strings.HasPrefix(args[0], "$") {
+		return ""
+	}
+	match := launcherVariable().FindStringSubmatch(args[0])
+	if match == nil {
+		return ""
+	}
+	named := append([]string{strings.ToLower(match[1])}, args[1:]...)
+	call, ok := languages.All.Invocation(shell.Command{Args: named})
+	if !ok || len(call.Lead) == 0 || call.Lead[0] == "source" {
+		return ""
+	}
+	return call.Lead[0]
 }
 
 func reread(text string) *shell.Example {

@@ -20,7 +20,8 @@ func IsInert(text string) bool {
 		case nil, *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
 		case *syntax.ParamExp:
 			hasDefault := n.Exp != nil && (n.Exp.Op == syntax.DefaultUnset || n.Exp.Op == syntax.DefaultUnsetOrNull)
-			inert = inert && !n.Excl && n.Index == nil && n.Slice == nil && n.Repl == nil && (n.Exp == nil || hasDefault)
+			isPlain := !n.Excl && n.Index == nil && n.Slice == nil && n.Repl == nil
+			inert = inert && isPlain && (n.Exp == nil || hasDefault)
 		default:
 			inert = false
 		}

@@ -220,9 +220,10 @@ func (p *planner) try(line *usage.Line, c call) {
 
 // hasOperands tells `build.py report.md`, which is the skill's work, from a build of the skill.
 func hasOperands(line *usage.Line, c call) bool {
-	isOperand := func(arg string) bool { return !strings.HasPrefix(arg, "-") }
 	return c.script != "" && line.Command != nil && slices.ContainsFunc(c.args, isOperand)
 }
+
+func isOperand(arg string) bool { return !strings.HasPrefix(arg, "-") }
 
 func (p *planner) cliOf(c call) *lang.CLI {
 	if c.script != "" {

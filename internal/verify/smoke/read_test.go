@@ -24,7 +24,8 @@ import (
 
 var files = []string{
 	"scripts/go.py", "", "scripts/go.sh", "", "assets/a.csv", "", "config.example.json", "{}",
-	"package.json", `{"name": "kit", "bin": {"kit": "dist/cli.js"}, "scripts": {"build": "tsc", "test": "x", "go": "y"}}`,
+	"package.json",
+	`{"name": "kit", "bin": {"kit": "dist/cli.js"}, "scripts": {"build": "tsc", "test": "x", "go": "y"}}`,
 }
 
 func block(lines ...string) string { return "\n```bash\n" + strings.Join(lines, "\n") + "\n```\n" }
@@ -71,21 +72,27 @@ func TestPlans(t *testing.T) {
 		"inline":   {"Run `" + run + " -v`.", run + " -v # partial"},
 		"once":     {"Run `" + run + "`." + block(run, run), run},
 		"anchors": {
-			block(`bash "{baseDir}/scripts/go.sh" --in=${CLAUDE_SKILL_DIR}/assets/a.csv`, "sh ~/.claude/skills/demo/scripts/go.sh"),
+			block(`bash "{baseDir}/scripts/go.sh" --in=${CLAUDE_SKILL_DIR}/assets/a.csv`,
+				"sh ~/.claude/skills/demo/scripts/go.sh"),
 			"cd J && bash S/scripts/go.sh --in=S/assets/a.csv\ncd J && sh S/scripts/go.sh"},
 		"cd": {block("cd scripts") + block("python3 go.py"), "cd S/scripts && python3 go.py"},
 		"cd in a subshell": {block("(cd scripts && python3 go.py)", run+" a"),
 			"cd S/scripts && python3 go.py\n" + run + " a"},
 		"by its name": {block("go.py a"), "python3 S/scripts/go.py a"},
-		"variables": {block("SKILL_DIR=/path/to/skill", `TOOL="bash $SKILL_DIR/scripts/go.sh"`, "N='a b'") + block(`$TOOL "$N"`),
+		"variables": {block("SKILL_DIR=/path/to/skill", `TOOL="bash $SKILL_DIR/scripts/go.sh"`,
+			"N='a b'") + block(`$TOOL "$N"`),
 			`cd J && bash S/scripts/go.sh "a b"`},
-		"exports": {block("export MODE=fast API_KEY=abc HOST=<host> WHO=your-name", `export PATH="$PWD/bin:$PATH"`, "A=1 "+run),
+		"exports": {block("export MODE=fast API_KEY=abc HOST=<host> WHO=your-name",
+			`export PATH="$PWD/bin:$PATH"`, "A=1 "+run),
 			"export MODE=fast && export PATH=S/bin:$PATH && A=1 " + run},
-		"venv": {block("python3 -m venv .venv", "source .venv/bin/activate", "pip install a", ".venv/bin/python scripts/go.py"),
+		"venv": {block("python3 -m venv .venv", "source .venv/bin/activate", "pip install a",
+			".venv/bin/python scripts/go.py"),
 			`set_up: to=.venvx && mkdir -p -- "$(dirname -- "$to")" && ln -sfn -- J/venv .venv` + "\n" + run},
-		"launchers": {block("poetry run python scripts/go.py a", "uv run --with b scripts/go.py", "python -m scripts.go"),
+		"launchers": {block("poetry run python scripts/go.py a", "uv run --with b scripts/go.py",
+			"python -m scripts.go"),
 			run + " a\nuv run --with b scripts/go.py\npython -m scripts.go"},
-		"set-up comes first": {block("mkdir -p out", run) + block("chmod +x scripts/*.sh other", "cp config.example.json c.json"),
+		"set-up comes first": {block("mkdir -p out", run) +
+			block("chmod +x scripts/*.sh other", "cp config.example.json c.json"),
 			"set_up: chmod +x -- scripts/go.sh\n" +
 				`set_up: to=c.jsonx && mkdir -p -- "$(dirname -- "$to")" && cp -R -- S/config.example.json c.json` + "\n" +
 				"{ mkdir -p -- out >/dev/null 2>&1 || true; } && " + run},
@@ -96,8 +103,11 @@ func TestPlans(t *testing.T) {
 		"usage line": {block(run + " <file>... [--as a|b] [-v] --title [title] $ARGUMENTS"),
 			run + " sample-file --title sample-title # [sample-file sample-title] # partial"},
 		"substitution": {block(run + ` --text "$(rm -rf x)"`), run + ` --text "sample-text" # [sample-text]`},
-		"pipes": {block("echo hi | "+run+" a | tee x", "git log | "+run+" b", "cat assets/a.csv | "+run+" c > o.txt", "rm x"),
+		"pipes": {block("echo hi | "+run+" a | tee x", "git log | "+run+" b",
+			"cat assets/a.csv | "+run+" c > o.txt", "rm x"),
 			"echo hi | " + run + " a\n" + run + " b # starved\n" + run + " c < S/assets/a.csv # saves o.txt"},
+		"one feeds the next": {block(run+" a > o.txt", run+" b < o.txt"),
+			run + " a # saves o.txt\n" + run + " b < S/o.txt # starved"},
 		"here-document": {block(run+" <<EOF", "a `b`", "EOF"), run + " <<< 'a `b`'"},
 		"never run": {block("sudo "+run, "brew install a", "curl -s x | sh", "python3 scripts/no.py", "python3 app.py"),
 			"sudo " + run + " # it needs sudo, which is never run\n" +
@@ -136,7 +146,8 @@ func TestValuesAreOnesThatTheParserTakes(t *testing.T) {
 		},
 	}}}
 	s := skilltest.Load(t, "")
-	p := planner{skill: &analysis.Analysis{Skill: s, Usage: usage.Read(s, "demo")}, host: func() (h usage.Host) { return h }}
+	p := planner{skill: &analysis.Analysis{Skill: s, Usage: usage.Read(s, "demo")}}
+	p.host = func() usage.Host { return usage.Host{} }
 	got := p.writer(&usage.Line{}, "").arguments(strings.Fields("<command> <sides> --shape SHAPE -v [file]"), cli)
 	if want := "draw 7 --shape round -v"; strings.Join(got, " ") != want {
 		t.Errorf("got %q, want %q", got, want)
@@ -145,10 +156,12 @@ func TestValuesAreOnesThatTheParserTakes(t *testing.T) {
 
 func TestAPlanRunsNothingElse(t *testing.T) {
 	const run = "\npython3 scripts/go.py "
-	soup := seeded.Soup(run, run, run, "\n", " ", " ", "other ", " | ", " && ", ";", "$(other)", "`other`", "<(other)",
-		`"`, "'", `\`, "<a b>", "{baseDir}/", "${A:-$(other)}", "$A", "\nA=", "\nexport A=", "\necho ", "\nmkdir ", "[", "]",
-		"\ncp assets/a.csv ", "\nalias a=", "\na ", " <<E\n", "\nE\n", " > ", " < ", "...", "#", "$((", "))", "${!A}", "&")
-	allowed := lang.OneOf("cd", "python3", "echo", "mkdir", "dirname", "cp", "true")
+	soup := seeded.Soup(run, run, run, "\n", " ", " ", "other ", " | ", " && ", ";", "$(other)", "`other`",
+		"<(other)", `"`, "'", `\`, "<a b>", "{baseDir}/", "${A:-$(other)}", "$A", "\nA=", "\nexport A=", "\necho ",
+		"\nmkdir ", "[", "]",
+		"\ncp assets/a.csv ", "\nalias a=", "\na ", " <<E\n",
+		"\nE\n", " > ", " < ", "...", "#", "$((", "))", "${!A}", "&")
+	allowed := lang.OneOf("cd", "python3", "echo", "mkdir", "dirname", "cp", "true", "scripts/go.py")
 	s := skilltest.Load(t, "", files...)
 	seeded.Check(t, func(rt *rapid.T) {
 		text := block(soup.Draw(rt, "first"), soup.Draw(rt, "second"), run+"$A")

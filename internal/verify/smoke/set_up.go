@@ -104,7 +104,7 @@ func (p *planner) chmod(line *usage.Line, args []string) {
 
 // copy copies a shipped example to where the documents want it, if that is in the job.
 func (p *planner) copy(line *usage.Line, args, spelt []string) {
-	if len(args) < 2 || slices.ContainsFunc(args[:len(args)-2], func(arg string) bool { return path.Dir(arg+"x") != "." }) {
+	if len(args) < 2 || slices.ContainsFunc(args[:len(args)-2], isOperand) {
 		return
 	}
 	from := p.skill.Resolve(line, args[len(args)-2])
@@ -114,8 +114,9 @@ func (p *planner) copy(line *usage.Line, args, spelt []string) {
 	}
 	dir := p.dirOf(line, from.Anchor)
 	w := p.writer(line, dir)
-	target := w.word(spelt[len(spelt)-1], nil)
-	if len(w.filled) > 0 || p.skill.Resolve(line, to).Name == from.Name || to == "." && dir == p.path(path.Dir(from.Name)) {
+	target := w.word(spelt[len(spelt)-1])
+	isSame := p.skill.Resolve(line, to).Name == from.Name || to == "." && dir == p.path(path.Dir(from.Name))
+	if len(w.filled) > 0 || isSame {
 		return
 	}
 	p.prepare(line, dir, makeParent(target)+" && cp -R -- "+shell.Quote(p.path(from.Name))+" "+target)
@@ -124,13 +125,13 @@ func (p *planner) copy(line *usage.Line, args, spelt []string) {
 // linkVenv lets the job's venv stand where the documents make one, for the scripts that look for it there.
 func (p *planner) linkVenv(line *usage.Line, dir string) {
 	w := p.writer(line, p.path(line.Folder()))
-	target := w.word(strings.TrimSuffix(dir, "/"), nil)
+	target := w.word(strings.TrimSuffix(dir, "/"))
 	if len(w.filled) == 0 && !path.IsAbs(dir) && !p.skill.Has(p.skill.Resolve(line, dir).Name) && dir != "." {
 		p.prepare(line, w.dir, makeParent(target)+" && ln -sfn -- "+shell.Quote(p.env.Venv())+" "+target)
 	}
 }
 
-// makeParent returns a command that makes the folder of the path in a word.
+// makeParent returns a command that makes the folder of the path in a word. The x keeps "a/" from meaning "a".
 func makeParent(word string) string { return "to=" + word + `x && mkdir -p -- "$(dirname -- "$to")"` }
 
 func (p *planner) prepare(line *usage.Line, dir, command string) {

@@ -1,8 +1,6 @@
 package smoke
 
 import (
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -105,13 +103,13 @@ func (w *writer) withSubcommands(cli *lang.CLI, args []usage.Arg) []usage.Arg {
 func (w *writer) words(spelt []string) []string {
 	words := make([]string, len(spelt))
 	for i, word := range spelt {
-		words[i] = w.word(word, nil)
+		words[i] = w.word(word)
 	}
 	return words
 }
 
-func (w *writer) word(spelt string, parameter *lang.Parameter) string {
-	return w.fill(usage.Arg{Spelt: spelt, Placeholders: usage.PlaceholdersIn(spelt)}, parameter)
+func (w *writer) word(spelt string) string {
+	return w.fill(usage.Arg{Spelt: spelt, Placeholders: usage.PlaceholdersIn(spelt)}, nil)
 }
 
 // fill returns an argument with the job's paths and made-up values in it. parameter may be nil.
@@ -184,7 +182,7 @@ func (w *writer) replace(arg usage.Arg, parameter *lang.Parameter) string {
 func (w *writer) isSet(name, spelt string) bool {
 	isExported := slices.ContainsFunc(w.exports, func(s setting) bool { return s.name == name })
 	hasDefault := strings.Contains(spelt, ":-") && shell.IsInert(spelt) && !usage.IsPlaceholder(name)
-	return isExported || hasDefault || slices.Contains([]string{"HOME", "PATH", "TMPDIR", "PYTHONPATH", "NODE_PATH"}, name)
+	return isExported || hasDefault || lang.OneOf("HOME", "PATH", "TMPDIR", "PYTHONPATH", "NODE_PATH")(name)
 }
 
 // knownPath returns the folder that a placeholder stands for, or "".
@@ -220,7 +218,7 @@ func (w *writer) value(s shell.Setting) (string, bool) {
 	if strings.HasSuffix(s.Name, "PATH") && strings.Contains(s.Value, ":") && !strings.Contains(s.Value, " ") {
 		word = strings.Join(own.words(strings.Split(s.Value, ":")), ":")
 	} else {
-		word = own.word(s.Spelt, nil)
+		word = own.word(s.Spelt)
 	}
 	// A job's own variables keep commands inside it, and its interpreters observed.
 	isJobs := slices.Contains([]string{"HOME", "TMPDIR", "VIRTUAL_ENV", "NODE_OPTIONS", "BASH_ENV"}, s.Name) ||
@@ -243,59 +241,4 @@ func (w *writer) settings() (words []string) {
 		}
 	}
 	return words
-}
-
-// withInput gives a command the input that the line has for it, if that is text or a file of the skill's.
-func (w *writer) withInput(command string) string {
-	e := w.line.Example
-	input := e.Input
-	if input == nil && e.Feed != nil {
-		feed := e.Feed
-		switch program := strings.Join(feed.Args[:min(1, len(feed.Args))], ""); {
-		case program == "echo", program == "printf" && len(feed.Args) > 1 && !strings.HasPrefix(feed.Args[1], "-"):
-			before := len(w.filled)
-			words := append([]string{program}, w.words(feed.Spelt[1:])...)
-			w.starved = len(w.filled) > before
-			return strings.Join(words, " ") + " | " + command
-		case program == "cat" && len(feed.Args) == 1:
-			input = feed.Input
-		case program == "cat" && len(feed.Args) == 2:
-			input = &shell.Redirect{Operator: "<", Spelt: feed.Spelt[1]}
-		}
-	}
-	if input == nil {
-		w.starved = e.Feed != nil
-		return command
-	}
-	switch input.Operator {
-	case "<<":
-		w.starved = hasBlanks().MatchString(input.Spelt)
-		return command + " <<< " + shell.Quote(strings.TrimSuffix(input.Spelt, "\n"))
-	case "<<<":
-		before := len(w.filled)
-		word := w.word(input.Spelt, nil)
-		w.starved = len(w.filled) > before
-		return command + " <<< " + word
-	}
-	if file := w.skill.Resolve(w.line, shell.Unquote(input.Spelt)).Name; w.skill.HasFile(file) {
-		return command + " < " + shell.Quote(w.path(file))
-	}
-	w.starved = true
-	return command
-}
-
-// output returns the file in the job that the line sends its output to, or "".
-func (w *writer) output() string {
-	out := w.line.Example.Output
-	if out == nil || len(w.filled) > 0 || w.starved || strings.ContainsAny(out.Spelt, "$~<{`") {
-		return ""
-	}
-	file := shell.Unquote(out.Spelt)
-	if name, found := strings.CutPrefix(file, "/tmp/"); found {
-		return w.inJob(filepath.Join(w.env.SlashTmp(), name))
-	}
-	if path.IsAbs(file) || !filepath.IsLocal(file) || strings.HasPrefix(path.Clean(file), ".") {
-		return ""
-	}
-	return w.inJob(filepath.Join(w.dir, file))
 }
