@@ -7,6 +7,7 @@ import (
 
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/node/argv"
+	"skill-publish-verify/internal/lang/node/tree"
 	"skill-publish-verify/internal/skill"
 )
 
@@ -23,15 +24,32 @@ func parse(s *skill.Skill, name string) *lang.Source {
 	source := &lang.Source{}
 	if file != nil {
 		source = read(file)
-		if cli := argv.Read(file, func(used string) bool { return othersMention(s, name, used) }); cli != nil {
-			source.Arguments = &lang.Arguments{CLI: cli}
-		}
 	}
 	source.SyntaxError = refused
 	for i := range source.Imports {
 		resolve(s, name, &source.Imports[i])
 	}
+	if file != nil {
+		source.Arguments = &lang.Arguments{
+			CLI:    argv.Read(file, func(used string) bool { return othersMention(s, name, used) }),
+			Unread: ignoresArguments(file, source.Imports),
+		}
+	}
 	return source
+}
+
+// ignoresArguments reports whether a file has no way to see the command line, but through the skill's other files.
+func ignoresArguments(file *tree.File, imports []lang.Import) bool {
+	isIn := func(sign string) bool { return strings.Contains(file.Text, sign) }
+	signs := []string{"argv", "Argv", "parseArgs", "Deno", "eval", "Function(", "process[", "createRequire", "node:vm"}
+	if slices.ContainsFunc(signs, isIn) {
+		return false
+	}
+	isUnseen := func(imp lang.Import) bool {
+		isBuiltIn := strings.HasPrefix(imp.Name, "node:") || slices.Contains(builtIn, PackageOf(imp.Name))
+		return !isBuiltIn && len(imp.Files) == 0
+	}
+	return !slices.ContainsFunc(imports, isUnseen) && !file.LoadsByVariable()
 }
 
 // othersMention reports whether a script of the skill, other than one, has a text in it.

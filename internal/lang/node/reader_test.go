@@ -32,9 +32,11 @@ func TestImports(t *testing.T) {
 		{"a quote in a pattern", "if (x) /'`/.test(y)\nrequire('a')", "a:2"},
 		{"division", "const n = a / 2, s = '/`'; const m = b! / 2 + `/`\nrequire('a')", "a:2"},
 		{"text", "const t = `\nimport a from 'a'\n${require('b')}`\n/* require('c') */ 'require(\"d\")'", "b:3"},
-		{"types", "import type A from 'a'\nimport {type B} from 'b'\nlet c: import('c').C\nimport {type D, d} from 'd'\nd()",
+		{"types", "import type A from 'a'\nimport {type B} from 'b'\nlet c: import('c').C\nimport {type " +
+			"D, d} from 'd'\nd()",
 			"d:4"},
-		{"TypeScript", "@sealed class A<T> { f(x: T): Promise<T> { return import('a') } }\nimport b = require('b')\nb()",
+		{"TypeScript", "@sealed class A<T> { f(x: T): Promise<T> { return import('a') } }\nimport b = " +
+			"require('b')\nb()",
 			"a:1d b:2"},
 		{"JSX", "const p = <p>It's <b>{n}</b><br/></p>\nconst a = require('a')", "a:2"},
 		{"functions", "const f = () => require('a')\nconst b = require('b')\nfunction g() { require('c') }",

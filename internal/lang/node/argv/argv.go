@@ -238,7 +238,8 @@ func (l *level) options(cli *lang.CLI) outcome {
 	for _, sub := range l.subcommands() {
 		for _, name := range sub.Names {
 			if strings.HasPrefix(name, "-") && cli.Option(name) == nil {
-				cli.Options = append(cli.Options, lang.Parameter{Names: []string{name}, Max: lang.Unbounded, Ends: true})
+				option := lang.Parameter{Names: []string{name}, Max: lang.Unbounded, Ends: true}
+				cli.Options = append(cli.Options, option)
 			} else if !strings.HasPrefix(name, "-") && cli.Subcommand(name) == nil {
 				cli.Subcommands = append(cli.Subcommands, &lang.CLI{Names: []string{name}})
 				cli.Positionals = nil

@@ -14,10 +14,12 @@ import (
 const (
 	args     = "const args = process.argv.slice(2); const cmd = args[0]\n"
 	refuse   = "{ console.error('no'); process.exit(1) }"
-	dispatch = "switch (cmd) { case 'add': add(); break; case 'ls': case 'list': ls(); break; default: " + refuse + " }\n"
+	dispatch = "switch (cmd) { case 'add': add(); break; case 'ls': case 'list': ls(); break; default: " + refuse +
+		" }\n"
 	loopHead = "for (let i = 0; i < args.length; i++) { const a = args[i]\n"
 	newRoot  = "const {Command, Option} = require('commander'); const p = new Command()\n"
-	yargsOf  = "const yargs = require('yargs'); const {hideBin} = require('yargs/helpers')\nyargs(hideBin(process.argv))"
+	yargsOf  = "const yargs = require('yargs'); const {hideBin} = " +
+		"require('yargs/helpers')\nyargs(hideBin(process.argv))"
 )
 
 // Each case has the command lines that are taken, and those that are refused, with "|" between them.
@@ -26,16 +28,20 @@ var cases = []struct{ name, script, taken, refused string }{
 	{"a default that prints the usage", "switch (process.argv[2]) { case 'a': a(); break\n" +
 		"default: console.log(`Usage: x a`) }", "a", "b"},
 	{"a default that works", args + "switch (cmd) { case 'a': a(); break; default: search(cmd) }", "b", ""},
-	{"a default that answers", args + "switch (cmd) { case 'a': a(); break; default: console.log(`Hi ${cmd}`) }", "b", ""},
+	{"a default that answers", args + "switch (cmd) { case 'a': a(); break; default: console.log(`Hi ${cmd}`) }", "b",
+		""},
 	{"a default that falls through", args + "switch (cmd) { default: console.log('usage'); case 'a': a() }", "b", ""},
-	{"a case that is not known", args + "switch (cmd) { case 'a': case other: break; default: " + refuse + " }", "b", ""},
+	{"a case that is not known", args + "switch (cmd) { case 'a': case other: break; default: " + refuse + " }", "b",
+		""},
 	{"a pattern, in main", "async function main(argv = process.argv) { const [,, cmd = 'ls', ...rest] = argv\n" +
 		dispatch + "}\nif (require.main === module) main().catch(e => " + refuse + ")", "add", "rm"},
 	{"a function that nothing calls", args + "function main() {" + dispatch + "}", "rm", ""},
 	{"a word that is changed", "let cmd = process.argv[2]; cmd = aliases[cmd]\n" + dispatch, "rm", ""},
 	{"a word in lower case", "const cmd = process.argv[2].toLowerCase()\n" + dispatch, "ADD", ""},
-	{"a word that is shifted", "const args = process.argv.slice(2); const cmd = args.shift()\n" + dispatch, "add", "rm"},
-	{"a list that is spliced", "const args = process.argv.slice(2); args.splice(0, 1); const cmd = args[0]\n" + dispatch,
+	{"a word that is shifted", "const args = process.argv.slice(2); const cmd = args.shift()\n" + dispatch, "add",
+		"rm"},
+	{"a list that is spliced", "const args = process.argv.slice(2); args.splice(0, 1); const cmd = args[0]\n" +
+		dispatch,
 		"--json add", ""},
 	{"a list that a helper splices", "function take(l) { l.splice(0, 1) }\n" +
 		"const args = process.argv.slice(2); take(args); const cmd = args[0]\n" + dispatch, "--json add", ""},
@@ -46,12 +52,15 @@ var cases = []struct{ name, script, taken, refused string }{
 	{"under a condition", args + "if (args.length > 1) {" + dispatch + "} else show(cmd)", "rm", ""},
 	{"a chain", args + "if (cmd === 'a' || cmd === 'b') a(); else if (cmd == 'c' && args[1]) c(); else " + refuse,
 		"a|b|c x", "d"},
-	{"a chain with a test that is not understood", args + "if (cmd === 'a') a(); else if (isURL(cmd)) b(); else " + refuse,
+	{"a chain with a test that is not understood", args + "if (cmd === 'a') a(); else if (isURL(cmd)) b(); else " +
+		refuse,
 		"d", ""},
-	{"early returns", args + "function main() { if (cmd === 'a') return a()\nif (cmd === 'b') return b()\nusage() }\nmain()",
+	{"early returns", args + "function main() { if (cmd === 'a') return a()\nif (cmd === 'b') return " +
+		"b()\nusage() }\nmain()",
 		"a|b", "c"},
 	{"only a test for help", args + "if (cmd === '--help') { usage(); process.exit(0) }\nrun(cmd)", "c", ""},
-	{"flags that are looked for anywhere", args + "if (args.includes('--a')) a(); else if (args.includes('--b')) b()\n" +
+	{"flags that are looked for anywhere", args +
+		"if (args.includes('--a')) a(); else if (args.includes('--b')) b()\n" +
 		"else usage()", "file --a", ""},
 	{"a warning", args + "if (!['a'].includes(cmd)) console.warn('Unknown mode')\nrun()", "b", ""},
 	{"a table", args + "const table = {a, b() {}}; const run = table[cmd]; if (!run) " + refuse, "a|b", "c"},
@@ -60,18 +69,24 @@ var cases = []struct{ name, script, taken, refused string }{
 	{"two levels", args + "switch (cmd) { case 'tag': switch (args[1]) { case 'add': break; default: " + refuse +
 		" } break; default: " + refuse + " }", "tag add", "tag rm|x"},
 
-	{"a loop", args + loopHead + "if (a === '--out' || a === '-o') out = args[++i]; else if (a === '--all') all = true\n" +
-		"else if (a.startsWith('--n=')) n = a.slice(4); else if (a.startsWith('-')) throw new Error(a); else f.push(a) }",
+	{"a loop", args + loopHead +
+		"if (a === '--out' || a === '-o') out = args[++i]; else if (a === '--all') all = true\n" +
+		"else if (a.startsWith('--n=')) n = a.slice(4); else if (a.startsWith('-')) throw new Error(a); " +
+		"else f.push(a) }",
 		"--out --odd x|-o x --all|--n=3|file", "--json|x --all --json"},
 	{"a loop with a switch", "function parse(argv) { while (argv.length) { const a = argv.shift(); switch (a) {\n" +
-		"case '--out': out = argv.shift(); break; default: " + refuse + " } } }\nconst o = parse(process.argv.slice(2))",
+		"case '--out': out = argv.shift(); break; default: " + refuse +
+		" } } }\nconst o = parse(process.argv.slice(2))",
 		"--out -x", "--json"},
 	{"a loop that passes over others", args + loopHead + "if (a === '--out') out = args[++i] }", "--json", ""},
-	{"a loop that only warns", args + loopHead + "if (a === '--a') x = 1; else console.warn('Unknown option; see usage') }",
+	{"a loop that only warns", args + loopHead +
+		"if (a === '--a') x = 1; else console.warn('Unknown option; see usage') }",
 		"--json", ""},
-	{"a loop that takes any option", args + loopHead + "if (a === '--a') x = 1; else if (a.startsWith('--')) o[a] = 1\n" +
+	{"a loop that takes any option", args + loopHead +
+		"if (a === '--a') x = 1; else if (a.startsWith('--')) o[a] = 1\n" +
 		"else " + refuse + "}", "--json", ""},
-	{"a loop that steps by hand", args + "let i = 0; while (i < args.length) { if (args[i] === '--a') { a(); i++ } else " +
+	{"a loop that steps by hand", args +
+		"let i = 0; while (i < args.length) { if (args[i] === '--a') { a(); i++ } else " +
 		refuse + "}", "--a", "--b"},
 	{"a value that may be left out", args + loopHead + "if (a === '--a') { if (args[i+1]) x = args[++i] } else " +
 		refuse + "}", "--a|--a x", "--b"},
@@ -85,9 +100,11 @@ var cases = []struct{ name, script, taken, refused string }{
 		"--json", ""},
 
 	{"commander", newRoot + "p.version(v).option('-q, --quiet')\n" +
-		"p.command('get <id>').alias('g').requiredOption('--to <file>').addOption(new Option('--as <x>').choices(['a']))" +
+		"p.command('get <id>').alias('g').requiredOption('--to <file>').addOption(new Option('--as " +
+		"<x>').choices(['a']))" +
 		".action(get)\np.parse(process.argv)\nconst o = p.opts()",
-		"get 1 --to x -q|-q g 1 --to x --as a|--version|get --help", "put|get 1|get --to x|get 1 --to x --as b|get 1 --to x -z"},
+		"get 1 --to x -q|-q g 1 --to x --as a|--version|get --help",
+		"put|get 1|get --to x|get 1 --to x --as b|get 1 --to x -z"},
 	{"commander's shared program", "import {program} from 'commander'\nprogram.option('--no-color').parse()",
 		"--no-color x", "--json"},
 	{"commander, handed on", newRoot + "p.command('a'); register(p); p.parse()", "b --json", ""},
@@ -96,9 +113,11 @@ var cases = []struct{ name, script, taken, refused string }{
 	{"commander, with a default", newRoot + "p.command('a', {isDefault: true}); p.parse()", "b --json", ""},
 	{"commander, lenient", newRoot + "p.allowUnknownOption().parse()", "--json", ""},
 
-	{"yargs", yargsOf + ".option('dry-run', {type: 'boolean', alias: 'n'}).option('to', {type: 'string', demandOption: true})" +
+	{"yargs", yargsOf + ".option('dry-run', {type: 'boolean', alias: 'n'}).option('to', {type: " +
+		"'string', demandOption: true})" +
 		".strict().argv", "--to x --dryRun|--to x --no-dry-run|-n --to x", "--to x --json|"},
-	{"yargs with commands", yargsOf + ".option('v', {type: 'boolean'}).command('get <id>', '', y => y.option('to', {}), get)" +
+	{"yargs with commands", yargsOf +
+		".option('v', {type: 'boolean'}).command('get <id>', '', y => y.option('to', {}), get)" +
 		".strict().parse()", "get 1 --to x -v|-v get 1 --to x", "put|get 1 --json"},
 	{"yargs that is not strict", yargsOf + ".option('a', {}).argv", "--json", ""},
 	{"yargs with a call that is not understood", yargsOf + ".boolean('json').strict().argv", "--json", ""},

@@ -130,6 +130,20 @@ func (f *File) Loaded(n Node) string {
 	return ""
 }
 
+// LoadsByVariable reports whether the file has a require or an import whose specifier is not written out.
+func (f *File) LoadsByVariable() bool {
+	found := false
+	Block(f.Statements).Inspect(func(n Node) bool {
+		_, loads := n.Data.(*js.EImportCall)
+		if call, ok := n.Data.(*js.ECall); ok {
+			loads = f.LastName(call.Target) == "require"
+		}
+		found = found || loads && f.Loaded(n) == ""
+		return !found
+	})
+	return found
+}
+
 // Path returns the global or the part of a module that an expression is, by whatever name the file has for it:
 // "process.env" or "child_process.exec". It is "" for anything else.
 func (f *File) Path(e js.Expr) string { return f.path(e, maxSteps) }

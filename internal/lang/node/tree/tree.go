@@ -21,6 +21,8 @@ import (
 const (
 	maxSize    = 512 << 10
 	maxNesting = 1000
+	// maxStretch is for text with no comma or semicolon, since a = b = c nests without a bracket.
+	maxStretch = 32 << 10
 )
 
 // patience is for the few texts, such as a ? (b) : c => ... nested, on which the parser tries ever more readings.
@@ -117,15 +119,21 @@ func (s Syntax) options() js_parser.Options {
 
 func nestedTooDeeply(text string) bool {
 	depth := 0
-	for i := 0; i < len(text) && depth <= maxNesting; i++ {
+	start := 0
+	for i := range len(text) {
 		switch text[i] {
 		case '(', '[', '{':
 			depth++
 		case ')', ']', '}':
 			depth = max(0, depth-1)
+		case ';', ',':
+			start = i
+		}
+		if depth > maxNesting || i-start > maxStretch {
+			return true
 		}
 	}
-	return depth > maxNesting
+	return false
 }
 
 // Line returns the line of a place, from 1.
