@@ -24,6 +24,9 @@ const (
 	KindSyntaxError           Kind = "syntax_error"
 	KindUndeclaredProgram     Kind = "undeclared_program"
 	KindCommandUnavailable    Kind = "command_unavailable"
+	KindBrokenImport          Kind = "broken_import"
+	KindMissingSkill          Kind = "missing_skill"
+	KindShellQuoting          Kind = "shell_quoting"
 	KindSelfInstall           Kind = "self_install"
 	KindInstallUndocumented   Kind = "install_undocumented"
 	KindNameInvalid           Kind = "name_invalid"
@@ -80,6 +83,9 @@ func Kinds() []Kind {
 		KindSyntaxError,
 		KindUndeclaredProgram,
 		KindCommandUnavailable,
+		KindBrokenImport,
+		KindMissingSkill,
+		KindShellQuoting,
 		KindSelfInstall,
 		KindInstallUndocumented,
 		KindNameInvalid,

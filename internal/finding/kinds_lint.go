@@ -8,9 +8,9 @@ var (
 		Name:      "frontmatter_invalid",
 		From:      FromLint,
 		Severity:  contract.SeverityError,
-		ErrorWhen: "it is anything but a list under `compatibility`",
-		Summary:   "The frontmatter is missing, or agents cannot read it. An unknown key is no fault.",
-		Example:   "`description: Use when: asked`; a key given twice; `compatibility` over 500 characters.",
+		ErrorWhen: "It is anything but a list or a mapping under `compatibility`.",
+		Summary:   "The frontmatter is missing, or agents or installers cannot read it. An unknown key is no fault.",
+		Example:   "`description: Use when: asked`; a key given twice, at any depth; a space after the first `---`.",
 		Fix:       "Quote the value, or correct the YAML.",
 	})
 	DescriptionMissing = define(Kind{
@@ -18,7 +18,7 @@ var (
 		From:     FromLint,
 		Severity: contract.SeverityError,
 		Summary:  "The frontmatter has no description as text.",
-		Example:  "`description: [a, b]`",
+		Example:  "`description: [a, b]`; `description: null`",
 		Fix:      "Say what the skill does and when to use it.",
 	})
 	DescriptionTooLong = define(Kind{
@@ -104,9 +104,9 @@ var (
 		Summary:  "The skill needs a file that it does not ship.",
 		Example:  "`[guide](references/guide.md)`, and there is no such file.",
 		Fix:      "Add the file, or correct the path.",
-		ErrorWhen: "It is a link, a script after a name for the skill's folder such as `{baseDir}/`, wrong only in " +
-			"letter case, or a file that a documented script always loads. In a run, also when a step failed " +
-			"to run it, or the agent supplied it.",
+		ErrorWhen: "It is a link, a script of the skill's own that a command or a hook runs, wrong only in letter " +
+			"case or extension, or a file that a documented script always loads. In a run, also when a step " +
+			"failed to run it, or the agent supplied it.",
 	})
 	UndeclaredImport = define(Kind{
 		Name:     "undeclared_import",
@@ -116,8 +116,8 @@ var (
 		Summary:  "A Python script imports a package that the skill does not ask for.",
 		Example:  "`import yaml`, and nothing names PyYAML.",
 		Fix:      "Declare the distribution that the finding names.",
-		ErrorWhen: "The import is top-level and unguarded in a documented script, and no declared or documented " +
-			"package could supply it.",
+		ErrorWhen: "A documented script cannot succeed without the import, and no declared or documented package " +
+			"could supply it.",
 	})
 	UndeclaredNodePackage = define(Kind{
 		Name:      "undeclared_node_package",
@@ -133,11 +133,11 @@ var (
 		Name:     "hardcoded_path",
 		From:     FromLint,
 		Severity: contract.SeverityError,
-		Summary:  "A path leads into one person's home directory.",
-		Example:  "`python /Users/NAME/dev/report/scripts/a.py`, with the author's own name.",
+		Summary:  "A path leads into one person's home directory, or to where the author keeps the skill.",
+		Example:  "`python /Users/NAME/dev/report/scripts/a.py`, with the author's own name; `cd ~/kit/skills/report`.",
 		Fix:      "Use a path relative to the skill.",
-		ErrorWhen: "It is in a command or a documented script, and ends in one of the skill's files; or it is in the " +
-			"`#!` line of a script that is called directly.",
+		ErrorWhen: "A command, a `cd`, a variable or a documented script reaches the skill's own files through it; " +
+			"or it is in the `#!` line of a script that is called directly.",
 		Separate: true,
 	})
 	OutsideReference = define(Kind{
@@ -179,6 +179,30 @@ var (
 		Fix:       "Call the file by its path, or document the step that installs the command.",
 		ErrorWhen: "The command is the skill's own by its manifest or its files, or a step failed for want of it.",
 	})
+	BrokenImport = define(Kind{
+		Name:     "broken_import",
+		From:     FromLint,
+		Severity: contract.SeverityError,
+		Summary:  "A Python block in `SKILL.md` imports the skill's own code, and that cannot work.",
+		Example:  "`from scripts.go import hello`, where `go.py` has no `hello`, or imports its neighbour by a bare name.",
+		Fix:      "Correct the name, or have the block put the folder on `sys.path`.",
+	})
+	MissingSkill = define(Kind{
+		Name:     "missing_skill",
+		From:     FromLint,
+		Severity: contract.SeverityWarning,
+		Summary:  "The skill needs another skill, which does not come with it.",
+		Example:  "\"Draft it with the `outline-maker` skill.\"",
+		Fix:      "Say how to install that skill, or ship both in one plugin.",
+	})
+	ShellQuoting = define(Kind{
+		Name:     "shell_quoting",
+		From:     FromLint,
+		Severity: contract.SeverityWarning,
+		Summary:  "A command's quotes make the shell pass something other than what is meant.",
+		Example:  "`\"$250\"`, which becomes `50`; `'~/notes.txt'`, whose `~` stays as it is.",
+		Fix:      "Write `'$250'`, or `\"$HOME/notes.txt\"`.",
+	})
 	SelfInstall = define(Kind{
 		Name:     "self_install",
 		From:     FromLint | FromRun,
@@ -196,12 +220,13 @@ var (
 		Fix:      "Add the install command to `SKILL.md`.",
 	})
 	NameInvalid = define(Kind{
-		Name:     "name_invalid",
-		From:     FromLint,
-		Severity: contract.SeverityWarning,
-		Summary:  "The name is missing, or breaks the rules for names.",
-		Example:  "`name: My_Skill`",
-		Fix:      "Use up to 64 lower-case letters, digits and single hyphens.",
+		Name:      "name_invalid",
+		From:      FromLint,
+		Severity:  contract.SeverityError,
+		ErrorWhen: "The name is missing or is not text, as in `name: 2048`.",
+		Summary:   "The name is missing, or breaks the rules for names.",
+		Example:   "`name: My_Skill`",
+		Fix:       "Use up to 64 lower-case letters, digits and single hyphens.",
 	})
 	NameMismatch = define(Kind{
 		Name:     "name_mismatch",
@@ -212,12 +237,13 @@ var (
 		Fix:      "Rename one of them.",
 	})
 	BOM = define(Kind{
-		Name:     "bom",
-		From:     FromLint,
-		Severity: contract.SeverityWarning,
-		Summary:  "A byte order mark hides the start of a file.",
-		Example:  "A mark before `---` or `#!`.",
-		Fix:      "Save the file as UTF-8 without one.",
+		Name:      "bom",
+		From:      FromLint,
+		Severity:  contract.SeverityError,
+		ErrorWhen: "It is in `SKILL.md`.",
+		Summary:   "A byte order mark hides the start of a file.",
+		Example:   "A mark before `---` or `#!`.",
+		Fix:       "Save the file as UTF-8 without one.",
 	})
 	AssumedInstallPath = define(Kind{
 		Name:     "assumed_install_path",
@@ -228,12 +254,13 @@ var (
 		Fix:      "Use a path relative to the skill.",
 	})
 	PythonVersionUnstated = define(Kind{
-		Name:     "python_version_unstated",
-		From:     FromLint,
-		Severity: contract.SeverityWarning,
-		Summary:  "A script needs a newer Python than the skill asks for.",
-		Example:  "`match`, or a union type in a signature, with no version given.",
-		Fix:      "Add `compatibility: Needs Python 3.10 or newer.`",
+		Name:      "python_version_unstated",
+		From:      FromLint,
+		Severity:  contract.SeverityError,
+		ErrorWhen: "The skill states an older version, and the script is documented.",
+		Summary:   "A script needs a newer Python than the skill asks for.",
+		Example:   "`match` with no version given; `tuple[int]` in a signature, where the skill says 3.8.",
+		Fix:       "Add `compatibility: Needs Python 3.10 or newer.`",
 	})
 	UndocumentedEnv = define(Kind{
 		Name:     "undocumented_env",

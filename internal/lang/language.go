@@ -42,6 +42,8 @@ type Language struct {
 	Parser func(ctx context.Context, request ParseRequest) (Parse, error)
 	// ExampleImports returns the published files that a block of code in SKILL.md imports.
 	ExampleImports func(s *skill.Skill, block *skill.Block) []string
+	// CheckExample returns the imports in such a block that cannot work.
+	CheckExample func(survey *Survey, block *skill.Block) []BrokenImport
 	// Versions is set if a skill can ask for a version of the language.
 	Versions *Versions
 

@@ -42,15 +42,6 @@ func (set Set) IsBuilt(s *skill.Skill, name string) bool {
 	return set.first(func(l *Language) bool { return l.IsBuilt != nil && l.IsBuilt(s, name) }) != nil
 }
 
-// WithExtension returns the published script that has this path but for an extension that it needs, or "".
-func (set Set) WithExtension(s *skill.Skill, name string) string {
-	l := set.first(func(l *Language) bool { return l.NeedsExtension && s.Has(name+l.Extensions[0]) })
-	if l == nil {
-		return ""
-	}
-	return name + l.Extensions[0]
-}
-
 func (set Set) byExtension(name string) *Language {
 	return set.first(func(l *Language) bool { return l.HasExtension(name) })
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/skill/usage"
 )
 
@@ -12,7 +14,10 @@ var assumedInstallPath = rule{name: "assumed_install_path", check: func(f *facts
 		if ref.File != f.Main || ref.Anchor != usage.Installed || ref.Form == usage.InLink || ref.Foreign {
 			continue
 		}
-		if !f.HasFile(ref.Name) || homeIn(ref.Text) != nil { // other rules report those
+		if !f.HasFile(ref.Name) || homeIn(ref.Text) != nil || f.hasAuthorsPath(ref.Place) { // other rules report those
+			continue
+		}
+		if isUsersCopy(ref) {
 			continue
 		}
 		if ref.Escapes() && !runsCode(ref) { // a sibling that is only spoken of
@@ -29,3 +34,10 @@ var assumedInstallPath = rule{name: "assumed_install_path", check: func(f *facts
 		})
 	}
 }}
+
+// isUsersCopy reports whether a path may be the user's own settings, in a folder that is named for the skill.
+func isUsersCopy(ref usage.Reference) bool {
+	isContent := strings.Contains(ref.Name, "/") || languages.All.IsCode(ref.Name) ||
+		languages.All.IsManifest(ref.Name) || skill.IsDocument(ref.Name)
+	return !isContent && !strings.Contains(ref.Text, "skills")
+}

@@ -14,11 +14,12 @@ var byteOrderMark = rule{name: "bom", check: func(f *facts, r *reporter) {
 			subject: name,
 			message: name + " starts with a byte order mark, " + consequence,
 			fix:     "Save it as UTF-8 without a byte order mark.",
+			certain: name == f.Main,
 		})
 	}
 	head := f.Head(f.Main, 3)
 	if head == "\ufeff" || strings.HasPrefix(head, "\xff\xfe") || strings.HasPrefix(head, "\xfe\xff") {
-		report(f.Main, "behind which some agents do not see the frontmatter")
+		report(f.Main, "behind which installers and some agents do not see the frontmatter")
 	}
 	for _, script := range f.Scripts {
 		if f.Head(script.Name, 5) == "\ufeff#!" {

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"skill-publish-verify/internal/lang"
@@ -16,7 +17,6 @@ var (
 	fileExtension = lazy.Regexp(`\.[A-Za-z][A-Za-z0-9]{0,7}$`)
 
 	isConventionalDir = lang.OneOf("scripts", "references", "reference", "assets")
-	isCodeDir         = lang.OneOf("script", "bin", "lib")
 	isDomainEnding    = lang.OneOf(".com", ".org", ".io")
 )
 
@@ -29,6 +29,13 @@ const (
 	certain
 )
 
+func certainIf(condition bool) expectation {
+	if condition {
+		return certain
+	}
+	return unexpected
+}
+
 func probableIf(condition bool) expectation {
 	if condition {
 		return probable
@@ -36,26 +43,89 @@ func probableIf(condition bool) expectation {
 	return unexpected
 }
 
-// expects judges a reference by its form and its path.
+// expects judges a reference by its form, its path, and what the document says around it.
 func (f *facts) expects(ref usage.Reference) expectation {
+	expected := f.expectsByForm(ref)
+	if expected == unexpected || isForWindows(ref) {
+		return unexpected
+	}
+	p := f.passageAt(ref.Place)
+	if p.explainsNotation(ref) || ref.Form != usage.InLink && p.isGuarded() {
+		return unexpected
+	}
+	return expected
+}
+
+// isForWindows reports whether a command's path has backslashes, which reading it as POSIX shell has dropped.
+func isForWindows(ref usage.Reference) bool {
+	return ref.Command != nil && strings.Contains(ref.Command.Text, `\`) &&
+		!strings.Contains(strings.ReplaceAll(ref.Command.Text, `\\`, `\`), ref.Text)
+}
+
+func (f *facts) expectsByForm(ref usage.Reference) expectation {
 	if ref.File == f.Main && f.InPlugin(ref.Name) {
 		return f.expectsInPlugin(ref)
 	}
-	if ref.File != f.Main || !ref.InSkill() || !ref.Concrete() || ref.Made || ref.IsModule() {
+	if !ref.InSkill() || !ref.Concrete() || ref.IsModule() {
 		return unexpected
 	}
 	isCommand := ref.Form == usage.AsCommand
 	switch {
 	case ref.Form == usage.InLink:
 		return f.expectsLink(ref)
+	case f.isMisnamed(ref):
+		return certain
 	case ref.Foreign, f.made[ref.Name], !isCommand && !hasExtension(ref.Name):
 		return unexpected
+	case ref.File != f.Main: // a further document is often about the user's project
+		return certainIf(runsCode(ref) && ref.Anchor == usage.SkillDir && !f.isAboutSkills())
 	case ref.Anchor != usage.Bare:
 		return expectsAnchored(ref)
+	case ref.ByHost && strings.HasPrefix(ref.Name, "hooks/"):
+		return certain
 	case isCommand:
-		return probableIf(f.looksLikeOwnScript(ref.Name))
+		return f.expectsScript(ref)
 	}
 	return probableIf(ref.Form == usage.InProse && inConventionalDir(ref.Name))
+}
+
+// isMisnamed reports whether a path means a file that the skill has with another extension.
+func (f *facts) isMisnamed(ref usage.Reference) bool {
+	// "Copy templates/a.md and fill it in" makes another file.
+	isTemplate := strings.Contains(ref.Name, "template")
+	if ref.Foreign || f.made[ref.Name] && !isTemplate || !strings.Contains(ref.Name, "/") && ref.Anchor == usage.Bare {
+		return false
+	}
+	other := f.withOtherExtension(ref.Name)
+	switch {
+	case other == "":
+		return false
+	case ref.Form == usage.AsCommand:
+		return f.Script(other) != nil && !hasExtension(ref.Name)
+	}
+	// If the documents name both, one is made from the other.
+	isContent := inConventionalDir(ref.Name) || strings.HasPrefix(ref.Name, "templates/")
+	return ref.File == f.Main && isContent && hasExtension(ref.Name) && !isSampleOfSettings(other) &&
+		!strings.Contains(f.Instructions(), path.Base(other)) && (isTemplate || !f.Document(f.Main).AsksEdit(ref.Name))
+}
+
+func isSampleOfSettings(name string) bool {
+	return strings.Contains(name, ".example") || strings.Contains(name, ".sample") || strings.HasSuffix(name, ".dist")
+}
+
+// withOtherExtension returns the published file that has a path but for its last extension, or "".
+func (f *facts) withOtherExtension(name string) string {
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	at, _ := slices.BinarySearch(f.Files, stem)
+	for _, file := range f.Files[at:] {
+		if !strings.HasPrefix(file, stem) {
+			break
+		}
+		if other := strings.TrimSuffix(file, path.Ext(file)); file != name && (other == stem || other == name) {
+			return file
+		}
+	}
+	return ""
 }
 
 // expectsInPlugin judges a path that leaves the skill for its plugin. What
@@ -103,22 +173,6 @@ func expectsAnchored(ref usage.Reference) expectation {
 		return certain
 	}
 	return probableIf(isContent || conventional || isCommand)
-}
-
-// looksLikeOwnScript judges a command's path that could as well start from the user's project.
-func (f *facts) looksLikeOwnScript(name string) bool {
-	top, _, nested := strings.Cut(name, "/")
-	if inConventionalDir(name) || nested && f.Has(top) {
-		return true
-	}
-	return languages.All.IsCode(name) && (nested && isCodeDir(top) || f.isNamesake(name))
-}
-
-// isNamesake reports whether a script is named for the skill.
-func (f *facts) isNamesake(name string) bool {
-	stem := lang.Normalize(strings.TrimSuffix(name, path.Ext(name)))
-	folder := lang.Normalize(f.Folder)
-	return len(stem) > 3 && (strings.Contains(folder, stem) || strings.Contains(stem, folder))
 }
 
 func hasExtension(name string) bool { return fileExtension().MatchString(name) }

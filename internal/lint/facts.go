@@ -2,18 +2,26 @@ package lint
 
 import (
 	"slices"
+	"strings"
+	"sync"
 
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/skill/analysis"
 	"skill-publish-verify/internal/skill/programs"
+	"skill-publish-verify/internal/skill/usage"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 // facts are what the rules know of a skill.
 type facts struct {
 	*analysis.Analysis
 	programs *programs.Programs
+	// isAboutSkills is as usage.IsAboutSkills. linesOf splits a text once.
+	isAboutSkills func() bool
+	linesOf       func(text string) []string
+	authorsPaths  []authorsPath
 	// made has the paths that any part of the documents has written.
 	made map[string]bool
 	// absent are the files of the skill's own that a documented script always loads, and that are not published.
@@ -46,6 +54,9 @@ func gather(s *analysis.Analysis) *facts {
 		made:     map[string]bool{},
 		versions: map[*lang.Language]versions{},
 	}
+	f.isAboutSkills = sync.OnceValue(func() bool { return usage.IsAboutSkills(s.Skill, s.Folder) })
+	f.linesOf = lazy.Map(func(text string) []string { return strings.Split(text, "\n") })
+	f.authorsPaths = f.findAuthorsPaths()
 	for _, ref := range f.References {
 		if ref.Made {
 			f.made[ref.Name] = true

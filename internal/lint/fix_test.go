@@ -75,7 +75,7 @@ func TestAFixForAPackageLeavesNoFinding(t *testing.T) {
 		"no-manifest":         {"`python3 a.py`", "a.py", yaml},
 		"requirements":        {"`python3 a.py`", "a.py", both, "requirements.txt", "tqdm\n"},
 		"nested-requirements": {"`python3 s/a.py`", "s/a.py", yaml, "s/requirements.txt", ""},
-		"frontmatter":         {"---\nname: demo\ndescription: x\ndependencies: [tqdm]\n---\n", "a.py", both},
+		"frontmatter":         {"---\nname: demo\ndescription: x\ndependencies: [tqdm]\n---\n`a.py`", "a.py", both},
 		"settings-only":       {"`python3 a.py`", "a.py", yaml, "pyproject.toml", "[tool.ruff]\n"},
 		"project":             {"`python3 a.py`", "a.py", both, "pyproject.toml", project},
 		"poetry":              {"`python3 a.py`", "a.py", both, "pyproject.toml", poetry},

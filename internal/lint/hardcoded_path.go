@@ -28,6 +28,9 @@ var (
 )
 
 var hardcodedPath = rule{name: "hardcoded_path", check: func(f *facts, r *reporter) {
+	for _, found := range f.authorsPaths {
+		r.report(found.problem())
+	}
 	for _, b := range f.Document(f.Main).Blocks {
 		checkBlockForHomes(f, r, b)
 	}
@@ -61,7 +64,7 @@ func homeIn(text string) *home {
 
 // checkBlockForHomes searches the text, not the parsed commands: a shell takes the backslashes out of a Windows path.
 func checkBlockForHomes(f *facts, r *reporter, b *skill.Block) {
-	if homeIn(b.Text) == nil || slices.ContainsFunc(b.Headings, usage.IsCounterexample) {
+	if homeIn(b.Text) == nil || usage.SkipOf(b) != "" {
 		return
 	}
 	for i, line := range strings.Split(b.Text, "\n") {
@@ -69,13 +72,16 @@ func checkBlockForHomes(f *facts, r *reporter, b *skill.Block) {
 		if h == nil || isSharedUser(h.user) && h.publishedFile(f) == "" {
 			continue
 		}
-		r.report(h.problem(f, lineIn(f.Main, b.Line+i), h.isInCommand(b, line)))
+		at := lineIn(f.Main, b.Line+i)
+		if p := f.passageAt(at); !f.hasAuthorsPath(at) && !p.isGuarded() && !p.isBadSample() {
+			r.report(h.problem(f, at, h.isInCommand(b, line)))
+		}
 	}
 }
 
 func checkLiteralsForHomes(f *facts, r *reporter, script *lang.Script) {
 	for _, literal := range script.Source.Literals.Paths {
-		if h := homeIn(literal.Text); h != nil {
+		if h := homeIn(literal.Text); h != nil && !f.isSpare(script, literal.Line) {
 			used := script.Documented && !strings.Contains(literal.Text, " ")
 			r.report(h.problem(f, lineIn(script.Name, literal.Line), used))
 		}
@@ -95,10 +101,27 @@ func checkLiteralsForHomes(f *facts, r *reporter, script *lang.Script) {
 func checkLinesForHomes(f *facts, r *reporter, script *lang.Script) {
 	text, _ := f.Read(script.Name)
 	for i, line := range strings.Split(text, "\n") {
-		if h := homeIn(line); h != nil && !lineComment().MatchString(line) {
+		if h := homeIn(line); h != nil && !lineComment().MatchString(line) && !f.isSpare(script, i+1) {
 			r.report(h.problem(f, lineIn(script.Name, i+1), script.Documented))
 		}
 	}
+}
+
+var (
+	listsCandidates = lazy.Regexp(`(?i)candidates?|fall_?backs?|(?:search|possible|known|common)_?(?:paths|dirs|locations)`)
+	listsSamples    = lazy.Regexp(`(?i)(?:\b|_)(?:bad|invalid|malicious|unsafe|forbidden|blocked|assert\w*|samples?|` +
+		`examples?|e\.g|fixtures?)(?:\b|_)`)
+	givesUp = lazy.Regexp(`\b(?:exit|raise|throw|die)\b`)
+)
+
+// isSpare reports whether a script does without the path on a line: it only tries it, or has it as a sample.
+func (f *facts) isSpare(script *lang.Script, line int) bool {
+	text, _ := f.Read(script.Name)
+	p := passage{lines: f.linesOf(text), index: line - 1}
+	const listLength = 5
+	lead := p.around(listLength, 0)
+	isTried := testsForFile().MatchString(p.around(0, listLength)) && !givesUp().MatchString(p.around(0, listLength))
+	return isTried || listsCandidates().MatchString(lead) || listsSamples().MatchString(p.around(2, 0))
 }
 
 // isInCommand reports whether a line of a block has the path in a command, and not in sample output or a comment.

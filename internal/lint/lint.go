@@ -31,6 +31,7 @@ var rules = []rule{
 	missingFile,
 	ignoredFile,
 	outsideReference,
+	missingSkill,
 	assumedInstallPath,
 	hardcodedPath,
 	notExecutable,
@@ -38,6 +39,8 @@ var rules = []rule{
 	syntaxError,
 	unknownFlag,
 	badArguments,
+	shellQuoting,
+	brokenImport,
 	undeclaredPackage,
 	versionUnstated,
 	undocumentedEnv,
@@ -54,7 +57,7 @@ func Check(s *analysis.Analysis) []contract.Finding {
 	f := gather(s)
 	var findings []contract.Finding
 	for _, rule := range rules {
-		var r reporter
+		r := reporter{reaches: f.Reaches}
 		rule.check(f, &r)
 		findings = append(findings, r.findings...)
 	}

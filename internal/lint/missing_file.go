@@ -26,7 +26,7 @@ func checkReferences(f *facts, r *reporter) {
 			continue
 		}
 		expected := f.expects(ref)
-		if expected == unexpected && !lacksOnlyExtension(f, ref) {
+		if expected == unexpected || f.launcherFinds(ref) {
 			continue
 		}
 		// Other rules explain why a file is left out, but for these reasons.
@@ -73,12 +73,13 @@ func spelling(f *facts, ref usage.Reference, name string) string {
 	return name
 }
 
-// lacksOnlyExtension reports whether a command, in whichever document, means one of the skill's own scripts.
-func lacksOnlyExtension(f *facts, ref usage.Reference) bool {
-	if ref.Form != usage.AsCommand || !ref.InSkill() || ref.IsModule() {
+// launcherFinds reports whether a command's launcher supplies the extension that is left out, as Node does.
+func (f *facts) launcherFinds(ref usage.Reference) bool {
+	if ref.Command == nil || ref.Command.Call.Launcher == "" || hasExtension(ref.Name) {
 		return false
 	}
-	return languages.All.WithExtension(f.Skill, ref.Name) != ""
+	script := f.Script(f.withOtherExtension(ref.Name))
+	return script != nil && script.Language != nil && !script.Language.NeedsExtension && !script.IsShell()
 }
 
 var documentName = lazy.Regexp(`[\s\x60(]([\w-]+\.md)\b`)
@@ -126,6 +127,10 @@ func nearest(f *facts, r *reporter, name string) string {
 	if r.flooded() { // each search goes through every file
 		return ""
 	}
+	return f.lookalike(name)
+}
+
+func (f *facts) lookalike(name string) string {
 	for _, file := range f.Files {
 		if strings.EqualFold(file, name) {
 			return file
@@ -137,7 +142,7 @@ func nearest(f *facts, r *reporter, name string) string {
 			return file
 		}
 	}
-	return languages.All.WithExtension(f.Skill, name)
+	return f.withOtherExtension(name)
 }
 
 // misplaced returns the file that a path means if it was written from the wrong folder of the plugin, or "".
@@ -145,11 +150,11 @@ func misplaced(f *facts, r *reporter, name string) string {
 	if f.PluginRoot == "" || r.flooded() {
 		return ""
 	}
-	if !f.InPlugin(name) { // another skill's file of the same name is no likely match
+	if !f.InPlugin(name) {
 		if fromTop := f.Name(path.Join(f.PluginRoot, name)); f.HasFile(fromTop) {
 			return fromTop
 		}
-		return ""
+		return siblingsScript(f, name)
 	}
 	for strings.HasPrefix(name, "../") {
 		name = name[len("../"):]
@@ -159,6 +164,21 @@ func misplaced(f *facts, r *reporter, name string) string {
 	}
 	if found := f.FindInPlugin(name); len(found) == 1 {
 		return found[0]
+	}
+	return ""
+}
+
+// siblingsScript returns a script of another skill in the plugin that has the same path there, or "".
+func siblingsScript(f *facts, name string) string {
+	if !languages.All.IsCode(name) || !strings.Contains(name, "/") || f.lookalike(name) != "" {
+		return ""
+	}
+	found := f.FindInPlugin(name)
+	isNamed := func(file string) bool {
+		return strings.Contains(f.Text, path.Base(strings.TrimSuffix(file, name)))
+	}
+	if at := slices.IndexFunc(found, isNamed); at >= 0 {
+		return found[at]
 	}
 	return ""
 }

@@ -19,6 +19,17 @@ var skillName = rule{name: "name", check: func(f *facts, r *reporter) {
 		return // it may be in the part that cannot be read
 	}
 	name := norm.NFKC.String(strings.TrimSpace(written))
+	if name == "" {
+		r.report(problem{
+			kind:    finding.NameInvalid,
+			at:      at,
+			subject: "name",
+			message: "the frontmatter has no name as text, so installers pass over the skill",
+			fix:     fmt.Sprintf("Write `name: %q`.", f.Folder),
+			certain: true,
+		})
+		return
+	}
 	if reason := whyInvalid(name); reason != "" {
 		r.report(problem{
 			kind:    finding.NameInvalid,
@@ -28,7 +39,7 @@ var skillName = rule{name: "name", check: func(f *facts, r *reporter) {
 			fix:     "Give `name:` lower-case letters, digits and single hyphens, and name the folder the same.",
 		})
 	}
-	if folder := norm.NFKC.String(f.Folder); name != "" && name != folder {
+	if folder := norm.NFKC.String(f.Folder); name != folder {
 		r.report(problem{
 			kind:    finding.NameMismatch,
 			at:      at,
@@ -41,8 +52,6 @@ var skillName = rule{name: "name", check: func(f *facts, r *reporter) {
 
 func whyInvalid(name string) string {
 	switch {
-	case name == "":
-		return "is missing"
 	case utf8.RuneCountInString(name) > maxName:
 		return fmt.Sprintf("has more than %d characters", maxName)
 	case name != strings.ToLower(name):

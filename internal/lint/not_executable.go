@@ -7,8 +7,9 @@ import (
 )
 
 var notExecutable = rule{name: "not_executable", check: func(f *facts, r *reporter) {
-	for _, c := range f.Commands {
-		if !c.Direct {
+	for _, ref := range f.References {
+		c := ref.Command
+		if c == nil || !c.Direct {
 			continue
 		}
 		p := problem{kind: finding.NotExecutable, at: c.Place, subject: c.Script}

@@ -13,6 +13,9 @@ var outsideReference = rule{name: "outside_reference", check: func(f *facts, r *
 		if ref.File != f.Main || ref.Foreign || ref.Made {
 			continue
 		}
+		if ref.InSkill() || ref.Anchor == usage.Absolute || f.isNotRelied(ref) {
+			continue
+		}
 		runs := runsCode(ref)
 		switch {
 		case f.InPlugin(ref.Name): // which missing_file checks
@@ -46,6 +49,12 @@ var outsideReference = rule{name: "outside_reference", check: func(f *facts, r *
 		}
 	}
 }}
+
+// isNotRelied reports whether the skill works without a file: it is a fallback, bad input, or a sample of notation.
+func (f *facts) isNotRelied(ref usage.Reference) bool {
+	p := f.passageAt(ref.Place)
+	return p.isOptional() || p.explainsNotation(ref) || !runsCode(ref) && p.isBadSample()
+}
 
 func leavesSkill(ref usage.Reference, folder string) bool {
 	comesBack := strings.HasPrefix(ref.Name, "../"+folder+"/")

@@ -34,13 +34,20 @@ func (p problem) finding() contract.Finding {
 
 // reporter collects the findings of one rule.
 type reporter struct {
+	// reaches reports whether a document leads to a file. Code that none leads to gives no warning.
+	reaches  func(file string) bool
 	findings []contract.Finding
 	reports  int
 }
 
 func (r *reporter) report(p problem) {
+	f := p.finding()
+	isError := f.Severity == contract.SeverityError
+	if !isError && !r.reaches(f.File) {
+		return
+	}
 	r.reports++
-	if f := p.finding(); f.Severity == contract.SeverityError || !r.flooded() {
+	if isError || !r.flooded() {
 		r.findings = append(r.findings, f)
 	}
 }

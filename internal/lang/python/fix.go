@@ -51,7 +51,7 @@ func (s *supplier) findLacking() map[string][]*pool {
 				continue
 			}
 			top := TopLevel(imp.Name)
-			for _, p := range s.judge(script.Name, top, imp.Unconditional()).lacking {
+			for _, p := range s.judge(script.Name, top, isRequired(script, imp)).lacking {
 				if !slices.Contains(lacking[top], p) {
 					lacking[top] = append(lacking[top], p)
 				}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"skill-publish-verify/internal/skill"
-	"skill-publish-verify/internal/sys/lazy"
 )
 
 // TopLevel returns the first part of a dotted module; "" for a relative one.
@@ -116,17 +115,4 @@ func isWellKnown(module string) bool {
 	}
 	_, known := Distribution(module)
 	return known
-}
-
-var importInExample = lazy.Regexp(`(?m)^\s*(?:from|import)\s+([\w.]+)`)
-
-func exampleImports(s *skill.Skill, block *skill.Block) []string {
-	if !strings.HasPrefix(block.Language, "py") {
-		return nil
-	}
-	var files []string
-	for _, match := range importInExample().FindAllStringSubmatch(block.Text, -1) {
-		files = append(files, localFiles(s, s.Main, match[1], nil)...)
-	}
-	return files
 }

@@ -30,6 +30,7 @@ var Language = &lang.Language{
 	Locate:         locate,
 	Parser:         newParser,
 	ExampleImports: exampleImports,
+	CheckExample:   checkExample,
 	Versions:       versions,
 	IsManifest:     isManifest,
 	Commands:       commands,

@@ -111,10 +111,10 @@ type judgment struct {
 
 // judge weighs the pools of a file. Each documented script that is sure to reach the import needs the module, by
 // one of its launches at least. Failing such a script, any pool will do: the others may never get that far.
-func (s *supplier) judge(file, module string, unconditional bool) judgment {
+func (s *supplier) judge(file, module string, required bool) judgment {
 	var groups [][]*pool
 	for _, e := range s.entries {
-		if unconditional && e.Documented && e.Always[file] {
+		if required && e.Documented && e.Always[file] {
 			groups = append(groups, e.pools)
 		}
 	}
@@ -146,6 +146,6 @@ func (s *supplier) alwaysImports(file, module string) bool {
 		return false
 	}
 	return slices.ContainsFunc(s.Of(file).Imports, func(imp lang.Import) bool {
-		return TopLevel(imp.Name) == module && imp.Unconditional()
+		return TopLevel(imp.Name) == module && imp.Required(false)
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/wordsearch"
 )
 
 // hostModules come with an application's own Python, or with every venv.
@@ -46,19 +47,40 @@ func (s *supplier) check(script *lang.Script, imp lang.Import) (lang.Undeclared,
 		module += "." + imp.Members[0]
 	}
 	distribution, known := Distribution(module)
-	j := s.judge(script.Name, top, imp.Unconditional())
+	required := isRequired(script, imp)
+	j := s.judge(script.Name, top, required)
 	if len(j.lacking) == 0 || !known && s.isLocal(top) {
 		return lang.Undeclared{}, false
 	}
 	// With sys.path changed, a name that is no known package may be found anywhere.
 	mayBeAnywhere := !known && script.Source.ChangesSearchPath
+	certain := j.supply == lang.Unsupplied && script.Documented && required && !mayBeAnywhere
 	return lang.Undeclared{
 		Kind:      finding.UndeclaredImport,
 		Place:     skill.Place{File: script.Name, Line: imp.Line},
 		Package:   top,
 		MayCome:   j.supply == lang.MaybeSupplied,
 		Misplaced: s.misplaced(j.lacking, top),
-		Certain:   j.supply == lang.Unsupplied && script.Documented && imp.Unconditional() && !mayBeAnywhere,
+		Certain:   certain && !s.isTaught(top, distribution),
 		Fix:       s.fix(j.lacking, top, distribution, known),
 	}, true
+}
+
+func isRequired(script *lang.Script, imp lang.Import) bool {
+	return imp.Required(len(script.Launchers) > 0)
+}
+
+// isTaught reports whether a package is one that SKILL.md is about: its prose names it, and its examples import it.
+// A reader then knows that it is needed, though nothing says to install it.
+func (s *supplier) isTaught(module, distribution string) bool {
+	blocks := s.Skill.Document(s.Skill.Main).Blocks
+	importsIt := func(b *skill.Block) bool {
+		isIt := func(imp lang.Import) bool { return TopLevel(imp.Name) == module }
+		return strings.Contains(b.Text, module) && slices.ContainsFunc(importsInBlock(s.Skill, b), isIt)
+	}
+	namesIt := func(b *skill.Block) bool {
+		return !b.Code && wordsearch.Exact.Has(strings.ToLower(b.Text), strings.ToLower(distribution))
+	}
+	isOrdinaryWord := module == "requests"
+	return !isOrdinaryWord && slices.ContainsFunc(blocks, importsIt) && slices.ContainsFunc(blocks, namesIt)
 }

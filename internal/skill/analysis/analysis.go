@@ -32,6 +32,10 @@ type Analysis struct {
 	// Documents returns the text of every document and example of settings, as one.
 	Documents func() string
 
+	// Instructions returns that text with the shell scripts that the documents have a user run.
+	Instructions func() string
+
+	reached func() map[string]bool
 	surveys map[*lang.Language]*lang.Survey
 }
 
@@ -46,6 +50,7 @@ type Options struct {
 func Read(sources *lang.Sources, o Options) *Analysis {
 	s := sources.Skill
 	used := usage.Read(s, o.Folder)
+	used.References = append(used.References, usage.RunByHost(s, o.Folder)...)
 	a := &Analysis{
 		Skill:     s,
 		Usage:     used,
@@ -56,6 +61,8 @@ func Read(sources *lang.Sources, o Options) *Analysis {
 		Documents: sync.OnceValue(func() string { return readDocuments(s) }),
 	}
 	a.Needs = sync.OnceValue(func() *needs.Needs { return needs.Read(s, a.siblings()...) })
+	a.Instructions = sync.OnceValue(a.instructions)
+	a.reached = sync.OnceValue(a.findReached)
 	a.survey()
 	return a
 }
@@ -77,7 +84,6 @@ func (a *Analysis) Survey(l *lang.Language) *lang.Survey { return a.surveys[l] }
 func (a *Analysis) survey() {
 	documented := map[string]bool{}
 	launches := sync.OnceValue(a.launches)
-	instructions := sync.OnceValue(a.instructions)
 	a.surveys = map[*lang.Language]*lang.Survey{}
 	for _, l := range languages.All {
 		a.surveys[l] = &lang.Survey{
@@ -85,7 +91,7 @@ func (a *Analysis) survey() {
 			Documented:   documented,
 			Promised:     func() lang.Promised { return a.Needs().For(l) },
 			Launches:     launches,
-			Instructions: instructions,
+			Instructions: a.Instructions,
 			Toolchain:    a.Sources.Toolchains[l],
 			Installed:    a.Installed,
 		}

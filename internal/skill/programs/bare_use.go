@@ -1,7 +1,6 @@
 package programs
 
 import (
-	"slices"
 	"strings"
 
 	"skill-publish-verify/internal/skill"
@@ -43,14 +42,13 @@ func (p *Programs) bareUses(commands map[string]OwnCommand) map[string]bareUse {
 
 // bareCommands returns where a block runs any of some commands, with no wrapper before them.
 func bareCommands(b *skill.Block, commands map[string]OwnCommand) []shell.Command {
-	sections := b.Headings[min(1, len(b.Headings)):] // the first is the title
-	if !mayRunAny(b.Text, commands) || slices.ContainsFunc(sections, usage.IsCounterexample) {
+	if !mayRunAny(b.Text, commands) || usage.SkipOf(b) != "" {
 		return nil
 	}
 	var found []shell.Command
 	for _, command := range b.Commands() {
 		command.Args = shell.Unwrap(command.Args)
-		if len(command.Args) > 0 && commands[command.Args[0]].Name != "" && isMeantToRun(b, command.Args) {
+		if len(command.Args) > 0 && commands[command.Args[0]].Name != "" && IsMeantToRun(b, command.Args) {
 			found = append(found, command)
 		}
 	}
@@ -62,8 +60,8 @@ var (
 	saysRun     = lazy.Regexp("(?i)\\b(?:run|execute|call)\\W+$")
 )
 
-// isMeantToRun tells a command from a name in a sentence, and from a line of output or of a drawing.
-func isMeantToRun(b *skill.Block, args []string) bool {
+// IsMeantToRun tells a command from a name in a sentence, and from a line of output or of a drawing.
+func IsMeantToRun(b *skill.Block, args []string) bool {
 	if b.IsScript() {
 		return true
 	}

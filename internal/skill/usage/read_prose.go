@@ -95,3 +95,9 @@ func around(text string, offset int) string {
 	lineStart := strings.LastIndexByte(before, '\n') + 1
 	return before[min(lineStart, max(0, len(before)-50)):] + after
 }
+
+// IsAboutSkills reports whether a skill is about writing skills, so that its examples all look like its own files.
+func IsAboutSkills(s *skill.Skill, folder string) bool {
+	field, ok := s.Front.Get("description")
+	return ok && aboutSkills().MatchString(folder+" "+field.Value.Value)
+}

@@ -43,6 +43,8 @@ type Reference struct {
 	Foreign bool
 	// Made is set where the path is something to be written.
 	Made bool
+	// ByHost is set for a script that a host runs by itself.
+	ByHost bool
 	// Command is set for the form AsCommand.
 	Command *Command
 }
