@@ -26,7 +26,7 @@ type SmokedSkill struct {
 	Verdict    Verdict            `json:"verdict" jsonschema:"enum=pass,enum=fail,enum=inconclusive"`
 	Reason     string             `json:"verdict_reason"`
 	Findings   List[Finding]      `json:"findings"`
-	Commands   List[TriedCommand] `json:"commands" jsonschema_description:"In the order of the documents."`
+	Commands   List[TriedCommand] `json:"commands" jsonschema_description:"In the order that they were tried."`
 	WorkDir    string             `json:"work_dir,omitempty" jsonschema_description:"The job, if it was kept."`
 	Cached     bool               `json:"cached" jsonschema_description:"Whether an earlier call had reached this result."`
 	DurationMS int64              `json:"duration_ms"`

@@ -30,6 +30,13 @@ type Package struct {
 func failedInstalls(in *inquiry) (findings []contract.Finding) {
 	for _, failure := range in.Install.Failures {
 		language := languages.All.Named(failure.Language)
+		if failure.OnlyDocumented {
+			// It may be an alternative, or for another platform. A command that then lacks it has a finding of its own.
+			if failure.Prescribed || failure.Machine {
+				findings = append(findings, failure.Finding(failure.Prescribed && in.diedWithout(failure.Name)))
+			}
+			continue
+		}
 		matters := language.ShippedIn(in.Skill.Tree) || len(in.Skill.Survey(language).Scripts) > 0
 		// With an interpreter that the skill rules out, a failed install is no fault.
 		failure.Machine = failure.Machine || !failure.Refused && in.isRuledOut(language)
@@ -46,10 +53,21 @@ func failedInstalls(in *inquiry) (findings []contract.Finding) {
 	return findings
 }
 
+// diedWithout reports whether the skill's code died on importing a package.
+func (in *inquiry) diedWithout(name string) bool {
+	return slices.ContainsFunc(in.calls, func(c *call) bool {
+		if c.Crash == nil || c.Crash.Reason != lang.NoModule {
+			return false
+		}
+		origin := in.Skill.origin(c.language(), c.script, c.Crash.Subject, "")
+		return lang.Normalize(origin.Name) == lang.Normalize(name)
+	})
+}
+
 // installWasBlocked reports whether this machine kept a language's declared packages out.
 func (in *inquiry) installWasBlocked(l *lang.Language) bool {
 	return in.Plan != nil && in.sealedOut(l) || slices.ContainsFunc(in.Install.Failures, func(f lang.Failure) bool {
-		isMachines := f.Machine || !f.Refused && in.isRuledOut(l)
+		isMachines := f.Machine || f.OnlyDocumented && !f.Prescribed || !f.Refused && in.isRuledOut(l)
 		return isMachines && f.Language == l.Name && !in.Job.HasPackage(l, f.Name)
 	})
 }

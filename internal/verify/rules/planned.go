@@ -58,12 +58,28 @@ func (in *inquiry) judgePlanned(f failure) (contract.Finding, bool) {
 	if !ok {
 		return found, false
 	}
+	if !isError(found) && f.reason == lang.NoModule && f.call != nil && found.Kind != finding.CwdAssumed.Name {
+		found = uninstalled(f)
+		st.stop = stop{contract.ReachedSkipped, found.Message}
+		return in.atDocument(found, f), st.planned.Purpose == smoke.Try
+	}
 	if !isError(found) && found.Kind != finding.CwdAssumed.Name && !found.Machine {
 		// The other warnings leave it to the reader whether an agent was at fault.
 		st.stop = stop{in.got(f), in.lastWords(f)}
 		return in.failedSetUp(f)
 	}
 	return in.atDocument(found, f), true
+}
+
+// uninstalled is the finding for a module that the documents may well provide for, in a way that was not followed.
+func uninstalled(f failure) contract.Finding {
+	found := newFinding(finding.MissingModule, f.subject, f.at)
+	found.Machine = true
+	found.Message = fmt.Sprintf("%s needs %s, which could not be installed from what the documents say",
+		f.call.script, f.subject)
+	found.Fix = "If the documents do not give its install command, add that. " +
+		"Otherwise see install_deps.log in the job, with --keep."
+	return found
 }
 
 // atDocument moves a finding to the documented command that met it. Its message keeps the place in the code.

@@ -52,7 +52,7 @@ func (in *inquiry) plannedRefusal(c *call) string {
 	before := output[:at[0]]
 	switch {
 	case stranger != "" && (c.ending != succeeded || strings.Count(before, "\n") <= maxTitleLines):
-	case before != "", in.usersArgument(c) != "":
+	case before != "", in.usersArgument(c) != "", st.planned.Starved:
 		return "" // it did some work first, or it checks its input and shows the usage for that too
 	case len(c.ScriptArgs) == 0 && c.ending == succeeded:
 		return "" // which is how many scripts show their help
@@ -132,7 +132,7 @@ func (in *inquiry) wantBehindRefusal(c *call, refusal string) stop {
 		}
 	}
 	isShort := lacksWord().MatchString(refusal) || c.ending != refused && !isUnknown && in.wordNotInCode(c) == ""
-	if isShort && (st.planned.Partial || in.isBareMention(c, st.planned.Place)) {
+	if isShort && (st.planned.Partial || st.planned.Starved || in.isBareMention(c, st.planned.Place)) {
 		return stop{contract.ReachedLoaded, "the document does not show all its arguments: " + said}
 	}
 	return stop{}

@@ -34,8 +34,6 @@ var (
 	looksAround = lazy.Regexp(`(?:glob|listdir|iterdir|scandir|walk|exists|isfile|is_file|isdir|is_dir|which|` +
 		`existsSync|readdir|readdirSync|getenv|environ\.get|input)\(|process\.env|stdin|subprocess|child_process`)
 	fetches = lazy.Regexp(`\b(?:urlopen|requests|httpx|aiohttp|urllib3?|socket|axios|curl|wget)\b|\bfetch\(|https?\.get\(`)
-	// readsInput matches code that reads its standard input.
-	readsInput = lazy.Regexp(`stdin|fileinput|readFileSync\(0|\$\(cat\)`)
 	// saysLack matches a script's own words for something that it was not given.
 	saysLack = lazy.Regexp(`(?i)no such file|can't open|cannot (?:open|find|read|access)|not (?:found|exist|set|a ` +
 		`(?:valid )?(?:file|dir|git))|n't exist|could(?: not|n't) (?:find|open|read|connect|fetch)|` +
@@ -261,8 +259,7 @@ func (in *inquiry) lackOf(f failure) string {
 			return p.Name + " had failed"
 		}
 	}
-	fedByUser := strings.ContainsAny(f.step.planned.Command, "|<") && !in.hasShippedInput(top)
-	if fedByUser && readsInput().MatchString(in.Skill.codeOf(top.script)) {
+	if f.step.planned.Starved {
 		return "it had no real input"
 	}
 	if in.followsMadeUpCall(top) {

@@ -17,7 +17,7 @@ var (
 	noNetwork = lazy.Regexp(`(?m)^.*(?:Temporary failure in name resolution|Name or service not known|` +
 		`nodename nor servname|Could not resolve host|Network is unreachable|getaddrinfo E(?:NOTFOUND|AI_AGAIN)|` +
 		`Tunnel connection failed|CONNECT tunnel failed|ERR_NAME_NOT_RESOLVED|ERR_INTERNET_DISCONNECTED|` +
-		`No space left on device).*$`)
+		`ENOTCACHED|network was disabled|provided package locations|No space left on device).*$`)
 	noFile       = lazy.Regexp(`(?mi)^.*(?:no such file|can't open|cannot open|cannot find module|not found|not exist).*$`)
 	refusedWrite = lazy.Regexp(`(?mi)^.*(?:read-only file system|permission denied).*$`)
 	pathInLine   = lazy.Regexp(`['"‘]([^'"‘’]+)['"’](?:$|[:\s,)])|([^\s'"‘’:,()]+)`)
