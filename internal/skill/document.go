@@ -80,11 +80,13 @@ func (b *Block) Examples() []*shell.Example {
 	}
 	b.parsed = true
 	sources := b.Spans
+	read := shell.SpanExamples
 	if b.IsShell() {
 		sources = []Inline{{b.Text, b.Line}}
+		read = shell.Examples
 	}
 	for _, source := range sources {
-		for _, e := range shell.Examples(source.Text) {
+		for _, e := range read(source.Text) {
 			e.Line += source.Line - 1
 			b.examples = append(b.examples, e)
 		}

@@ -112,7 +112,8 @@ func (p *parser) disjunction() shape {
 			p.advance()
 			p.expect("in")
 			p.operand(false)
-		case "in", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "//", "%", "**", "@", "&", "|", "^", "<<", ">>":
+		case "in", "==", "!=", "<", "<=", ">", ">=",
+			"+", "-", "*", "/", "//", "%", "**", "@", "&", "|", "^", "<<", ">>":
 			p.advance()
 			p.operand(false)
 		default:

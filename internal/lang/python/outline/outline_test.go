@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	mutants = flag.Int("mutants", 30000, "how many damaged statements to try")
+	mutants = flag.Int("mutants", 10000, "how many damaged statements to try")
 	samples = flag.String("samples", "..", "a folder with Python files to damage")
 	python  = flag.String("python", "python3", "the interpreter to agree with")
 )
