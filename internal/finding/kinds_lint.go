@@ -184,7 +184,7 @@ var (
 		From:     FromLint,
 		Severity: contract.SeverityError,
 		Summary:  "A Python block in `SKILL.md` imports the skill's own code, and that cannot work.",
-		Example:  "`from scripts.go import hello`, where `go.py` has no `hello`, or imports its neighbour by a bare name.",
+		Example:  "`from scripts.go import hello`, where `go.py` lacks `hello` or imports a neighbour by bare name.",
 		Fix:      "Correct the name, or have the block put the folder on `sys.path`.",
 	})
 	MissingSkill = define(Kind{

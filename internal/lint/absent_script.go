@@ -62,7 +62,8 @@ func (f *facts) isNamesake(name string) bool {
 	if strings.Contains(name, "/") {
 		return strings.Contains(name, f.Folder+"/")
 	}
-	return len(stem) > 3 && (strings.Contains(stem, folder) || strings.Contains(stem, "-") && strings.Contains(folder, stem))
+	isPhraseOfName := strings.Contains(stem, "-") && strings.Contains(folder, stem)
+	return len(stem) > 3 && (strings.Contains(stem, folder) || isPhraseOfName)
 }
 
 // isHandedOver reports whether the user gets a script from the skill: as a template, from a block of a document,

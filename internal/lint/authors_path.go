@@ -44,8 +44,8 @@ func (p authorsPath) problem() problem {
 		at:      p.at,
 		subject: subject,
 		message: "a command takes the skill to be in " + p.folder + ", where only its author has it",
-		fix: "Take `" + p.folder + "` out of each command, `cd` and variable. Write paths from the skill's own folder, " +
-			"and say that they are relative to the folder that holds SKILL.md.",
+		fix: "Take `" + p.folder + "` out of each command, `cd` and variable. " +
+			"Write paths from the skill's own folder, and say that they are relative to the folder that holds SKILL.md.",
 		certain: true,
 	}
 }
@@ -84,7 +84,7 @@ func rootedPaths(words []string) (paths []string) {
 	return paths
 }
 
-// folderOfSkill returns the start of a path that stands for the skill's folder, or "" if the path is not into the skill.
+// folderOfSkill returns the start of a path that stands for the skill's folder, or "" if it leads elsewhere.
 // A folder with the skill's name may hold its data, or the tool that it is about, so the name alone does not tell.
 func (f *facts) folderOfSkill(written string, b *skill.Block, example *shell.Example) string {
 	name, _ := f.fieldText("name")

@@ -108,8 +108,9 @@ func checkLinesForHomes(f *facts, r *reporter, script *lang.Script) {
 }
 
 var (
-	listsCandidates = lazy.Regexp(`(?i)candidates?|fall_?backs?|(?:search|possible|known|common)_?(?:paths|dirs|locations)`)
-	listsSamples    = lazy.Regexp(`(?i)(?:\b|_)(?:bad|invalid|malicious|unsafe|forbidden|blocked|assert\w*|samples?|` +
+	listsCandidates = lazy.Regexp(`(?i)candidates?|fall_?backs?|` +
+		`(?:search|possible|known|common)_?(?:paths|dirs|locations)`)
+	listsSamples = lazy.Regexp(`(?i)(?:\b|_)(?:bad|invalid|malicious|unsafe|forbidden|blocked|assert\w*|samples?|` +
 		`examples?|e\.g|fixtures?)(?:\b|_)`)
 	givesUp = lazy.Regexp(`\b(?:exit|raise|throw|die)\b`)
 )

@@ -24,8 +24,8 @@ var (
 	statesNeed = lazy.Regexp(`(?i)\b(?:requires?|required|needs?|must|mandatory|depends on|relies on)\b`)
 	// onlySuggests matches the words of a sentence that leaves the choice to the reader.
 	onlySuggests = lazy.Regexp(`(?i)\b(?:instead|optional\w*|see|also|can|could|may|might|consider|prefer\w*|` +
-		`recommend\w*|suggest\w*|examples?|such as|available|installed|if you have|otherwise|alternativ\w+|announce)\b|` +
-		`\be\.g\b`)
+		`recommend\w*|suggest\w*|examples?|such as|available|installed|if you have|otherwise|` +
+		`alternativ\w+|announce)\b|\be\.g\b`)
 	// sendsElsewhere matches the start of a sentence that hands another job to another skill.
 	sendsElsewhere = lazy.Regexp(`(?i)\b(?:for|if|when|unless|after|once|pairs?|works?|combined?|integrat\w+|` +
 		`together|along|compatible|conjunction)\b|[→(|—?]|->| - |^\W*use with\b|: *$`)
@@ -34,7 +34,7 @@ var (
 	installsSkill = lazy.Regexp(`(?i)\b(?:install|skills add|add-skill|clone)\b`)
 	// isKindOfSkill has the words that say what a skill is like, and do not name one.
 	isKindOfSkill = lang.OneOf("built-in", "third-party", "domain-specific", "task-specific", "project-specific",
-		"language-specific", "top-level", "high-level", "low-level", "user-invoked", "skill-name", "this", "same", "right")
+		"language-specific", "top-level", "high-level", "low-level", "user-invoked", "skill-name")
 )
 
 var missingSkill = rule{name: "missing_skill", check: func(f *facts, r *reporter) {
@@ -48,7 +48,8 @@ var missingSkill = rule{name: "missing_skill", check: func(f *facts, r *reporter
 		for _, at := range usesSkill().FindAllStringSubmatchIndex(b.Text, maxReports) {
 			name := lastGroup(b.Text, at)
 			name = name[strings.LastIndexByte(name, ':')+1:] // less its plugin
-			if isKindOfSkill(name) || name != strings.ToLower(name) || !isNeeded(b, at[0], at[1]) || f.suppliesSkill(name) {
+			isName := name == strings.ToLower(name) && !isKindOfSkill(name)
+			if !isName || !isNeeded(b, at[0], at[1]) || f.suppliesSkill(name) {
 				continue
 			}
 			r.report(problem{
@@ -88,7 +89,8 @@ func isNeeded(b *skill.Block, start, end int) bool {
 		return false
 	}
 	// "Use the charts skill for plots" says which skill does what, and "Use it to draw the plot" is a step.
-	isSignpost := strings.HasPrefix(after, " for ") || strings.HasPrefix(after, " when ") || strings.HasPrefix(after, " if ")
+	next, _, _ := strings.Cut(strings.TrimSpace(after), " ")
+	isSignpost := next == "for" || next == "when" || next == "if"
 	return statesNeed().MatchString(before) || !isSignpost
 }
 

@@ -26,8 +26,8 @@ var (
 
 var shellQuoting = rule{name: "shell_quoting", check: func(f *facts, r *reporter) {
 	for _, line := range f.Lines {
-		language := line.Block.Language
-		if line.Skip != "" || !strings.ContainsAny(line.Example.Text, "$~") || language == "powershell" || language == "cmd" {
+		isForWindows := line.Block.Language == "powershell" || line.Block.Language == "cmd"
+		if line.Skip != "" || !strings.ContainsAny(line.Example.Text, "$~") || isForWindows {
 			continue
 		}
 		c := quotedCommand{Example: line.Example, at: line.Place}
@@ -67,7 +67,7 @@ func (c quotedCommand) checkAmounts(r *reporter) {
 			kind:    finding.ShellQuoting,
 			at:      c.at,
 			subject: sum,
-			message: "the shell reads the " + sum[:2] + " of " + sum + " as a variable, so the command gets another text",
+			message: "the shell reads the " + sum[:2] + " of " + sum + " as a variable, and drops it",
 			fix:     "Write `\\" + sum + "`, or put the text in single quotes.",
 		})
 	}

@@ -193,6 +193,6 @@ func (e blockImport) relativeOutsidePackage(source *lang.Source) []lang.BrokenIm
 	return []lang.BrokenImport{{
 		Subject: e.imp.Name,
 		Problem: e.file + " has a relative import, which works only in a package",
-		Fix:     "Import it as a part of its package, or have " + e.file + " import its neighbours by their bare names.",
+		Fix:     "Import it as a part of its package, or have " + e.file + " use no relative import.",
 	}}
 }

@@ -75,3 +75,24 @@ var pullsIn = map[string]string{
 	"pypdf2": "", "python-dotenv": "", "pytz": "", "pyyaml": "", "rich": "", "setuptools": "", "six": "",
 	"tabulate": "", "toml": "", "tomli": "", "tqdm": "", "uv": "", "wheel": "",
 }
+
+// alsoBrings lists some of the modules that come with well-known large packages, which may bring others too.
+var alsoBrings = map[string]string{
+	"anthropic":                "httpx pydantic anyio typing_extensions",
+	"boto3":                    "botocore dateutil urllib3",
+	"fastapi":                  "pydantic starlette typing_extensions",
+	"flask":                    "jinja2 werkzeug click markupsafe itsdangerous",
+	"google-api-python-client": "httplib2 requests",
+	"google-genai":             "httpx pydantic requests",
+	"mcp":                      "httpx pydantic anyio starlette",
+	"openai":                   "httpx pydantic anyio tqdm typing_extensions",
+	"seaborn":                  "numpy pandas matplotlib mpl_toolkits",
+	"statsmodels":              "numpy pandas scipy",
+	"torchvision":              "torch numpy PIL",
+	"transformers":             "numpy yaml tqdm huggingface_hub tokenizers",
+	"typer":                    "rich",
+	"yfinance":                 "numpy pandas requests bs4",
+}
+
+// isFoundation is for the modules that numerical packages are built on.
+var isFoundation = lang.OneOf("numpy", "scipy", "pandas", "torch", "tqdm")

@@ -48,7 +48,7 @@ func suppliedBy(r lang.Requirement, module string) lang.Supply {
 	}
 	brings, small := pullsIn[name]
 	switch {
-	case provides(name, module), slices.Contains(strings.Fields(brings), module):
+	case provides(name, module), slices.Contains(strings.Fields(brings+" "+alsoBrings[name]), module):
 		return lang.Supplied
 	case len(r.Extras) > 0:
 		return lang.MaybeSupplied

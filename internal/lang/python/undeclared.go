@@ -52,6 +52,9 @@ func (s *supplier) check(script *lang.Script, imp lang.Import) (lang.Undeclared,
 	if len(j.lacking) == 0 || !known && s.isLocal(top) {
 		return lang.Undeclared{}, false
 	}
+	if j.supply == lang.MaybeSupplied && !s.Installed && isFoundation(top) && s.usesLargePackage(script) {
+		return lang.Undeclared{}, false
+	}
 	// With sys.path changed, a name that is no known package may be found anywhere.
 	mayBeAnywhere := !known && script.Source.ChangesSearchPath
 	certain := j.supply == lang.Unsupplied && script.Documented && required && !mayBeAnywhere
@@ -83,4 +86,16 @@ func (s *supplier) isTaught(module, distribution string) bool {
 	}
 	isOrdinaryWord := module == "requests"
 	return !isOrdinaryWord && slices.ContainsFunc(blocks, importsIt) && slices.ContainsFunc(blocks, namesIt)
+}
+
+// usesLargePackage reports whether a script imports a promised package whose dependencies are not known.
+// One that is used together with numpy or the like nearly always brings it.
+func (s *supplier) usesLargePackage(script *lang.Script) bool {
+	return slices.ContainsFunc(s.promised.Packages, func(r lang.Requirement) bool {
+		_, small := pullsIn[r.Name]
+		_, known := alsoBrings[r.Name]
+		return !small && !known && slices.ContainsFunc(script.Source.Imports, func(imp lang.Import) bool {
+			return needsPackage(imp) && provides(r.Name, TopLevel(imp.Name))
+		})
+	})
 }
