@@ -40,7 +40,6 @@ func loadScript(s *skill.Skill, script *lang.Script) [][]string {
 }
 
 var (
-	exampleImport   = lazy.Regexp(`^(?:from +([\w.]+) +import +\(?([\w, ]*)|import +([\w.]+))`)
 	importStatement = lazy.Regexp(`(?m)^(?:from +[\w.]+ +import *\((?:#.*|[^)#])*\)|(?:from|import) (?:.*\\\n)*.*)`)
 	// standIn matches an import of a module that stands for one of the user's.
 	standIn    = lazy.Regexp(`^(?:from|import) +(?:\.|your|my_|my(?:app|module|project|package)\b)`)
@@ -55,21 +54,24 @@ func loadExample(s *skill.Skill, block *skill.Block, locate func(string) string)
 	var roots []string
 	lines := exampleLines(block.Text)
 	for i, line := range lines {
+		lines[i] = withPaths(line, locate)
 		if standIn().MatchString(line) {
 			lines[i] = ""
+		}
+	}
+	code := strings.Join(lines, "\n")
+	for _, imp := range importsInBlock(s, &skill.Block{Text: code, Line: block.Line, Language: block.Language}) {
+		if imp.Deferred || len(imp.Files) == 0 || isWellKnown(imp.Name) {
 			continue
 		}
-		lines[i] = withPaths(line, locate)
-		root, file := ownImport(s, line)
-		if file == "" {
-			continue
-		}
+		file := imp.Files[len(imp.Files)-1]
+		root := rootOf(s, imp.Name, file)
 		if roots == nil {
-			example = lang.Example{Line: block.Line + i, Text: strings.TrimSpace(line), Script: file, Dir: root}
+			text := strings.TrimSpace(lines[imp.Line-block.Line])
+			example = lang.Example{Line: imp.Line, Text: text, Script: file, Dir: root}
 		}
 		roots = append(roots, root)
 	}
-	code := strings.Join(lines, "\n")
 	if strings.Contains(code, "sys.path") { // whose relative paths start at the skill's folder
 		example.Dir = "."
 	} else { // so that examples with the same imports are the same
@@ -113,28 +115,14 @@ func withPaths(line string, locate func(string) string) string {
 	})
 }
 
-// ownImport returns the published file that a line imports, and the folder from which its name leads to it.
-func ownImport(s *skill.Skill, line string) (root, file string) {
-	match := exampleImport().FindStringSubmatch(line)
-	if match == nil {
-		return "", ""
-	}
-	module := match[1] + match[3]
-	if isWellKnown(module) {
-		return "", ""
-	}
-	members := strings.FieldsFunc(match[2], func(r rune) bool { return r == ',' || r == ' ' })
-	files := localFiles(s, s.Main, module, members)
-	if len(files) == 0 {
-		return "", ""
-	}
-	file = files[len(files)-1]
+// rootOf returns the folder from which a module's name leads to a published file.
+func rootOf(s *skill.Skill, module, file string) string {
 	for _, root := range targetOf(s.Main, module).roots() {
 		if strings.HasPrefix(file, path.Join(root, TopLevel(module))) {
-			return root, file
+			return root
 		}
 	}
-	return ".", file
+	return "."
 }
 
 // jobLead also covers a venv's interpreter by its path, and one such as python3.11, which lacks the job's packages.

@@ -134,7 +134,7 @@ func (p *planner) ownCall(line *usage.Line, args, spelt []string) (call, bool) {
 	invocation, _ := languages.All.Invocation(line.Example.Command)
 	own, ok := p.ownCommand(invocation.Script)
 	isNamed := len(invocation.Lead) > 0 && own.Manifest != "" || len(invocation.Lead) == 0 && own.Certain
-	if !ok || !isNamed || !line.Block.IsScript() && len(args) == 1 {
+	if !ok || !isNamed || !programs.IsMeantToRun(line.Block, args) {
 		return call{}, false
 	}
 	c := call{name: own.Name, dir: p.dirOf(line, usage.SkillDir), args: spelt[len(spelt)-len(invocation.Args):]}
