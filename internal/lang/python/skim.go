@@ -17,16 +17,17 @@ import (
 // isTelltale reports whether a word marks a statement as one to read.
 func isTelltale(word string) bool {
 	switch word {
-	case "import", "def", "class", "try", "global", "environ", "getenv", "argv", "add_argument", "add_option",
+	case "import", "def", "class", "environ", "getenv", "argv", "add_argument", "add_option",
 		"REMAINDER", "BooleanOptionalAction", "parse_args", "parse_known_args", "parse_intermixed_args",
-		"parse_known_intermixed_args":
+		"parse_known_intermixed_args",
+		"Exception", "BaseException", "OSError", "IOError", "EnvironmentError", "FileNotFoundError":
 		return true
 	}
 	return false
 }
 
 var (
-	telltaleText = lazy.Regexp(`["'}]--|/home/|Users|sys\.path`)
+	telltaleText = lazy.Regexp(`["'}]--|/home/|Users|sys\.path|except *:`)
 	parsesNow    = lazy.Regexp(`\.parse_(?:known_)?args\(`)
 	hasParser    = lazy.Regexp(`argparse|click|typer`)
 )
