@@ -42,6 +42,7 @@ var Language = &lang.Language{
 		Hints: []string{" install", "npm add", "yarn add", "bun add", "npm i "},
 	},
 	Ecosystem: npm{},
+	Loader:    loader,
 	Hook:      hook,
 	Explain:   explain,
 }
