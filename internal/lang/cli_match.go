@@ -133,7 +133,11 @@ func (m *matcher) enter(c *CLI, word Word, placed bool) *CLI {
 		return sub
 	}
 	if placed && c.AllSubcommands && !word.Open && !m.adrift && word.Text != "help" {
-		m.refuse(UnknownSubcommand, word.Text, nil)
+		objection := UnknownSubcommand
+		if m.isOption(word) {
+			objection = UnknownOption
+		}
+		m.refuse(objection, word.Text, nil)
 	}
 	m.mayHoldMore = true
 	return nil

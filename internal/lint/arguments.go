@@ -28,7 +28,7 @@ type refusal struct {
 func (f *facts) matchCommands() {
 	lines := map[string][]string{} // of each document that has a refusal
 	for _, c := range f.Commands {
-		if c.Script == "" || c.Call.Launcher == "source" || c.Call.Launcher == "." {
+		if c.Script == "" {
 			continue
 		}
 		cli := f.Sources.CLI(c.Script)

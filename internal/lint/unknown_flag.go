@@ -54,6 +54,11 @@ func flagsOf(cli *lang.CLI) string {
 			names = append(names, name)
 		}
 	}
+	for _, sub := range cli.Subcommands { // which a script that goes by position may spell as flags
+		if len(sub.Names) > 0 && strings.HasPrefix(sub.Names[0], "-") {
+			names = append(names, sub.Names[0])
+		}
+	}
 	if cli.Option("--help") != nil {
 		names = append(names, "--help")
 	}

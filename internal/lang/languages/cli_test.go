@@ -155,6 +155,12 @@ case "$1" in a) ;; *) exit 1 ;; esac`, "-", "version"},
 	{"file_earlier.sh", `
 if [ -f "$1" ]; then cat "$1"; exit; fi
 case "$1" in a) ;; *) exit 1 ;; esac`, "-", "a.txt"},
+	{"empty.sh", `
+cd -- "$(dirname "$0")"
+name="${1:-}"
+kind="${2:-a}"
+if [ -z "$name" ]; then echo usage; exit 1; fi
+[[ -z $kind ]] && exit 1`, "", "a"},
 	{"required.sh", `
 [ $# -ge 1 ] || { echo usage; exit 1; }
 : "${2:?target}"`, "; a", "a b; a b c"},

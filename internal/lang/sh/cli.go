@@ -30,6 +30,8 @@ type cliReader struct {
 	before, shifted int
 	// held has the variables that come from the command line: a word's number, or 0 for anything else.
 	held map[string]int
+	// defaulted has those of them that get a value even if the word is absent.
+	defaulted map[string]bool
 	// least is the number of words that the whole command line must have.
 	least int
 }
@@ -37,7 +39,7 @@ type cliReader struct {
 // readCLI returns what a script refuses of a command line, or nil if that is nothing.
 func readCLI(text string, tree *syntax.File) *lang.CLI {
 	s := &script{text: text, functions: map[string][]*syntax.Stmt{}}
-	r := cliReader{script: s, cli: &lang.CLI{}, held: map[string]int{}}
+	r := cliReader{script: s, cli: &lang.CLI{}, held: map[string]int{}, defaulted: map[string]bool{}}
 	cli := r.command(tree.Stmts)
 	if !cli.AllOptions && len(cli.Options)+len(cli.Positionals)+len(cli.Subcommands) == 0 {
 		return nil
@@ -112,8 +114,10 @@ func (r *cliReader) usesArguments(node syntax.Node) bool {
 			return node.Name != nil && r.held[node.Name.Value] > 0
 		case *syntax.WordIter:
 			return !node.InPos.IsValid()
-		case *syntax.Lit:
-			return node.Value == "shift" || node.Value == "getopts" || node.Value == "--"
+		case *syntax.CallExpr:
+			words := r.unquoted(node.Args[:min(len(node.Args), 3)])
+			return slices.Contains(words, "shift") || slices.Contains(words, "getopts") ||
+				slices.Contains(words, "set") && slices.Contains(words, "--")
 		}
 		return false
 	})
@@ -155,6 +159,7 @@ func (r *cliReader) assign(assigns []*syntax.Assign) bool {
 		}
 		number, expansion := r.argument(assign.Value)
 		r.held[assign.Name.Value] = number
+		r.defaulted[assign.Name.Value] = hasDefault(expansion) || !strings.ContainsAny(r.source(assign), "123456789")
 		r.require(number, expansion)
 	}
 	return true
@@ -165,6 +170,23 @@ func (r *cliReader) require(number int, expansion *syntax.Expansion) {
 	if expansion != nil && isRequired(expansion.Op) {
 		r.least = max(r.least, number)
 	}
+}
+
+func hasDefault(expansion *syntax.Expansion) bool { return expansion != nil && expansion.Word != nil }
+
+// testedForEmpty returns the number of the word whose absence makes a test such as [ -z "$2" ] hold, or 0.
+func (r *cliReader) testedForEmpty(words []string) int {
+	if len(words) != 2 || words[0] != "-z" || !strings.HasPrefix(words[1], "$") {
+		return 0
+	}
+	name := strings.TrimSuffix(strings.Trim(words[1], "${}"), ":-")
+	if number, err := strconv.Atoi(name); err == nil && number > 0 {
+		return number + r.shifted
+	}
+	if r.defaulted[name] {
+		return 0
+	}
+	return r.held[name]
 }
 
 func isRequired(op syntax.ParExpOperator) bool {
@@ -206,6 +228,9 @@ func (r *cliReader) guard(test *syntax.Stmt, holds bool, then []*syntax.Stmt) bo
 		return false
 	}
 	words := strings.Fields(strings.NewReplacer(`"`, "", "'", "", "[", "", "]", "", ";", "").Replace(r.source(test)))
+	if holds && r.fails(then, 0) {
+		r.least = max(r.least, r.testedForEmpty(words))
+	}
 	if len(words) != 3 || words[0] != "$#" {
 		return r.fails(then, 0) || holds && !slices.ContainsFunc(words, picksOtherWords)
 	}
