@@ -228,11 +228,11 @@ func (r *cliReader) guard(test *syntax.Stmt, holds bool, then []*syntax.Stmt) bo
 		return false
 	}
 	words := strings.Fields(strings.NewReplacer(`"`, "", "'", "", "[", "", "]", "", ";", "").Replace(r.source(test)))
-	if holds && r.fails(then, 0) {
+	if holds && r.fails(then) {
 		r.least = max(r.least, r.testedForEmpty(words))
 	}
 	if len(words) != 3 || words[0] != "$#" {
-		return r.fails(then, 0) || holds && !slices.ContainsFunc(words, picksOtherWords)
+		return r.fails(then) || holds && !slices.ContainsFunc(words, picksOtherWords)
 	}
 	bound, _ := strconv.Atoi(words[2])
 	isShort := holds && tooFew(words[1]) || !holds && enough(words[1])
@@ -240,7 +240,7 @@ func (r *cliReader) guard(test *syntax.Stmt, holds bool, then []*syntax.Stmt) bo
 		isShort = true
 		bound = 1
 	}
-	if isShort && bound > 0 && r.fails(then, 0) {
+	if isShort && bound > 0 && r.fails(then) {
 		r.least = max(r.least, bound+r.shifted)
 	}
 	return true

@@ -24,7 +24,7 @@ func (s *script) refuses(body []*syntax.Stmt, last bool) bool {
 		text := strings.ToLower(s.source(stmt))
 		return strings.Contains(text, "usage") || strings.Contains(text, "help") || strings.Contains(text, "unknown")
 	})
-	return s.fails(body, 0) || showsUsage && (last || s.exitStatus(body, 0) != "")
+	return s.fails(body) || showsUsage && (last || s.exitStatus(body, 0) != "")
 }
 
 func (s *script) onlyTalks(body []*syntax.Stmt, depth int) bool {
@@ -46,8 +46,8 @@ func (s *script) onlyTalks(body []*syntax.Stmt, depth int) bool {
 	})
 }
 
-func (s *script) fails(body []*syntax.Stmt, depth int) bool {
-	status := s.exitStatus(body, depth)
+func (s *script) fails(body []*syntax.Stmt) bool {
+	status := s.exitStatus(body, 0)
 	return status != "" && status != "0" && !strings.Contains(status, "$")
 }
 
