@@ -9,6 +9,7 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // CheckSeal returns the contract.CodeIsolate error that every smoke job with these options would end in, if
@@ -22,6 +23,7 @@ func isolateEnv(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 	// A path into the author's own copy must not work, as it will not for a user.
 	hidden := []string{skill.Top(s.Case.SkillDir, s.Options.Alone)}
 	if s.Options.Smoke {
+		disk.Disposable(job.Dir())                                        // it is quicker to run again than to keep safe
 		hidden = append(hidden, filepath.Join(job.Dir(), installLogFile)) // it has the address of the user's index
 	}
 	env, err := jobenv.Create(ctx, job.Dir(), jobenv.Options{

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv/index"
@@ -147,7 +148,7 @@ func Create(ctx context.Context, dir string, o Options) (*Env, error) {
 
 	// Checking the shared pip and trying the sandbox are the slow parts, and neither needs the other.
 	built := make(chan error, 1)
-	go func() { built <- e.build(ctx, cache, uv, indexes) }()
+	go func() { built <- e.build(ctx, o, cache, uv, indexes) }()
 	err = e.confine(ctx, o, append(indexes.Paths(), cache, uv, e.Tool()), interpreter.Executable)
 	return e, cmp.Or(<-built, err)
 }
@@ -165,8 +166,8 @@ func CheckRunsPrograms(dir string) error {
 }
 
 // build writes the venv and the job's directories. It changes nothing in e.
-func (e *Env) build(ctx context.Context, cache, uv string, indexes index.Settings) error {
-	pip, err := venv.PreparePip(ctx, e.Python, cache, filepath.Join(e.Dir, ownPipDir))
+func (e *Env) build(ctx context.Context, o Options, cache, uv string, indexes index.Settings) error {
+	pip, err := e.preparePip(ctx, o, cache)
 	if err != nil {
 		return err
 	}
@@ -186,6 +187,23 @@ func (e *Env) build(ctx context.Context, cache, uv string, indexes index.Setting
 		}
 	}
 	return e.EmptyHome()
+}
+
+// checkedPips has the shared pip of each interpreter, once a job that cannot alter it has checked its files.
+var checkedPips sync.Map
+
+func (e *Env) preparePip(ctx context.Context, o Options, cache string) (string, error) {
+	key := [2]string{cache, e.Python.Executable}
+	cannotAlter := o.Sealed && o.Sandbox != proc.SandboxOff
+	if dir, checked := checkedPips.Load(key); checked && cannotAlter && disk.IsDir(dir.(string)) {
+		return dir.(string), nil
+	}
+	own := filepath.Join(e.Dir, ownPipDir)
+	dir, err := venv.PreparePip(ctx, e.Python, cache, own)
+	if err == nil && cannotAlter && dir != own {
+		checkedPips.Store(key, dir)
+	}
+	return dir, err
 }
 
 // EmptyHome leaves the job a home and a temporary directory with nothing in them.

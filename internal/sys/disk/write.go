@@ -20,6 +20,9 @@ import (
 // sees either the old content or the new. A link at path is replaced, not followed.
 func WriteFile(path string, data []byte, perm os.FileMode) error {
 	dir := filepath.Dir(path)
+	if isDisposable(dir) {
+		return replaceUnsynced(path, data, perm)
+	}
 	if err := renameio.WriteFile(path, data, perm, renameio.WithTempDir(dir)); err != nil {
 		return err
 	}

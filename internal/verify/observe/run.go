@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"skill-publish-verify/contract"
@@ -89,15 +90,19 @@ func newStep(env *jobenv.Env, call Call) Step {
 	return step
 }
 
+// traceWorked spares the many sealed jobs of one process a trial each.
+var traceWorked atomic.Bool
+
 // traceRefusal returns why the commands of a job cannot be traced, or "". Which hooks a command
 // gets depends on that, so it is tried beforehand, until it has worked once.
 func traceRefusal(ctx context.Context, env *jobenv.Env) string {
 	worked := filepath.Join(env.ReportsDir(), "traceable")
-	if disk.Exists(worked) {
+	if traceWorked.Load() || disk.Exists(worked) {
 		return ""
 	}
 	result, _ := proc.Run(ctx, proc.Command{Argv: []string{"/bin/sh", "-c", ":"}, Trace: true})
 	if result.Tree != nil {
+		traceWorked.Store(env.Sandbox.Sealed)
 		_ = os.WriteFile(worked, nil, 0o600) // or else it is tried again
 	}
 	return result.TraceRefused
