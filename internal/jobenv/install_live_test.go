@@ -56,7 +56,7 @@ func installed(t *testing.T, body string, files map[string]string) *sealedJob {
 		t.Fatal(err)
 	}
 	options := InstallOptions{Documented: needs.Read(s), Log: &j.log, Status: func(string) {}}
-	j.Installation, err = j.Env.Install(t.Context(), s, options)
+	j.Installation, err = j.Install(t.Context(), s, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -99,6 +99,7 @@ func TestLiveSealedCommandsHaveTheirPackages(t *testing.T) {
 		}},
 		"npm line":    {fenced("npm install ms"), "node a.js", files{"a.js": "require('ms')"}},
 		"tsx":         {"", "npx tsx a.ts", files{"a.ts": typed}},
+		"ts-node":     {"", "npx ts-node --version", files{"a.ts": typed}},
 		"tsx shebang": {"", "./a.ts", files{"a.ts": "#!/usr/bin/env -S npx -y tsx\n" + typed}},
 		"bun":         {"", "npx -y bun a.ts", files{"a.ts": "import ms from 'ms';\nms(1);\n"}},
 		"subfolder": {"", "node scripts/a.js && test -e scripts/built", files{
@@ -109,7 +110,7 @@ func TestLiveSealedCommandsHaveTheirPackages(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := installed(t, c.setUp+fenced(c.command), c.files)
-			command := s.Env.Command("sh", "-c", "cd skill && "+c.command)
+			command := s.Command("sh", "-c", "cd skill && "+c.command)
 			command.Timeout = time.Minute
 			if _, err := proc.Check(t.Context(), command); err != nil || len(s.Failures) > 0 {
 				t.Errorf("%v\n%+v\n%s", err, s.Failures, &s.log)

@@ -29,7 +29,8 @@ var unsealed = map[string]string{
 func CheckSeal(ctx context.Context, kind string) (note string, err error) {
 	scratch, err := os.MkdirTemp("", contract.Tool+"-probe-")
 	if err != nil {
-		return "", contract.Errorf(contract.CodeIsolate, "cannot try the sandbox: %w; set TMPDIR to a writable folder", err)
+		return "", contract.Errorf(contract.CodeIsolate,
+			"cannot try the sandbox: %w; set TMPDIR to a writable folder", err)
 	}
 	defer func() { _ = disk.RemoveAll(scratch) }()
 	e := &Env{Dir: filepath.Join(scratch, "job")}
@@ -57,7 +58,8 @@ func (e *Env) seal(ctx context.Context, o Options, needed []string, program stri
 		return err
 	case kind == proc.SandboxBwrap:
 		return contract.Errorf(contract.CodeIsolate, "documented commands run only when sealed, and bwrap does not "+
-			"work here (%w); on a throwaway machine, --sandbox landlock or --sandbox off runs them without the seal", err)
+			"work here (%w); on a throwaway machine, --sandbox landlock or --sandbox off runs them without the seal",
+			err)
 	}
 	return contract.Errorf(contract.CodeIsolate, "--sandbox %s does not work here (%w); "+
 		"leave that option out to use bubblewrap, or on a throwaway machine give --sandbox off", kind, err)
@@ -116,6 +118,7 @@ func (e *Env) forInstallers() (_ *Env, release func(), err error) {
 	}
 	online.Sandbox.Online = true
 	resolver, _ := filepath.EvalSymlinks("/etc/resolv.conf") // it is often in /run
-	online.Sandbox.Readable = slices.Concat(e.Sandbox.Readable, online.programPaths(append(indexes.Paths(), dir, resolver)))
+	needed := append(indexes.Paths(), dir, resolver)
+	online.Sandbox.Readable = slices.Concat(e.Sandbox.Readable, online.programPaths(needed))
 	return &online, release, nil
 }

@@ -46,7 +46,8 @@ func installSealed(ctx context.Context, request *lang.InstallRequest, result *la
 }
 
 // byNpx matches a command in which npx fetches a program that runs scripts.
-var byNpx = lazy.Regexp(`\bnpx +(?:(?:-y|--yes|-q|--quiet) +)*((?:tsx|ts-node|bun|deno)(?:@[\w.^~-]+)?)(?:[\s\x60"')]|$)`)
+var byNpx = lazy.Regexp(`\bnpx +(?:(?:-y|--yes|-q|--quiet) +)*` +
+	`((?:tsx|ts-node|bun|deno)(?:@[\w.^~-]+)?)(?:[\s\x60"')]|$)`)
 
 // unlisted returns the packages that the documents install, or that a launcher fetches, and no package.json has.
 func unlisted(request *lang.InstallRequest) ([]dependency, error) {

@@ -18,8 +18,8 @@ import (
 	"skill-publish-verify/internal/sys/lazy"
 )
 
-var installsFolder = lazy.Regexp(`\b(?:pip[\d.]*|pipx|uv tool) +install +(?:-\S+ +)*["']?(?:\.(?:[\s\x60"'\[/]|$)|[$<{])|` +
-	`\bpoetry +install\b`)
+var installsFolder = lazy.Regexp(`\b(?:pip[\d.]*|pipx|uv tool) +install +(?:-\S+ +)*` +
+	`["']?(?:\.(?:[\s\x60"'\[/]|$)|[$<{])|\bpoetry +install\b`)
 
 // installsOwnFolder reports whether the documents have a user install the skill itself as a package.
 func installsOwnFolder(survey *lang.Survey) bool {
@@ -82,7 +82,8 @@ func (in *installer) installFolder(ctx context.Context, r lang.Requirement, buil
 	if problem, err := in.run(ctx, pipCommand(in.Toolchain, fetch...)...); problem != nil || err != nil {
 		return problem, err
 	}
-	if problem, err := in.sealedPip(ctx, "wheel", "--no-deps", "--wheel-dir", built, dir); problem != nil || err != nil {
+	problem, err := in.sealedPip(ctx, "wheel", "--no-deps", "--wheel-dir", built, dir)
+	if problem != nil || err != nil {
 		return problem, err
 	}
 	wheels, err := os.ReadDir(built)
@@ -93,7 +94,7 @@ func (in *installer) installFolder(ctx context.Context, r lang.Requirement, buil
 	if len(r.Extras) > 0 {
 		wheel += "[" + strings.Join(r.Extras, ",") + "]"
 	}
-	problem, err := in.run(ctx, pipCommand(in.Toolchain, "install", "--no-compile", wheel)...)
+	problem, err = in.run(ctx, pipCommand(in.Toolchain, "install", "--no-compile", wheel)...)
 	if problem != nil || err != nil || !strings.HasPrefix(r.Text, "-e ") {
 		return problem, err
 	}

@@ -125,7 +125,8 @@ func memoryLimit() uint64 {
 	if unix.Sysinfo(&machine) != nil {
 		return maxMemory
 	}
-	return min(maxMemory, uint64(machine.Totalram)*uint64(machine.Unit)/memoryShare)
+	total := uint64(machine.Totalram) //nolint:unconvert // it has 32 bits on some machines
+	return min(maxMemory, total*uint64(machine.Unit)/memoryShare)
 }
 
 // freeSpace returns the bytes that can still be written below dir. A directory that is gone is not a full one.
