@@ -68,7 +68,7 @@ var (
 	endsCommand = lang.OneOf("→", "←", "⇒", "—", "–", "//", "::", "^", "|", " ")
 )
 
-// describesValue reports whether a refused word may only say what to put there, though it is not marked as a placeholder.
+// describesValue reports whether a refused word may only say what to put there, as a placeholder does.
 func describesValue(m lang.Mismatch) bool {
 	var known []string
 	name := ""

@@ -47,7 +47,8 @@ func (r refusal) explain() problem {
 		message := fmt.Sprintf("needs %s for %s, and is given %q", wanted, name, r.Text)
 		return problem{message: message, fix: "Give " + wanted + ", or change the type in the script."}
 	case lang.NoValue:
-		return problem{message: "is given too few values for " + r.Text, fix: "Put what it takes after `" + r.Text + "`."}
+		fix := "Put what it takes after `" + r.Text + "`."
+		return problem{message: "is given too few values for " + r.Text, fix: fix}
 	case lang.UnwantedValue:
 		return problem{subject: name, message: "takes no value for " + name, fix: "Write `" + name + "` alone."}
 	case lang.Surplus:
@@ -71,7 +72,8 @@ func (r refusal) explainMisplaced() problem {
 		}
 	}
 	names, _ := owner(r.Path[0], r.Text)
-	p.fix = "Remove `" + r.Text + "`, or put it after a subcommand that has it, such as `" + strings.Join(names, " ") + "`."
+	p.fix = "Remove `" + r.Text + "`, or put it after a subcommand that has it, such as `" +
+		strings.Join(names, " ") + "`."
 	return p
 }
 
@@ -80,7 +82,8 @@ func (r refusal) surplusFix() string {
 	if r.level().Option("--"+r.Text) != nil {
 		return "Write `--" + r.Text + "`, if that is what is meant."
 	}
-	if at := slices.IndexFunc(options, func(p lang.Parameter) bool { return slices.Contains(p.Choices, r.Text) }); at >= 0 {
+	offers := func(p lang.Parameter) bool { return slices.Contains(p.Choices, r.Text) }
+	if at := slices.IndexFunc(options, offers); at >= 0 {
 		return "Write `" + options[at].Name() + " " + r.Text + "`, if that is what is meant."
 	}
 	return "Remove it, or give it to a flag that takes a value: the script " + flagsOf(r.level())

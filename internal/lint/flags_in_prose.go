@@ -105,7 +105,7 @@ func (p *proseReader) readSentence(section []*skill.Block, b *skill.Block, line 
 	}
 }
 
-// readList checks a list of options. It is a script's if it stands with that script, and agrees with it for the most part.
+// readList checks a list of options. It is a script's if it stands with that script, and mostly agrees with it.
 func (p *proseReader) readList(section []*skill.Block, entries []namedFlag) {
 	if !slices.ContainsFunc(entries, func(entry namedFlag) bool { return p.mayBeStale(entry.flag) }) {
 		return
@@ -188,7 +188,10 @@ func (p *proseReader) speaksOfProgram(b *skill.Block) bool {
 
 // mayBeStale reports whether none of the skill's scripts is known to take a flag.
 func (p *proseReader) mayBeStale(flag string) bool {
-	return !standsForAnyFlag(flag) && !lang.AsksForHelp(flag) && !slices.ContainsFunc(p.Scripts, func(s *lang.Script) bool {
+	if standsForAnyFlag(flag) || lang.AsksForHelp(flag) {
+		return false
+	}
+	return !slices.ContainsFunc(p.Scripts, func(s *lang.Script) bool {
 		return s.Source != nil && s.Source.Arguments != nil && names(s.Source.Arguments, flag)
 	})
 }
@@ -227,13 +230,15 @@ func (p *proseReader) check(script string, named namedFlag) {
 
 // isGivenElsewhere reports whether a flag is shown as an argument of the skill itself, or of another program.
 func (p *proseReader) isGivenElsewhere(flag string) bool {
-	if hint, ok := p.Front.Get("argument-hint"); ok && (hint.Value.Value == "" || strings.Contains(hint.Value.Value, flag)) {
+	hint, ok := p.Front.Get("argument-hint")
+	if ok && (hint.Value.Value == "" || strings.Contains(hint.Value.Value, flag)) {
 		return true
 	}
 	return slices.ContainsFunc(p.Document(p.file).Blocks, func(b *skill.Block) bool {
 		return strings.Contains(b.Text, flag) && slices.ContainsFunc(b.Commands(), func(c shell.Command) bool {
 			line := strings.Join(c.Args[1:], " ")
-			return !strings.HasPrefix(c.Args[0], "-") && strings.Contains(line, flag) && len(p.scriptsNamed(c.Args[0]+" "+line)) == 0
+			return !strings.HasPrefix(c.Args[0], "-") && strings.Contains(line, flag) &&
+				len(p.scriptsNamed(c.Args[0]+" "+line)) == 0
 		})
 	})
 }

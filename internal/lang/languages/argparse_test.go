@@ -42,7 +42,8 @@ func drawParameters(r *rand.Rand, script *strings.Builder, parser string) {
 		"", "type=int", "type=float", "choices=['a', 'b']", "type=int, choices=[1, 2]",
 		"nargs='?'", "nargs='*'", "nargs='+'", "nargs=2", "nargs='+', choices=['a', 'b']",
 	}
-	forOptions := append([]string{"action='store_true'", "action='count'", "required=True", "action='append'"}, values...)
+	forOptions := []string{"action='store_true'", "action='count'", "required=True", "action='append'"}
+	forOptions = append(forOptions, values...)
 	for _, names := range []string{"'-o', '--out'", "'--outer'", "'-n'", "'-xy'", "'first'", "'second'"} {
 		kinds := values
 		if names[1] == '-' {

@@ -119,7 +119,8 @@ func feature(what string, minor, line int) lang.Feature {
 }
 
 // readsArguments is for the standard modules that read the command line, or that run code which may.
-var readsArguments = lang.OneOf("argparse", "optparse", "getopt", "fileinput", "unittest", "doctest", "importlib", "runpy")
+var readsArguments = lang.OneOf("argparse", "optparse", "getopt", "fileinput",
+	"unittest", "doctest", "importlib", "runpy")
 
 // mayReadArguments reports whether an import of code that is not the skill's may read the command line.
 func mayReadArguments(imp lang.Import) bool {

@@ -206,7 +206,8 @@ func (r *cliReader) argument(word *syntax.Word) (int, *syntax.Expansion) {
 	if !ok || p.Param == nil || p.Length || p.Excl || p.Slice != nil || p.Repl != nil {
 		return 0, nil
 	}
-	if p.Exp != nil && !isRequired(p.Exp.Op) && p.Exp.Op != syntax.DefaultUnset && p.Exp.Op != syntax.DefaultUnsetOrNull {
+	if p.Exp != nil && !isRequired(p.Exp.Op) &&
+		p.Exp.Op != syntax.DefaultUnset && p.Exp.Op != syntax.DefaultUnsetOrNull {
 		return 0, nil
 	}
 	if number, err := strconv.Atoi(p.Param.Value); err == nil && number > 0 {

@@ -105,7 +105,8 @@ func (f file) missingSibling(call lang.Invocation) []string {
 // confirm asks bash about a script that our parser rejects. bash is slower, and has the last word.
 func (f file) confirm(ctx context.Context, fault *shell.SyntaxError) *lang.SyntaxError {
 	shebang := f.skill.Shebang(f.name)
-	if strings.HasSuffix(f.name, ".zsh") || strings.Contains(shebang, "zsh") || shebang != "" && !hasShellShebang(f.skill, f.name) {
+	isZsh := strings.HasSuffix(f.name, ".zsh") || strings.Contains(shebang, "zsh")
+	if isZsh || shebang != "" && !hasShellShebang(f.skill, f.name) {
 		return nil
 	}
 	status, err := askBash(ctx, filepath.Join(f.skill.Dir, f.name))
