@@ -41,7 +41,8 @@ func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, er
 	if err != nil {
 		return nil, err
 	}
-	read := analysis.Read(sources, analysis.Options{Folder: filepath.Base(s.Case.SkillDir), Installed: true})
+	where := analysis.Options{Folder: filepath.Base(s.Case.SkillDir), Origin: s.Case.SkillDir, Installed: true}
+	read := analysis.Read(sources, where)
 	findings := lint.Check(read)
 	leaveOutDirToSkill(s, read)
 	s.Unmet = s.Env.Unmet(ctx, read)

@@ -137,7 +137,8 @@ var (
 		Example:  "`python /Users/NAME/dev/report/scripts/a.py`, with the author's own name; `cd ~/kit/skills/report`.",
 		Fix:      "Use a path relative to the skill.",
 		ErrorWhen: "A command, a `cd`, a variable or a documented script reaches the skill's own files through it; " +
-			"or it is in the `#!` line of a script that is called directly.",
+			"it is in the `#!` line of a script that is called directly; " +
+			"or a command's path from the top of the author's repository is absent even there.",
 		Separate: true,
 	})
 	OutsideReference = define(Kind{

@@ -57,6 +57,8 @@ type Parameter struct {
 	Ends bool `json:"ends"`
 	// Greedy is set if an option takes the next word for its value even if that starts with a dash.
 	Greedy bool `json:"greedy"`
+	// TakesAll is set if an option takes every word up to the next option, and leaves none for a positional.
+	TakesAll bool `json:"takes_all"`
 }
 
 // Unbounded is the Max of a parameter that takes any number of values.

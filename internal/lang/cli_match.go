@@ -38,6 +38,8 @@ type Mismatch struct {
 	Text string
 	// Parameter is the one concerned, if there is one.
 	Parameter *Parameter
+	// TakenBy is set for a missing positional if that option took what was probably meant for it.
+	TakenBy *Parameter
 	// Path is the script's CLI, and then that of each subcommand down to the one that refuses.
 	Path []*CLI
 }
@@ -83,6 +85,8 @@ type matcher struct {
 	adrift bool
 	// ended is set by an option such as --help.
 	ended bool
+	// takenBy is the last option that took more words than it needs, since it takes all.
+	takenBy *Parameter
 	// literal is set after "--".
 	literal bool
 }
@@ -172,7 +176,9 @@ func (m *matcher) bind(c *CLI, positionals []int) {
 		}
 		spare -= extra
 		if len(positionals) < p.Min {
-			m.missing = append(m.missing, m.mismatch(MissingParameter, "", p))
+			missing := m.mismatch(MissingParameter, "", p)
+			missing.TakenBy = m.takenBy
+			m.missing = append(m.missing, missing)
 			return
 		}
 		sure = sure && (p.Min == p.Max || i == len(c.Positionals)-1)
@@ -324,8 +330,10 @@ func (m *matcher) take(p *Parameter, at int, value string, joined bool) {
 	if taken < p.Min && !open {
 		m.refuse(NoValue, m.words[at].Text, p)
 	}
-	// Parsers differ on who gets the words after an option that takes any number of them.
-	if p.Min != p.Max && taken > p.Min || open && p.Min > 1 {
+	switch {
+	case p.TakesAll && taken > p.Min && !m.mayHoldMore:
+		m.takenBy = p
+	case p.Min != p.Max && taken > p.Min, open && p.Min > 1: // other parsers differ on who gets such words
 		m.loseTrack()
 	}
 }

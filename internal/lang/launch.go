@@ -49,8 +49,9 @@ func (s *Survey) Entries(selfSupplying ...string) []Entry {
 			}
 			entry.Launches = []Launch{launch}
 		}
-		entry.Always = s.AlwaysLoaded(script.Name)
-		entry.Maybe = s.MaybeLoaded(script.Name)
+		family := s.WithChildren(script.Name) // a child has the packages of its parent
+		entry.Always = s.AlwaysLoaded(family...)
+		entry.Maybe = s.MaybeLoaded(family...)
 		entries = append(entries, entry)
 	}
 	return entries

@@ -27,8 +27,9 @@ type refusal struct {
 // matchCommands reads each documented command as its script would.
 func (f *facts) matchCommands() {
 	lines := map[string][]string{} // of each document that has a refusal
-	for _, c := range f.Commands {
-		if c.Script == "" {
+	for _, ref := range f.References {
+		c := ref.Command
+		if c == nil || c.Script == "" {
 			continue
 		}
 		cli := f.Sources.CLI(c.Script)
@@ -36,7 +37,7 @@ func (f *facts) matchCommands() {
 			continue
 		}
 		for _, mismatch := range cli.Match(wordsOf(c)).Mismatches {
-			isPartial := c.Partial || strings.Contains(c.Text, "xargs")
+			isPartial := c.Partial || strings.Contains(c.Text, "xargs") || f.isCalledForUsage(c)
 			if isPartial && isOmission(mismatch.Objection) || describesValue(mismatch) {
 				continue
 			}
@@ -50,6 +51,14 @@ func (f *facts) matchCommands() {
 			}
 		}
 	}
+}
+
+var saysShowsUsage = lazy.Regexp(`(?i)\b(?:print|show|list|display|see|get)\w* (?:\w+ ){0,3}(?:usage|help|options|` +
+	`commands|flags)\b|\b(?:no|without(?: any)?) arg`)
+
+// isCalledForUsage reports whether a command is given no arguments on purpose, to have the script say what it takes.
+func (f *facts) isCalledForUsage(c *usage.Command) bool {
+	return len(c.Args) == 0 && saysShowsUsage().MatchString(f.passageAt(c.Place).remarks())
 }
 
 func isOmission(o lang.Objection) bool {

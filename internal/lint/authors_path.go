@@ -127,7 +127,8 @@ func (f *facts) isOnlyTheAuthors(folder string, at skill.Place) bool {
 		}
 	}
 	below := folder[strings.IndexByte(folder, '/'):]
-	if hostsFolder().MatchString(below) || standIn().MatchString(below) || asksToAdjust().MatchString(p.remarks()) {
+	above := strings.TrimSuffix(below, f.Folder+"/") // the skill's own name may have any word in it
+	if hostsFolder().MatchString(above) || standIn().MatchString(above) || asksToAdjust().MatchString(p.remarks()) {
 		return false
 	}
 	isMountPoint := below == folder && strings.Count(folder, "/") == 2 // as "/app/" is in a container
@@ -159,5 +160,6 @@ func clonesInto(arguments, folder string) bool {
 
 // hasAuthorsPath reports whether a line is already reported for that.
 func (f *facts) hasAuthorsPath(at skill.Place) bool {
-	return slices.ContainsFunc(f.authorsPaths, func(p authorsPath) bool { return p.at == at })
+	return slices.ContainsFunc(f.authorsPaths, func(p authorsPath) bool { return p.at == at }) ||
+		slices.ContainsFunc(f.stalePaths, func(p stalePath) bool { return p.at == at })
 }

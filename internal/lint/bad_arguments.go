@@ -59,6 +59,11 @@ func (r refusal) explain() problem {
 		message := fmt.Sprintf("is given too few arguments: it needs %d", r.Parameter.Min)
 		return problem{subject: r.script, message: message, fix: "Add what is missing to the command."}
 	}
+	if r.TakenBy != nil {
+		option := r.TakenBy.Name()
+		message := "requires " + name + ", and " + option + " takes every word after it"
+		return problem{subject: name, message: message, fix: "Put " + name + " before `" + option + "`, or after `--`."}
+	}
 	fix := "Add " + name + " to the command, or give it a default in the script."
 	return problem{subject: name, message: "requires " + name + ", and the command leaves it out", fix: fix}
 }

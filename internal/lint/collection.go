@@ -168,7 +168,7 @@ func (c *collection) checkOne(ctx context.Context, sources *lang.Sources, result
 		if c.Install {
 			return c.checkInstalled(ctx, sources.Skill)
 		}
-		return c.checkSources(ctx, sources, analysis.Options{Folder: folder})
+		return c.checkSources(ctx, sources, analysis.Options{Folder: folder, Origin: sources.Skill.Dir})
 	})
 }
 

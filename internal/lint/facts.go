@@ -22,6 +22,7 @@ type facts struct {
 	isAboutSkills func() bool
 	linesOf       func(text string) []string
 	authorsPaths  []authorsPath
+	stalePaths    []stalePath
 	// made has the paths that any part of the documents has written.
 	made map[string]bool
 	// absent are the files of the skill's own that a documented script always loads, and that are not published.
@@ -57,6 +58,7 @@ func gather(s *analysis.Analysis) *facts {
 	f.isAboutSkills = sync.OnceValue(func() bool { return usage.IsAboutSkills(s.Skill, s.Folder) })
 	f.linesOf = lazy.Map(func(text string) []string { return strings.Split(text, "\n") })
 	f.authorsPaths = f.findAuthorsPaths()
+	f.stalePaths = f.findStalePaths()
 	for _, ref := range f.References {
 		if ref.Made {
 			f.made[ref.Name] = true

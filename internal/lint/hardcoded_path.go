@@ -31,6 +31,9 @@ var hardcodedPath = rule{name: "hardcoded_path", check: func(f *facts, r *report
 	for _, found := range f.authorsPaths {
 		r.report(found.problem())
 	}
+	for _, found := range f.stalePaths {
+		r.report(found.problem())
+	}
 	for _, b := range f.Document(f.Main).Blocks {
 		checkBlockForHomes(f, r, b)
 	}

@@ -62,7 +62,8 @@ func (c *collection) checkInstalled(ctx context.Context, original *skill.Skill) 
 		return nil, err
 	}
 
-	read := analysis.Read(sources, analysis.Options{Folder: filepath.Base(original.Dir), Installed: true})
+	where := analysis.Options{Folder: filepath.Base(original.Dir), Origin: original.Dir, Installed: true}
+	read := analysis.Read(sources, where)
 	findings := Check(read)
 	unmet := sync.OnceValue(func() []contract.Unmet { return env.Unmet(ctx, read) })
 	for _, failure := range installation.Failures {

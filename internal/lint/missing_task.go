@@ -31,7 +31,11 @@ var missingTask = rule{name: "missing_task", check: func(f *facts, r *reporter) 
 	for _, use := range uses {
 		aboutSkill[use.line.Block] = aboutSkill[use.line.Block] || use.exists() && !use.Common
 	}
+	isOnlyWay := len(f.Scripts) > 0 && !slices.ContainsFunc(uses, taskUse.exists) &&
+		!slices.ContainsFunc(f.Scripts, func(script *lang.Script) bool { return script.Documented })
 	for _, use := range uses {
+		// If the documents give no other way to run the skill's code, they mean its manifest.
+		use.inSkill = use.inSkill || isOnlyWay && f.mayBeOwnTask(use)
 		if use.exists() || !use.inSkill && !aboutSkill[use.line.Block] {
 			continue
 		}
@@ -49,6 +53,13 @@ var missingTask = rule{name: "missing_task", check: func(f *facts, r *reporter) 
 		})
 	}
 }}
+
+func (f *facts) mayBeOwnTask(use taskUse) bool {
+	p := f.passageAt(use.line.Place)
+	return !use.Common && len(use.list.Names) > 0 && use.line.File == f.Main && use.line.Dir == nil &&
+		!namesProject().MatchString(p.remarks()) && !p.isOptional() && !f.worksOnProject(p.block) &&
+		!strings.Contains(f.Text, "git clone") && !strings.Contains(f.Text, `"`+use.Name+`":`)
+}
 
 func taskUses(f *facts) (uses []taskUse) {
 	for _, l := range languages.All {

@@ -38,7 +38,7 @@ var undocumentedEnv = rule{name: "undocumented_env", check: func(f *facts, r *re
 				p.message = v.Name + " is read as a variable, and a host only puts its value in the text of SKILL.md"
 				p.fix = usage.PlaceholderFix(v.Name, script.Name)
 			}
-			if !isExplained {
+			if !isExplained && (usage.IsPlaceholder(v.Name) || !f.doesWithout(script, v)) {
 				r.report(p)
 			}
 		}

@@ -98,7 +98,12 @@ func parseEachField(lines []string) []Field {
 
 func parseFields(lines []string, linesBefore int) ([]Field, *FrontmatterError) {
 	var doc yaml.Node
-	if err := yaml.Unmarshal([]byte(strings.Join(lines, "\n")+"\n"), &doc); err != nil {
+	text := strings.Join(lines, "\n") + "\n"
+	err := yaml.Unmarshal([]byte(text), &doc)
+	if err != nil && strings.Contains(text, `\/`) { // an escape of YAML 1.2 that the library lacks
+		err = yaml.Unmarshal([]byte(strings.NewReplacer(`\\`, `\\`, `\/`, "/").Replace(text)), &doc)
+	}
+	if err != nil {
 		return nil, fromYAML(err)
 	}
 	if len(doc.Content) == 0 || doc.Content[0].Kind != yaml.MappingNode {

@@ -64,6 +64,7 @@ class Parameter:
         self.required = False
         self.ends = False
         self.greedy = False
+        self.takes_all = False
 
     def describe(self, lenient: bool) -> dict[str, object]:
         facts = {**self.__dict__, "required": self.required and not lenient}
@@ -177,6 +178,7 @@ def argparse_parameter(names: list[str], options: dict[str, object]) -> Paramete
         parameter = switch(*names, ends=action in ("help", "version"))
     else:
         parameter = Parameter(names, arity, options.get("type"))
+        parameter.takes_all = parameter.max == UNBOUNDED
         if "type" not in options or dotted(options["type"]) == "str":
             parameter.choices = texts(options.get("choices"))
         elif parameter.type == "integer" and isinstance(choices := options.get("choices"), list):

@@ -13,6 +13,8 @@ import (
 const (
 	// Unknown stands for a word, or a part of one, that only running the code would tell.
 	Unknown = "${unknown}"
+	// OwnInterpreter stands for the program that runs the file, as sys.executable does in Python.
+	OwnInterpreter = "$PYTHON"
 	// Parameter stands for the first parameter of the function that a call is in.
 	Parameter = "${parameter}"
 )

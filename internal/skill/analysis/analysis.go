@@ -21,6 +21,8 @@ type Analysis struct {
 	*usage.Usage
 	// Folder is the name of the author's folder; a job's copy has another.
 	Folder string
+	// Origin is the absolute path of that folder, or "" if it is not given.
+	Origin string
 	// Installed is set if the skill is a job's copy, whose dependencies have been installed.
 	Installed bool
 	Sources   *lang.Sources
@@ -41,8 +43,9 @@ type Analysis struct {
 
 // Options say where a skill is.
 type Options struct {
-	// Folder and Installed are as in Analysis.
+	// Folder, Origin and Installed are as in Analysis.
 	Folder    string
+	Origin    string
 	Installed bool
 }
 
@@ -50,11 +53,12 @@ type Options struct {
 func Read(sources *lang.Sources, o Options) *Analysis {
 	s := sources.Skill
 	used := usage.Read(s, o.Folder)
-	used.References = append(used.References, usage.RunByHost(s, o.Folder)...)
+	used.References = slices.Concat(used.References, usage.RunByHost(s, o.Folder), used.InRecipes())
 	a := &Analysis{
 		Skill:     s,
 		Usage:     used,
 		Folder:    o.Folder,
+		Origin:    o.Origin,
 		Installed: o.Installed,
 		Sources:   sources,
 		Scripts:   used.Scripts(sources),

@@ -26,7 +26,10 @@ func RunByHost(s *skill.Skill, folder string) []Reference {
 	r := resolver{skill: s, folder: folder, own: s.OwnFiles()}
 	var all []Reference
 	for _, line := range lines {
-		all = append(all, r.runByHost(line)...)
+		all = append(all, r.scriptsRunBy(s.Main, recipeLine{Inline: line})...)
+	}
+	for i := range all {
+		all[i].ByHost = true
 	}
 	return all
 }
@@ -38,11 +41,7 @@ func hookCommands(node *yaml.Node) (lines []skill.Inline) {
 			lines = append(lines, hookCommands(child)...)
 			continue
 		}
-		line := child.Line
-		if child.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
-			line++
-		}
-		lines = append(lines, skill.Inline{Text: child.Value, Line: line})
+		lines = append(lines, codeIn(child))
 	}
 	return lines
 }
@@ -64,7 +63,8 @@ func loadTimeCommands(d *skill.Document) (lines []skill.Inline) {
 	return lines
 }
 
-func (r resolver) runByHost(line skill.Inline) (refs []Reference) {
+// scriptsRunBy reads shell code that stands outside a block of commands.
+func (r resolver) scriptsRunBy(file string, line recipeLine) (refs []Reference) {
 	var dir workDir
 	for _, example := range shell.Examples(line.Text) {
 		if len(example.Args) == 2 && example.Args[0] == "cd" {
@@ -76,10 +76,11 @@ func (r resolver) runByHost(line skill.Inline) (refs []Reference) {
 			continue
 		}
 		ref := r.resolve(call.Script, dir, AsCommand)
-		ref.Place = skill.Place{File: r.skill.Main, Line: line.Line + example.Line - 1}
-		ref.ByHost = true
+		ref.Place = skill.Place{File: file, Line: line.Line + example.Line - 1}
 		ref.Command = &Command{Place: ref.Place, Text: example.Text, Call: call, Script: r.script(ref, call)}
 		ref.Command.Direct = ref.Command.Script != "" && call.Launcher == ""
+		ref.Command.Args = ReadArgs(example.Spelt[len(example.Spelt)-len(call.Args):])
+		ref.Command.Partial = line.partial || leavesOut(ref.Command.Args)
 		refs = append(refs, ref)
 	}
 	return refs

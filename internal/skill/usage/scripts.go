@@ -9,7 +9,7 @@ import (
 	"skill-publish-verify/internal/skill"
 )
 
-// documented returns the scripts that following the documents would run, with what they always load.
+// documented returns the scripts that following the documents would run, with what they start and always load.
 func (u *Usage) documented(sources *lang.Sources) map[string]bool {
 	s := sources.Skill
 	isScript := func(name string) bool { return s.Has(name) && languages.All.IsCode(name) && !skill.IsMaterial(name) }
@@ -33,7 +33,7 @@ func (u *Usage) documented(sources *lang.Sources) map[string]bool {
 			}
 		}
 	}
-	return sources.AlwaysLoaded(named...)
+	return sources.AlwaysLoaded(sources.WithChildren(named...)...)
 }
 
 // Scripts returns all that using the skill may run, in the order of their names:
