@@ -11,6 +11,7 @@ import (
 // scriptedSkills writes n skills below skills/, each with one documented command. Every tenth crashes.
 func (w *workspace) scriptedSkills(n int) {
 	w.Helper()
+	w.skill()
 	for i := range n {
 		script := "print('Hello')\n"
 		if i%10 == 9 {
