@@ -72,6 +72,6 @@ func TestLiveSpecification(t *testing.T) {
 	must(t, err)
 	skills, _ := filepath.Glob(cases + "/*/*/SKILL.md")
 	for _, file := range append(skills, contract.Tool+"/SKILL.md") {
-		w.runOther(referenceValidator, "validate", filepath.Dir(file))
+		w.runOther("agentskills", "validate", filepath.Dir(file))
 	}
 }

@@ -20,6 +20,7 @@ import (
 	"skill-publish-verify/internal/sys/tty"
 	"skill-publish-verify/internal/verify/casefile"
 	"skill-publish-verify/internal/verify/details"
+	"skill-publish-verify/internal/verify/smoke"
 	"skill-publish-verify/nodes"
 )
 
@@ -65,13 +66,15 @@ func (s skills) run(ctx context.Context, p planned) (result, error) {
 	saved := result{Suite: s.id()}
 	saved.Result = contract.CaseResult{Case: p.Name, Skill: linted.Name, Findings: linted.Findings}
 	d := &report.Details{Findings: linted.Findings}
+	skipped, idle := idleCommands(read)
 	var err error
 	switch {
 	case linted.Error != nil:
 		err = linted.Error
-	case read != nil && hasSteps(read):
+	case !idle:
 		d, err = s.try(ctx, p, &saved)
 	default:
+		saved.Commands = skipped
 		judgeUntried(&saved.Result, nil)
 	}
 	if ctx.Err() != nil {
@@ -101,8 +104,19 @@ func stopsAll(err error) bool {
 	return code == contract.CodeIsolate || code == contract.CodeUsage || disk.Full(err)
 }
 
-// hasSteps reports whether a skill's documents may have something to run.
-func hasSteps(a *analysis.Analysis) bool { return len(a.Commands)+len(a.Skipped)+len(a.Scripts) > 0 }
+// idleCommands is smoke.Idle for a skill that may not have been read.
+func idleCommands(a *analysis.Analysis) (skipped []contract.TriedCommand, idle bool) {
+	if a == nil {
+		return nil, true
+	}
+	steps, idle := smoke.Idle(a)
+	for _, step := range steps {
+		skipped = append(skipped, contract.TriedCommand{
+			File: step.File, Line: step.Line, Command: step.Command, Reached: contract.ReachedSkipped, Reason: step.Skip,
+		})
+	}
+	return skipped, idle
+}
 
 // judgeUntried gives a verdict on what reading found, which stands even if err kept the commands from being tried.
 func judgeUntried(res *contract.CaseResult, err error) {
