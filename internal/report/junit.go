@@ -67,11 +67,12 @@ func writeJUnit(w io.Writer, command string, cases []junitCase) error {
 			cases[i].Name = fmt.Sprintf("%s (%d)", c.Name, seen[id])
 		}
 		counts.Time += c.Time
-		if c.Failure != nil {
+		switch {
+		case c.Failure != nil:
 			counts.Failures++
-		} else if c.Error != nil {
+		case c.Error != nil:
 			counts.Errors++
-		} else if c.Skipped != nil {
+		case c.Skipped != nil:
 			counts.Skipped++
 		}
 	}
