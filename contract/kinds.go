@@ -34,6 +34,7 @@ const (
 	KindBOM                   Kind = "bom"
 	KindAssumedInstallPath    Kind = "assumed_install_path"
 	KindPythonVersionUnstated Kind = "python_version_unstated"
+	KindScriptUnread          Kind = "script_unread"
 	KindUndocumentedEnv       Kind = "undocumented_env"
 	KindReplayDiverged        Kind = "replay_diverged"
 	KindRepairSkipped         Kind = "repair_skipped"
@@ -93,6 +94,7 @@ func Kinds() []Kind {
 		KindBOM,
 		KindAssumedInstallPath,
 		KindPythonVersionUnstated,
+		KindScriptUnread,
 		KindUndocumentedEnv,
 		KindReplayDiverged,
 		KindRepairSkipped,

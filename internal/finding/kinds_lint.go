@@ -263,6 +263,14 @@ var (
 		Example:   "`match` with no version given; `tuple[int]` in a signature, where the skill says 3.8.",
 		Fix:       "Add `compatibility: Needs Python 3.10 or newer.`",
 	})
+	ScriptUnread = define(Kind{
+		Name:     "script_unread",
+		From:     FromLint,
+		Severity: contract.SeverityNote,
+		Summary:  "A documented script is too large to read, so lint has not checked it.",
+		Example:  "A JavaScript bundle of more than 512 KiB.",
+		Fix:      "Run `smoke`, which tries its documented commands.",
+	})
 	UndocumentedEnv = define(Kind{
 		Name:     "undocumented_env",
 		From:     FromLint,

@@ -35,13 +35,13 @@ func (r refusal) explain() problem {
 	case lang.UnknownOption:
 		return r.explainMisplaced()
 	case lang.UnknownSubcommand:
-		return problem{message: "has no subcommand " + r.Text, fix: "Use one of " + subcommandsOf(r.level()) + "."}
+		return problem{message: "has no subcommand " + r.Text, fix: "Use " + oneOf(subcommandsOf(r.level())) + "."}
 	case lang.MissingSubcommand:
-		fix := "Add one of " + subcommandsOf(r.level()) + "."
+		fix := "Add " + oneOf(subcommandsOf(r.level())) + "."
 		return problem{subject: r.script, message: "needs a subcommand", fix: fix}
 	case lang.NotAChoice:
 		message := fmt.Sprintf("does not take %q for %s", r.Text, name)
-		return problem{message: message, fix: "Use one of " + listNames(r.Parameter.Choices) + "."}
+		return problem{message: message, fix: "Use " + oneOf(r.Parameter.Choices) + "."}
 	case lang.WrongType:
 		wanted := map[lang.ValueType]string{lang.Integer: "a whole number", lang.Number: "a number"}[r.Parameter.Type]
 		message := fmt.Sprintf("needs %s for %s, and is given %q", wanted, name, r.Text)
@@ -83,6 +83,10 @@ func (r refusal) explainMisplaced() problem {
 }
 
 func (r refusal) surplusFix() string {
+	if strings.HasPrefix(r.Text, " -") {
+		return "Remove the backslash before it, which makes the space a part of the word. " +
+			"In YAML, a backslash continues a line only below `|`."
+	}
 	options := r.level().Options
 	if r.level().Option("--"+r.Text) != nil {
 		return "Write `--" + r.Text + "`, if that is what is meant."
@@ -94,12 +98,17 @@ func (r refusal) surplusFix() string {
 	return "Remove it, or give it to a flag that takes a value: the script " + flagsOf(r.level())
 }
 
-func subcommandsOf(cli *lang.CLI) string {
-	var names []string
+// subcommandsOf has aliases too, since the words of one branch of a switch need not mean the same.
+func subcommandsOf(cli *lang.CLI) (names []string) {
 	for _, sub := range cli.Subcommands {
-		if len(sub.Names) > 0 && sub.Names[0] != "" {
-			names = append(names, sub.Names[0])
-		}
+		names = append(names, sub.Names...)
 	}
-	return listNames(names)
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+func oneOf(names []string) string {
+	if len(names) == 1 {
+		return "`" + names[0] + "`"
+	}
+	return "one of " + listNames(names)
 }

@@ -37,6 +37,7 @@ var rules = []rule{
 	notExecutable,
 	crlfScript,
 	syntaxError,
+	scriptUnread,
 	unknownFlag,
 	badArguments,
 	shellQuoting,

@@ -268,7 +268,7 @@ class Frame:
 
 
 class Function:
-    def __init__(self, node: ast.FunctionDef, frame: Frame) -> None:
+    def __init__(self, node: ast.FunctionDef | ast.AsyncFunctionDef, frame: Frame) -> None:
         self.node = node
         self.frame = frame
 
@@ -353,12 +353,10 @@ class Walk:
         for name in node.names:
             self.assign_name(name, UNKNOWN, frame.holder(name))
 
-    def do_ClassDef(self, node: ast.ClassDef | ast.AsyncFunctionDef, frame: Frame) -> None:
-        if node.decorator_list or isinstance(node, ast.ClassDef):  # either may add to a parser that exists
-            self.forget([command for command in self.commands if command.library == "argparse" or node.decorator_list])
+    def do_ClassDef(self, node: ast.ClassDef, frame: Frame) -> None:
+        # Its methods or its decorators may add to a parser that exists.
+        self.forget([command for command in self.commands if command.library == "argparse" or node.decorator_list])
         frame.values[node.name] = UNKNOWN
-
-    do_AsyncFunctionDef = do_ClassDef
 
     def do_Assign(self, node: ast.Assign | ast.AnnAssign, frame: Frame) -> None:
         is_table = isinstance(node.value, (ast.Dict, ast.List)) and not frame.outer and not self.commands
@@ -444,6 +442,12 @@ class Walk:
             tables = [name for name, value in frame.values.items() if isinstance(value, (dict, ast.Dict))]
             frame.values.update(dict.fromkeys([node.name, *tables], UNKNOWN))
 
+    def do_AsyncFunctionDef(self, node: ast.AsyncFunctionDef, frame: Frame) -> None:
+        """A call of it is taken to run it, as in asyncio.run(main())."""
+        if node.decorator_list:  # which may enter it in a parser
+            self.forget(self.commands)
+        frame.values[node.name] = UNKNOWN if node.decorator_list else Function(node, frame)
+
     def new_command(self, library: str, options: dict[str, object]) -> Command:
         command = Command(library, self.branch)
         command.known = not options.keys() & (CLICK_CUSTOMS | {"**"})
@@ -523,6 +527,9 @@ class Walk:
                     self.forget(self.value(part, frame))
         self.branch = branch
         return UNKNOWN
+
+    def of_Await(self, node: ast.Await, frame: Frame) -> object:
+        return self.value(node.value, frame)
 
     def of_ListComp(self, node: ast.ListComp, frame: Frame) -> object:
         inner = Frame(frame)
@@ -720,7 +727,7 @@ def index_of(node: ast.Subscript) -> ast.AST:
     return getattr(node.slice, "value") if wrapped else node.slice
 
 
-def parameters_of(node: ast.FunctionDef) -> list[tuple[ast.arg, ast.expr | None]]:
+def parameters_of(node: ast.FunctionDef | ast.AsyncFunctionDef) -> list[tuple[ast.arg, ast.expr | None]]:
     """Each named parameter, with its default."""
     positional = node.args.posonlyargs + node.args.args
     defaults: list[ast.expr | None] = [None] * (len(positional) - len(node.args.defaults))
