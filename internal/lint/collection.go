@@ -26,8 +26,11 @@ import (
 	"skill-publish-verify/internal/skill/stated"
 )
 
-// batchSize is how many skills share one start of an interpreter, and are in memory at once for each worker.
-const batchSize = 24
+// The skills of a batch share one start of an interpreter, and are in memory at once for each worker.
+const (
+	largestBatch = 96
+	lastBatches  = 12
+)
 
 // Options say how to lint.
 type Options struct {
@@ -112,10 +115,14 @@ func (c *collection) checkAll(ctx context.Context, targets []target) error {
 	workers := runtime.GOMAXPROCS(0)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(workers)
-	size := min(batchSize, 1+len(targets)/workers)
+	smallest := min(lastBatches, 1+len(targets)/workers)
 	var done atomic.Int64
-	for first := 0; first < len(targets); first += size {
-		last := min(first+size, len(targets))
+	for next := 0; next < len(targets); {
+		first := next
+		left := len(targets) - first
+		// Batches shrink towards the end, so that the workers finish together.
+		next += min(left, largestBatch, max(smallest, left/(3*workers)))
+		last := next
 		group.Go(func() error {
 			err := c.checkBatch(ctx, targets[first:last], c.result.Skills[first:last])
 			c.status(fmt.Sprintf("%d of %d skills", done.Add(int64(last-first)), len(targets)))
@@ -155,6 +162,9 @@ func (c *collection) checkBatch(ctx context.Context, targets []target, results [
 			break
 		}
 		c.checkOne(ctx, sources, loaded[i])
+		// What was read of the skill can now be collected.
+		all[i] = nil
+		skills[i] = nil
 	}
 	return ctx.Err()
 }
@@ -168,6 +178,7 @@ func (c *collection) checkOne(ctx context.Context, sources *lang.Sources, result
 		if c.Install {
 			return c.checkInstalled(ctx, sources.Skill)
 		}
+		sources.Skill.KeepFiles()
 		return c.checkSources(ctx, sources, analysis.Options{Folder: folder, Origin: sources.Skill.Dir})
 	})
 }

@@ -142,6 +142,10 @@ func (d *discovery) addIfSkill(t target, entries []fs.DirEntry) bool {
 		return false
 	}
 	main := entries[at]
+	if main.Type()&fs.ModeSymlink == 0 {
+		d.skills = append(d.skills, t)
+		return true
+	}
 	// A SKILL.md that is a link to another skill's makes this folder an alias of that one.
 	file, err := filepath.EvalSymlinks(filepath.Join(t.dir, main.Name()))
 	if err == nil && strings.EqualFold(filepath.Base(file), skill.FileName) && !disk.Within(t.dir, file) {
@@ -149,7 +153,7 @@ func (d *discovery) addIfSkill(t target, entries []fs.DirEntry) bool {
 		d.linked = append(d.linked, target{path: relative(dir), dir: dir, git: t.git})
 		return false
 	}
-	if main.Type()&fs.ModeSymlink != 0 && len(entries) == 1 && !slices.Contains(d.given, t.dir) {
+	if len(entries) == 1 && !slices.Contains(d.given, t.dir) {
 		d.strays = append(d.strays, t.path)
 		return false
 	}

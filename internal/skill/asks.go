@@ -82,7 +82,7 @@ func (d *Document) AsksEdit(file string) bool {
 		if slices.ContainsFunc(b.Commands(), func(c shell.Command) bool { return Edits(c, file) }) {
 			return true
 		}
-		if b.Code {
+		if b.Code || !strings.Contains(b.Text, base) {
 			continue
 		}
 		sentences := append(Sentences(b.Text), "")

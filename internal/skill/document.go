@@ -126,13 +126,16 @@ func ParseDocument(path, content string) *Document {
 		lines[i] = line[:min(len(line), maxLine)]
 	}
 	content = strings.Join(lines, "\n")
-	r := documentReader{Document: &Document{Path: path}, source: []byte(content), lines: excerpt.NewLines(content)}
+	r := documentReader{Document: &Document{Path: path}, content: content, source: []byte(content)}
+	r.lines = excerpt.NewLines(content)
 	_ = ast.Walk(markdown().Parse(text.NewReader(r.source)), r.visit)
 	return r.Document
 }
 
 type documentReader struct {
 	*Document
+	// content and source are the same text.
+	content  string
 	source   []byte
 	lines    excerpt.Lines
 	levels   []int
@@ -162,7 +165,7 @@ func (r *documentReader) visit(node ast.Node, entering bool) (ast.WalkStatus, er
 		}
 		return ast.WalkContinue, nil
 	}
-	if len(r.Blocks) == 0 {
+	if len(r.Blocks) == 0 || node.Kind() == ast.KindText {
 		return ast.WalkContinue, nil
 	}
 	block := r.Blocks[len(r.Blocks)-1]
@@ -186,6 +189,9 @@ func (r *documentReader) visit(node ast.Node, entering bool) (ast.WalkStatus, er
 
 // followMarkers gives the pending markers to the node that begins, and drops those whose node or section ends.
 func (r *documentReader) followMarkers(node ast.Node, entering bool) {
+	if len(r.marked) == 0 && len(r.pending) == 0 {
+		return
+	}
 	heading, isHeading := node.(*ast.Heading)
 	r.marked = slices.DeleteFunc(r.marked, func(m markedNode) bool {
 		if section, ok := m.node.(*ast.Heading); ok {
@@ -199,8 +205,23 @@ func (r *documentReader) followMarkers(node ast.Node, entering bool) {
 	}
 }
 
+// textOf joins the lines of a block. Most stand in one piece, which needs no copy.
+func (r *documentReader) textOf(lines *text.Segments) string {
+	start := lines.At(0).Start
+	end := start
+	for i := range lines.Len() {
+		line := lines.At(i)
+		lacksEnd := line.ForceNewline && !strings.HasSuffix(r.content[line.Start:line.Stop], "\n")
+		if line.Start != end || line.Padding > 0 || lacksEnd {
+			return string(lines.Value(r.source))
+		}
+		end = line.Stop
+	}
+	return r.content[start:end]
+}
+
 func (r *documentReader) addBlock(node ast.Node) {
-	block := &Block{Text: string(node.Lines().Value(r.source)), Line: r.lines.At(node.Lines().At(0).Start)}
+	block := &Block{Text: r.textOf(node.Lines()), Line: r.lines.At(node.Lines().At(0).Start)}
 	switch node := node.(type) {
 	case *ast.Heading:
 		depth := sort.SearchInts(r.levels, node.Level)

@@ -22,6 +22,7 @@ type Ignored struct {
 	mu   sync.Mutex
 	// answers has an entry for each directory that git was asked in.
 	answers map[string]checkout
+	tops    once[string]
 }
 
 // checkout is what git says of a work tree, by absolute path. The zero value is a folder that git does not publish.
@@ -40,7 +41,7 @@ func NewIgnored(root string) *Ignored {
 
 // around returns what git says of the repository that dir is in.
 func (g *Ignored) around(ctx context.Context, dir string) checkout {
-	top := git.Top(dir)
+	top := g.topOf(dir)
 	if top == "" {
 		return checkout{}
 	}
@@ -56,6 +57,15 @@ func (g *Ignored) around(ctx context.Context, dir string) checkout {
 		g.answers[top] = askGit(ctx, git.Repo{Dir: top})
 	}
 	return g.answers[top]
+}
+
+// topOf is git.Top, but looks only once above a folder that skills share.
+func (g *Ignored) topOf(dir string) string {
+	if disk.Exists(filepath.Join(dir, ".git")) {
+		return dir
+	}
+	parent := filepath.Dir(dir)
+	return g.tops.get(parent, func() string { return git.Top(parent) })
 }
 
 func askGit(ctx context.Context, repo git.Repo) checkout {

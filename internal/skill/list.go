@@ -22,6 +22,7 @@ type Lister struct {
 	Skip []string
 
 	marketplaces once[marketplace]
+	isPlugin     once[bool]
 	plugins      once[*plugin]
 }
 

@@ -43,7 +43,7 @@ func (l *Lister) locate(ctx context.Context, dir string) (b bounds) {
 		return b
 	}
 	for above := dir; above != "/"; above = filepath.Dir(above) {
-		if b.top == "" && disk.Exists(filepath.Join(above, pluginFile)) {
+		if b.top == "" && l.isPlugin.get(above, func() bool { return disk.Exists(filepath.Join(above, pluginFile)) }) {
 			b.top = above
 		}
 		if m := l.marketplaces.get(above, func() marketplace { return readMarketplace(ctx, above) }); m != nil {

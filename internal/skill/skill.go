@@ -33,6 +33,8 @@ type Skill struct {
 	documents map[string]*Document
 	// originals has the text of the files that Restored was given.
 	originals map[string]string
+	// kept has the start of each file that has been read. It is nil unless KeepFiles was called.
+	kept map[string]string
 }
 
 // Load reads the skill in dir, whose published files are in tree.
@@ -68,6 +70,11 @@ func (s *Skill) Read(name string) (string, error) {
 	if text, restored := s.originals[name]; restored {
 		return text, nil
 	}
+	if raw := s.keptHead(name); 0 < len(raw) && len(raw) < maxKeptBytes {
+		if text, err := contract.DecodeText([]byte(raw)); err == nil {
+			return text, nil
+		}
+	}
 	text, err := contract.ReadText(filepath.Join(s.Dir, name), maxFileBytes)
 	if errors.Is(err, contract.ErrEncoding) {
 		err = nil
@@ -80,7 +87,29 @@ func (s *Skill) Head(name string, n int64) string {
 	if text, restored := s.originals[name]; restored {
 		return text[:min(int64(len(text)), n)]
 	}
+	if raw := s.keptHead(name); raw != "" && (len(raw) < maxKeptBytes || n <= maxKeptBytes) {
+		return raw[:min(int64(len(raw)), n)]
+	}
 	return string(disk.Head(filepath.Join(s.Dir, name), n))
+}
+
+// These bound the memory that KeepFiles takes.
+const (
+	maxKeptFiles = 128
+	maxKeptBytes = 64 << 10
+)
+
+// KeepFiles has Read and Head open a small file only once. It is for a skill that nothing will change.
+func (s *Skill) KeepFiles() { s.kept = map[string]string{} }
+
+// keptHead returns up to maxKeptBytes of a file, or "" if it is not kept.
+func (s *Skill) keptHead(name string) string {
+	raw, known := s.kept[name]
+	if !known && s.kept != nil && len(s.kept) < maxKeptFiles {
+		raw = string(disk.Head(filepath.Join(s.Dir, name), maxKeptBytes))
+		s.kept[name] = raw
+	}
+	return raw
 }
 
 // FileAt returns the name of the published file at an absolute path, or "".

@@ -7,6 +7,7 @@ from __future__ import annotations
 # Importing ast, json and os would take twice as long as starting Python does.
 import _ast as ast
 import gc
+import posix
 import sys
 
 MAX_BYTES = 4 << 20
@@ -25,8 +26,10 @@ PARSER_HINTS = (b".parse_args(", b".parse_known_args(", b"import click", b"impor
 # Scan enters only the statements that have one of these on their lines.
 SCAN_HINTS = (
     b"--", b"/home/", b"Users", b"REMAINDER", b"parse_", b"BooleanOptionalAction", b"argv", b"sys.path",
-    b"add_argument", b"add_option", b"getenv", b"environ", b"def", b"class", b":=", b"except", b"case", b"type",
+    b"add_argument", b"add_option", b"getenv", b"environ", b":=", b"except", b"case", b"type",
 )
+# Where there is only one of these, it looks at the definitions and at no expression.
+DEFINITION_HINTS = (b"def", b"class")
 
 # These two are as in package runs.
 UNKNOWN = "${unknown}"
@@ -219,11 +222,11 @@ def minor_needed(annotation: ast.AST | None) -> int:
     return max([9 if is_generic else 0, *map(minor_needed, inner)])
 
 
-def hinted_lines(source: bytes) -> bytearray:
-    """Has a 1 at the number of each line with one of SCAN_HINTS."""
+def hinted_lines(source: bytes, hints: tuple[bytes, ...]) -> bytearray:
+    """Has a 1 at the number of each line with one of the hints."""
     source = source.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     hinted = bytearray(source.count(b"\n") + 2)
-    for hint in SCAN_HINTS:
+    for hint in hints:
         line = 1
         for before in source.split(hint)[:-1]:
             line += before.count(b"\n")
@@ -244,7 +247,8 @@ class Scan:
         futures = [n for n in tree.body if isinstance(n, ast.ImportFrom) and n.module == "__future__"]
         self.eager = not any(alias.name == "annotations" for n in futures for alias in n.names)
         visitors = {name[3:]: getattr(self, name) for name in dir(self) if name.startswith("on_")}
-        hinted = hinted_lines(source)
+        hinted = hinted_lines(source, SCAN_HINTS)
+        defining = hinted_lines(source, DEFINITION_HINTS)
         # A loop of its own is much faster than ast.walk.
         stack: list[object] = [tree]
         while stack:
@@ -253,7 +257,14 @@ class Scan:
             if kind == "list":
                 stack += node  # type: ignore[arg-type]
             elif isinstance(node, ast.stmt) and hinted.find(1, node.lineno, (node.end_lineno or 0) + 1) < 0:
-                continue
+                if defining.find(1, node.lineno, (node.end_lineno or 0) + 1) < 0:
+                    continue
+                if isinstance(node, DEFINITIONS):
+                    visitors[kind](node)
+                    stack += node.body
+                    stack += node.decorator_list  # which stand above its first line
+                else:
+                    stack += [value for value in node.__dict__.values() if type(value) is list]
             elif isinstance(node, ast.AST) and kind != "Name":
                 if kind in visitors:
                     visitors[kind](node)
@@ -665,3 +676,4 @@ for argument in sys.argv[1:]:
         facts = {}
     sys.stdout.buffer.write(as_json(facts).encode("utf-8", "replace") + b"\n")
     sys.stdout.buffer.flush()
+posix._exit(0)  # an ordinary exit would first take every tree apart

@@ -156,7 +156,7 @@ func (c *commandReader) isForbidden(example *shell.Example) bool {
 // addArguments adds the words of a command that are paths, but for its script.
 func (c *commandReader) addArguments(command shell.Command, script string) {
 	args := shell.Unwrap(command.Args)
-	for i, arg := range slices.Concat(args, command.Writes) {
+	for i, arg := range append(slices.Clip(args), command.Writes...) {
 		option := ""
 		if name, value, found := strings.Cut(arg, "="); found && strings.HasPrefix(arg, "-") {
 			option = name

@@ -10,11 +10,11 @@ type Lines struct{ ends []int }
 
 // NewLines returns the Lines of text.
 func NewLines(text string) Lines {
-	var lines Lines
-	for i := range len(text) {
-		if text[i] == '\n' {
-			lines.ends = append(lines.ends, i)
-		}
+	lines := Lines{ends: make([]int, strings.Count(text, "\n"))}
+	start := 0
+	for i := range lines.ends {
+		lines.ends[i] = start + strings.IndexByte(text[start:], '\n')
+		start = lines.ends[i] + 1
 	}
 	return lines
 }

@@ -64,7 +64,7 @@ func CommandsOf(examples []*Example) (commands []Command) {
 func Examples(text string) []*Example {
 	text = withoutPrompts(text)
 	r := exampleReader{spelt: text, masked: maskNotation(text)}
-	if r.read(0, len(text), 0) {
+	if r.read(0, len(text), 0) || !strings.Contains(text, "\n") {
 		return r.examples
 	}
 	lines := strings.SplitAfter(r.masked, "\n")
@@ -199,6 +199,7 @@ func (r *exampleReader) add(stmt *syntax.Stmt, words []*syntax.Word, assigns []*
 	}
 	e.Line += r.linesBefore
 	e.Text = strings.TrimSpace(lineBreak().ReplaceAllString(r.text(stmt.Cmd), " "))
+	e.Spelt = slices.Grow(e.Spelt, len(words))
 	for _, word := range words {
 		e.Spelt = append(e.Spelt, r.text(word))
 	}

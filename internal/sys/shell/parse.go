@@ -94,7 +94,7 @@ func eachCommand(script string, file *syntax.File, visit func(Command, *syntax.S
 }
 
 func commandOf(script string, stmt *syntax.Stmt, words []*syntax.Word) Command {
-	c := Command{Line: int(words[0].Pos().Line())}
+	c := Command{Args: make([]string, 0, len(words)), Line: int(words[0].Pos().Line())}
 	for _, word := range words {
 		c.Args = append(c.Args, unquote(script, word.Parts, false))
 	}
@@ -112,6 +112,11 @@ var (
 )
 
 func unquote(script string, parts []syntax.WordPart, quoted bool) string {
+	if len(parts) == 1 {
+		if plain, ok := parts[0].(*syntax.Lit); ok && !strings.Contains(plain.Value, `\`) {
+			return plain.Value
+		}
+	}
 	var b strings.Builder
 	for _, part := range parts {
 		switch p := part.(type) {
