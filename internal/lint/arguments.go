@@ -3,12 +3,10 @@ package lint
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/skill/usage"
-	"skill-publish-verify/internal/sys/lazy"
 )
 
 // maxNamesShown bounds the flags, choices or subcommands that a fix lists.
@@ -38,7 +36,7 @@ func (f *facts) matchCommands() {
 		}
 		for _, mismatch := range cli.Match(wordsOf(c)).Mismatches {
 			isPartial := c.Partial || strings.Contains(c.Text, "xargs") || f.isCalledForUsage(c)
-			if isPartial && isOmission(mismatch.Objection) || describesValue(mismatch) {
+			if isPartial && isOmission(mismatch.Objection) || mismatch.DescribesValue() {
 				continue
 			}
 			if lines[c.File] == nil {
@@ -70,36 +68,8 @@ func startsColumn(lines []string, line int, word string) bool {
 	return line <= len(lines) && strings.Contains(strings.TrimSpace(lines[line-1]), "  "+word)
 }
 
-var (
-	genericValue = lang.OneOf("n", "x", "num", "number", "int", "value", "command", "subcommand", "cmd", "action")
-	numberRange  = lazy.Regexp(`^[\d.]+(?:-|\.\.|~)[\d.]+$`)
-	// endsCommand is for a word after which a line holds a remark, or goes on as another shell has it.
-	endsCommand = lang.OneOf("→", "←", "⇒", "—", "–", "//", "::", "^", "|", " ")
-)
-
-// describesValue reports whether a refused word may only say what to put there, as a placeholder does.
-func describesValue(m lang.Mismatch) bool {
-	var known []string
-	name := ""
-	switch m.Objection {
-	case lang.NotAChoice, lang.WrongType:
-		known = m.Parameter.Choices
-		name = strings.TrimLeft(m.Parameter.Name(), "-")
-	case lang.UnknownSubcommand:
-		for _, sub := range m.Path[len(m.Path)-1].Subcommands {
-			known = append(known, sub.Names...)
-		}
-	default:
-		return false
-	}
-	lower := strings.ToLower(m.Text)
-	inCapitals := lower != m.Text && strings.ToUpper(m.Text) == m.Text && !slices.Contains(known, lower) &&
-		!slices.ContainsFunc(known, func(choice string) bool { return choice != strings.ToLower(choice) })
-	first, _, isList := strings.Cut(m.Text, "/")
-	isForeign := strings.ContainsFunc(m.Text, func(r rune) bool { return r > unicode.MaxASCII })
-	return inCapitals || isForeign || lower == name || genericValue(lower) || numberRange().MatchString(m.Text) ||
-		isList && slices.Contains(known, first)
-}
+// endsCommand is for a word after which a line holds a remark, or goes on as another shell has it.
+var endsCommand = lang.OneOf("→", "←", "⇒", "—", "–", "//", "::", "^", "|", " ")
 
 func wordsOf(c *usage.Command) []lang.Word {
 	var words []lang.Word

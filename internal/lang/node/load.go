@@ -25,13 +25,17 @@ const loadPackages = `(async () => {
 func loadScript(s *skill.Skill, script *lang.Script) [][]string {
 	launchers := append(strings.Fields(s.Shebang(script.Name)), script.Launchers...)
 	isPlain := lang.OneOf(".js", ".mjs", ".cjs")(path.Ext(script.Name))
-	if !isPlain || script.Source == nil || slices.ContainsFunc(launchers, lang.OneOf("bun", "deno")) {
+	if script.Source == nil || slices.ContainsFunc(launchers, lang.OneOf("bun", "deno")) {
 		return nil
 	}
-	commands := [][]string{{"node", "--check", filepath.Join(s.Dir, script.Name)}}
+	var commands [][]string
+	if isPlain {
+		commands = append(commands, []string{"node", "--check", filepath.Join(s.Dir, script.Name)})
+	}
 	var packages []string
 	for _, imp := range script.Source.Imports {
-		if imp.Unconditional() && !imp.Dynamic && PackageOf(imp.Name) != "" {
+		name := PackageOf(imp.Name)
+		if imp.Unconditional() && !imp.Dynamic && name != "" && (isPlain || isListed(s, script.Name, name)) {
 			packages = append(packages, imp.Name)
 		}
 	}
@@ -39,6 +43,14 @@ func loadScript(s *skill.Skill, script *lang.Script) [][]string {
 		commands = append(commands, append([]string{"node", "-e", loadPackages, "--"}, packages...))
 	}
 	return commands
+}
+
+// isListed tells a package from what TypeScript may also import by such a name, as an alias of a path.
+func isListed(s *skill.Skill, script, name string) bool {
+	return slices.ContainsFunc(lang.PublishedAbove(s, script, PackageJSON), func(file string) bool {
+		text, _ := s.Read(file)
+		return strings.Contains(text, `"`+name+`":`)
+	})
 }
 
 // taskOf finds the script of a package.json that npm, pnpm, yarn or bun is told to run.

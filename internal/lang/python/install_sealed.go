@@ -34,14 +34,16 @@ func (m *manifest) provide(survey *lang.Survey, documented []lang.Requirement) p
 		}
 	}
 	// A script may start another with uv, or nothing may show how it is started.
+	launched := map[string]bool{} // plain Python does not read the block of a script that it is given
 	for _, script := range survey.Scripts {
+		launched[script.Name] = len(script.Launchers) > 0
 		if block := readBlock(s.Skill, script.Name); block != nil && script.Documented && !byUV[script.Name] {
 			p.fetch(block.requirements, hasOwnSources(s.Skill, block))
 		}
 	}
 	if runsPython(survey) {
 		m.addDocumented(slices.DeleteFunc(slices.Clone(documented), func(r lang.Requirement) bool {
-			return r.Inline && (r.Installer != "" || byUV[r.File] || !survey.Documented[r.File])
+			return r.Inline && (r.Installer != "" || byUV[r.File] || launched[r.File] || !survey.Documented[r.File])
 		}))
 	}
 	for i, r := range m.requirements { // a failure is judged by the line that names the package

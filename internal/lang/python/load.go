@@ -27,20 +27,30 @@ var loader = lang.Loader{
 	Command:     startCommand,
 }
 
-// loadScript leaves out a script that lists its own packages, which only uv gives it, and only by running it.
 func loadScript(s *skill.Skill, script *lang.Script) [][]string {
-	if block := readBlock(s, script.Name); block != nil && len(block.requirements) > 0 {
-		return nil
-	}
 	root := s.Dir
 	if s.InPlugin(script.Name) {
 		root = filepath.Join(s.Dir, s.PluginRoot)
 	}
-	return [][]string{{jobInterpreter, "-c", loadProgram, filepath.Join(s.Dir, script.Name), root}}
+	return [][]string{append(interpreterOf(s, script), "-c", loadProgram, filepath.Join(s.Dir, script.Name), root)}
+}
+
+// interpreterOf returns the words that start a Python with a script's packages. Those that the script lists for
+// itself are in the job's venv, unless it is known to be run by uv.
+func interpreterOf(s *skill.Skill, script *lang.Script) []string {
+	block := readBlock(s, script.Name)
+	launchers := append(strings.Fields(s.Shebang(script.Name)), script.Launchers...)
+	if block == nil || !slices.ContainsFunc(launchers, func(word string) bool { return path.Base(word) == "uv" }) {
+		return []string{jobInterpreter}
+	}
+	words := []string{"uv", "run", "--no-project"}
+	for _, r := range block.requirements {
+		words = append(words, "--with", r.Text)
+	}
+	return append(words, "python")
 }
 
 var (
-	importStatement = lazy.Regexp(`(?m)^(?:from +[\w.]+ +import *\((?:#.*|[^)#])*\)|(?:from|import) (?:.*\\\n)*.*)`)
 	// standIn matches an import of a module that stands for one of the user's.
 	standIn    = lazy.Regexp(`^(?:from|import) +(?:\.|your|my_|my(?:app|module|project|package)\b)`)
 	stringText = lazy.Regexp(`\bf?(?:"[^"\n]*"|'[^'\n]*')|"[^"\n]*"|'[^'\n]*'`)
@@ -74,10 +84,8 @@ func loadExample(s *skill.Skill, block *skill.Block, locate func(string) string)
 	}
 	if strings.Contains(code, "sys.path") { // whose relative paths start at the skill's folder
 		example.Dir = "."
-	} else { // so that examples with the same imports are the same
-		code = strings.Join(importStatement().FindAllString(code, -1), "\n")
 	}
-	example.Argv = []string{jobInterpreter, "-c", loadProgram, "--text", code}
+	example.Argv = []string{jobInterpreter, "-c", loadProgram, "--text", code, s.Dir}
 	// A reader who meets `from helper import x` finds helper.py, wherever the example is run.
 	roots = slices.DeleteFunc(roots, func(root string) bool { return root == example.Dir })
 	if len(roots) > 0 {

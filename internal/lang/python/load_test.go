@@ -60,6 +60,36 @@ func TestAnExamplesImportsRunAsAReaderWouldRunThem(t *testing.T) {
 	}
 }
 
+func TestAnExamplesCallsAreBoundAndNotRun(t *testing.T) {
+	const helper = `def f(x, *, y=1): print("ran")
+class Box:
+    def __init__(self, size): print("ran")
+    def put(self, item): print("ran")
+`
+	for code, want := range map[string]string{
+		"f()":                              "TypeError: f() missing 1 required positional argument: 'x'",
+		"print(helper.f(1, z=2))":          "TypeError: f() got an unexpected keyword argument 'z'",
+		"Box()":                            "__init__() missing 1 required positional argument: 'size'",
+		"b = Box(1)\nb.put(1, 2)":          "put() takes 2 positional arguments but 3 were given",
+		"f(1, y=2)\nBox(1).put(1)":         "",
+		"f(1, ...)\nf(*a)\nf(**k)":         "",
+		"f(\n  <your x>,\n)":               "",
+		"f(\n  # ...\n)":                   "",
+		"f = other\nf()":                   "",
+		"def g(f): f()":                    "",
+		"# Wrong\nf()":                     "",
+		"from json import dumps as d\nd()": "",
+	} {
+		s := skilltest.Load(t, "```python\nimport helper\nfrom helper import f, Box\n"+code+"\n```",
+			"scripts/helper.py", helper)
+		example, _ := loadExample(s, s.Document(s.Main).Blocks[0], func(string) string { return "" })
+		got := outputOf(t, filepath.Join(s.Dir, example.Dir), example.Argv)
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%q: got %q, want %q", code, got, want)
+		}
+	}
+}
+
 func TestAnEntryPointStartsWithoutAnInstall(t *testing.T) {
 	s := skilltest.Load(t, "", "pyproject.toml", "[project.scripts]\nkit = 'kit.cli:main'",
 		"src/kit/__init__.py", "", "src/kit/cli.py", "import sys\ndef main(): print(*sys.argv)")

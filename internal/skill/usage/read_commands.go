@@ -24,6 +24,8 @@ type commandReader struct {
 	dir   workDir
 	// cd is the path that led to dir, or nil.
 	cd *Reference
+	// chained is set if another command follows that cd on its line.
+	chained bool
 	// doubted reports whether the block is prose which suggests that its commands are someone else's.
 	doubted func() bool
 }
@@ -46,12 +48,20 @@ func (r *reader) readCommands(b *skill.Block) {
 
 func (c *commandReader) read(example *shell.Example) {
 	command := c.expand(example)
+	if c.startsAfresh(command) {
+		c.dir = workDir{}
+		c.cd = nil
+	}
+	c.chained = c.chained || c.cd != nil && c.cd.Line == command.Line
 	line := &Line{Place: skill.Place{File: c.file, Line: command.Line}, Block: c.block, Example: command}
 	line.Skip = c.skip
 	line.Dir = c.cd
 	line.dir = c.dir
 	if line.Skip == "" && len(command.Args) > 0 && c.isForbidden(example) {
 		line.Skip = Counterexample
+	}
+	if line.Skip == "" && c.isShownToFail(command) {
+		line.Skip = ShownToFail
 	}
 	c.usage.Lines = append(c.usage.Lines, line)
 	if line.Skip == "" {
@@ -70,6 +80,7 @@ func (c *commandReader) read(example *shell.Example) {
 		to := c.reference(args[1], c.dir, AsArgument, command.Line)
 		c.dir = c.changeDir(to)
 		c.cd = &to
+		c.chained = false
 		return
 	}
 	script := ""
@@ -80,6 +91,17 @@ func (c *commandReader) read(example *shell.Example) {
 	if c.block.Code && line.Skip == "" {
 		c.addArguments(command.Command, script)
 	}
+}
+
+// startsAfresh reports whether an earlier line's "cd a && b" was meant for that line alone:
+// the command's script is found from the skill's folder, and not from there.
+func (c *commandReader) startsAfresh(command *shell.Example) bool {
+	if c.cd == nil || !c.chained || c.cd.Line == command.Line || c.dir.unknown {
+		return false
+	}
+	call, ok := languages.All.Invocation(command.Command)
+	isFoundFrom := func(dir workDir) bool { return c.skill.HasFile(c.resolve(call.Script, dir, AsCommand).Name) }
+	return ok && !isFoundFrom(c.dir) && isFoundFrom(workDir{})
 }
 
 // meansToRun tells a command from a path alone, which in a span or in a drawing of a tree is only a mention.

@@ -97,20 +97,7 @@ func Read(s *skill.Skill, folder string) *Usage {
 }
 
 func furtherDocuments(s *skill.Skill, own []string) []string {
-	var scripts []string
-	for _, name := range own {
-		isProgram := languages.All.IsCode(name) || path.Ext(name) == "" && path.Base(path.Dir(name)) == "bin"
-		if isProgram && !skill.IsMaterial(name) && len(scripts) < maxScriptNames {
-			scripts = append(scripts, path.Base(name))
-		}
-	}
-	for _, l := range languages.All {
-		if l.Commands != nil && len(scripts) > 0 {
-			for _, command := range l.Commands(s) {
-				scripts = append(scripts, command.Name+" ")
-			}
-		}
-	}
+	scripts := waysToCall(s, own)
 	if len(scripts) == 0 {
 		return nil
 	}
@@ -120,7 +107,8 @@ func furtherDocuments(s *skill.Skill, own []string) []string {
 		if name == s.Main || !skill.IsDocument(name) || skill.IsSample(name) {
 			continue
 		}
-		if !strings.Contains(main, strings.ToLower(name)) {
+		isHistory := history().MatchString(strings.TrimSuffix(path.Base(name), path.Ext(name)))
+		if isHistory || !strings.Contains(main, strings.ToLower(name)) {
 			continue
 		}
 		text, _ := s.Read(name)
@@ -129,4 +117,36 @@ func furtherDocuments(s *skill.Skill, own []string) []string {
 		}
 	}
 	return documents
+}
+
+// waysToCall returns pieces of text, of which a command that runs the skill's code has one.
+func waysToCall(s *skill.Skill, own []string) (ways []string) {
+	var modules []string
+	for _, name := range own {
+		isProgram := languages.All.IsCode(name) || path.Ext(name) == "" && path.Base(path.Dir(name)) == "bin"
+		if isProgram && !skill.IsMaterial(name) && len(ways) < maxScriptNames {
+			ways = append(ways, path.Base(name))
+			for part := range strings.SplitSeq(strings.TrimSuffix(name, path.Ext(name)), "/") {
+				modules = append(modules, " -m "+part)
+			}
+		}
+	}
+	if len(ways) == 0 {
+		return nil
+	}
+	for _, l := range languages.All {
+		if l.Commands != nil {
+			for _, command := range l.Commands(s) {
+				ways = append(ways, command.Name+" ")
+			}
+		}
+		if l.Tasks != nil {
+			tasks, _ := l.Tasks(s, ".")
+			for _, name := range tasks.Names {
+				ways = append(ways, " run "+name)
+			}
+		}
+	}
+	slices.Sort(modules)
+	return append(ways, slices.Compact(modules)...)
 }

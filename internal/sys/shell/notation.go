@@ -36,13 +36,22 @@ func withoutPrompts(text string) string {
 		text = remarkAfterBreak().ReplaceAllString(text, ` \`)
 	}
 	lines := strings.Split(text, "\n")
+	column := -1 // of the prompt of the command that is being read
 	for i, line := range lines {
 		start := strings.TrimLeft(line, " \t")
+		indent := len(line) - len(start)
+		continues := i > 0 && strings.HasSuffix(lines[i-1], `\`)
+		if !continues {
+			column = -1
+		}
 		if start == "" || !strings.ContainsAny(start[:1], "$%>!") && !strings.HasPrefix(start, "❯") {
 			continue
 		}
-		isRedirect := i > 0 && strings.HasSuffix(lines[i-1], `\`) && !strings.HasPrefix(start, "> -")
-		if !isRedirect {
+		if !continues {
+			column = indent
+		}
+		// In a continued command ">" redirects, unless it stands right under the prompt or before an option.
+		if !continues || indent == column || strings.HasPrefix(strings.TrimLeft(start[1:], " \t"), "-") {
 			lines[i] = prompt().ReplaceAllString(line, "$1")
 		}
 	}

@@ -42,6 +42,9 @@ func (p *planner) callOf(line *usage.Line, args []string) (call, bool) {
 	if c, ok := p.scriptCall(line, spelt); ok {
 		return c, true
 	}
+	if c, ok := p.shorthandCall(line, args, spelt); ok {
+		return c, true
+	}
 	if c, ok := p.taskCall(line, args, spelt); ok {
 		return c, true
 	}
@@ -75,13 +78,42 @@ func (p *planner) scriptCall(line *usage.Line, spelt []string) (call, bool) {
 		c.dir = p.path(line.Folder())
 		c.program = []string{shell.Quote(shell.Unquote(written))}
 	case len(c.lead) == 0 && !command.Direct && c.script != "": // its name alone, as if it were on PATH
-		c.program = quoteAll(p.starter(file))
+		c.program = quoteAll(p.documentedStarter(file))
 	case isThere(c.dir):
 		c.program = []string{shell.Quote(ref.Text)}
 	default:
 		c.program = []string{shell.Quote(p.path(file))}
 	}
 	return c, true
+}
+
+// shorthandCall is for inline code that leaves out the launcher, as "go.py list" in a table does.
+func (p *planner) shorthandCall(line *usage.Line, args, spelt []string) (call, bool) {
+	if line.Block.Code || line.Command != nil || len(args) < 2 {
+		return call{}, false
+	}
+	at := slices.IndexFunc(p.skill.Commands, func(c *usage.Command) bool {
+		return c.Script != "" && !c.Call.Module && strings.HasSuffix("/"+c.Script, "/"+args[0])
+	})
+	if at < 0 {
+		return call{}, false
+	}
+	c := call{script: p.skill.Commands[at].Script, dir: p.dirOf(line, usage.Bare), args: spelt[1:]}
+	c.program = quoteAll(p.documentedStarter(c.script))
+	isSubcommand := func(sub *lang.CLI) bool { return slices.Contains(sub.Names, args[1]) }
+	return c, strings.HasPrefix(args[1], "--") || slices.ContainsFunc(p.cliOf(c).Subcommands, isSubcommand)
+}
+
+// documentedStarter returns the words that run a script as the documents do where they give its launcher.
+func (p *planner) documentedStarter(file string) []string {
+	for _, c := range p.skill.Commands {
+		if lead := c.Call.Lead; c.Script == file && len(lead) > 0 && !c.Call.Module {
+			words := slices.Clone(languages.All.JobLead(lead))
+			words[0] = path.Base(words[0])
+			return append(words, p.path(file))
+		}
+	}
+	return p.starter(file)
 }
 
 // jobLead returns the words that stand for a launcher, as the document spells them unless the job has others.
@@ -212,7 +244,9 @@ func (p *planner) try(line *usage.Line, c call) {
 	if setUpName().MatchString(c.name) && len(w.filled) == 0 && !hasOperands(line, c) {
 		step.Purpose = SetUp
 	}
+	step.Piped = w.piped
 	p.add(step, step.Shell+step.Saves)
+	p.pipe = pipe{drain: line.Example.Drain, step: p.planned[step.Shell+step.Saves]}
 	if len(c.lead) == 1 && (c.lead[0] == "source" || c.lead[0] == ".") && len(w.filled) == 0 {
 		p.carry(shell.Join([]string{"source", p.path(c.script + c.built)}))
 	}

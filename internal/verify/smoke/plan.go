@@ -50,6 +50,8 @@ type Step struct {
 	// Saves is the file that gets its output if it ends well, relative to the job. The shell would leave an empty
 	// file for the next command to choke on, and keep the output from being judged.
 	Saves string `json:"saves,omitempty"`
+	// Piped is the file that an earlier step Saves as this one's input.
+	Piped string `json:"piped,omitempty"`
 
 	// Observed is the ID of the step in the job's log, once it has been run.
 	Observed string `json:"observed,omitempty"`

@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/verify/observe"
 )
@@ -23,6 +26,9 @@ const (
 	skillShare = 30
 	// maxTimeouts is how often one script is waited for in vain.
 	maxTimeouts = 2
+	// A script that was silent each time may only be slow to start. It gets the time of slowShare commands, until
+	// that too runs out.
+	slowShare = 3
 	// maxSaved bounds the output that is kept for a later command.
 	maxSaved = 4 << 20
 )
@@ -50,6 +56,8 @@ func (p *Plan) Play(ctx context.Context, stage Stage) error {
 	}
 	stage.Timeout = cmp.Or(stage.Timeout, DefaultTimeout)
 	pl := player{Stage: stage, keeper: keeper{job: job, dir: copies}, timeouts: map[string]int{}}
+	pl.spoke = map[string]bool{}
+	pl.fit = map[string]bool{}
 	for i := range p.Steps {
 		step := &p.Steps[i]
 		step.Skip = cmp.Or(step.Skip, pl.obstacle(step))
@@ -75,6 +83,10 @@ type player struct {
 	spent time.Duration
 	// timeouts counts by script.
 	timeouts map[string]int
+	// spoke has the scripts that printed something before their time ran out.
+	spoke map[string]bool
+	// fit has the saved files that hold a command's real result.
+	fit map[string]bool
 	// damaged is set once the skill's files could not be put back.
 	damaged bool
 }
@@ -86,8 +98,9 @@ func (pl *player) obstacle(step *Step) string {
 		return "an earlier command damaged the job's copy of the skill"
 	case pl.spent >= skillShare*pl.Timeout:
 		return fmt.Sprintf("the skill's commands have had their %v; --timeout gives them more", skillShare*pl.Timeout)
-	case step.Script != "" && pl.timeouts[step.Script] >= maxTimeouts:
-		return step.Script + " has already run out of time twice"
+	case step.Script != "" && pl.timeouts[step.Script] > maxTimeouts,
+		step.Script != "" && pl.timeouts[step.Script] == maxTimeouts && pl.spoke[step.Script]:
+		return step.Script + " keeps running out of time"
 	}
 	if step.Built != "" {
 		if _, err := pl.job.Stat(step.Built); err != nil {
@@ -102,6 +115,12 @@ func (pl *player) play(ctx context.Context, step *Step) error {
 	call := observe.Call{Argv: []string{"bash", "-c", step.Shell}, Timeout: pl.Timeout, Untraced: pl.Untraced}
 	if step.Purpose == SetUp {
 		call.Timeout *= setUpShare
+	} else if step.Script != "" && pl.timeouts[step.Script] == maxTimeouts {
+		call.Timeout *= slowShare
+	}
+	if step.Piped != "" && !pl.fit[step.Piped] {
+		step.Starved = true
+		_ = pl.write(step.Piped, bytes.NewReader(nil), 0o644) // the command then lacks its file
 	}
 	var output cappedBuffer
 	if step.Saves != "" {
@@ -115,12 +134,23 @@ func (pl *player) play(ctx context.Context, step *Step) error {
 	pl.spent += time.Duration(observed.DurationMS) * time.Millisecond
 	if observed.ExitCode == proc.ExitTimeout {
 		pl.timeouts[step.Script]++
+		pl.spoke[step.Script] = pl.spoke[step.Script] || observed.Stdout+observed.Stderr != ""
 	}
 	if observed.ExitCode == 0 && len(output.kept) > 0 && !output.cut {
 		_ = pl.write(step.Saves, bytes.NewReader(output.kept), 0o644) // a later command then lacks its file
+		pl.fit[step.Saves] = !step.Starved && isResult(string(output.kept), observed.Stderr)
 	}
 	pl.damaged = pl.restore() != nil
 	return nil
+}
+
+var complaint = lazy.Regexp(`(?i)\b(?:error|failed|missing|not (?:found|set)|no such|cannot|could not|usage)\b`)
+
+// isResult tells data from the output of a script that lacked something, and ended well all the same.
+func isResult(stdout, stderr string) bool {
+	const start = 500
+	isEmpty := slices.Contains([]string{"", "[]", "{}", "null"}, strings.TrimSpace(stdout))
+	return !isEmpty && !complaint().MatchString(stdout[:min(len(stdout), start)]+"\n"+stderr)
 }
 
 // cappedBuffer keeps up to maxSaved bytes.

@@ -55,10 +55,19 @@ func TestCommandsShareTheJobButNotTheirDamage(t *testing.T) {
 	}
 }
 
-func TestAScriptIsWaitedForOnlyTwice(t *testing.T) {
+func TestAScriptIsNotWaitedForAgainAndAgain(t *testing.T) {
 	serve := Step{Shell: "exec sleep 60", Script: "serve.sh"}
-	said := play(t, 100*time.Millisecond, serve, serve, serve)
-	if got, want := strings.Join(said, "|"), "||serve.sh has already run out of time twice"; got != want {
+	said := play(t, 50*time.Millisecond, serve, serve, serve, serve)
+	if got, want := strings.Join(said, "|"), "|||serve.sh keeps running out of time"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestOnlyAResultIsPipedOn(t *testing.T) {
+	said := play(t, 0,
+		Step{Shell: "echo rows", Saves: "a"}, Step{Shell: "cat < a", Piped: "a"},
+		Step{Shell: "echo no such key", Saves: "b"}, Step{Shell: "cat < b && echo end", Piped: "b"})
+	if got, want := strings.Join(said, "|"), "rows|rows|no such key|end"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -59,6 +59,7 @@ type planner struct {
 	block  *skill.Block
 	// prelude are the commands of this block that prepare for its later ones.
 	prelude []string
+	pipe    pipe
 }
 
 func (p *planner) read(line *usage.Line) {

@@ -108,6 +108,14 @@ func TestPlans(t *testing.T) {
 			"echo hi | " + run + " a\n" + run + " b # starved\n" + run + " c < S/assets/a.csv # saves o.txt"},
 		"one feeds the next": {block(run+" a > o.txt", run+" b < o.txt"),
 			run + " a # saves o.txt\n" + run + " b < S/o.txt # starved"},
+		"own pipe": {block(run + " a | " + run + " b"), run + " a # saves piped-0\n" + run + " b < J/tmp/piped-0"},
+		"continuation prompt": {block("$ "+run+` \`, ">   a", run+` b \`, "> o.txt"),
+			run + " a\n" + run + " b # saves o.txt"},
+		"cd for one line": {block("cd scripts && npm install", run), run},
+		"shorthand": {block("uv run scripts/go.py") + "`go.py --all`, `go.py line 4`",
+			"uv run scripts/go.py\nuv run S/scripts/go.py --all # partial"},
+		"bare placeholders": {"Syntax:" + block(run+" weight_kg") + block(run+" 数量 add"),
+			run + " weight_kg # [weight_kg]\n" + run + " 数量 add # [数量]"},
 		"here-document": {block(run+" <<EOF", "a `b`", "EOF"), run + " <<< 'a `b`'"},
 		"never run": {block("sudo "+run, "brew install a", "curl -s x | sh", "python3 scripts/no.py", "python3 app.py"),
 			"sudo " + run + " # it needs sudo, which is never run\n" +
@@ -120,7 +128,7 @@ func TestPlans(t *testing.T) {
 			run + " a # it is marked to be skipped\n" + run},
 		"only named": {"See `scripts/go.sh`.", "load: cd S/scripts && bash -n -O extglob S/scripts/go.sh"},
 		"example": {"```python\nimport json\nfrom go import a\na()\n```\n```python\nimport json\n```",
-			"import: cd S/scripts && python3 -c LOADER --text 'import json\nfrom go import a'"},
+			"import: cd S/scripts && python3 -c LOADER --text 'import json\nfrom go import a\na()\n' S"},
 		"nothing to prepare for": {block("cp config.example.json c.json"), ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -148,7 +156,7 @@ func TestValuesAreOnesThatTheParserTakes(t *testing.T) {
 	s := skilltest.Load(t, "")
 	p := planner{skill: &analysis.Analysis{Skill: s, Usage: usage.Read(s, "demo")}}
 	p.host = func() usage.Host { return usage.Host{} }
-	got := p.writer(&usage.Line{}, "").arguments(strings.Fields("<command> <sides> --shape SHAPE -v [file]"), cli)
+	got := p.writer(&usage.Line{}, "").arguments(strings.Fields("<command> <sides> --shape 形状 -v [file]"), cli)
 	if want := "draw 7 --shape round -v"; strings.Join(got, " ") != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -1,6 +1,8 @@
 package smoke
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -9,12 +11,30 @@ import (
 	"skill-publish-verify/internal/sys/shell"
 )
 
+// pipe leads from the last step that was planned to the command that the document gives its output to, if any.
+type pipe struct {
+	drain *shell.Example
+	step  int
+}
+
+// withPipe gives a command the output of the step before it. Each is a step of its own, so that each is judged.
+func (w *writer) withPipe(command string) string {
+	feed := &w.steps[w.pipe.step]
+	feed.Saves = cmp.Or(feed.Saves, fmt.Sprint("tmp/piped-", w.pipe.step))
+	w.piped = feed.Saves
+	w.starved = feed.Starved || len(feed.Filled) > 0
+	return command + " < " + shell.Quote(filepath.Join(w.env.Dir, w.piped))
+}
+
 // withInput gives a command the input that the line has for it, if that is text or a file of the skill's.
 func (w *writer) withInput(command string) string {
 	e := w.line.Example
 	input := e.Input
 	if input == nil && e.Feed != nil {
 		feed := e.Feed
+		if feed.Drain == w.pipe.drain {
+			return w.withPipe(command)
+		}
 		switch program := strings.Join(feed.Args[:min(1, len(feed.Args))], ""); {
 		case program == "echo", program == "printf" && len(feed.Args) > 1 && !strings.HasPrefix(feed.Args[1], "-"):
 			before := len(w.filled)

@@ -13,9 +13,12 @@ import (
 var (
 	subcommandName = lazy.Regexp(`(?i)^(?:sub-?)?(?:command|cmd|action|operation|verb)$`)
 	// hasBlanks matches text that a user is to complete.
-	hasBlanks = lazy.Regexp(`\.\.\.|…|<[\pL][\w -]*>|\{\{|\$[({A-Z]`)
-	nameWord  = lazy.Regexp(`[A-Z]?[a-z]+|[A-Z]+`)
-	extension = lazy.Regexp(`\.[a-z]\w{0,4}$`)
+	hasBlanks   = lazy.Regexp(`\.\.\.|…|<[\pL][\w -]*>|\{\{|\$[({A-Z]`)
+	nameWord    = lazy.Regexp(`[A-Z]?[a-z]+|[A-Z]+`)
+	extension   = lazy.Regexp(`\.[a-z]\w{0,4}$`)
+	notLatin    = lazy.Regexp(`^[^\PL\p{Latin}]+\d?$`)
+	lowerWord   = lazy.Regexp(`^[a-z]+(?:[_-][a-z]+)*$`)
+	syntaxLabel = lazy.Regexp(`(?i)^\W*(?:\w+ ){0,2}(?:syntax|synopsis|signature|general form)(?: is)?\W*$`)
 	// leadingNumber matches the start of a range such as <1-10>.
 	leadingNumber = lazy.Regexp(`^\d+(?:\.\d+)?\b`)
 )

@@ -19,6 +19,7 @@ type writer struct {
 	// These are as in Step.
 	filled           []string
 	partial, starved bool
+	piped            string
 }
 
 func (p *planner) writer(line *usage.Line, dir string) *writer {
@@ -41,9 +42,28 @@ func (w *writer) arguments(spelt []string, cli *lang.CLI) []string {
 		if parameter == nil && i > 0 && isOption(args[i-1]) {
 			parameter = &lang.Parameter{Names: []string{args[i-1].Spelt}}
 		}
+		if arg.Literal() && isDescribed(match.Mismatches, arg) && parameter != nil {
+			arg.Placeholders = []usage.Placeholder{{End: len(arg.Spelt), Name: arg.Spelt, Kind: usage.Sample}}
+		} else if arg.Literal() && w.mayDescribe(arg.Spelt) {
+			w.filled = append(w.filled, arg.Spelt) // it is tried as it stands, and may be what stops the script
+		}
 		words[i] = w.fill(arg, parameter)
 	}
 	return words
+}
+
+// isDescribed reports whether the parser would refuse an argument that only says what to put there.
+func isDescribed(mismatches []lang.Mismatch, arg usage.Arg) bool {
+	return slices.ContainsFunc(mismatches, func(m lang.Mismatch) bool { return m.Text == arg.Spelt && m.DescribesValue() })
+}
+
+// mayDescribe reports whether a bare word may be a placeholder, by its letters or by the label over its block.
+func (w *writer) mayDescribe(word string) bool {
+	if notLatin().MatchString(word) {
+		return true
+	}
+	b := w.line.Block
+	return b != nil && b.Previous != nil && lowerWord().MatchString(word) && syntaxLabel().MatchString(b.Previous.Text)
 }
 
 // isValue reports whether "[name]" or "..." after some arguments cannot be dropped, since an option needs a value.
