@@ -58,7 +58,7 @@ func (in *inquiry) judgePlanned(f failure) (contract.Finding, bool) {
 	if !ok {
 		return found, false
 	}
-	if !isError(found) && f.reason == lang.NoModule && f.call != nil && found.Kind != finding.CwdAssumed.Name {
+	if in.lacksDocumentedPackage(f, found) {
 		found = uninstalled(f)
 		st.stop = stop{contract.ReachedSkipped, found.Message}
 		return in.atDocument(found, f), st.planned.Purpose == smoke.Try
@@ -69,6 +69,16 @@ func (in *inquiry) judgePlanned(f failure) (contract.Finding, bool) {
 		return in.failedSetUp(f)
 	}
 	return in.atDocument(found, f), true
+}
+
+// lacksDocumentedPackage reports whether a failure is for want of a package that a reader would know to install.
+func (in *inquiry) lacksDocumentedPackage(f failure, found contract.Finding) bool {
+	if f.reason != lang.NoModule || f.call == nil || found.Kind == finding.CwdAssumed.Name {
+		return false
+	}
+	origin := in.Skill.origin(f.language(), f.at.File, f.subject, "")
+	isShown := origin.Taught && origin.Misplaced == "" || f.at == f.call.block
+	return !isError(found) || isShown && !origin.Local
 }
 
 // uninstalled is the finding for a module that the documents may well provide for, in a way that was not followed.
@@ -86,6 +96,12 @@ func uninstalled(f failure) contract.Finding {
 func (in *inquiry) atDocument(found contract.Finding, f failure) contract.Finding {
 	at := f.step.planned.Place
 	found.Cause = finding.CauseOf(found)
+	for _, static := range in.Skill.Static {
+		if found.Kind == finding.ScriptFailed.Name && finding.CauseOf(static) == found.Cause {
+			found.Message = static.Message + ", so " + found.Message // reading knows the reason
+			break
+		}
+	}
 	if found.Line > 0 && found.File != at.File {
 		found.Message += fmt.Sprintf(" (%s:%d)", found.File, found.Line)
 	}

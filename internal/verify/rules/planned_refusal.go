@@ -44,9 +44,13 @@ func (in *inquiry) plannedRefusal(c *call) string {
 	if line := ownRequirement().FindString(opening); line != "" && c.ending != succeeded {
 		return strings.TrimSpace(line)
 	}
+	isFixedText := output != "" && strings.Contains(in.Skill.text(c.script), output)
+	if stranger != "" && isFixedText && strings.Contains(output, path.Base(c.script)) {
+		return "it only printed its help"
+	}
 	at := usageLine().FindStringIndex(output)
 	stem := strings.TrimSuffix(path.Base(c.script), path.Ext(c.script))
-	if at == nil || !strings.Contains(output[at[0]:at[1]], stem) && stranger == "" {
+	if at == nil || !strings.Contains(output[at[0]:at[1]], stem) && (stranger == "" || c.ending == succeeded) {
 		return ""
 	}
 	before := output[:at[0]]
@@ -119,7 +123,7 @@ func (in *inquiry) wantBehindRefusal(c *call, refusal string) stop {
 	if isUnknown && refusesFlag {
 		return stop{}
 	}
-	if saysLack().MatchString(refusal) || wantsKey().MatchString(refusal) || in.namesUnsetVariable(refusal) {
+	if saysLack().MatchString(refusal) || wantsKey().MatchString(refusal) || in.offersVariable(c, refusal) {
 		return stop{contract.ReachedAccepted, said}
 	}
 	for _, arg := range c.ScriptArgs {
@@ -138,9 +142,17 @@ func (in *inquiry) wantBehindRefusal(c *call, refusal string) stop {
 	return stop{}
 }
 
-// namesUnsetVariable reports whether a complaint offers a variable in place of an argument.
-func (in *inquiry) namesUnsetVariable(complaint string) bool {
-	return slices.ContainsFunc(variableName().FindAllString(complaint, maxLinesRead), func(name string) bool {
-		return lang.IsSecretName(name) || strings.Contains(strings.ToLower(complaint), "env")
-	})
+// offersVariable reports whether a variable that was not set could have taken the place of what a call lacked.
+func (in *inquiry) offersVariable(c *call, refusal string) bool {
+	for _, name := range variableName().FindAllString(refusal, maxLinesRead) {
+		if lang.IsSecretName(name) || strings.Contains(strings.ToLower(refusal), "env") {
+			return true
+		}
+	}
+	// HUB_TOKEN stands for --token.
+	return lacksWord().MatchString(refusal) &&
+		slices.ContainsFunc(variableName().FindAllString(in.Skill.codeOf(c.script), -1), func(name string) bool {
+			last := strings.ToLower(name[strings.LastIndexByte(name, '_'):])
+			return strings.Contains(refusal, "-"+last[1:]) && in.Skill.asksForVariable(name)
+		})
 }

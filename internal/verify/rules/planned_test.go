@@ -64,6 +64,14 @@ func TestPlannedSteps(t *testing.T) {
 		"a wrong call, which no file would mend": {tries(func(s *scene) *process {
 			return s.script(py, "mine.csv").raises("TypeError: go() missing 1 required positional argument: 'a'")
 		}), failed},
+		"a misspelt attribute, likewise": {tries(func(s *scene) *process {
+			return s.script(py, "mine.csv").raises("AttributeError: 'Namespace' object has no attribute 'outdir'")
+		}), failed},
+		"an attribute of what was never read": {tries(func(s *scene) *process {
+			return s.script(py, "mine.csv").raises("AttributeError: 'NoneType' object has no attribute 'rows'")
+		}), accepted},
+		"a terminal": {
+			tries(func(s *scene) *process { return s.script(py).raises("_curses.error: no input") }), accepted},
 		"an undefined name, likewise": {
 			tries(func(s *scene) *process { return s.script(py, "mine.csv").dies(lang.NoName, "parse") }), failed},
 		"the user's file, by a traceback": {

@@ -27,10 +27,7 @@ func (in *inquiry) scriptFailed(f failure) contract.Finding {
 
 	found := newFinding(finding.ScriptFailed, c.script, f.at)
 	found.Message = fmt.Sprintf("%s crashed: %s", describe(c), in.Skill.short(crashMessage(c.crashed), maxQuote))
-	found.Fix = "Correct the script, or have it explain what is wrong with its input."
-	if c.block.File != "" {
-		found.Fix = "Correct the example."
-	}
+	found.Fix = in.fixForCrash(f)
 	excuse, repair := in.blame(f)
 	switch {
 	case excuse != "":
