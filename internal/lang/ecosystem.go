@@ -63,8 +63,6 @@ type Origin struct {
 	// Supply is Supplied if the importing file is promised the module's package, installed or not, or an installed
 	// package that it is promised brings it. It is MaybeSupplied only through a package that is not installed.
 	Supply Supply
-	// Taught is set if SKILL.md is about the package, so that its reader will expect to need it.
-	Taught bool
 	// Misplaced, if not "", is a clause that says where the skill does name the package, and why that does not count.
 	Misplaced string
 	// Fix says how to declare it, in the place that this file's supply is read from.

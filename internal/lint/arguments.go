@@ -35,7 +35,7 @@ func (f *facts) matchCommands() {
 			continue
 		}
 		for _, mismatch := range cli.Match(wordsOf(c)).Mismatches {
-			isPartial := c.Partial || strings.Contains(c.Text, "xargs") || f.isCalledForUsage(c)
+			isPartial := c.Partial || strings.Contains(c.Text, "xargs")
 			if isPartial && isOmission(mismatch.Objection) || mismatch.DescribesValue() {
 				continue
 			}
@@ -49,14 +49,6 @@ func (f *facts) matchCommands() {
 			}
 		}
 	}
-}
-
-var saysShowsUsage = lazy.Regexp(`(?i)\b(?:print|show|list|display|see|get)\w* (?:\w+ ){0,3}(?:usage|help|options|` +
-	`commands|flags)\b|\b(?:no|without(?: any)?) arg`)
-
-// isCalledForUsage reports whether a command is given no arguments on purpose, to have the script say what it takes.
-func (f *facts) isCalledForUsage(c *usage.Command) bool {
-	return len(c.Args) == 0 && saysShowsUsage().MatchString(f.passageAt(c.Place).remarks())
 }
 
 func isOmission(o lang.Objection) bool {

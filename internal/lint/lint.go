@@ -29,6 +29,7 @@ var rules = []rule{
 	badSymlink,
 	shippedSecret,
 	missingFile,
+	misplacedScript,
 	ignoredFile,
 	outsideReference,
 	missingSkill,

@@ -65,8 +65,8 @@ def example(lines: List[str]) -> List[ast.stmt]:
 def bound_names(tree: ast.AST) -> Iterator[str]:
     """Yields a name each time that something gives it a value."""
     for node in ast.walk(tree):
-        if isinstance(node, (ast.Name, ast.Attribute)) and not isinstance(node.ctx, ast.Load):
-            yield node.id if isinstance(node, ast.Name) else node.attr
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+            yield node.id
         elif isinstance(node, ast.alias):
             yield node.asname or node.name
         elif isinstance(node, ast.arg):
@@ -109,6 +109,9 @@ class Calls:
         bound = list(bound_names(self.tree))
         unread = " ".join(line for line, kept in zip(self.written, self.lines) if not kept)
         self.bound = set(bound)
+        self.patched = {
+            n.attr for n in ast.walk(self.tree) if isinstance(n, ast.Attribute) and not isinstance(n.ctx, ast.Load)
+        }
         self.rebound = {name for name in self.bound if bound.count(name) > 1} | set(re.findall(r"\w+", unread))
         self.imported = {
             (alias.asname or alias.name).split(".")[0] for alias in ast.walk(self.tree) if isinstance(alias, ast.alias)
@@ -123,7 +126,7 @@ class Calls:
     def find(self, node: ast.expr) -> object:
         if isinstance(node, ast.Name) and node.id not in self.rebound:
             return self.scope.get(node.id) if node.id in self.imported or node.id not in self.bound else None
-        if isinstance(node, ast.Attribute) and node.attr not in self.bound:
+        if isinstance(node, ast.Attribute) and node.attr not in self.patched:
             owner = self.find(node.value)
             return vars(owner).get(node.attr) if inspect.ismodule(owner) else None
         return None
@@ -139,7 +142,7 @@ class Calls:
         if inspect.isfunction(owner):
             return (owner, 0) if self.is_own(owner) else None
         if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.value.id in self.instances:
-            owner = None if node.attr in self.bound else self.instances[node.value.id]
+            owner = None if node.attr in self.patched else self.instances[node.value.id]
             method = node.attr
         if type(owner) is not type or not self.is_own(owner) or getattr(owner, "__new__") is not object.__new__:
             return None

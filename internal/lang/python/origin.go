@@ -24,7 +24,6 @@ func (pip) Import(survey *lang.Survey, file, module, installedAs string) lang.Or
 		Standard:  IsStandard(top),
 		Local:     !IsStandard(top) && s.isLocal(top),
 		Supply:    j.supply,
-		Taught:    s.isTaught(top, distribution),
 		Misplaced: s.misplaced(j.lacking, top),
 		Fix:       s.fix(j.lacking, top, cmp.Or(installedAs, distribution), known || installedAs != ""),
 	}

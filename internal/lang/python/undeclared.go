@@ -8,7 +8,6 @@ import (
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
-	"skill-publish-verify/internal/sys/wordsearch"
 )
 
 // hostModules come with an application's own Python, or with every venv.
@@ -64,28 +63,13 @@ func (s *supplier) check(script *lang.Script, imp lang.Import) (lang.Undeclared,
 		Package:   top,
 		MayCome:   j.supply == lang.MaybeSupplied,
 		Misplaced: s.misplaced(j.lacking, top),
-		Certain:   certain && !s.isTaught(top, distribution),
+		Certain:   certain,
 		Fix:       s.fix(j.lacking, top, distribution, known),
 	}, true
 }
 
 func isRequired(script *lang.Script, imp lang.Import) bool {
 	return imp.Required(len(script.Launchers) > 0)
-}
-
-// isTaught reports whether a package is one that SKILL.md is about: its prose names it, and its examples import it.
-// A reader then knows that it is needed, though nothing says to install it.
-func (s *supplier) isTaught(module, distribution string) bool {
-	blocks := s.Skill.Document(s.Skill.Main).Blocks
-	importsIt := func(b *skill.Block) bool {
-		isIt := func(imp lang.Import) bool { return TopLevel(imp.Name) == module }
-		return strings.Contains(b.Text, module) && slices.ContainsFunc(importsInBlock(s.Skill, b), isIt)
-	}
-	namesIt := func(b *skill.Block) bool {
-		return !b.Code && wordsearch.Exact.Has(strings.ToLower(b.Text), strings.ToLower(distribution))
-	}
-	isOrdinaryWord := module == "requests"
-	return !isOrdinaryWord && slices.ContainsFunc(blocks, importsIt) && slices.ContainsFunc(blocks, namesIt)
 }
 
 // usesLargePackage reports whether a script imports a promised package whose dependencies are not known.

@@ -39,25 +39,12 @@ func (in *inquiry) missingProgram(f failure) contract.Finding {
 	found.Line = cmp.Or(f.at.Line, use.Line, in.Skill.placeOfWord(f.at.File, program).Line)
 	found.Message = fmt.Sprintf("%s calls %s, which is not installed and which no document names", f.at.File, program)
 	found.Fix = programs.DeclareFix(program)
-	if function := in.Skill.functionLike(f.at.File, program); function != "" {
-		found.Fix = fmt.Sprintf("Write `%s`, which the script defines, if that is what is meant. Otherwise: %s",
-			function, found.Fix)
-	}
 	didWithout := !f.call.ending.failed() && (use.Optional || use.LookedFor)
 	// A package that the skill names, and that the job lacks, may be what brings it.
 	mayBeDocumented := in.Skill.Programs.MayComeWithPackage(program) ||
 		slices.ContainsFunc(languages.All, in.installWasBlocked)
 	found.Severity = errorIf(!didWithout && !mayBeDocumented)
 	return found
-}
-
-// functionLike returns the function of a script whose name is nearly a word, or "".
-func (s *Skill) functionLike(script, word string) string {
-	source := s.Sources.Of(script)
-	if source == nil {
-		return ""
-	}
-	return first(source.Programs.Functions, func(name string) bool { return spelling.Near(name, word) })
 }
 
 func (in *inquiry) ownCommandNotFound(f failure, command string) contract.Finding {

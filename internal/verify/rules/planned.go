@@ -76,9 +76,8 @@ func (in *inquiry) lacksDocumentedPackage(f failure, found contract.Finding) boo
 	if f.reason != lang.NoModule || f.call == nil || found.Kind == finding.CwdAssumed.Name {
 		return false
 	}
-	origin := in.Skill.origin(f.language(), f.at.File, f.subject, "")
-	isShown := origin.Taught && origin.Misplaced == "" || f.at == f.call.block
-	return !isError(found) || isShown && !origin.Local
+	isInExample := f.at == f.call.block && !in.Skill.origin(f.language(), f.at.File, f.subject, "").Local
+	return !isError(found) || isInExample
 }
 
 // uninstalled is the finding for a module that the documents may well provide for, in a way that was not followed.

@@ -1,19 +1,14 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
-	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
-	"skill-publish-verify/internal/skill/usage"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/lazy"
-	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/verify/smoke"
 )
 

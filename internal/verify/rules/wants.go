@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill/usage"
 	"skill-publish-verify/internal/sys/disk"
@@ -195,4 +197,3 @@ func (in *inquiry) mayComeOfEarlierStep(f failure) bool {
 		})
 	})
 }
-

@@ -1,0 +1,82 @@
+package lint
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/skill/usage"
+	"skill-publish-verify/internal/sys/disk"
+)
+
+// misplacedScript finds the scripts that exist, but not where the documents say.
+var misplacedScript = rule{name: "misplaced_script", check: func(f *facts, r *reporter) {
+	for _, ref := range f.References {
+		if ref.File != f.Main || ref.Anchor != usage.Bare || ref.Made || !ref.Concrete() || f.Has(ref.Name) {
+			continue
+		}
+		if c := ref.Command; c != nil && c.Script != "" {
+			checkFolderLeftOut(f, r, ref)
+		} else if languages.All.IsCode(ref.Name) && !f.isNotRelied(ref) {
+			checkMoved(f, r, ref)
+		}
+	}
+}}
+
+// checkFolderLeftOut is only a warning, since an agent that looks into the skill will find the script.
+func checkFolderLeftOut(f *facts, r *reporter, ref usage.Reference) {
+	c := ref.Command
+	folder := path.Dir(c.Script)
+	if c.Call.Launcher == "" || c.Call.Module || c.Dir != nil || strings.Contains(f.Text, "cd "+folder) {
+		return
+	}
+	r.report(problem{
+		kind:    finding.MissingFile,
+		at:      ref.Place,
+		subject: ref.Name,
+		message: "a command runs " + ref.Name + " from the skill's folder, but it is in " + folder + "/",
+		fix:     "Change it to `" + c.Script + "`.",
+	})
+}
+
+func checkMoved(f *facts, r *reporter, ref usage.Reference) {
+	now := f.movedTo(ref.Name)
+	if now == "" {
+		return
+	}
+	r.report(problem{
+		kind:    finding.MissingFile,
+		at:      ref.Place,
+		subject: ref.Name,
+		message: ref.Name + " is not in the skill, and its own repository has it at " + now,
+		fix: "Copy the script into this skill, or ship both in one plugin and start the path with " +
+			"`${CLAUDE_PLUGIN_ROOT}`.",
+		certain: true,
+	})
+}
+
+// movedTo takes a path such as "kit/tally/scripts/a.py" to start in a folder above the skill. If the file is not
+// there, but a level or two further down, it returns that path. So it is not the user's file, and no one can run it.
+func (f *facts) movedTo(written string) string {
+	parts := strings.Split(written, "/")
+	if f.Origin == "" || len(parts) < 4 || f.Has(parts[0]) {
+		return ""
+	}
+	tail := path.Join(parts[len(parts)-3:]...)
+	for dir := range lang.FoldersAbove(f.Origin) {
+		if disk.Exists(filepath.Join(dir, written)) {
+			return ""
+		}
+		for _, between := range []string{"*", "*/*"} {
+			if found, _ := fs.Glob(os.DirFS(dir), path.Join(parts[0], between, tail)); len(found) > 0 {
+				return found[0]
+			}
+		}
+	}
+	return ""
+}
