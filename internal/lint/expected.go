@@ -46,7 +46,7 @@ func probableIf(condition bool) expectation {
 // expects judges a reference by its form, its path, and what the document says around it.
 func (f *facts) expects(ref usage.Reference) expectation {
 	expected := f.expectsByForm(ref)
-	if expected == unexpected || isForWindows(ref) {
+	if expected == unexpected || !ref.Concrete() || isForWindows(ref) {
 		return unexpected
 	}
 	p := f.passageAt(ref.Place)
@@ -66,7 +66,7 @@ func (f *facts) expectsByForm(ref usage.Reference) expectation {
 	if ref.File == f.Main && f.InPlugin(ref.Name) {
 		return f.expectsInPlugin(ref)
 	}
-	if !ref.InSkill() || !ref.Concrete() || ref.IsModule() {
+	if !ref.InSkill() || ref.IsModule() {
 		return unexpected
 	}
 	isCommand := ref.Form == usage.AsCommand
@@ -132,7 +132,7 @@ func (f *facts) withOtherExtension(name string) string {
 // would be an outside reference of the skill by itself weighs the same here.
 func (f *facts) expectsInPlugin(ref usage.Reference) expectation {
 	switch {
-	case ref.Foreign, ref.Made, f.made[ref.Name], ref.IsModule(), !ref.Concrete(), isUsersPath(ref):
+	case ref.Foreign, ref.Made, f.made[ref.Name], ref.IsModule(), isUsersPath(ref):
 		return unexpected
 	case runsCode(ref):
 		return certain

@@ -17,12 +17,12 @@ import (
 // misplacedScript finds the scripts that exist, but not where the documents say.
 var misplacedScript = rule{name: "misplaced_script", check: func(f *facts, r *reporter) {
 	for _, ref := range f.References {
-		if ref.File != f.Main || ref.Anchor != usage.Bare || ref.Made || !ref.Concrete() || f.Has(ref.Name) {
+		if ref.File != f.Main || ref.Anchor != usage.Bare || ref.Made || f.Has(ref.Name) {
 			continue
 		}
 		if c := ref.Command; c != nil && c.Script != "" {
 			checkFolderLeftOut(f, r, ref)
-		} else if languages.All.IsCode(ref.Name) && !f.isNotRelied(ref) {
+		} else if languages.All.IsCode(ref.Name) {
 			checkMoved(f, r, ref)
 		}
 	}
@@ -32,7 +32,8 @@ var misplacedScript = rule{name: "misplaced_script", check: func(f *facts, r *re
 func checkFolderLeftOut(f *facts, r *reporter, ref usage.Reference) {
 	c := ref.Command
 	folder := path.Dir(c.Script)
-	if c.Call.Launcher == "" || c.Call.Module || c.Dir != nil || strings.Contains(f.Text, "cd "+folder) {
+	isNameAlone := ref.Name == path.Base(c.Script) && c.Call.Launcher != "" && !c.Call.Module
+	if !isNameAlone || c.Dir != nil || strings.Contains(f.Text, "cd "+folder) {
 		return
 	}
 	r.report(problem{
@@ -46,7 +47,7 @@ func checkFolderLeftOut(f *facts, r *reporter, ref usage.Reference) {
 
 func checkMoved(f *facts, r *reporter, ref usage.Reference) {
 	now := f.movedTo(ref.Name)
-	if now == "" {
+	if now == "" || !ref.Concrete() || f.isNotRelied(ref) {
 		return
 	}
 	r.report(problem{

@@ -9,9 +9,9 @@ import _ast as ast
 import gc
 import posix
 import sys
+from _json import encode_basestring, make_encoder
 
 MAX_BYTES = 4 << 20
-ESCAPES = {code: "\\u%04x" % code for code in [*range(32), ord('"'), ord("\\")]}
 CATCHES_IMPORT = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
 CATCHES_START = {"FileNotFoundError", "OSError", "IOError", "EnvironmentError", "Exception", "BaseException"}
 CATCHES_STATUS = {"CalledProcessError", "SubprocessError"}
@@ -19,6 +19,8 @@ EXITS = {"exit", "_exit", "quit", "die", "fail", "error_exit"}
 SAYS = {"print", "eprint", "echo", "write", "flush", "dump", "print_exc", "log", "info", "warn", "warning", "error",
         "exception", "critical"}
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+# Most of what a node holds is one of these, in which there is nothing to look for.
+LEAVES = {int, str, type(None), ast.Load, ast.Store, ast.Name}
 BUILT_IN_GENERICS = {"tuple", "list", "dict", "set", "frozenset", "type"}
 # Only a file that has one of these can bind names that its top-level statements do not show.
 BINDING_HINTS = (b"global ", b"globals()", b"sys.modules", b"exec(")
@@ -26,10 +28,10 @@ PARSER_HINTS = (b".parse_args(", b".parse_known_args(", b"import click", b"impor
 # Scan enters only the statements that have one of these on their lines.
 SCAN_HINTS = (
     b"--", b"/home/", b"Users", b"REMAINDER", b"parse_", b"BooleanOptionalAction", b"argv", b"sys.path",
-    b"add_argument", b"add_option", b"getenv", b"environ", b":=", b"except", b"case", b"type",
+    b"add_argument", b"add_option", b"getenv", b"environ", b":=",
 )
-# Where there is only one of these, it looks at the definitions and at no expression.
-DEFINITION_HINTS = (b"def", b"class")
+# Where there is only one of these, it looks at the statements and at none of their expressions.
+STATEMENT_HINTS = (b"def ", b"class ", b"except", b"case", b"type ")
 
 # These two are as in package runs.
 UNKNOWN = "${unknown}"
@@ -248,7 +250,7 @@ class Scan:
         self.eager = not any(alias.name == "annotations" for n in futures for alias in n.names)
         visitors = {name[3:]: getattr(self, name) for name in dir(self) if name.startswith("on_")}
         hinted = hinted_lines(source, SCAN_HINTS)
-        defining = hinted_lines(source, DEFINITION_HINTS)
+        outlined = hinted_lines(source, STATEMENT_HINTS)
         # A loop of its own is much faster than ast.walk.
         stack: list[object] = [tree]
         while stack:
@@ -257,20 +259,17 @@ class Scan:
             if kind == "list":
                 stack += node  # type: ignore[arg-type]
             elif isinstance(node, ast.stmt) and hinted.find(1, node.lineno, (node.end_lineno or 0) + 1) < 0:
-                if defining.find(1, node.lineno, (node.end_lineno or 0) + 1) < 0:
+                if outlined.find(1, node.lineno, (node.end_lineno or 0) + 1) < 0:
                     continue
-                if isinstance(node, DEFINITIONS):
+                if kind in visitors:
                     visitors[kind](node)
-                    stack += node.body
-                    stack += node.decorator_list  # which stand above its first line
-                else:
-                    stack += [value for value in node.__dict__.values() if type(value) is list]
+                stack += [value for value in node.__dict__.values() if type(value) is list]
             elif isinstance(node, ast.AST) and kind != "Name":
                 if kind in visitors:
                     visitors[kind](node)
                 is_docstring = kind == "Expr" and text_of(getattr(node, "value")) is not None
                 if kind != "Constant" and not is_docstring:
-                    stack += [value for value in node.__dict__.values() if type(value) is not int]
+                    stack += [value for value in node.__dict__.values() if type(value) not in LEAVES]
 
     def on_Constant(self, node: ast.Constant) -> None:
         text = node.value
@@ -551,7 +550,7 @@ class Commands:
                 if isinstance(node, ast.Call) and self.call(node, scope, place):
                     continue
                 self.note_names(node)
-                stack += node.__dict__.values()
+                stack += [value for value in node.__dict__.values() if type(value) not in LEAVES]
 
     def note_names(self, node: ast.AST) -> None:
         held = getattr(node, "elts", None) or getattr(node, "keys", None) or getattr(node, "args", None)
@@ -658,22 +657,13 @@ def read(path: str, idle: bytes) -> dict[str, object]:
     }
 
 
-def as_json(value: object) -> str:
-    if isinstance(value, dict):
-        return "{" + ",".join(as_json(key) + ":" + as_json(item) for key, item in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ",".join(map(as_json, value)) + "]"
-    if isinstance(value, str):
-        return '"' + value.translate(ESCAPES) + '"'
-    return str(value).lower()  # a number or a truth value
-
-
+as_json = make_encoder(None, str, encode_basestring, None, ":", ",", False, False, False)
 gc.disable()  # a tree has no cycles, and looking for them doubles the time to build one
 for argument in sys.argv[1:]:
     try:
         facts = read(argument, sys.stdin.buffer.readline())
     except (OSError, RecursionError, MemoryError):
         facts = {}
-    sys.stdout.buffer.write(as_json(facts).encode("utf-8", "replace") + b"\n")
+    sys.stdout.buffer.write("".join(as_json(facts, 0)).encode("utf-8", "replace") + b"\n")
     sys.stdout.buffer.flush()
 posix._exit(0)  # an ordinary exit would first take every tree apart

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
@@ -102,13 +103,14 @@ func furtherDocuments(s *skill.Skill, own []string) []string {
 		return nil
 	}
 	var documents []string
-	main := strings.ToLower(s.Text)
+	inLowerCase := sync.OnceValue(func() string { return strings.ToLower(s.Text) })
 	for _, name := range own {
 		if name == s.Main || !skill.IsDocument(name) || skill.IsSample(name) {
 			continue
 		}
 		isHistory := history().MatchString(strings.TrimSuffix(path.Base(name), path.Ext(name)))
-		if isHistory || !strings.Contains(main, strings.ToLower(name)) {
+		isNamed := strings.Contains(s.Text, name) || strings.Contains(inLowerCase(), strings.ToLower(name))
+		if isHistory || !isNamed {
 			continue
 		}
 		text, _ := s.Read(name)
@@ -127,7 +129,7 @@ func waysToCall(s *skill.Skill, own []string) (ways []string) {
 		if isProgram && !skill.IsMaterial(name) && len(ways) < maxScriptNames {
 			ways = append(ways, path.Base(name))
 			for part := range strings.SplitSeq(strings.TrimSuffix(name, path.Ext(name)), "/") {
-				modules = append(modules, " -m "+part)
+				modules = append(modules, "-m "+part)
 			}
 		}
 	}
@@ -143,7 +145,7 @@ func waysToCall(s *skill.Skill, own []string) (ways []string) {
 		if l.Tasks != nil {
 			tasks, _ := l.Tasks(s, ".")
 			for _, name := range tasks.Names {
-				ways = append(ways, " run "+name)
+				ways = append(ways, "run "+name)
 			}
 		}
 	}
