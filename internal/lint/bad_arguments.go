@@ -62,7 +62,7 @@ func (r refusal) explain() problem {
 	if r.TakenBy != nil {
 		option := r.TakenBy.Name()
 		message := "requires " + name + ", and " + option + " takes every word after it"
-		return problem{subject: name, message: message, fix: "Put " + name + " before `" + option + "`, or after `--`."}
+		return problem{subject: name, message: message, fix: "Put " + name + " before the options, or after `--`."}
 	}
 	fix := "Add " + name + " to the command, or give it a default in the script."
 	return problem{subject: name, message: "requires " + name + ", and the command leaves it out", fix: fix}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"skill-publish-verify/internal/finding"
@@ -33,7 +34,11 @@ func checkFolderLeftOut(f *facts, r *reporter, ref usage.Reference) {
 	c := ref.Command
 	folder := path.Dir(c.Script)
 	isNameAlone := ref.Name == path.Base(c.Script) && c.Call.Launcher != "" && !c.Call.Module
-	if !isNameAlone || c.Dir != nil || strings.Contains(f.Text, "cd "+folder) {
+	entersFolder := func(line *usage.Line) bool {
+		args := line.Example.Args
+		return len(args) > 1 && args[0] == "cd" && path.Base(args[1]) == path.Base(folder)
+	}
+	if !isNameAlone || slices.ContainsFunc(f.Lines, entersFolder) {
 		return
 	}
 	r.report(problem{

@@ -8,7 +8,7 @@ import (
 )
 
 // AnglePlaceholder is the pattern of <a placeholder>. It does not match "<in.txt >out.txt".
-const AnglePlaceholder = `<(?:[\pL\pN]|[\pL\pN_.@#/~$\[-][^<>"\n;&\x60]*[^\s<>"\n;&\x60])>`
+const AnglePlaceholder = `<(?:[\pL\pN]|[\pL\pN_.…@#/~$\[-][^<>"\n;&\x60]*[^\s<>"\n;&\x60])>`
 
 var (
 	prompt = lazy.Regexp(`^[ \t]*(?:[$%>❯] |[!%](pip))`)
