@@ -23,6 +23,8 @@ var misplacedScript = rule{name: "misplaced_script", check: func(f *facts, r *re
 		}
 		if c := ref.Command; c != nil && c.Script != "" {
 			checkFolderLeftOut(f, r, ref)
+		} else if ref.IsModule() {
+			checkRunnable(f, r, ref)
 		} else if languages.All.IsCode(ref.Name) {
 			checkMoved(f, r, ref)
 		}
@@ -47,6 +49,24 @@ func checkFolderLeftOut(f *facts, r *reporter, ref usage.Reference) {
 		subject: ref.Name,
 		message: "a command runs " + ref.Name + " from the skill's folder, but it is in " + folder + "/",
 		fix:     "Change it to `" + c.Script + "`.",
+	})
+}
+
+// checkRunnable finds a package of the skill's that is run as a module, and lacks the file for that.
+func checkRunnable(f *facts, r *reporter, ref usage.Reference) {
+	extension := path.Ext(ref.Name)
+	folder := strings.TrimSuffix(ref.Name, extension)
+	if ref.Foreign || !f.HasFile(folder+"/__init__"+extension) {
+		return
+	}
+	main := folder + "/" + ref.Command.Call.Main
+	r.report(problem{
+		kind:    finding.MissingFile,
+		at:      ref.Place,
+		subject: main,
+		message: "a command runs the package " + folder + ", and " + main + " is not in the skill",
+		fix:     "Add that file, or name the module in the package that is to be run.",
+		certain: true,
 	})
 }
 

@@ -32,16 +32,16 @@ func countFaults(faults []finding.Fault, severity contract.Severity) (n int) {
 // printFaults prints faults as a compiler would, each with its fix. Their files are given below dir.
 func printFaults(w io.Writer, indent, dir string, faults []finding.Fault, commands []contract.TriedCommand) {
 	colours := tty.PaletteFor(w)
-	detail := func(label, text string) {
-		fmt.Fprintf(w, "%s    %s %s\n", indent, colours.Paint(tty.Dim, label), tty.Line(text))
-	}
+	width := tty.Width(w)
+	wrapped := func(line string) { fmt.Fprintln(w, tty.Wrap(indent+line, indent+"      ", width)) }
+	detail := func(label, text string) { wrapped("    " + colours.Paint(tty.Dim, label) + " " + tty.Line(text)) }
 	for i, f := range faults {
 		place := ""
 		if len(f.Places) > 0 {
 			place = colours.Paint(tty.Bold, tty.Line(placeName(dir, f.Places[0]))+":") + " "
 		}
 		severity := colours.Paint(severityStyles[f.Severity], tty.Line(string(f.Severity)))
-		fmt.Fprintf(w, "%s%s %s: %s\n", indent+place, severity, tty.Line(string(f.Kind)), tty.Line(f.Message))
+		wrapped(fmt.Sprintf("%s%s %s: %s", place, severity, tty.Line(string(f.Kind)), tty.Line(f.Message)))
 		if command := commandOf(f, commands); command != "" {
 			detail("command:", clipped(command))
 		}

@@ -108,6 +108,9 @@ func (s Smoke) caveats() []string {
 	if n := s.untriedPasses(); n > 0 {
 		caveats = append(caveats, count(n, "skill")+" passed on reading alone, with no command to try")
 	}
+	if reachOf(s.Skills...)[contract.ReachedAccepted] > 0 {
+		caveats = append(caveats, "an accepted command took its arguments and then stopped, as for want of your file or key")
+	}
 	return caveats
 }
 

@@ -6,11 +6,15 @@ import (
 	"slices"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/sys/excerpt"
 )
 
 // skillRow is a skill as its template sees it.
 type skillRow struct {
 	caseRow
+	// Why is the first error, or else the verdict's reason.
+	Why string
 	// Reach sums up the Commands.
 	Reach    string
 	Commands []commandRow
@@ -25,7 +29,11 @@ type commandRow struct {
 	Tone string
 	// Observed is nil if the command was not run, or the details had no room for it.
 	Observed *Step
+	// Lengthy is set if the line that was run has a whole program in it, as that of a loader does.
+	Lengthy bool
 }
+
+const maxRunLine = 1500
 
 var reachedTones = map[contract.Reached]contract.Verdict{
 	contract.ReachedRan:      contract.VerdictPass,
@@ -49,6 +57,12 @@ func (s Smoke) HTML(w io.Writer) error {
 
 func newSkillRow(r caseRow, k contract.SmokedSkill) skillRow {
 	row := skillRow{caseRow: r, Reach: reachOf(k).String()}
+	row.Why = k.Reason
+	if faults := finding.Group(k.Findings); k.Verdict == contract.VerdictFail && len(faults) > 0 {
+		first := faults[0]
+		place := placeName("", finding.Place{File: first.File, Line: first.Line})
+		row.Why = place + ": " + first.Message + excerpt.AndMore(countFaults(faults, contract.SeverityError)-1)
+	}
 	var steps []Step
 	if r.Details != nil {
 		steps = r.Details.Steps
@@ -59,6 +73,7 @@ func newSkillRow(r caseRow, k contract.SmokedSkill) skillRow {
 		command.Tone = cmp.Or(string(reachedTones[c.Reached]), "note")
 		if at := slices.IndexFunc(steps, func(step Step) bool { return step.Number == c.Step }); at >= 0 {
 			command.Observed = &steps[at]
+			command.Lengthy = len(steps[at].Command) > maxRunLine
 			listed[c.Step] = true
 		}
 		row.Commands = append(row.Commands, command)

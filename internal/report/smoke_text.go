@@ -38,10 +38,10 @@ func (s Smoke) Text(w io.Writer) error {
 	for _, i := range order {
 		if k := s.Skills[i]; !many || k.Verdict != contract.VerdictPass {
 			s.printSkill(w, k)
+			if many {
+				fmt.Fprintln(w)
+			}
 		}
-	}
-	if many && c.notPassed() > 0 {
-		fmt.Fprintln(w)
 	}
 	if many {
 		s.printWarningCounts(w)
@@ -110,7 +110,7 @@ func printCommands(w io.Writer, indent string, commands []contract.TriedCommand)
 		if c.Reason != "" {
 			line += "  " + colours.Paint(tty.Dim, "("+clipped(c.Reason)+")")
 		}
-		fmt.Fprintln(w, indent+line)
+		fmt.Fprintln(w, tty.Wrap(indent+line, indent+strings.Repeat(" ", reachedWidth+4), tty.Width(w)))
 	}
 }
 

@@ -182,7 +182,11 @@ func (r *documentReader) visit(node ast.Node, entering bool) (ast.WalkStatus, er
 				code.Write(part.Segment.Value(r.source))
 			}
 		}
-		block.Spans = append(block.Spans, Inline{strings.ReplaceAll(code.String(), "\n", " "), line})
+		span := strings.ReplaceAll(code.String(), "\n", " ")
+		if strings.HasPrefix(block.Text, "|") { // in a table, a bare pipe would end the cell
+			span = strings.ReplaceAll(span, `\|`, "|")
+		}
+		block.Spans = append(block.Spans, Inline{span, line})
 	}
 	return ast.WalkContinue, nil
 }

@@ -48,7 +48,7 @@ const (
 var (
 	variable  = lazy.Regexp(`^\$(?:\{([\w@*]+)[^{}]*(?:\{[^{}]*\}[^{}]*)*\}|([A-Za-z_]\w*|[\d@*]))`)
 	bracketed = lazy.Regexp(`^(?:` + shell.AnglePlaceholder +
-		`|\{\{[^{}"':\n]+\}\}|\{[\pL_][^{}"':\n]*\}|\[\pL[\pL\pN_ |/.-]*\])`)
+		`|\{\{[^{}"':\n]+\}\}|\{(?:[\pL_]|\d+,)[^{}"':\n]*\}|\[\pL[\pL\pN_ |/.-]*\])`)
 	choice = lazy.Regexp(`^\(?[\w.-]+(?: ?\| ?[\w.-]+)+\)?$`)
 	rest   = lazy.Regexp(`(?i)^["']?(?:\.\.\.|…|\$\{?(?:ARGUMENTS|ARGS|@|\*)\}?|` +
 		`[<{\[]+(?:\w+[-_ ])?(?:options|opts|flags|args|arguments|params|parameters)[.…]*[>}\]]+|` +

@@ -120,6 +120,12 @@ func (c *commandReader) meansToRun(call lang.Invocation) bool {
 func (c *commandReader) addCommand(call lang.Invocation, line *Line) {
 	example := line.Example
 	ref := c.reference(call.Script, c.dir, AsCommand, example.Line)
+	for _, s := range example.Settings { // as in PYTHONPATH=src python -m a
+		if call.Module && strings.HasSuffix(s.Name, "PATH") && c.script(ref, call) == "" {
+			folder, _, _ := strings.Cut(s.Value, ":")
+			ref = c.reference(call.Script, c.changeDir(c.resolve(folder, c.dir, AsArgument)), AsCommand, example.Line)
+		}
+	}
 	if ref.Anchor == Bare {
 		ref.Foreign = ref.Foreign || c.cloned || c.doubted()
 		if c.dir.anchored {

@@ -47,3 +47,13 @@ func TestMessageBreaksOnlyTheLinesThatWereMeant(t *testing.T) {
 		}
 	}
 }
+
+func TestWrap(t *testing.T) {
+	const line = "  \x1b[2mfix:\x1b[0m add it to requirements.txt now"
+	if got, want := Wrap(line, "    ", 13), "  \x1b[2mfix:\x1b[0m add it\n    to\n    requirements.txt\n    now"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := Wrap(line, "    ", 0); got != line {
+		t.Errorf("with no width, got %q", got)
+	}
+}

@@ -95,11 +95,9 @@ func uninstalled(f failure) contract.Finding {
 func (in *inquiry) atDocument(found contract.Finding, f failure) contract.Finding {
 	at := f.step.planned.Place
 	found.Cause = finding.CauseOf(found)
-	for _, static := range in.Skill.Static {
-		if found.Kind == finding.ScriptFailed.Name && finding.CauseOf(static) == found.Cause {
-			found.Message = static.Message + ", so " + found.Message // reading knows the reason
-			break
-		}
+	if static, ok := in.reasonFor(found, at); ok {
+		found = static
+		found.Cause = finding.CauseOf(static)
 	}
 	if found.Line > 0 && found.File != at.File {
 		found.Message += fmt.Sprintf(" (%s:%d)", found.File, found.Line)
@@ -107,6 +105,20 @@ func (in *inquiry) atDocument(found contract.Finding, f failure) contract.Findin
 	found.File = at.File
 	found.Line = at.Line
 	return found
+}
+
+// reasonFor returns the error that reading found behind a failed script. It has the more exact kind, and the fix.
+func (in *inquiry) reasonFor(found contract.Finding, at skill.Place) (contract.Finding, bool) {
+	if found.Kind != finding.ScriptFailed.Name {
+		return found, false
+	}
+	for _, static := range in.Skill.Static {
+		isExample := static.Kind == finding.BrokenImport.Name && static.File == at.File && static.Line == at.Line
+		if isError(static) && (isExample || finding.CauseOf(static) == found.Cause) {
+			return static, true
+		}
+	}
+	return found, false
 }
 
 // failedSetUp returns the warning for a step of the set-up that failed for no want that is known.

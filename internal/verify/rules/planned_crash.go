@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/skill/usage"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/verify/smoke"
@@ -19,7 +20,8 @@ var (
 	// wrongType matches the crashes that are the code's own, unless it was handed nothing or an error in place of data.
 	wrongType  = lazy.Regexp(`^(?:AttributeError|TypeError: (?:can only concatenate|unsupported operand|Object of type))`)
 	wrongShape = lazy.Regexp(`'(?:str|list|dict|bool|int|tuple)' object`)
-	noTerminal = lazy.Regexp(`(?i)setRawMode|curses|termios|\btty\b|terminal|\bDISPLAY\b`)
+	noTerminal = lazy.Regexp(`(?i)setRawMode|curses|termios|\btty\b|terminal|Inappropriate ioctl|\bDISPLAY\b`)
+	carriesOn  = lazy.Regexp(`(?i)\bdefaults?\b|\bfall(?:ing)? ?back\b|\bcreating\b`)
 	usesHome   = lazy.Regexp(`expanduser\(|\.home\(\)|homedir\(|\bHOME\b|XDG_`)
 	// emptyValue matches the crashes of code that was handed nothing.
 	emptyValue = lazy.Regexp(`\b(?:None(?:Type)?|undefined|null|IndexError|ZeroDivisionError|StopIteration|[Ee]mpty)\b|` +
@@ -69,6 +71,8 @@ func (in *inquiry) doubtOfCrash(f failure) string {
 		return "the document does not show all its arguments"
 	case noTerminal().MatchString(crash.Message):
 		return "it needs a terminal or a display"
+	case quotesPlaceholder(crash.Message):
+		return "it met a value that you are to fill in"
 	case in.diedInPackage(crash):
 		return "a package may lack something that this machine does not have"
 	case isRaise(line) && !diedInLibrary(crash):
@@ -82,6 +86,14 @@ func (in *inquiry) doubtOfCrash(f failure) string {
 	return ""
 }
 
+var rejectedValue = lazy.Regexp(`^ValueError: .*'([^']+)'`)
+
+// quotesPlaceholder reports whether a crash is about a value such as YOUR_PORT, from a copy of an example.
+func quotesPlaceholder(message string) bool {
+	value := rejectedValue().FindStringSubmatch(message)
+	return value != nil && len(usage.PlaceholdersIn(value[1])) > 0
+}
+
 // diedInPackage reports whether a crash came from inside an installed package, and not from the standard library.
 func (in *inquiry) diedInPackage(crash *lang.Crash) bool {
 	return slices.ContainsFunc(crash.Frames, func(frame lang.Frame) bool {
@@ -93,14 +105,14 @@ func (in *inquiry) diedInPackage(crash *lang.Crash) bool {
 func (in *inquiry) lackOf(f failure) string {
 	top := f.call.top
 	if arg := in.usersArgument(top); arg != "" {
-		return "it had no real " + in.Skill.short(arg, maxSubject)
+		return fmt.Sprintf("%q only stands in for a value or file of yours", in.Skill.short(arg, maxSubject))
 	}
 	if name := in.unsetKeyOf(f); name != "" {
 		return "it needs the variable " + name
 	}
 	before, _, _ := strings.Cut(f.step.Output(), "Traceback (most recent call last)")
 	for line := range strings.Lines(before) {
-		if noNetwork().MatchString(line) || saysLack().MatchString(line) {
+		if noNetwork().MatchString(line) || saysLack().MatchString(line) && !carriesOn().MatchString(line) {
 			return fmt.Sprintf("it had said %q", in.Skill.short(line, maxSubject))
 		}
 	}
@@ -111,6 +123,9 @@ func (in *inquiry) lackOf(f failure) string {
 	}
 	if f.step.planned.Starved {
 		return "it had no real input"
+	}
+	if f.step.planned.Undone {
+		return "what an earlier command stored among the skill's files was undone"
 	}
 	if in.followsMadeUpCall(top) {
 		return "an earlier command had given it made-up values"

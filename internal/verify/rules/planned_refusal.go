@@ -120,7 +120,8 @@ func (in *inquiry) wantBehindRefusal(c *call, refusal string) stop {
 		flag, _, _ := strings.Cut(arg, "=")
 		return isFlag(flag) && !st.isMadeUp(flag) && quotes(refusal, flag)
 	})
-	if isUnknown && refusesFlag {
+	stranger := in.wordNotInCode(c)
+	if isUnknown && refusesFlag || stranger != "" && unknownWord().MatchString(refusal) && quotes(refusal, stranger) {
 		return stop{}
 	}
 	if saysLack().MatchString(refusal) || wantsKey().MatchString(refusal) || in.offersVariable(c, refusal) {
@@ -135,7 +136,7 @@ func (in *inquiry) wantBehindRefusal(c *call, refusal string) stop {
 			return stop{contract.ReachedLoaded, "it refused a value that was made up for it: " + said}
 		}
 	}
-	isShort := lacksWord().MatchString(refusal) || c.ending != refused && !isUnknown && in.wordNotInCode(c) == ""
+	isShort := lacksWord().MatchString(refusal) || c.ending != refused && !isUnknown && stranger == ""
 	if isShort && (st.planned.Partial || st.planned.Starved || in.isBareMention(c, st.planned.Place)) {
 		return stop{contract.ReachedLoaded, "the document does not show all its arguments: " + said}
 	}

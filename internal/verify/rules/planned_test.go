@@ -70,6 +70,9 @@ func TestPlannedSteps(t *testing.T) {
 		"an attribute of what was never read": {tries(func(s *scene) *process {
 			return s.script(py, "mine.csv").raises("AttributeError: 'NoneType' object has no attribute 'rows'")
 		}), accepted},
+		"a value of the example's": {tries(func(s *scene) *process {
+			return s.script(py).raises("ValueError: invalid literal for int() with base 10: 'YOUR_PORT'")
+		}), accepted},
 		"a terminal": {
 			tries(func(s *scene) *process { return s.script(py).raises("_curses.error: no input") }), accepted},
 		"an undefined name, likewise": {

@@ -115,7 +115,7 @@ func (in *inquiry) knownWant(f failure) string {
 			return "it needs the file " + in.Skill.asUserSees(f.subject)
 		}
 	case lang.NoModule:
-		if f.call != nil && in.isArgument(f) {
+		if f.call != nil && (in.isArgument(f) || path.IsAbs(f.subject) && !in.shouldBeShipped(f)) {
 			return "it needs " + in.Skill.asUserSees(f.subject)
 		}
 	case lang.NoProgram:

@@ -3,7 +3,9 @@ package smoke
 import (
 	"cmp"
 	"path"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"skill-publish-verify/internal/lang"
@@ -132,7 +134,7 @@ func jobLead(lead, spelt []string) []string {
 // dirOf returns where a line is run: in the skill, unless it finds the skill's files from anywhere.
 func (p *planner) dirOf(line *usage.Line, anchor usage.Anchor) string {
 	if line.Folder() == "" && anchor != usage.Bare {
-		return p.env.Dir
+		return filepath.Join(p.env.Dir, projectDir)
 	}
 	return p.path(line.Folder())
 }
@@ -238,15 +240,23 @@ func (p *planner) try(line *usage.Line, c call) {
 	step.Partial = w.partial || !line.Block.Code
 	step.Starved = w.starved
 	step.Saves = w.output()
+	step.Appends = step.Saves != "" && line.Example.Output.Operator == ">>"
 	if c.built != "" {
 		step.Built = p.inJob(p.path(c.built))
 	}
-	if setUpName().MatchString(c.name) && len(w.filled) == 0 && !hasOperands(line, c) {
-		step.Purpose = SetUp
-	}
 	step.Piped = w.piped
-	p.add(step, step.Shell+step.Saves)
-	p.pipe = pipe{drain: line.Example.Drain, step: p.planned[step.Shell+step.Saves]}
+	// A block is a sequence, in which a command may need those before it, and may come twice on purpose.
+	key := step.Shell + step.Saves
+	earlier := p.tried[key]
+	takesNothing := len(p.tried) == 0 && len(w.filled) == 0 && line.Example.Feed == nil && !hasOperands(line, c)
+	if takesNothing && setUpName().MatchString(c.name) {
+		step.Purpose = SetUp
+	} else {
+		p.tried[key]++
+	}
+	key += "#" + strconv.Itoa(earlier)
+	p.add(step, key)
+	p.pipe = pipe{drain: line.Example.Drain, step: p.planned[key]}
 	if len(c.lead) == 1 && (c.lead[0] == "source" || c.lead[0] == ".") && len(w.filled) == 0 {
 		p.carry(shell.Join([]string{"source", p.path(c.script + c.built)}))
 	}

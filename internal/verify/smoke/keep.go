@@ -16,6 +16,8 @@ type keeper struct {
 	// dir has the copies, relative to the job.
 	dir   string
 	files []keptFile
+	// undid is set once a file has been put back.
+	undid bool
 }
 
 type keptFile struct {
@@ -50,6 +52,7 @@ func (k *keeper) restore() error {
 		if err == nil && now.Mode() == was.Mode() && now.Size() == was.Size() && now.ModTime().Equal(was.ModTime()) {
 			continue
 		}
+		k.undid = true
 		if err := k.copy(file.copy, file.name, was.Mode().Perm()); err != nil {
 			return err
 		}

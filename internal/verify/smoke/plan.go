@@ -10,6 +10,9 @@ type Plan struct {
 	Published []string `json:"published,omitempty"`
 }
 
+// projectDir stands for the user's project. In the job's own folder, a script that tidies up would remove the venv.
+const projectDir = "project"
+
 // Purpose says why a step is run.
 type Purpose string
 
@@ -50,9 +53,13 @@ type Step struct {
 	// Saves is the file that gets its output if it ends well, relative to the job. The shell would leave an empty
 	// file for the next command to choke on, and keep the output from being judged.
 	Saves string `json:"saves,omitempty"`
+	// Appends is set if the output goes after what the file has.
+	Appends bool `json:"appends,omitempty"`
 	// Piped is the file that an earlier step Saves as this one's input.
 	Piped string `json:"piped,omitempty"`
 
+	// Undone is set if an earlier command changed one of the skill's files, and that was put back.
+	Undone bool `json:"undone,omitempty"`
 	// Observed is the ID of the step in the job's log, once it has been run.
 	Observed string `json:"observed,omitempty"`
 }

@@ -58,6 +58,7 @@ func (p *Plan) Play(ctx context.Context, stage Stage) error {
 	pl := player{Stage: stage, keeper: keeper{job: job, dir: copies}, timeouts: map[string]int{}}
 	pl.spoke = map[string]bool{}
 	pl.fit = map[string]bool{}
+	pl.saved = map[string][]byte{}
 	for i := range p.Steps {
 		step := &p.Steps[i]
 		step.Skip = cmp.Or(step.Skip, pl.obstacle(step))
@@ -85,6 +86,8 @@ type player struct {
 	timeouts map[string]int
 	// spoke has the scripts that printed something before their time ran out.
 	spoke map[string]bool
+	// saved has what each file was given.
+	saved map[string][]byte
 	// fit has the saved files that hold a command's real result.
 	fit map[string]bool
 	// damaged is set once the skill's files could not be put back.
@@ -122,6 +125,8 @@ func (pl *player) play(ctx context.Context, step *Step) error {
 		step.Starved = true
 		_ = pl.write(step.Piped, bytes.NewReader(nil), 0o644) // the command then lacks its file
 	}
+	step.Undone = pl.undid
+	_ = pl.job.Mkdir(projectDir, 0o755) // which may be there
 	var output cappedBuffer
 	if step.Saves != "" {
 		call.Stdout = &output
@@ -137,6 +142,10 @@ func (pl *player) play(ctx context.Context, step *Step) error {
 		pl.spoke[step.Script] = pl.spoke[step.Script] || observed.Stdout+observed.Stderr != ""
 	}
 	if observed.ExitCode == 0 && len(output.kept) > 0 && !output.cut {
+		if step.Appends {
+			output.kept = slices.Concat(pl.saved[step.Saves], output.kept)
+		}
+		pl.saved[step.Saves] = output.kept
 		_ = pl.write(step.Saves, bytes.NewReader(output.kept), 0o644) // a later command then lacks its file
 		pl.fit[step.Saves] = !step.Starved && isResult(string(output.kept), observed.Stderr)
 	}

@@ -63,6 +63,14 @@ func TestAScriptIsNotWaitedForAgainAndAgain(t *testing.T) {
 	}
 }
 
+func TestOutputIsAppended(t *testing.T) {
+	said := play(t, 0,
+		Step{Shell: "printf a", Saves: "f"}, Step{Shell: "printf b", Saves: "f", Appends: true}, Step{Shell: "cat f"})
+	if got, want := strings.Join(said, "|"), "a|b|ab"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestOnlyAResultIsPipedOn(t *testing.T) {
 	said := play(t, 0,
 		Step{Shell: "echo rows", Saves: "a"}, Step{Shell: "cat < a", Piped: "a"},

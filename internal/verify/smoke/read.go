@@ -59,7 +59,9 @@ type planner struct {
 	block  *skill.Block
 	// prelude are the commands of this block that prepare for its later ones.
 	prelude []string
-	pipe    pipe
+	// tried counts how often this block has had each command.
+	tried map[string]int
+	pipe  pipe
 }
 
 func (p *planner) read(line *usage.Line) {
@@ -93,6 +95,7 @@ func (p *planner) enter(line *usage.Line) {
 	if line.Block != p.block {
 		p.block = line.Block
 		p.prelude = nil
+		p.tried = map[string]int{}
 	}
 }
 

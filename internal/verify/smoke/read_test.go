@@ -67,21 +67,22 @@ func describe(s *skill.Skill, step Step) string {
 func TestPlans(t *testing.T) {
 	const run = "python3 scripts/go.py"
 	for name, c := range map[string]struct{ text, want string }{
-		"spelling": {block(`python scripts/go.py "a b" '$x' \`, "  --n=1 # why"), `python scripts/go.py "a b" '$x' --n=1`},
-		"session":  {"```console\n$ " + run + " a\nit's (done)\n$ " + run + " b\n```", run + " a\n" + run + " b"},
-		"inline":   {"Run `" + run + " -v`.", run + " -v # partial"},
-		"once":     {"Run `" + run + "`." + block(run, run), run},
+		"spelling":         {block(`python scripts/go.py "a b" '$x' \`, "  --n=1 # why"), `python scripts/go.py "a b" '$x' --n=1`},
+		"session":          {"```console\n$ " + run + " a\nit's (done)\n$ " + run + " b\n```", run + " a\n" + run + " b"},
+		"inline":           {"Run `" + run + " -v`.", run + " -v # partial"},
+		"once":             {"Run `" + run + "`." + block(run) + block(run), run},
+		"module on a path": {block("PYTHONPATH=scripts python3 -m go"), "PYTHONPATH=scripts python3 -m go"},
 		"anchors": {
 			block(`bash "{baseDir}/scripts/go.sh" --in=${CLAUDE_SKILL_DIR}/assets/a.csv`,
 				"sh ~/.claude/skills/demo/scripts/go.sh"),
-			"cd J && bash S/scripts/go.sh --in=S/assets/a.csv\ncd J && sh S/scripts/go.sh"},
+			"cd J/project && bash S/scripts/go.sh --in=S/assets/a.csv\ncd J/project && sh S/scripts/go.sh"},
 		"cd": {block("cd scripts") + block("python3 go.py"), "cd S/scripts && python3 go.py"},
 		"cd in a subshell": {block("(cd scripts && python3 go.py)", run+" a"),
 			"cd S/scripts && python3 go.py\n" + run + " a"},
 		"by its name": {block("go.py a"), "python3 S/scripts/go.py a"},
 		"variables": {block("SKILL_DIR=/path/to/skill", `TOOL="bash $SKILL_DIR/scripts/go.sh"`,
 			"N='a b'") + block(`$TOOL "$N"`),
-			`cd J && bash S/scripts/go.sh "a b"`},
+			`cd J/project && bash S/scripts/go.sh "a b"`},
 		"exports": {block("export MODE=fast API_KEY=abc HOST=<host> WHO=your-name",
 			`export PATH="$PWD/bin:$PATH"`, "A=1 "+run),
 			"export MODE=fast && export PATH=S/bin:$PATH && A=1 " + run},
@@ -96,7 +97,7 @@ func TestPlans(t *testing.T) {
 			"set_up: chmod +x -- scripts/go.sh\n" +
 				`set_up: to=c.jsonx && mkdir -p -- "$(dirname -- "$to")" && cp -R -- S/config.example.json c.json` + "\n" +
 				"{ mkdir -p -- out >/dev/null 2>&1 || true; } && " + run},
-		"own command": {block("kit a", "npm install && npm link && tsc"), "cd J && node S/dist/cli.js a"},
+		"own command": {block("kit a", "npm install && npm link && tsc"), "cd J/project && node S/dist/cli.js a"},
 		"placeholders": {block(run + ` <a|b> --at={{start_date}} "about <your topic>" $URL N path/to/x.pdf`),
 			run + ` a --at=2024-01-15 "about sample-your-topic" https://example.com/sample 7 path/to/x.pdf` +
 				" # [a 2024-01-15 sample-your-topic https://example.com/sample 7 path/to/x.pdf] # partial"},
@@ -107,7 +108,9 @@ func TestPlans(t *testing.T) {
 			"cat assets/a.csv | "+run+" c > o.txt", "rm x"),
 			"echo hi | " + run + " a\n" + run + " b # starved\n" + run + " c < S/assets/a.csv # saves o.txt"},
 		"one feeds the next": {block(run+" a > o.txt", run+" b < o.txt"),
-			run + " a # saves o.txt\n" + run + " b < S/o.txt # starved"},
+			run + " a # saves o.txt\n" + run + " b < S/o.txt"},
+		"a repeat in a block": {block(run+" on", run+" off", run+" on") + block(run+" on"),
+			run + " on\n" + run + " off\n" + run + " on"},
 		"own pipe": {block(run + " a | " + run + " b"), run + " a # saves piped-0\n" + run + " b < J/tmp/piped-0"},
 		"continuation prompt": {block("$ "+run+` \`, ">   a", run+` b \`, "> o.txt"),
 			run + " a\n" + run + " b # saves o.txt"},

@@ -21,6 +21,10 @@ type pipe struct {
 func (w *writer) withPipe(command string) string {
 	feed := &w.steps[w.pipe.step]
 	feed.Saves = cmp.Or(feed.Saves, fmt.Sprint("tmp/piped-", w.pipe.step))
+	return w.fedBy(feed, command)
+}
+
+func (w *writer) fedBy(feed *Step, command string) string {
 	w.piped = feed.Saves
 	w.starved = feed.Starved || len(feed.Filled) > 0
 	return command + " < " + shell.Quote(filepath.Join(w.env.Dir, w.piped))
@@ -64,11 +68,11 @@ func (w *writer) withInput(command string) string {
 	if file := w.skill.Resolve(w.line, shell.Unquote(input.Spelt)).Name; w.skill.HasFile(file) {
 		return command + " < " + shell.Quote(w.path(file))
 	}
-	w.starved = true
 	file := w.fileInJob(input.Spelt)
-	if file != "" && slices.ContainsFunc(w.steps, func(step Step) bool { return step.Saves == file }) {
-		return command + " < " + shell.Quote(filepath.Join(w.env.Dir, file))
+	if at := slices.IndexFunc(w.steps, func(step Step) bool { return step.Saves == file }); file != "" && at >= 0 {
+		return w.fedBy(&w.steps[at], command)
 	}
+	w.starved = true
 	return command
 }
 
