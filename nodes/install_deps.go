@@ -2,7 +2,6 @@ package nodes
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 
 	"github.com/rs/zerolog"
@@ -18,7 +17,7 @@ func installDeps(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension
 	if err != nil {
 		return nil, err
 	}
-	log, err := os.Create(s.path(installLogFile))
+	log, err := s.Env.Files().Create(s.path(installLogFile))
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +35,7 @@ func installDeps(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension
 	s.Install, err = s.Env.Install(ctx, sk, options)
 	if failures := s.Install.Failures; len(failures) > 0 && !s.Options.NoInstall {
 		zerolog.Ctx(ctx).Warn().Msgf("%d not installed, first %s (%s); see %s",
-			len(failures), failures[0].Dep, failures[0].Reason, log.Name())
+			len(failures), failures[0].Dep, failures[0].Reason, s.path(installLogFile))
 	}
 	return nil, err
 }

@@ -2,7 +2,6 @@ package nodes
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -29,8 +28,10 @@ const (
 // preflight lints the copy before an agent touches it, and notes how the job
 // stands, for the comparison afterwards.
 func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, error) {
-	if err := s.Env.Redactor().Scrub(s.path(installLogFile)); err != nil {
-		return nil, err
+	if log := s.path(installLogFile); s.Env.Files().Has(log) {
+		if err := s.Env.Redactor().Scrub(log); err != nil {
+			return nil, err
+		}
 	}
 	sk, err := s.skill()
 	if err != nil {
@@ -66,7 +67,7 @@ func preflight(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, er
 
 // unreadableCopy quotes the install's log, which cleanup is about to remove.
 func unreadableCopy(s *state, err error) error {
-	log, _ := os.ReadFile(s.path(installLogFile))
+	log, _ := s.Env.Files().ReadFile(s.path(installLogFile))
 	return contract.Errorf(contract.CodePreflight, "cannot read the job's copy of the skill: %w; "+
 		"check that installing does not remove SKILL.md. The log ends:%w",
 		err, tty.LinesOf(excerpt.LastLines(s.Env.Redactor().Replace(string(log)), 10)))
@@ -76,7 +77,7 @@ func startObserving(ctx context.Context, s *state, baseline *evidence.Baseline) 
 	if err := disk.WriteJSON(s.private(baselineFile), baseline); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(string(s.log()), 0o700); err != nil {
+	if err := s.Env.Files().MkdirAll(string(s.log())); err != nil {
 		return err
 	}
 	if err := observe.Prepare(ctx, s.Env); err != nil {

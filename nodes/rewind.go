@@ -14,7 +14,7 @@ func rewind(ctx context.Context, job *flow.Job, s *state) error {
 	if err := disk.Prune(job.Dir(), []string{flow.PrivateDir("")}); err != nil {
 		return err
 	}
-	if err := disk.RemoveAll(s.private(tapeDir)); err != nil {
+	if err := s.Env.Files().RemoveAll(s.private(tapeDir)); err != nil {
 		return err
 	}
 	type nodeFunc = func(context.Context, *flow.Job, *state) (*flow.Suspension, error)
@@ -24,5 +24,5 @@ func rewind(ctx context.Context, job *flow.Job, s *state) error {
 		}
 	}
 	// The steps go last: while there are any, an interrupted replay knows to rewind.
-	return disk.Prune(string(s.log()), nil)
+	return s.Env.Files().Prune(string(s.log()), nil)
 }

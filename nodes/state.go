@@ -2,6 +2,7 @@ package nodes
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"time"
 
@@ -108,6 +109,14 @@ func (s *state) skill() (*skill.Skill, error) {
 	var tree skill.Tree
 	if err := disk.ReadJSON(s.private(treeFile), &tree); err != nil {
 		return nil, err
+	}
+	// An install script may have put a link in the place of a file, and findings quote what they read.
+	job := disk.Resolved([]string{s.Env.Dir})[0]
+	dir := disk.Resolved([]string{s.path(jobenv.SkillDir)})[0]
+	for _, name := range tree.Shipped() {
+		if target, err := disk.Real(filepath.Join(dir, name)); err == nil && !disk.Within(job, target) {
+			return nil, fmt.Errorf("%s has become a link that leads out of the job", name)
+		}
 	}
 	return skill.Load(s.path(jobenv.SkillDir), &tree)
 }

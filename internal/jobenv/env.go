@@ -216,12 +216,15 @@ func (e *Env) EmptyHome() error {
 			return err
 		}
 		// The folder itself stays, so that a kill here leaves a job that can resume.
-		if err := disk.Prune(dir, nil); err != nil {
+		if err := e.Files().Prune(dir, nil); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+// Files is the way to read and change what is in the job once anything has run there, and may have left links.
+func (e *Env) Files() disk.Beneath { return disk.Beneath(e.Dir) }
 
 // Scratch returns the job's temporary directory.
 func (e *Env) Scratch() string { return filepath.Join(e.Dir, TmpDir) }

@@ -2,9 +2,7 @@ package jobenv
 
 import (
 	"context"
-	"crypto/rand"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,7 +11,6 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
-	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/proc"
 )
 
@@ -36,30 +33,26 @@ func (e *Env) InstallHooks(ctx context.Context) error {
 		if l.Hook == nil {
 			continue
 		}
-		if err := writeHook(e.hookDir(l), l.Hook.Files); err != nil {
+		if err := e.writeHook(e.hookDir(l), l.Hook.Files); err != nil {
 			return err
 		}
 		own := e.ownToolchains()[l]
-		if l.Hook.Attach == nil || !disk.IsDir(own.PackageDir) {
+		if l.Hook.Attach == nil || !e.Files().Has(own.PackageDir) {
 			continue
 		}
-		if err := l.Hook.Attach(ctx, e.hookDir(l), own); err != nil {
+		if err := l.Hook.Attach(ctx, e.Files(), e.hookDir(l), own); err != nil {
 			return err
 		}
 	}
-	if err := os.MkdirAll(e.ReportsDir(), 0o700); err != nil {
+	if err := e.Files().MkdirAll(e.ReportsDir()); err != nil {
 		return err
 	}
-	return os.WriteFile(e.HooksStamp(), nil, 0o600)
+	return e.Files().WriteFile(e.HooksStamp(), nil, 0o600)
 }
 
-// writeHook renames each file into place, as an overlapping command may be reading it.
-func writeHook(dir string, files fs.FS) error {
+func (e *Env) writeHook(dir string, files fs.FS) error {
 	names, err := fs.Glob(files, "hook/*")
 	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
 	for _, name := range names {
@@ -67,12 +60,7 @@ func writeHook(dir string, files fs.FS) error {
 		if err != nil {
 			return err
 		}
-		target := filepath.Join(dir, path.Base(name))
-		scratch := target + "." + rand.Text()
-		if err := os.WriteFile(scratch, code, 0o600); err != nil {
-			return err
-		}
-		if err := os.Rename(scratch, target); err != nil {
+		if err := e.Files().WriteFile(filepath.Join(dir, path.Base(name)), code, 0o600); err != nil {
 			return err
 		}
 	}

@@ -3,7 +3,6 @@ package jobenv
 import (
 	"encoding/json"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -22,10 +21,13 @@ const maxScriptRead = 256 << 10
 func (e *Env) readBySkill() []string {
 	memo := filepath.Join(e.hooksDir(), "read-by-skill.json")
 	var read []string
-	if disk.ReadJSON(memo, &read) == nil {
+	if kept, err := e.Files().ReadFile(memo); err == nil && json.Unmarshal(kept, &read) == nil {
 		return read
 	}
 	root, _ := filepath.EvalSymlinks(filepath.Join(e.Dir, SkillDir))
+	if !e.Files().Has(root) {
+		return nil
+	}
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil: // a command cannot read it either
@@ -38,8 +40,8 @@ func (e *Env) readBySkill() []string {
 	})
 	slices.Sort(read)
 	read = slices.Compact(read)
-	data, _ := json.Marshal(read)       // strings always encode
-	_ = os.WriteFile(memo, data, 0o600) // or else the next command looks again
+	data, _ := json.Marshal(read)              // strings always encode
+	_ = e.Files().WriteFile(memo, data, 0o600) // or else the next command looks again
 	return read
 }
 

@@ -66,18 +66,32 @@ func (e *Env) Install(ctx context.Context, s *skill.Skill, o InstallOptions) (In
 		if l.Ecosystem == nil {
 			continue
 		}
-		earlier := len(result.Failures)
-		if err := l.Ecosystem.Install(ctx, in.request(l, s), &result.Installation); err != nil {
+		install := func() error { return l.Ecosystem.Install(ctx, in.request(l, s), &result.Installation) }
+		if err := result.attribute(l, install); err != nil {
 			return result, err
 		}
-		for i := earlier; i < len(result.Failures); i++ {
-			result.Failures[i].Language = l.Name
+	}
+	// From here on the skill's code has run, and it must not reach what other jobs install from.
+	in.downloads = ownDownloads(e.Dir)
+	for _, later := range in.later {
+		if err := result.attribute(later.language, later.work); err != nil {
+			return result, err
 		}
 	}
 	for _, skipped := range result.Skipped {
 		fmt.Fprintf(o.Log, "skipped %s: %s: %s\n", skipped.Dep, skipped.Reason, skipped.Detail)
 	}
 	return result, e.EmptyHome()
+}
+
+// attribute does some work, and marks the failures that it adds as those of a language.
+func (in *Installation) attribute(l *lang.Language, work func() error) error {
+	earlier := len(in.Failures)
+	err := work()
+	for i := earlier; i < len(in.Failures); i++ {
+		in.Failures[i].Language = l.Name
+	}
+	return err
 }
 
 // sharedDownloads returns the installers' cache that jobs share, or "". Installers build packages in it.
@@ -103,6 +117,13 @@ type installer struct {
 	toolchains lang.Toolchains
 	// downloads is the installers' cache.
 	downloads string
+	// later is what was given to lang.Sealed.Later.
+	later []laterWork
+}
+
+type laterWork struct {
+	language *lang.Language
+	work     func() error
 }
 
 func (in *installer) request(l *lang.Language, s *skill.Skill) *lang.InstallRequest {
@@ -138,6 +159,7 @@ func (in *installer) sealed(l *lang.Language) *lang.Sealed {
 			return a.Survey(l), nil
 		},
 		Run:          offline.run,
+		Later:        func(work func() error) { in.later = append(in.later, laterWork{l, work}) },
 		Setenv:       func(name, value string) { in.job.Vars = append(in.job.Vars, name+"="+value) },
 		AppendToPath: in.job.AppendToPath,
 	}
@@ -182,7 +204,9 @@ func (in *installer) timedOut() *lang.Problem {
 func (in *installer) command(argv []string) proc.Command {
 	downloads := in.downloads
 	c := in.env.Command(argv...)
-	c.Sandbox.Writable = append(slices.Clip(c.Sandbox.Writable), downloads)
+	if downloads != ownDownloads(in.env.Dir) {
+		c.Sandbox.Writable = append(slices.Clip(c.Sandbox.Writable), downloads)
+	}
 	c.Env = append(c.Env,
 		"PIP_CACHE_DIR="+filepath.Join(downloads, "pip"),
 		"UV_CACHE_DIR="+filepath.Join(downloads, "uv"),

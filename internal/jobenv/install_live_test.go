@@ -97,11 +97,25 @@ func TestLiveSealedCommandsHaveTheirPackages(t *testing.T) {
 			"setup.py": onlyLoopback + "\nimport setuptools\n" +
 				"setuptools.setup(name='demo', py_modules=['words'], install_requires=['six'])",
 		}},
-		"npm line":    {fenced("npm install ms"), "node a.js", files{"a.js": "require('ms')"}},
-		"tsx":         {"", "npx tsx a.ts", files{"a.ts": typed}},
-		"ts-node":     {"", "npx ts-node --version", files{"a.ts": typed}},
-		"tsx shebang": {"", "./a.ts", files{"a.ts": "#!/usr/bin/env -S npx -y tsx\n" + typed}},
-		"bun":         {"", "npx -y bun a.ts", files{"a.ts": "import ms from 'ms';\nms(1);\n"}},
+		"npm line":      {fenced("npm install ms"), "node a.js", files{"a.js": "require('ms')"}},
+		"tsx":           {"", "npx tsx a.ts", files{"a.ts": typed}},
+		"ts-node":       {"", "npx ts-node --version", files{"a.ts": typed}},
+		"tsx shebang":   {"", "./a.ts", files{"a.ts": "#!/usr/bin/env -S npx -y tsx\n" + typed}},
+		"bun":           {"", "npx -y bun a.ts", files{"a.ts": "import ms from 'ms';\nms(1);\n"}},
+		"only a script": {"", "test -e built", files{"package.json": `{"scripts": {"postinstall": "touch built"}}`}},
+		"scripts come last": {fenced("npm install ms"), "test -e built", files{
+			"package.json":     `{"scripts": {"prepare": "ls sub/node_modules/ms ../node_modules/ms && touch built"}}`,
+			"sub/package.json": `{"dependencies": {"ms": "2"}}`,
+		}},
+		"build comes last": {fenced("pip install ."), "python3 -c 'import words'", files{
+			"package.json": `{"dependencies": {"ms": "2"}}`, "words.py": "",
+			"setup.py": "import os, setuptools\nos.stat('node_modules/ms')\n" +
+				"setuptools.setup(name='demo', py_modules=['words'])",
+		}},
+		"linked package": {"", "test ! -e lib/online", files{
+			"package.json":     `{"dependencies": {"lib": "file:lib"}}`,
+			"lib/package.json": `{"scripts": {"prepare": "python3 -c '` + onlyLoopback + `' || touch online"}}`,
+		}},
 		"subfolder": {"", "node scripts/a.js && test -e scripts/built", files{
 			"scripts/a.js": "require('ms')",
 			"scripts/package.json": `{"dependencies": {"ms": "2"}, ` +
@@ -116,6 +130,25 @@ func TestLiveSealedCommandsHaveTheirPackages(t *testing.T) {
 				t.Errorf("%v\n%+v\n%s", err, s.Failures, &s.log)
 			}
 		})
+	}
+}
+
+func TestLiveInstallingFollowsNoLinkThatAScriptLeaves(t *testing.T) {
+	outside := t.TempDir()
+	kept := filepath.Join(outside, "node_modules")
+	if err := os.Mkdir(kept, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	script := "rm -rf sub ~/.cache && ln -s " + outside + " sub && ln -s " + outside + " ~/.cache"
+	s := installed(t, "", map[string]string{
+		"package.json":     `{"scripts": {"postinstall": "` + script + `", "prepare": "touch ~/.cache/made; true"}}`,
+		"sub/package.json": `{}`,
+	})
+	if target, _ := os.Readlink(filepath.Join(s.Dir, SkillDir, "sub")); target != outside {
+		t.Fatalf("the script did not run:\n%s", &s.log)
+	}
+	if entries, _ := os.ReadDir(outside); len(entries) != 1 || entries[0].Name() != "node_modules" {
+		t.Errorf("outside the job: %v", entries)
 	}
 }
 

@@ -101,8 +101,9 @@ func (e *Env) forInstallers() (_ *Env, release func(), err error) {
 	}
 	indexes := index.Read()
 	dir := filepath.Join(flow.PrivateDir(e.Dir), "indexes")
-	release = func() { _ = disk.RemoveAll(dir) }
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	release = func() { _ = e.Files().RemoveAll(dir) }
+	release() // what an interrupted install left
+	if err := e.Files().MkdirAll(dir); err != nil {
 		return nil, nil, err
 	}
 	if err := indexes.Write(dir); err != nil {

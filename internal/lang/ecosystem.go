@@ -129,6 +129,11 @@ type Requirement struct {
 	Line           int      `json:"line,omitempty"`
 }
 
+// InFurtherDocument reports whether a document in a subfolder names it. Those show options, more than the set-up.
+func (r Requirement) InFurtherDocument() bool {
+	return skill.IsDocument(r.File) && strings.Contains(r.File, "/")
+}
+
 // Promised is all that a skill tells its users to install for one language.
 type Promised struct {
 	Packages []Requirement

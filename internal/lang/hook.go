@@ -5,6 +5,7 @@ import (
 	"context"
 	"io/fs"
 
+	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/lazy"
 )
 
@@ -26,7 +27,7 @@ type Hook struct {
 	Separator string
 	Setting   func(dir string) string
 	// Attach, if set, has the job's own interpreter load the code even when Variable is replaced.
-	Attach func(ctx context.Context, dir string, job Toolchain) error
+	Attach func(ctx context.Context, files disk.Beneath, dir string, job Toolchain) error
 	// StatusOnly is set if it reports no more than a trace shows, and may not report at all.
 	// It is then used only where there is no trace.
 	StatusOnly bool

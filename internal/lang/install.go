@@ -9,6 +9,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/sys/secret"
@@ -20,6 +21,8 @@ type Job interface {
 	Command(argv ...string) proc.Command
 	// LookPath returns where the job's PATH has a program, or "".
 	LookPath(program string) string
+	// Files is the way to change what is in the job, where installers and commands may have left links.
+	Files() disk.Beneath
 	// Scratch is the job's temporary directory, which EmptyHome empties too.
 	Scratch() string
 	EmptyHome() error
@@ -56,6 +59,9 @@ type Sealed struct {
 	Survey func() (*Survey, error)
 	// Run is that of the request, under the seal.
 	Run RunInstaller
+	// Later puts off work that runs the skill's own code, until every language has fetched its packages.
+	// That code could otherwise prepare the job so that an installer runs more of it, with the network.
+	Later func(work func() error)
 	// Setenv and AppendToPath change the variables of the job's commands.
 	Setenv       func(name, value string)
 	AppendToPath func(dir string)

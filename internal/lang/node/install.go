@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,7 +27,7 @@ func (npm) Install(ctx context.Context, request *lang.InstallRequest, result *la
 func installManifest(ctx context.Context, request *lang.InstallRequest, name string, result *lang.Installation) error {
 	s := request.Skill
 	// npm would take half a package, left by an interrupted install, for a whole one.
-	if err := disk.RemoveAll(filepath.Join(s.Dir, filepath.Dir(name), modulesDir)); err != nil {
+	if err := request.Job.Files().RemoveAll(filepath.Join(s.Dir, filepath.Dir(name), modulesDir)); err != nil {
 		return err
 	}
 	if !s.Has(name) {
@@ -38,10 +37,11 @@ func installManifest(ctx context.Context, request *lang.InstallRequest, name str
 	for _, refusal := range m.refusals {
 		result.Refuse(refusal)
 	}
+	in := newInstaller(request, m)
 	if len(m.dependencies) == 0 && !m.hasWorkspaces {
+		in.putOffOwnScripts(ctx, result)
 		return nil
 	}
-	in := newInstaller(request, m)
 	problem, err := in.inPlace(ctx)
 	if err != nil {
 		return err
@@ -55,8 +55,8 @@ func installManifest(ctx context.Context, request *lang.InstallRequest, name str
 		result.Fail(lang.Requirement{Text: name, File: name}, problem)
 	}
 	in.report(failed, result)
-	if in.Sealed != nil && problem == nil {
-		return in.runOwnScripts(ctx, result)
+	if problem == nil {
+		in.putOffOwnScripts(ctx, result)
 	}
 	return nil
 }
@@ -171,7 +171,7 @@ func (in *installer) blame(ctx context.Context, whole *lang.Problem) (problems, 
 	if err := in.whatItCan(ctx, possible, failed); err != nil {
 		return nil, err
 	}
-	return failed, moveModules(in.Job.Scratch(), in.dir)
+	return failed, moveModules(in.Job.Files(), in.Job.Scratch(), in.dir)
 }
 
 // whatItCan installs packages in the scratch directory, and adds to failed those that it cannot.
@@ -204,7 +204,7 @@ func (in *installer) inScratch(ctx context.Context, some []dependency) (*lang.Pr
 	for _, d := range some {
 		versions[d.Name] = anchored(d.version, filepath.Join(in.Skill.Dir, filepath.Dir(d.File)))
 	}
-	if err := writeManifest(in.Job.Scratch(), versions); err != nil {
+	if err := writeManifest(in.Job.Files(), in.Job.Scratch(), versions); err != nil {
 		return nil, err
 	}
 	return in.npm(ctx, in.Job.Scratch())
@@ -219,20 +219,20 @@ func anchored(version, dir string) string {
 	return "file:" + filepath.Join(dir, local)
 }
 
-func writeManifest(dir string, versions map[string]string) error {
+func writeManifest(files disk.Beneath, dir string, versions map[string]string) error {
 	manifest, err := json.Marshal(map[string]map[string]string{"dependencies": versions})
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(dir, PackageJSON), manifest, 0o600)
+	return files.WriteFile(filepath.Join(dir, PackageJSON), manifest, 0o600)
 }
 
-func moveModules(from, to string) error {
+func moveModules(files disk.Beneath, from, to string) error {
 	modules := filepath.Join(to, modulesDir)
-	if err := disk.RemoveAll(modules); err != nil {
+	if err := files.RemoveAll(modules); err != nil {
 		return err
 	}
-	err := os.Rename(filepath.Join(from, modulesDir), modules)
+	err := files.Rename(filepath.Join(from, modulesDir), modules)
 	if errors.Is(err, fs.ErrNotExist) { // nothing could be installed
 		return nil
 	}

@@ -1,12 +1,10 @@
 package node
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -62,8 +60,7 @@ func unlisted(request *lang.InstallRequest) ([]dependency, error) {
 		}
 	}
 	for _, r := range request.Documented {
-		inFurtherDocument := skill.IsDocument(r.File) && strings.Contains(r.File, "/")
-		if r.Installer != "" && !r.InSentence && !inFurtherDocument {
+		if r.Installer != "" && !r.InSentence && !r.InFurtherDocument() {
 			want(r)
 		}
 	}
@@ -171,15 +168,20 @@ func (in *installer) buildPackages(ctx context.Context, dir string) (*lang.Probl
 // ownScripts are those of a package.json that "npm install" runs, in its order.
 var ownScripts = []string{"preinstall", "install", "postinstall", "prepare"}
 
-// runOwnScripts runs under the seal what installing would have run of the skill's own code.
-func (in *installer) runOwnScripts(ctx context.Context, result *lang.Installation) error {
+// putOffOwnScripts has a sealed job run, after its installers, what installing would have run of the skill's code.
+func (in *installer) putOffOwnScripts(ctx context.Context, result *lang.Installation) {
+	if in.Sealed == nil {
+		return
+	}
 	var file struct{ Scripts map[string]string }
-	text, _ := os.ReadFile(filepath.Join(in.dir, PackageJSON))
-	_ = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &file) // readManifest reports a broken one
-	for _, script := range ownScripts {
-		if file.Scripts[script] == "" {
-			continue
-		}
+	text, _ := in.Skill.Read(in.manifest)
+	_ = json.Unmarshal([]byte(text), &file) // readManifest reports a broken one
+	scripts := slices.DeleteFunc(slices.Clone(ownScripts), func(name string) bool { return file.Scripts[name] == "" })
+	in.Sealed.Later(func() error { return in.runOwnScripts(ctx, scripts, result) })
+}
+
+func (in *installer) runOwnScripts(ctx context.Context, scripts []string, result *lang.Installation) error {
+	for _, script := range scripts {
 		problem, err := in.Sealed.Run(ctx, in.dir, contract.SkipNpmFailed, "npm", "run", "--ignore-scripts", script)
 		if err != nil {
 			return err

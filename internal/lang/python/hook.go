@@ -4,10 +4,10 @@ import (
 	"context"
 	"embed"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 //go:embed hook/*.py
@@ -27,8 +27,8 @@ var hook = &lang.Hook{
 const hookLine = `import os, sys; os.path.exists(os.environ.get(%q, "")) and os.path.isdir(%+[2]q) and ` +
 	`(sys.path.insert(0, %+[2]q), __import__("_skill_verify").start())` + "\n"
 
-func attachHook(ctx context.Context, dir string, job lang.Toolchain) error {
-	_ = placeHookBytecode(ctx, dir, job) // it only saves time
+func attachHook(ctx context.Context, files disk.Beneath, dir string, job lang.Toolchain) error {
+	_ = placeHookBytecode(ctx, files, dir, job) // it only saves time
 	line := fmt.Appendf(nil, hookLine, lang.ReportVariable, dir)
-	return os.WriteFile(filepath.Join(job.PackageDir, "_skill_verify.pth"), line, 0o644)
+	return files.WriteFile(filepath.Join(job.PackageDir, "_skill_verify.pth"), line, 0o644)
 }

@@ -25,23 +25,13 @@ sys.stdout.buffer.write(util.MAGIC_NUMBER + b"\3\0\0\0" + util.source_hash(sourc
 `
 
 // placeHookBytecode spares a job's first script the compiling of the hook in dir, which doubles Python's start-up.
-// It leaves bytecode that is already there alone.
-func placeHookBytecode(ctx context.Context, dir string, job lang.Toolchain) error {
+func placeHookBytecode(ctx context.Context, files disk.Beneath, dir string, job lang.Toolchain) error {
 	bytecode, err := hookBytecode(ctx, job)
 	if err != nil {
 		return err
 	}
-	// An overlapping command must not see half of the file.
-	scratch, err := os.MkdirTemp(dir, "")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(scratch) }()
 	name := fmt.Sprintf("%s.cpython-%d%d.pyc", hookModule, job.Version.Major, job.Version.Minor)
-	if err := os.WriteFile(filepath.Join(scratch, name), bytecode, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(scratch, filepath.Join(dir, "__pycache__"))
+	return files.WriteFile(filepath.Join(dir, "__pycache__", name), bytecode, 0o600)
 }
 
 // hookBytecode compiles the hook once for each interpreter. What a job compiled is never shared, as it may be altered.

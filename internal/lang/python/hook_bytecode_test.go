@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/self"
 )
 
@@ -18,7 +19,7 @@ func TestTheHookIsCompiledOnceForAllJobs(t *testing.T) {
 	newJob := func(wantStarts int) (dir string) {
 		dir = t.TempDir()
 		s.write(filepath.Join(dir, hookModule+".py"), string(source))
-		if err := placeHookBytecode(t.Context(), dir, s.toolchain); err != nil {
+		if err := placeHookBytecode(t.Context(), disk.Beneath(dir), dir, s.toolchain); err != nil {
 			t.Fatal(err)
 		}
 		s.started(wantStarts)

@@ -3,7 +3,6 @@ package python
 import (
 	"bufio"
 	"context"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -54,7 +53,7 @@ func askIndex(
 		return ""
 	}
 	log := filepath.Join(job.Scratch(), "pip-index.log")
-	defer func() { _ = os.Remove(log) }()
+	defer func() { _ = job.Files().RemoveAll(log) }()
 	// Asked for a version that cannot exist, pip reads the index and downloads nothing.
 	c := job.Command(pipCommand(toolchain, "download", "--no-deps", "--no-cache-dir", "--retries", "0",
 		"--timeout", "10", "--log", log, "--dest", job.Scratch(), m[1]+"===0.0.0.none")...)
@@ -62,7 +61,7 @@ func askIndex(
 	if _, err := proc.Run(ctx, c); err != nil {
 		return ""
 	}
-	f, err := os.Open(log)
+	f, err := job.Files().Open(log)
 	if err != nil {
 		return ""
 	}

@@ -3,7 +3,6 @@ package python
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,7 +17,7 @@ import (
 // Install installs the first of the skill's manifests into the job's venv.
 func (pip) Install(ctx context.Context, request *lang.InstallRequest, result *lang.Installation) error {
 	// An installer would take half a package, left by an interrupted install, for a whole one.
-	if err := venv.Empty(request.Toolchain.PackageDir); err != nil {
+	if err := venv.Empty(request.Job.Files(), request.Toolchain.PackageDir); err != nil {
 		return err
 	}
 	m := declared(request.Skill)
@@ -208,5 +207,5 @@ func (in *installer) writeList(list []lang.Requirement) (string, error) {
 	text := strings.Join(lines, "\n") + "\n"
 	fmt.Fprintf(in.Log, "\nto install:\n%s", text)
 	file := filepath.Join(in.Job.Scratch(), requirementsTxt)
-	return file, os.WriteFile(file, []byte(text), 0o600)
+	return file, in.Job.Files().WriteFile(file, []byte(text), 0o600)
 }

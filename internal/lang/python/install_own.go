@@ -54,40 +54,59 @@ func sourceFolder(r lang.Requirement) string {
 }
 
 // installOwn installs packages whose building runs the skill's code, which must not have the network.
-// Each is built under the seal, and an installer then reads from the wheel what else it needs.
+// What the builds need is fetched now, and the rest is put off.
 func (in *installer) installOwn(ctx context.Context, own []lang.Requirement) error {
 	for i, r := range own {
-		problem, err := in.installFolder(ctx, r, filepath.Join(in.Job.Scratch(), "built-"+strconv.Itoa(i)))
-		switch {
-		case err != nil:
+		fetch := append([]string{"wheel", "--wheel-dir", in.Sealed.Wheels, "--"}, buildRequirements(in.folder(r))...)
+		problem, err := in.run(ctx, pipCommand(in.Toolchain, fetch...)...)
+		if err != nil {
 			return err
-		case problem == nil:
-			in.result.Installed = append(in.result.Installed, r.Text)
-		default:
-			// A build may ask for more than it lists, and another of the skill's packages is on no index.
-			problem.Machine = problem.Machine || noVersions().MatchString(problem.Detail) ||
-				strings.Contains(problem.Detail, "build dependencies")
-			in.result.Fail(r, problem)
 		}
+		if problem != nil {
+			in.reportOwn(r, problem)
+			continue
+		}
+		in.Sealed.Later(func() error {
+			problem, err := in.installFolder(ctx, r, filepath.Join(in.Job.Scratch(), "built-"+strconv.Itoa(i)))
+			if err == nil {
+				in.reportOwn(r, problem)
+			}
+			return err
+		})
 	}
 	return nil
 }
 
-func (in *installer) installFolder(ctx context.Context, r lang.Requirement, built string) (*lang.Problem, error) {
+func (in *installer) reportOwn(r lang.Requirement, problem *lang.Problem) {
+	if problem == nil {
+		in.result.Installed = append(in.result.Installed, r.Text)
+		return
+	}
+	// A build may ask for more than it lists, and another of the skill's packages is on no index.
+	problem.Machine = problem.Machine || noVersions().MatchString(problem.Detail) ||
+		strings.Contains(problem.Detail, "build dependencies")
+	in.result.Fail(r, problem)
+}
+
+// folder is sourceFolder, as an absolute path.
+func (in *installer) folder(r lang.Requirement) string {
 	dir := sourceFolder(r)
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(in.Skill.Dir, dir)
+	if filepath.IsAbs(dir) {
+		return dir
 	}
-	fetch := append([]string{"wheel", "--wheel-dir", in.Sealed.Wheels, "--"}, buildRequirements(dir)...)
-	if problem, err := in.run(ctx, pipCommand(in.Toolchain, fetch...)...); problem != nil || err != nil {
-		return problem, err
-	}
+	return filepath.Join(in.Skill.Dir, dir)
+}
+
+// installFolder builds a package under the seal. Only the wheel says what else it needs, so this is the one place
+// where an installer has the network after the skill's code has run.
+func (in *installer) installFolder(ctx context.Context, r lang.Requirement, built string) (*lang.Problem, error) {
+	dir := in.folder(r)
 	problem, err := in.sealedPip(ctx, "wheel", "--no-deps", "--wheel-dir", built, dir)
 	if problem != nil || err != nil {
 		return problem, err
 	}
 	wheels, err := os.ReadDir(built)
-	if err != nil || len(wheels) == 0 {
+	if err != nil || len(wheels) == 0 || !in.Job.Files().Has(built) {
 		return &lang.Problem{Reason: contract.SkipPipFailed, Detail: "pip built no wheel", Machine: true}, nil
 	}
 	wheel := filepath.Join(built, wheels[0].Name())
@@ -110,7 +129,7 @@ func buildRequirements(dir string) []string {
 	var file struct {
 		System struct{ Requires []string } `toml:"build-system"`
 	}
-	text, _ := os.ReadFile(filepath.Join(dir, pyprojectToml))
+	text := disk.Head(filepath.Join(dir, pyprojectToml), maxSourceBytes)
 	_ = toml.Unmarshal(text, &file) // the build reports a file that cannot be read
 	requires := slices.DeleteFunc(file.System.Requires, func(text string) bool {
 		r, ok := ParseRequirement(text)

@@ -199,11 +199,10 @@ func (m *manifest) programIn(entry string) string {
 func (m *manifest) addDocumented(documented []lang.Requirement) {
 	declared := len(m.requirements)
 	for _, r := range documented {
-		inFurtherDocument := skill.IsDocument(r.File) && strings.Contains(r.File, "/")
 		byName := r.Name != "" && !strings.Contains(r.Text, "/")
 		present := len(r.Extras) == 0 &&
 			slices.ContainsFunc(m.requirements, func(have lang.Requirement) bool { return have.Name == r.Name })
-		if byName && !inFurtherDocument && !r.InSentence && !present {
+		if byName && !r.InFurtherDocument() && !r.InSentence && !present {
 			m.add(r.Text, skill.Place{File: r.File, Line: r.Line})
 		}
 	}

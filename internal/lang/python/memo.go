@@ -26,7 +26,7 @@ func readOnce(ctx context.Context, toolchain lang.Toolchain, paths []string) (ma
 		return nil, err
 	}
 	if data, err := json.Marshal(readings); err == nil {
-		_ = os.WriteFile(memo, data, 0o600) // one that is missing or torn is only made again
+		_ = disk.Beneath(toolchain.MemoDir).WriteFile(memo, data, 0o600) // or else it is made again
 	}
 	return readings, nil
 }

@@ -152,7 +152,7 @@ func (p Package) files() iter.Seq[string] {
 // linesOf yields the lines of a file, if there is one.
 func linesOf(path string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		f, err := os.Open(path)
+		f, err := disk.Open(path)
 		if err != nil {
 			return
 		}

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -57,7 +58,12 @@ func WriteJSON(path string, v any) error {
 
 // ReadJSON reads a file that WriteJSON wrote.
 func ReadJSON(path string, v any) error {
-	data, err := os.ReadFile(path)
+	file, err := Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(file)
 	if err != nil {
 		return err
 	}

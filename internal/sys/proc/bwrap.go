@@ -2,9 +2,12 @@ package proc
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"skill-publish-verify/internal/sys/disk"
 )
@@ -24,6 +27,22 @@ type mount struct {
 	from, to string
 }
 
+// divertsAny reports whether m's directory has a link on the way to one of the mounts in it.
+// Bubblewrap would follow that to make the mount point, while it can still write to the machine's files.
+func (m mount) divertsAny(mounts []mount) bool {
+	return slices.ContainsFunc(mounts, func(inner mount) bool {
+		rest, isBelow := strings.CutPrefix(inner.to, m.to+"/")
+		if !isBelow {
+			return false
+		}
+		info, err := disk.Beneath(m.from).Lstat(filepath.Join(m.from, rest))
+		if err != nil {
+			return !errors.Is(err, fs.ErrNotExist)
+		}
+		return info.Mode()&fs.ModeSymlink != 0
+	})
+}
+
 // bwrapArgs returns the start of a command line, up to the command.
 func (s Sandbox) bwrapArgs(dir string) []string {
 	args := []string{
@@ -33,7 +52,8 @@ func (s Sandbox) bwrapArgs(dir string) []string {
 	}
 	args = append(args, s.namespaceArgs()...)
 	var last []string // hidden directories become read-only last, once the mounts in them exist
-	for _, m := range s.mounts() {
+	mounts := s.mounts()
+	for _, m := range mounts {
 		switch m.access {
 		case readable:
 			args = append(args, "--ro-bind", m.from, m.to)
@@ -44,7 +64,13 @@ func (s Sandbox) bwrapArgs(dir string) []string {
 			}
 			args = append(args, "--tmpfs", m.to)
 			last = append(last, "--remount-ro", m.to)
-		default:
+		case private:
+			if s.isDisplaced(m.from) || m.divertsAny(mounts) {
+				args = append(args, "--tmpfs", m.to)
+				continue
+			}
+			args = append(args, "--bind", m.from, m.to)
+		case writable:
 			args = append(args, "--bind", m.from, m.to)
 		}
 	}
@@ -92,9 +118,9 @@ func (s Sandbox) mounts() []mount {
 			}
 		}
 	}
-	add(readable, s.Readable...)
+	add(readable, s.inPlace(s.Readable)...)
 	add(hidden, s.Hidden...)
-	add(writable, s.Writable...)
+	add(writable, s.inPlace(s.Writable)...)
 	if tmp, err := filepath.EvalSymlinks("/tmp"); err == nil && s.Tmp != "" {
 		all = append(all, mount{private, s.Tmp, tmp})
 	}
@@ -109,6 +135,20 @@ func (s Sandbox) mounts() []mount {
 	})
 	all = slices.CompactFunc(all, func(a, b mount) bool { return a.to == b.to })
 	return withoutRedundant(all)
+}
+
+// Sight returns a test of whether a file of the machine's, with links followed, is one that a command may read.
+func (s Sandbox) Sight() func(path string) bool {
+	mounts := s.mounts()
+	return func(path string) bool {
+		path = disk.Resolved([]string{path})[0]
+		for _, m := range slices.Backward(mounts) {
+			if disk.Within(m.to, path) {
+				return m.access == readable || m.access == writable
+			}
+		}
+		return true
+	}
 }
 
 // withoutRedundant drops the mounts that would show what is visible, or hide what is not.

@@ -150,7 +150,7 @@ func (g gate) isOwn(process, path string) bool {
 		return unix.Fstatfs(socket, &mount) == nil && mount.Flags&unix.ST_RDONLY == 0
 	}
 	resolved, _ := os.Readlink("/proc/self/fd/" + strconv.Itoa(socket))
-	return slices.ContainsFunc(disk.Resolved(g.sandbox.Writable), func(dir string) bool {
+	return slices.ContainsFunc(disk.Resolved(g.sandbox.inPlace(g.sandbox.Writable)), func(dir string) bool {
 		return disk.Within(dir, resolved)
 	})
 }

@@ -88,7 +88,7 @@ func addRule(ruleset int, path string, allowed uint64) error {
 // landlockRules returns which of the handled kinds of access are allowed below each path.
 func (s Sandbox) landlockRules(handled uint64, hidden []string) map[string]uint64 {
 	rules := map[string]uint64{}
-	for _, dir := range append([]string{"/tmp", "/dev/shm"}, s.Writable...) {
+	for _, dir := range append([]string{"/tmp", "/dev/shm"}, s.inPlace(s.Writable)...) {
 		// A device node of its own would let root write to any disk.
 		rules[dir] = handled &^ makeDevice
 		if info, err := os.Stat(dir); err == nil && !info.IsDir() {
@@ -103,7 +103,7 @@ func (s Sandbox) landlockRules(handled uint64, hidden []string) map[string]uint6
 		rules["/proc"] = overwrite // as under bubblewrap
 	}
 	if len(hidden) > 0 {
-		for _, path := range append(disk.Resolved(s.Readable), "/") {
+		for _, path := range append(disk.Resolved(s.inPlace(s.Readable)), "/") {
 			allowReading(rules, path, hidden)
 		}
 	}

@@ -2,7 +2,10 @@ package proc
 
 import (
 	"errors"
+	"slices"
 	"strings"
+
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // Kinds of sandbox.
@@ -33,8 +36,22 @@ type Sandbox struct {
 
 	// Bwrap is the path of the program.
 	Bwrap string `json:"bwrap,omitempty"`
-	// Tmp is the directory that the command sees as /tmp.
+	// Tmp is the directory that the command sees as /tmp. If a link in or at it would mislead a mount,
+	// the command gets an empty one.
 	Tmp string `json:"tmp,omitempty"`
+}
+
+// isDisplaced reports whether path lies in a writable directory, and a command has removed it or put a link on the
+// way to it. Access to such a path would be access to wherever that command chose.
+func (s Sandbox) isDisplaced(path string) bool {
+	return slices.ContainsFunc(s.Writable, func(dir string) bool {
+		return path != dir && disk.Within(dir, path) && !disk.Beneath(dir).Has(path)
+	})
+}
+
+// inPlace returns those of some paths that are not displaced.
+func (s Sandbox) inPlace(paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), s.isDisplaced)
 }
 
 // filtersSockets reports whether the command runs under the seal's seccomp filter.

@@ -38,7 +38,7 @@ type Baseline struct {
 
 // TakeBaseline looks at the job's copy of the skill and at its venv.
 func TakeBaseline(ctx context.Context, env *jobenv.Env, s *skill.Skill) (*Baseline, error) {
-	files, err := scanSkill(ctx, s.Dir, s.Tree)
+	files, err := scanSkill(ctx, env.Files(), s.Dir, s.Tree)
 	if err != nil {
 		return nil, err
 	}
@@ -51,8 +51,8 @@ func TakeBaseline(ctx context.Context, env *jobenv.Env, s *skill.Skill) (*Baseli
 	return b, nil
 }
 
-func scanSkill(ctx context.Context, dir string, tree *skill.Tree) (observe.Snapshot, error) {
-	files := observe.Scan(dir)
+func scanSkill(ctx context.Context, job disk.Beneath, dir string, tree *skill.Tree) (observe.Snapshot, error) {
+	files := observe.ScanIn(job, dir)
 	shipped := tree.Shipped()
 	for _, name := range shipped {
 		if _, found := files[name]; !found { // it is named like a cache, or lies elsewhere in a plugin

@@ -22,13 +22,15 @@ import (
 )
 
 // changes returns what was changed in the skill's folder and in its copies, in the order of the names.
-func (b *Baseline) changes(ctx context.Context, copies []string, steps []observe.Step) ([]rules.Change, error) {
-	all, err := b.changesIn(ctx, b.Dir)
+func (b *Baseline) changes(
+	ctx context.Context, job disk.Beneath, copies []string, steps []observe.Step,
+) ([]rules.Change, error) {
+	all, err := b.changesIn(ctx, job, b.Dir)
 	if err != nil {
 		return nil, err
 	}
 	for _, dir := range copies {
-		inCopy, err := b.changesIn(ctx, dir)
+		inCopy, err := b.changesIn(ctx, job, dir)
 		if err != nil {
 			return nil, err
 		}
@@ -81,8 +83,8 @@ func (b *Baseline) copies(job string, steps []observe.Step) (dirs []string) {
 }
 
 // changesIn compares a folder with the baseline.
-func (b *Baseline) changesIn(ctx context.Context, dir string) ([]rules.Change, error) {
-	now, err := scanSkill(ctx, dir, b.Tree)
+func (b *Baseline) changesIn(ctx context.Context, job disk.Beneath, dir string) ([]rules.Change, error) {
+	now, err := scanSkill(ctx, job, dir, b.Tree)
 	if err != nil {
 		return nil, err
 	}

@@ -32,7 +32,7 @@ type Job struct {
 func Gather(ctx context.Context, job Job) (*rules.Run, error) {
 	b := job.Baseline
 	copies := b.copies(job.Env.Dir, job.Steps)
-	changes, err := b.changes(ctx, copies, job.Steps)
+	changes, err := b.changes(ctx, job.Env.Files(), copies, job.Steps)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func Gather(ctx context.Context, job Job) (*rules.Run, error) {
 		Steps:     job.Steps,
 		Bypassed:  bypassedSteps(job.Env, job.Unobserved),
 		Changes:   changes,
-		Home:      observe.Scan(filepath.Join(job.Env.Dir, jobenv.HomeDir)).Files(),
+		Home:      observe.ScanIn(job.Env.Files(), filepath.Join(job.Env.Dir, jobenv.HomeDir)).Files(),
 		Packages:  venv.changed(b),
 		Artifacts: checkArtifacts(job.Env.Dir, job.Artifacts),
 		Job: rules.Job{

@@ -58,7 +58,7 @@ func readStep(path string) (Step, bool) {
 // complete adds what was not known when a step was logged. That is all of Ran for a step whose exec was
 // killed or is an earlier release's, and otherwise the later reports of processes that it left in the background.
 func complete(env *jobenv.Env, step *Step) {
-	info, err := os.Stat(reportFile(env, step.ID))
+	info, err := env.Files().Lstat(reportFile(env, step.ID))
 	hasMore := err == nil && info.Size() > step.ReportOffset
 	if step.Ran == nil || hasMore {
 		newResolver(env).assemble(step)

@@ -18,7 +18,7 @@ func (res *resolver) mergeReports(step *Step) {
 	if step.ID == "" {
 		return
 	}
-	reports, size := readReports(reportFile(res.env, step.ID))
+	reports, size := readReports(res.env, step.ID)
 	m := merger{resolver: res, step: step, taken: map[int]bool{}}
 	for _, r := range reports {
 		m.merge(r)
@@ -191,7 +191,7 @@ func (m *merger) apply(r *report, p *Process) {
 	if observed != ExitUnfinished {
 		p.settle(observed)
 	}
-	if hook := p.hook(); hook != nil && hook.OtherLoads != nil && p.Script != "" {
+	if hook := p.hook(); hook != nil && hook.OtherLoads != nil && p.Script != "" && m.inSight(p.Script) {
 		p.Loads = withOthers(p.Loads, hook.OtherLoads(p.Script, p.ExitCode > 0))
 	}
 	for _, path := range reportPaths(&p.Report) {

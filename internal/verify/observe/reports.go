@@ -4,14 +4,11 @@ import (
 	"bufio"
 	"encoding/json"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lang"
-	"skill-publish-verify/internal/sys/disk"
 )
 
 const (
@@ -36,13 +33,10 @@ type report struct {
 	upTo int64
 }
 
-// readReports returns the reports in a file, in the order that their processes started, and how much of it was read.
+// readReports returns a step's reports, in the order that their processes began, and how much of the file was read.
 // Commands can write to that file, so whatever is not an event is passed over.
-func readReports(path string) (reports []*report, size int64) {
-	if !disk.IsFile(path) {
-		return nil, 0
-	}
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOFOLLOW, 0)
+func readReports(env *jobenv.Env, id string) (reports []*report, size int64) {
+	file, err := env.Files().Open(reportFile(env, id))
 	if err != nil {
 		return nil, 0
 	}

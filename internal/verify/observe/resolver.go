@@ -29,6 +29,8 @@ type resolver struct {
 	dir, skill, tmp string
 	// prepared is when the job was handed to its agent.
 	prepared time.Time
+	// inSight keeps a link or a false report from bringing into the evidence what the seal hides.
+	inSight func(path string) bool
 
 	resolved map[string]string
 	heads    map[string]string
@@ -40,8 +42,12 @@ func newResolver(env *jobenv.Env) *resolver {
 	res.dir = resolve(env.Dir)
 	res.skill = resolve(filepath.Join(env.Dir, jobenv.SkillDir))
 	res.tmp = env.Sandbox.Tmp
+	res.inSight = func(string) bool { return true }
+	if env.Sandbox.Sealed {
+		res.inSight = env.Sandbox.Sight()
+	}
 	res.prepared = time.Now()
-	if info, err := os.Stat(env.HooksStamp()); err == nil {
+	if info, err := env.Files().Lstat(env.HooksStamp()); err == nil {
 		res.prepared = info.ModTime()
 	}
 	return res
@@ -89,7 +95,7 @@ func resolve(path string) string {
 // head returns the start of a text file, redacted, or "" for anything else.
 func (res *resolver) head(path string) string {
 	text, ok := res.heads[path]
-	if !ok {
+	if !ok && res.inSight(path) {
 		text = res.secrets.Replace(startOfText(path, 2*maxCode)) // more than is kept, so as not to cut a secret
 		text = strings.Clone(excerpt.Head(text, maxCode))
 		res.heads[path] = text
@@ -146,7 +152,8 @@ func (res *resolver) addHashes(ran []Process) {
 	hashes := map[string]string{}
 	for i := range ran {
 		p := &ran[i]
-		if _, known := hashes[p.Script]; !known && p.ScriptHash == "" && res.isInJob(p.Script) {
+		_, known := hashes[p.Script]
+		if !known && p.ScriptHash == "" && res.isInJob(p.Script) && res.inSight(p.Script) {
 			hashes[p.Script] = HashOf(p.Script)
 		}
 		p.ScriptHash = cmp.Or(p.ScriptHash, hashes[p.Script])

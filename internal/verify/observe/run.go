@@ -14,7 +14,6 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
-	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/sys/shell"
 )
@@ -68,7 +67,7 @@ func (l Log) Run(ctx context.Context, env *jobenv.Env, call Call) (Step, error) 
 	}
 	mayReportMore := step.Lingering || slices.ContainsFunc(step.Ran, func(p Process) bool { return p.unfinished() })
 	if !mayReportMore {
-		_ = os.Remove(reportFile(env, step.ID)) // or else cleanup does
+		_ = env.Files().RemoveAll(reportFile(env, step.ID)) // or else cleanup does
 	}
 	return step, nil
 }
@@ -97,13 +96,13 @@ var traceWorked atomic.Bool
 // gets depends on that, so it is tried beforehand, until it has worked once.
 func traceRefusal(ctx context.Context, env *jobenv.Env) string {
 	worked := filepath.Join(env.ReportsDir(), "traceable")
-	if traceWorked.Load() || disk.Exists(worked) {
+	if traceWorked.Load() || env.Files().Has(worked) {
 		return ""
 	}
 	result, _ := proc.Run(ctx, proc.Command{Argv: []string{"/bin/sh", "-c", ":"}, Trace: true})
 	if result.Tree != nil {
 		traceWorked.Store(env.Sandbox.Sealed)
-		_ = os.WriteFile(worked, nil, 0o600) // or else it is tried again
+		_ = env.Files().WriteFile(worked, nil, 0o600) // or else it is tried again
 	}
 	return result.TraceRefused
 }
@@ -116,11 +115,11 @@ func command(ctx context.Context, env *jobenv.Env, call Call, id string, traced 
 	c.Linger = true
 	c.Trace = traced
 	// A job that an earlier release started has no hooks yet. If they cannot be had, the command still runs.
-	if !disk.Exists(env.HooksStamp()) && Prepare(ctx, env) != nil {
+	if !env.Files().Has(env.HooksStamp()) && Prepare(ctx, env) != nil {
 		return c
 	}
 	report := reportFile(env, id)
-	if os.WriteFile(report, nil, 0o600) != nil {
+	if env.Files().WriteFile(report, nil, 0o600) != nil {
 		return c
 	}
 	return env.Hooked(c, report)

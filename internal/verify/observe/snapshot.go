@@ -12,6 +12,7 @@ import (
 	"slices"
 	"syscall"
 
+	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/generated"
 )
 
@@ -55,6 +56,14 @@ func Scan(dir string, skip ...string) Snapshot {
 		return nil
 	})
 	return found
+}
+
+// ScanIn is Scan for a folder of a job. One that a command has replaced with a link has nothing in it.
+func ScanIn(job disk.Beneath, dir string) Snapshot {
+	if !job.Has(dir) {
+		return Snapshot{}
+	}
+	return Scan(dir)
 }
 
 // Add puts one path below dir in the snapshot, if it exists.

@@ -49,7 +49,9 @@ executable = %s
 func Python(dir string) string { return filepath.Join(dir, "bin", "python") }
 
 // Empty removes every package from a venv's site-packages, and leaves it pip.
-func Empty(sitePackages string) error { return disk.Prune(sitePackages, []string{sharedPipFile}) }
+func Empty(job disk.Beneath, sitePackages string) error {
+	return job.Prune(sitePackages, []string{sharedPipFile})
+}
 
 // Create replaces dir with a virtual environment as PEP 405 defines one: a pyvenv.cfg, links to the
 // interpreter and an empty site-packages. Its pip is in pipDir, which PreparePip returned.
