@@ -14,7 +14,7 @@ var (
 	compoundName = lazy.Regexp(`^[a-z]+(?:[_-][a-z]+)+$`)
 )
 
-// describesValue reports whether a refused word may only say what to put there, as a placeholder does.
+// DescribesValue reports whether a refused word may only say what to put there, as a placeholder does.
 func (m Mismatch) DescribesValue() bool {
 	var known []string
 	name := ""

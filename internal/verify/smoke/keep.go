@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // keeper puts back the skill's files after a command has changed them. It works from outside the sandbox on what
@@ -74,6 +76,9 @@ func (k *keeper) copy(from, to string, mode fs.FileMode) error {
 
 // write makes a new file in place of whatever has its name.
 func (k *keeper) write(name string, content io.Reader, mode fs.FileMode) error {
+	if k.leadsToRunner(name) {
+		return disk.ErrLink
+	}
 	if err := k.job.RemoveAll(name); err != nil {
 		return err
 	}
@@ -89,4 +94,11 @@ func (k *keeper) write(name string, content io.Reader, mode fs.FileMode) error {
 		err = file.Chmod(mode)
 	}
 	return errors.Join(err, file.Close())
+}
+
+// leadsToRunner reports whether a link on the way to a file leads into the runner's own folder.
+func (k *keeper) leadsToRunner(name string) bool {
+	private := filepath.Dir(k.dir)
+	parent, err := disk.Real(filepath.Join(k.job.Name(), filepath.Dir(name)))
+	return !disk.Within(private, name) && err == nil && disk.Within(filepath.Join(k.job.Name(), private), parent)
 }

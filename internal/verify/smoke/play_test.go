@@ -79,3 +79,10 @@ func TestOnlyAResultIsPipedOn(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestALinkDoesNotLeadAWriteIntoTheRunnersFolder(t *testing.T) {
+	said := play(t, 0, Step{Shell: "ln -s .job out; echo x", Saves: "out/a"}, Step{Shell: "ls .job"})
+	if got, want := strings.Join(said, "|"), "x|published\nsteps"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
