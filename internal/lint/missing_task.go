@@ -66,7 +66,7 @@ func taskUses(f *facts) (uses []taskUse) {
 		if l.CalledTask == nil {
 			continue
 		}
-		for _, line := range f.Usage.Lines {
+		for _, line := range f.Lines {
 			call, ok := l.CalledTask(shell.Unwrap(line.Example.Args))
 			if !ok || line.Skip != "" {
 				continue

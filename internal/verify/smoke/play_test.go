@@ -81,8 +81,8 @@ func TestOnlyAResultIsPipedOn(t *testing.T) {
 }
 
 func TestALinkDoesNotLeadAWriteIntoTheRunnersFolder(t *testing.T) {
-	said := play(t, 0, Step{Shell: "ln -s .job out; echo x", Saves: "out/a"}, Step{Shell: "ls .job"})
-	if got, want := strings.Join(said, "|"), "x|published\nsteps"; got != want {
+	said := play(t, 0, Step{Shell: "ln -s .job out; echo x", Saves: "out/a"}, Step{Shell: "cat .job/a"})
+	if got, want := strings.Join(said, "|"), "x|"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
