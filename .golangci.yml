@@ -58,17 +58,19 @@ linters:
             - skill-publish-verify/flow
             - skill-publish-verify/internal/sys
             - skill-publish-verify/internal/finding
+            - skill-publish-verify/internal/conditions
           deny:
             - {pkg: skill-publish-verify/, desc: these render or compute, and decide nothing}
         knowledge:
           list-mode: lax
-          files: ["**/internal/{skill,lang,finding}/*.go", "**/internal/{skill,lang,finding}/**/*.go", "!$test"]
+          files: ["**/internal/{skill,lang,finding,conditions}/*.go", "**/internal/{skill,lang,finding,conditions}/**/*.go", "!$test"]
           allow:
             - skill-publish-verify/contract
             - skill-publish-verify/internal/sys
             - skill-publish-verify/internal/skill
             - skill-publish-verify/internal/lang
             - skill-publish-verify/internal/finding
+            - skill-publish-verify/internal/conditions
           deny:
             - {pkg: skill-publish-verify/, desc: these know skills, and no job or agent}
         parts:
@@ -81,6 +83,7 @@ linters:
             - skill-publish-verify/internal/skill
             - skill-publish-verify/internal/lang
             - skill-publish-verify/internal/finding
+            - skill-publish-verify/internal/conditions
             - skill-publish-verify/internal/lint
             - skill-publish-verify/internal/jobenv
             - skill-publish-verify/internal/agent
@@ -98,6 +101,7 @@ linters:
             - skill-publish-verify/internal/skill
             - skill-publish-verify/internal/lang
             - skill-publish-verify/internal/finding
+            - skill-publish-verify/internal/conditions
             - skill-publish-verify/internal/lint
             - skill-publish-verify/internal/jobenv
             - skill-publish-verify/internal/agent
@@ -117,6 +121,7 @@ linters:
             - skill-publish-verify/internal/skill
             - skill-publish-verify/internal/lang
             - skill-publish-verify/internal/finding
+            - skill-publish-verify/internal/conditions
             - skill-publish-verify/internal/lint
             - skill-publish-verify/internal/jobenv
             - skill-publish-verify/internal/agent
@@ -135,6 +140,7 @@ linters:
             - skill-publish-verify/internal/skill
             - skill-publish-verify/internal/lang
             - skill-publish-verify/internal/finding
+            - skill-publish-verify/internal/conditions
             - skill-publish-verify/internal/lint
             - skill-publish-verify/internal/jobenv
             - skill-publish-verify/internal/agent

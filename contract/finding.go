@@ -12,6 +12,7 @@ type Finding struct {
 	File     string   `json:"file,omitempty" jsonschema_description:"Relative to the skill."`
 	Line     int      `json:"line,omitempty"`
 	Machine  bool     `json:"machine,omitempty" jsonschema_description:"This machine got in the way, so the run proves nothing."`
+	Diff     string   `json:"diff,omitempty" jsonschema_description:"The first lines of a result that differ, with - before the old and + before the new."`
 	Cause    string   `json:"cause,omitempty" jsonschema_description:"The same for all findings of one fault."`
 }
 

@@ -4,6 +4,7 @@ package contract
 
 // Kinds of finding. The manual describes each.
 const (
+	KindBreaksElsewhere       Kind = "breaks_elsewhere"
 	KindConfigInvalid         Kind = "config_invalid"
 	KindFrontmatterInvalid    Kind = "frontmatter_invalid"
 	KindDescriptionMissing    Kind = "description_missing"
@@ -37,6 +38,7 @@ const (
 	KindScriptUnread          Kind = "script_unread"
 	KindUndocumentedEnv       Kind = "undocumented_env"
 	KindReplayDiverged        Kind = "replay_diverged"
+	KindOutputChanged         Kind = "output_changed"
 	KindRepairSkipped         Kind = "repair_skipped"
 	KindRecordingStale        Kind = "recording_stale"
 	KindRecordingEmpty        Kind = "recording_empty"
@@ -64,6 +66,7 @@ const (
 // Kinds returns every kind of finding.
 func Kinds() []Kind {
 	return []Kind{
+		KindBreaksElsewhere,
 		KindConfigInvalid,
 		KindFrontmatterInvalid,
 		KindDescriptionMissing,
@@ -97,6 +100,7 @@ func Kinds() []Kind {
 		KindScriptUnread,
 		KindUndocumentedEnv,
 		KindReplayDiverged,
+		KindOutputChanged,
 		KindRepairSkipped,
 		KindRecordingStale,
 		KindRecordingEmpty,

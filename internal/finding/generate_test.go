@@ -66,10 +66,11 @@ func constantName(kind *Kind) string {
 
 // pages says which page of the manual has the table of each source.
 var pages = map[Activity]string{
-	FromLint:   "docs/lint.md",
-	FromRun:    "docs/evidence.md",
-	FromReplay: "docs/replay.md",
-	FromConfig: "docs/gate.md",
+	FromLint:       "docs/lint.md",
+	FromRun:        "docs/evidence.md",
+	FromReplay:     "docs/replay.md",
+	FromConfig:     "docs/gate.md",
+	FromConditions: "docs/conditions.md",
 }
 
 const tableMark = "<!-- This table comes from internal/finding; to renew it, run go generate there. -->\n"

@@ -46,6 +46,7 @@ const (
 	FromRun
 	FromReplay
 	FromConfig
+	FromConditions
 )
 
 var catalogue []*Kind

@@ -8,10 +8,19 @@ var (
 		Name:     "replay_diverged",
 		From:     FromReplay,
 		Severity: contract.SeverityError,
-		Summary: "A step that worked now fails, or a file that the skill made is lost, even one that the agent " +
-			"then edited or moved.",
+		Summary: "A step now fails or exits with another code, or a file that the skill made is lost, even one " +
+			"that the agent then edited or moved.",
 		Example: "A script no longer takes a flag that the recording passes.",
 		Fix:     "Correct the skill, or record again if the change is meant.",
+	})
+	OutputChanged = define(Kind{
+		Name:      "output_changed",
+		From:      FromReplay,
+		Severity:  contract.SeverityError,
+		Summary:   "What the skill prints or writes is not what the recording has.",
+		Example:   "`out/report.txt` has `total 14` in place of `total 41`.",
+		Fix:       "Correct the skill; or, if the change is meant, accept it with `--replay --update`.",
+		ErrorWhen: "The skill or one of its packages has changed, and the difference is more than new lines on stderr.",
 	})
 	RepairSkipped = define(Kind{
 		Name:     "repair_skipped",
