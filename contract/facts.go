@@ -63,6 +63,7 @@ type Result struct {
 	Artifacts  List[string] `json:"artifacts"`
 	Verify     Summary      `json:"verify"`
 	Judgment
-	RecordingPath string    `json:"recording_path,omitempty" jsonschema_description:"Where --record saved the run."`
+	RecordingPath string    `json:"recording_path,omitempty" jsonschema_description:"Where --record or --update saved the run."`
+	Updated       []string  `json:"updated,omitempty" jsonschema_description:"What --update changed in the recording."`
 	Agent         *AgentUse `json:"agent,omitempty" jsonschema_description:"Set if the runner drove the agent."`
 }

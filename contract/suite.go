@@ -22,6 +22,7 @@ type CaseResult struct {
 	WorkDir    string        `json:"work_dir" jsonschema_description:"The job, which holds the artifacts, on the machine that ran it."`
 	Cached     bool          `json:"cached" jsonschema_description:"Whether an earlier call had reached this result."`
 	Repeated   bool          `json:"repeated,omitempty" jsonschema_description:"It did not pass among other cases, and this is the result of running it again alone."`
+	Updated    []string      `json:"updated,omitempty" jsonschema_description:"What --update changed in the recording."`
 	DurationMS int64         `json:"duration_ms"`
 	Agent      *AgentUse     `json:"agent,omitempty"`
 	Error      *Error        `json:"error,omitempty" jsonschema_description:"Why the case could not be run."`

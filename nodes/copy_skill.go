@@ -19,18 +19,22 @@ import (
 
 // copySkill copies what a new user would get, and what the user brings.
 func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
-	root := filepath.Dir(job.Dir())
-	lister := skill.Lister{Alone: s.Options.Alone, Skip: []string{root, job.Dir()}}
+	return nil, s.copy(ctx, filepath.Dir(job.Dir()))
+}
+
+// copy leaves out the work root, which may lie inside the skill.
+func (s *state) copy(ctx context.Context, root string) error {
+	lister := skill.Lister{Alone: s.Options.Alone, Skip: []string{root, s.Env.Dir}}
 	tree, err := lister.List(ctx, s.Case.SkillDir, skill.NewIgnored(skill.Top(s.Case.SkillDir, s.Options.Alone)))
 	if _, explained := errors.AsType[*contract.Error](err); explained {
-		return nil, err
+		return err
 	}
 	if err != nil {
-		return nil, copyError(s.Case.SkillDir, err)
+		return copyError(s.Case.SkillDir, err)
 	}
 	for _, out := range tree.LeftOut {
 		if out.Path == skill.FileName {
-			return nil, contract.Errorf(contract.CodeCopy, "%s/SKILL.md is %s, so a new user would not get it; "+
+			return contract.Errorf(contract.CodeCopy, "%s/SKILL.md is %s, so a new user would not get it; "+
 				"point skill_path at the folder that holds the real file", s.Case.SkillDir, out.Reason)
 		}
 		if !skill.Routine(out.Reason) {
@@ -39,25 +43,25 @@ func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 	}
 	for _, dir := range []string{jobenv.SkillDir, skill.PluginDir, skill.PluginDataDir, inputsDir} {
 		if err := disk.RemoveAll(s.path(dir)); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if err := tree.Copy(ctx, s.Case.SkillDir, s.path(jobenv.SkillDir)); err != nil {
-		return nil, copyError(s.Case.SkillDir, err)
+		return copyError(s.Case.SkillDir, err)
 	}
 	if out := tree.TooLarge(); len(out) > 0 {
 		zerolog.Ctx(ctx).Warn().Msgf("the plugin is too large to copy whole; %d of its parts are left out, first %s",
 			len(out), out[0])
 	}
 	if err := os.MkdirAll(s.path(jobenv.OutDir), 0o755); err != nil {
-		return nil, err
+		return err
 	}
 	if err := hostPlugin(s, tree); err != nil {
-		return nil, err
+		return err
 	}
 	for _, input := range s.Case.Inputs {
 		if err := copyInput(ctx, input.Source, s.path(inputsDir, input.Name), root); err != nil {
-			return nil, copyError(input.Source, err)
+			return copyError(input.Source, err)
 		}
 	}
 	if len(s.Env.Pass) > 0 {
@@ -66,7 +70,7 @@ func copySkill(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 		paths := strings.Join(append(dirs, tree.Shipped()...), "\n")
 		s.Env.Public = paths[:min(len(paths), 64<<10)]
 	}
-	return nil, disk.WriteJSON(s.private(treeFile), tree)
+	return disk.WriteJSON(s.private(treeFile), tree)
 }
 
 // hostPlugin does what a host does for a plugin: it puts its bin/ on PATH, and gives it a folder for its data.

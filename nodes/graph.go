@@ -129,6 +129,7 @@ func (s *state) result(ctx context.Context, dir string) *contract.Result {
 		Verify:        s.Summary,
 		Judgment:      s.Judgment,
 		RecordingPath: s.Recorded,
+		Updated:       s.Updated,
 		Agent:         s.Agent,
 	}
 	result.Findings, result.Omitted = finding.Bound(result.Findings, maxResultFindings)

@@ -20,14 +20,18 @@ func CheckSeal(ctx context.Context, options Options) (note string, err error) {
 
 // isolateEnv gives the job a fresh venv, an empty home, its own variables and a sandbox.
 func isolateEnv(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
+	return nil, s.isolate(ctx, job.Dir())
+}
+
+func (s *state) isolate(ctx context.Context, dir string) error {
 	// A path into the author's own copy must not work, as it will not for a user.
 	hidden := []string{skill.Top(s.Case.SkillDir, s.Options.Alone)}
 	if s.Options.Smoke {
-		disk.Disposable(job.Dir())                                        // it is quicker to run again than to keep safe
-		hidden = append(hidden, filepath.Join(job.Dir(), installLogFile)) // it has the address of the user's index
+		disk.Disposable(dir)                                        // it is quicker to run again than to keep safe
+		hidden = append(hidden, filepath.Join(dir, installLogFile)) // it has the address of the user's index
 	}
-	env, err := jobenv.Create(ctx, job.Dir(), jobenv.Options{
-		Private:    flow.PrivateDir(job.Dir()),
+	env, err := jobenv.Create(ctx, dir, jobenv.Options{
+		Private:    flow.PrivateDir(dir),
 		Python:     s.Options.Python,
 		Skill:      s.Case.SkillDir,
 		Installer:  s.Options.Installer,
@@ -38,13 +42,13 @@ func isolateEnv(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 		Hidden:     hidden,
 	})
 	if _, explained := errors.AsType[*contract.Error](err); explained {
-		return nil, err
+		return err
 	}
 	if err != nil {
-		return nil, contract.Errorf(contract.CodeIsolate,
+		return contract.Errorf(contract.CodeIsolate,
 			"cannot build the job's environment: %w; check that the work root is writable and has room", err)
 	}
 	env.Keys = s.runtime.keys
 	s.Env = env
-	return nil, nil
+	return nil
 }

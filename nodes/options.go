@@ -38,6 +38,8 @@ type Options struct {
 	// Record saves the run beside the case, and Replay runs that in place of an agent.
 	Record bool `json:"record,omitempty"`
 	Replay bool `json:"replay,omitempty"`
+	// Update has a replay accept today's results into the recording.
+	Update bool `json:"update,omitempty"`
 	// Smoke has the skill's documents take the agent's place. StartSmoke sets it.
 	Smoke bool `json:"smoke,omitempty"`
 	// CommandTimeout is the time that each documented command gets in a smoke job.
@@ -95,6 +97,8 @@ func (o Options) checkValues() error {
 	switch {
 	case o.Replay && o.Record:
 		return usageError("a replay cannot be recorded; give either --record or --replay")
+	case o.Update && !o.Replay:
+		return usageError("--update changes a recording to what its replay gives; add --replay")
 	case o.Replay && o.Agent.Driven():
 		return usageError("a replay uses no agent; give either --replay or an agent")
 	case o.Installer != "" && !slices.Contains(installers, o.Installer):

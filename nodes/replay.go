@@ -2,9 +2,19 @@ package nodes
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strconv"
 
+	"github.com/rs/zerolog"
+
+	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/verify/evidence"
+	"skill-publish-verify/internal/verify/output"
 	"skill-publish-verify/internal/verify/recording"
 )
 
@@ -23,29 +33,115 @@ func replayRun(ctx context.Context, job *flow.Job, s *state) error {
 	if err != nil {
 		return err
 	}
-	published, err := baseline.Skill(ctx, s.Env, s.Case.SkillDir, nil)
+	stage, err := s.stage(ctx, baseline)
 	if err != nil {
 		return err
 	}
-	stage := recording.Stage{
-		Env:         s.Env,
-		Case:        s.Case,
-		Skill:       published,
-		SkillDigest: baseline.Digest(),
-		Untraced:    s.Options.untraced(),
-		Log:         s.log(),
-		Reserved:    reserved,
-		Status:      job.Progress().Status,
-	}
-	record, findings, err := rec.Replay(ctx, stage)
+	stage.Status = job.Progress().Status
+	stage.Update = s.Options.Update
+	stage.Survey = s.Options.Update
+	stage.Again = func(ctx context.Context, n int) (recording.Results, error) { return playAgain(ctx, s, rec, n) }
+	replayed, err := rec.Replay(ctx, stage)
 	if err != nil {
 		return err
 	}
-	s.Replayed = findings
-	if err := disk.WriteJSON(s.path(runRecordFile), record); err != nil {
+	s.Replayed = replayed.Findings
+	s.Standing = replayed.Standing
+	if err := disk.WriteJSON(s.private(replayFile), replayNotes{replayed.Update, imagesOf(replayed.Changes)}); err != nil {
+		return err
+	}
+	if err := disk.WriteJSON(s.path(runRecordFile), replayed.Record); err != nil {
 		return err
 	}
 	return acceptRun(ctx, s)
+}
+
+func (s *state) stage(ctx context.Context, baseline *evidence.Baseline) (recording.Stage, error) {
+	published, err := baseline.Skill(ctx, s.Env, s.Case.SkillDir, nil)
+	return recording.Stage{
+		Env:           s.Env,
+		Case:          s.Case,
+		Skill:         published,
+		SkillDigest:   baseline.Digest(),
+		ShippedDigest: baseline.ShippedDigest(),
+		Untraced:      s.Options.untraced(),
+		Log:           s.log(),
+		Reserved:      reserved,
+	}, err
+}
+
+// farZones are a day apart. What depends on the date or the hour then differs, and shows itself to be noise.
+var farZones = []string{"Etc/GMT-14", "Etc/GMT+12"}
+
+// playAgain plays a recording in a side job.
+func playAgain(ctx context.Context, s *state, rec *recording.Recording, n int) (results recording.Results, err error) {
+	s.Env.Ledger.Reap()                                               // a server of the first replay would be in the way
+	ctx = zerolog.Ctx(ctx).Level(zerolog.ErrorLevel).WithContext(ctx) // its warnings have been given
+	err = inSideJob(ctx, s, "again-"+strconv.Itoa(n), func(side *state) error {
+		side.Env.Vars = append(side.Env.Vars, "TZ="+farZones[n%len(farZones)])
+		sk, err := side.skill()
+		if err != nil {
+			return err
+		}
+		baseline, err := evidence.TakeBaseline(ctx, side.Env, sk)
+		if err != nil {
+			return err
+		}
+		stage, err := side.stage(ctx, baseline)
+		if err != nil {
+			return err
+		}
+		stage.Survey = s.Options.Update
+		results, _, err = rec.Play(ctx, stage)
+		return err
+	})
+	return results, err
+}
+
+// replayNotes is what a replay leaves for verify_artifact, beside its findings.
+type replayNotes struct {
+	Update *recording.Update    `json:"update,omitempty"`
+	Images []report.ImageChange `json:"images,omitempty"`
+}
+
+// replayNotes is empty for a job that is no replay, or that an earlier release began.
+func (s *state) replayNotes() (notes replayNotes, err error) {
+	if err = disk.ReadJSON(s.private(replayFile), &notes); errors.Is(err, fs.ErrNotExist) {
+		return notes, nil
+	}
+	return notes, err
+}
+
+func imagesOf(changes []recording.Change) (images []report.ImageChange) {
+	for _, c := range changes {
+		if c.Before.Form == output.Image && c.After.Form == output.Image {
+			images = append(images, report.ImageChange{Name: c.Part, Before: c.Before.Thumbnail, After: c.After.Thumbnail})
+		}
+	}
+	return images
+}
+
+// saveUpdate saves a recording with today's results, unless something else is wrong with the skill.
+func saveUpdate(ctx context.Context, s *state, update *recording.Update) error {
+	log := zerolog.Ctx(ctx)
+	path := recording.PathFor(s.Case.Path)
+	if s.Judgment.Verdict != contract.VerdictPass {
+		log.Warn().Msgf("%s was not updated, since the verdict is %s even with today's results",
+			path, s.Judgment.Verdict)
+		return nil
+	}
+	if err := update.Recording.Save(s.Case.Path); err != nil {
+		return fmt.Errorf("saving the recording: %w", err)
+	}
+	s.Recorded = path
+	s.Updated = update.Changes
+	for _, change := range update.Changes {
+		log.Info().Msgf("updated %s: %s", path, change)
+	}
+	if len(update.Changes) == 0 {
+		log.Info().Msgf("no result in %s has changed", path)
+	}
+	return nil
 }
 
 // replayReport stands in for the agent of agent_report. It has no opinions to give.
@@ -53,5 +149,5 @@ func replayReport(s *state) error {
 	return writeOwnReport(s,
 		"# Replay\n\nThis is a replay: a recorded run was repeated against today's skill, with no model.\n",
 		"Not assessed: a replay does not read SKILL.md.",
-		"Artifacts were matched with the recording's by folder, type and count. Their content was not judged.")
+		"Results were compared with the recording's, as far as it has them. Nobody judged whether they are good.")
 }

@@ -41,6 +41,7 @@ const (
 	agentDir       = "agent"
 	unobservedFile = "unobserved.json"
 	planFile       = "plan.json"
+	replayFile     = "replay.json"
 	acceptedFile   = "accepted_record.json"
 	// verifiedFile is the runner's part of the report, out of the agent's reach as the facts are not.
 	verifiedFile = "verified.md"
@@ -65,9 +66,11 @@ type state struct {
 	Artifacts []string           `json:"artifacts,omitempty"`
 	Keep      []string           `json:"keep,omitempty"`
 	Replayed  []contract.Finding `json:"replayed,omitempty"`
+	Standing  []contract.Finding `json:"standing,omitempty"`
 	Summary   contract.Summary   `json:"summary"`
 	Judgment  contract.Judgment  `json:"judgment"`
 	Recorded  string             `json:"recorded,omitempty"`
+	Updated   []string           `json:"updated,omitempty"`
 	// ExecTimeout is set while a driven agent's time limit calls for less than DefaultTimeout.
 	ExecTimeout time.Duration      `json:"exec_timeout_ns,omitempty"`
 	Agent       *contract.AgentUse `json:"agent,omitempty"`

@@ -54,18 +54,39 @@ func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspensio
 	run.Record = facts.RunRecord
 	envelopeFromOwnSteps := len(record.Steps) > 0 && facts.RunRecord.Envelope != nil
 	run.ClaimsEnvelope = record.Envelope != nil || envelopeFromOwnSteps
-	s.Judgment = rules.Judge(run, slices.Concat(s.Case.Ignore, s.Options.Ignore))
+	s.Judgment = judge(run, s)
 	s.Judgment.Sandbox = s.Env.Sandbox.Kind
 	evidence.RedactJudgment(&s.Judgment, s.Env.Redactor())
 	facts.Judgment = s.Judgment
 
 	if s.Options.Record {
 		taped := recording.Taped{Run: run, Case: s.Case, Baseline: job.Baseline, Listed: job.Artifacts}
+		if s.Options.recordsForUser() { // a suite replays its own to see whether a failure was a matter of chance
+			taped.Judgment = &s.Judgment
+		}
 		if err := saveRecording(ctx, s, taped); err != nil {
 			return nil, err
 		}
 	}
-	return nil, saveFacts(s, facts, job.Artifacts)
+	notes, err := s.replayNotes()
+	if err == nil && notes.Update != nil {
+		err = saveUpdate(ctx, s, notes.Update)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return nil, saveFacts(s, facts, details.Shown{Artifacts: job.Artifacts, Images: notes.Images})
+}
+
+// judge never gives the replay of an unchanged skill a better verdict than its recording has.
+func judge(run *rules.Run, s *state) contract.Judgment {
+	ignore := slices.Concat(s.Case.Ignore, s.Options.Ignore)
+	j := rules.Judge(run, ignore)
+	if j.Verdict == contract.VerdictFail || len(s.Standing) == 0 {
+		return j
+	}
+	run.Replayed = slices.Concat(run.Replayed, s.Standing)
+	return rules.Judge(run, ignore)
 }
 
 // loadJob returns what was stored of the run, without the agent's account of it.
@@ -87,7 +108,7 @@ func loadJob(s *state) (job evidence.Job, err error) {
 	return job, err
 }
 
-func saveFacts(s *state, facts *contract.Facts, artifacts []contract.Artifact) error {
+func saveFacts(s *state, facts *contract.Facts, shown details.Shown) error {
 	if err := disk.WriteJSON(s.path(factsFile), facts); err != nil {
 		return err
 	}
@@ -95,7 +116,7 @@ func saveFacts(s *state, facts *contract.Facts, artifacts []contract.Artifact) e
 	if err := disk.WriteFile(s.private(verifiedFile), []byte(verified), 0o600); err != nil {
 		return err
 	}
-	return details.Save(s.Env.Dir, facts, artifacts, s.Env.Redactor())
+	return details.Save(s.Env.Dir, facts, shown, s.Env.Redactor())
 }
 
 // listFacts returns the facts that take no judging, and sets the summary.

@@ -40,6 +40,7 @@ type caseFlags struct {
 	Ignore []string `group:"The verdict:" sep:"none" placeholder:"KIND[:SUBJECT]" help:"Drop a finding. May be repeated."`
 	Record bool     `group:"The verdict:" help:"Save the run to recordings/ beside the case."`
 	Replay bool     `group:"The verdict:" help:"Repeat the recorded run, with no agent. Always strict."`
+	Update bool     `group:"The verdict:" help:"With --replay, accept today's results into the recording."`
 
 	agentFlags       `embed:"" group:"The agent:"`
 	environmentFlags `embed:"" group:"The environment:"`
@@ -65,6 +66,7 @@ func (f caseFlags) options() (nodes.Options, error) {
 		Ignore:         f.Ignore,
 		Record:         f.Record,
 		Replay:         f.Replay,
+		Update:         f.Update,
 		Agent:          who,
 	}, nil
 }

@@ -34,7 +34,7 @@ func (s *suiteCmd) Run(ctx context.Context, out *console) error {
 		return suite.Start(ctx, root, s.Paths, suite.Options{
 			Verify: verify,
 			Out:    absolute(s.Out),
-			Fresh:  s.Fresh,
+			Fresh:  s.Fresh || s.Update,
 			Shard:  s.Shard,
 			Files:  s.files(),
 		})

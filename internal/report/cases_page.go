@@ -29,11 +29,19 @@ type Details struct {
 	Scope
 	Steps []Step `json:"steps,omitempty"`
 	// StepsOmitted were cut from the middle of a long run.
-	StepsOmitted int       `json:"steps_omitted,omitempty"`
-	Unobserved   []string  `json:"unobserved_commands,omitempty"`
-	Previews     []Preview `json:"previews,omitempty"`
+	StepsOmitted int           `json:"steps_omitted,omitempty"`
+	Unobserved   []string      `json:"unobserved_commands,omitempty"`
+	Previews     []Preview     `json:"previews,omitempty"`
+	Images       []ImageChange `json:"images,omitempty"`
 	// Report is the agent's own Markdown.
 	Report string `json:"report,omitempty"`
+}
+
+// ImageChange has the thumbnails, as PNG, of an image that a replay made otherwise.
+type ImageChange struct {
+	Name   string `json:"name"`
+	Before []byte `json:"before"`
+	After  []byte `json:"after"`
 }
 
 // Step is an observed command, counted from 1.

@@ -42,6 +42,9 @@ func printFaults(w io.Writer, indent, dir string, faults []finding.Fault, comman
 		}
 		severity := colours.Paint(severityStyles[f.Severity], tty.Line(string(f.Severity)))
 		wrapped(fmt.Sprintf("%s%s %s: %s", place, severity, tty.Line(string(f.Kind)), tty.Line(f.Message)))
+		for _, line := range diffLines(f.Diff) {
+			fmt.Fprintln(w, indent+"    "+colours.Paint(verdictStyles[line.Tone], line.Text))
+		}
 		if command := commandOf(f, commands); command != "" {
 			detail("command:", clipped(command))
 		}
@@ -109,6 +112,13 @@ func markdownFaults(w io.Writer, faults []finding.Fault, commands []contract.Tri
 			place = " at " + codeSpan(placeName("", f.Places[0]))
 		}
 		fmt.Fprintf(w, "- **%s** `%s`%s: %s\n", f.Severity, f.Kind, place, markdown(f.Message))
+		if f.Diff != "" { // each line starts with a mark, so none can close the fence
+			fmt.Fprintln(w, "  ```diff")
+			for _, line := range diffLines(f.Diff) {
+				fmt.Fprintln(w, "  "+line.Text)
+			}
+			fmt.Fprintln(w, "  ```")
+		}
 		if command := commandOf(f, commands); command != "" {
 			fmt.Fprintf(w, "  - Command: %s\n", codeSpan(clipped(command)))
 		}

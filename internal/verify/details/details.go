@@ -25,10 +25,15 @@ const (
 // File is where a job keeps its details, relative to the job. It has to outlive cleanup, and goes with the state.
 var File = filepath.Join(flow.PrivateDir(""), "dossier.json")
 
+// Shown is what a page has beyond the facts.
+type Shown struct {
+	// Artifacts are as the runner found them when it reached its verdict. Those in the facts have redacted paths.
+	Artifacts []contract.Artifact
+	Images    []report.ImageChange
+}
+
 // Save stores the details of the job in dir, but for the report, which does not exist yet.
-// The artifacts are shown as the runner found them when it reached its verdict. Those in the facts will
-// not do, as their paths are redacted.
-func Save(dir string, facts *contract.Facts, artifacts []contract.Artifact, secrets secret.Redactor) error {
+func Save(dir string, facts *contract.Facts, shown Shown, secrets secret.Redactor) error {
 	local := func(text string) string { return strings.ReplaceAll(text, dir+"/", "") }
 	d := report.Details{
 		Skill:    facts.Skill,
@@ -39,7 +44,8 @@ func Save(dir string, facts *contract.Facts, artifacts []contract.Artifact, secr
 		Sandbox:  facts.Sandbox,
 		Findings: facts.Findings,
 		Scope:    report.ScopeOf(facts),
-		Previews: previews(dir, artifacts, secrets),
+		Previews: previews(dir, shown.Artifacts, secrets),
+		Images:   shown.Images,
 	}
 	d.Steps = steps(facts.ObservedSteps, local)
 	d.StepsOmitted = len(facts.ObservedSteps) - len(d.Steps)
@@ -94,6 +100,7 @@ func Summary(name string, d *report.Details, result *contract.Result) contract.C
 		Omitted:    result.Omitted,
 		ReportPath: result.ReportPath,
 		WorkDir:    result.WorkDir,
+		Updated:    result.Updated,
 		Agent:      result.Agent,
 	}
 }

@@ -22,7 +22,7 @@ func TestALongRunKeepsItsFailuresWithTheirTrees(t *testing.T) {
 	facts.ObservedSteps[249].ProcessTree = &contract.ProcessTree{Processes: []contract.Process{
 		{Program: "python3", Args: []string{dir + "/skill/a.py"}, Script: "a.py", ExitCode: 1, Parent: -1},
 	}}
-	if err := Save(dir, facts, nil, secret.Redactor{}); err != nil {
+	if err := Save(dir, facts, Shown{}, secret.Redactor{}); err != nil {
 		t.Fatal(err)
 	}
 	d, err := Load(result)

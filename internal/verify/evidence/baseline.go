@@ -63,13 +63,18 @@ func scanSkill(ctx context.Context, job disk.Beneath, dir string, tree *skill.Tr
 }
 
 // Digest names the published files by their content and modes. Recordings store it.
-func (b *Baseline) Digest() string {
+func (b *Baseline) Digest() string { return b.digestOf(b.Tree.Files) }
+
+// ShippedDigest is Digest with the other files of the skill's plugin.
+func (b *Baseline) ShippedDigest() string { return b.digestOf(b.Tree.Shipped()) }
+
+func (b *Baseline) digestOf(names []string) string {
 	type sum struct {
 		Hash       string `json:"hash"`
 		Executable bool   `json:"executable,omitempty"`
 	}
 	sums := map[string]sum{}
-	for _, name := range b.Tree.Files {
+	for _, name := range names {
 		sums[name] = sum{b.Files[name].Hash, b.Files[name].Executable()}
 	}
 	return digest.Of(sums)

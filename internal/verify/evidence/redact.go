@@ -58,6 +58,7 @@ func RedactJudgment(j *contract.Judgment, r secret.Redactor) {
 		f := &j.Findings[i]
 		f.Subject = r.Replace(f.Subject)
 		f.Message = r.Replace(f.Message)
+		f.Diff = r.Replace(f.Diff)
 		f.Cause = r.Replace(f.Cause)
 		f.Fix = r.Replace(f.Fix)
 	}

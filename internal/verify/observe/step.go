@@ -14,10 +14,10 @@ const ExitUnfinished = -1
 // DefaultTimeout is how long a step may take unless its caller says otherwise.
 const DefaultTimeout = 600 * time.Second
 
-const (
-	exitBrokenPipe = 141
-	exitTerminated = 143
-)
+// ExitBrokenPipe is that of a step whose output nobody read to the end.
+const ExitBrokenPipe = 141
+
+const exitTerminated = 143
 
 // Step is an observed command.
 type Step struct {
@@ -69,7 +69,7 @@ func (s Step) Output() string { return s.Stdout + "\n" + s.Stderr }
 
 // Stopped reports whether someone ended the step, or stopped reading from it,
 // so that its status says nothing about the command.
-func (s Step) Stopped() bool { return Ended(s.ExitCode) || s.ExitCode == exitBrokenPipe }
+func (s Step) Stopped() bool { return Ended(s.ExitCode) || s.ExitCode == ExitBrokenPipe }
 
 // Ended reports whether an exit code is that of a step that did not end by itself, as a server does not.
 func Ended(exitCode int) bool { return exitCode == ExitUnfinished || exitCode == exitTerminated }

@@ -31,6 +31,7 @@ func (p *player) apply(recorded Changes) error {
 		}
 	}
 	p.checkReworked(c.Reworked)
+	p.authorship.noteAgent(c)
 	c.Files = slices.DeleteFunc(c.Files, p.overwritesSkill)
 	for _, file := range c.Files {
 		p.written = append(p.written, file.Path)

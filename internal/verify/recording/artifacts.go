@@ -9,15 +9,21 @@ import (
 	"skill-publish-verify/internal/verify/observe"
 )
 
-// compareArtifacts returns the replay's counterpart of each recorded artifact, and reports those that have none.
-func (p *player) compareArtifacts() []string {
-	m := artifactMatcher{job: p.stage.Env.Dir, initial: p.initial, now: p.scan(), words: p.words, written: p.written}
+// matchArtifacts finds the replay's counterpart of each recorded artifact.
+func (p *player) matchArtifacts() *artifactMatcher {
+	m := &artifactMatcher{job: p.stage.Env.Dir, initial: p.initial, now: p.scan(), words: p.words, written: p.written}
 	artifacts := slices.Clone(p.recorded.Artifacts)
 	for i, a := range artifacts {
 		artifacts[i].Path = p.expand(a.Path)
 	}
+	m.lost = m.match(artifacts)
+	return m
+}
+
+// compareArtifacts returns the counterparts, and reports the artifacts that have none.
+func (p *player) compareArtifacts(m *artifactMatcher) []string {
 	var lost []contract.Finding
-	for _, a := range m.match(artifacts) {
+	for _, a := range m.lost {
 		f := lostFile(a.Path, a.Type)
 		if p.agentStepBroke {
 			f.Machine = true

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/verify/observe"
 	"skill-publish-verify/internal/verify/rules"
 )
@@ -23,6 +24,9 @@ func (p *player) compareSteps() {
 		symptom, regressed := p.regression(step, *result)
 		if !regressed {
 			continue
+		}
+		if p.stage.Update && p.recorded.Verdict == contract.VerdictPass && step.Skill && p.endedByChoice(*result) {
+			continue // it is one of the changes to accept
 		}
 		// A command of the agent's own may only lack a repair that was left out, which is no fault of the skill.
 		if i >= p.firstRepair && !step.Skill && !p.summarize(*result).RanSkill {
@@ -48,6 +52,13 @@ func (p *player) regression(step Step, result observe.Step) (symptom string, reg
 		return "reports a failure", true
 	}
 	return "", false
+}
+
+// endedByChoice reports whether the skill's code ran, and then ended a step with a status of its own.
+func (p *player) endedByChoice(result observe.Step) bool {
+	summary := p.summarize(result)
+	isForced := result.ExitCode == proc.ExitTimeout || result.Stopped()
+	return summary.RanSkill && !summary.Crashed && !summary.Refused && !summary.NotOK && !isForced
 }
 
 func (p *player) summarize(result observe.Step) rules.Summary {
@@ -89,17 +100,17 @@ func (p *player) divergedStep(result observe.Step, symptom string, unsaved []str
 }
 
 func (p *player) diverged() bool {
-	return slices.ContainsFunc(p.findings, func(f contract.Finding) bool {
-		return f.Kind == contract.KindReplayDiverged
-	})
+	return slices.ContainsFunc(p.findings, isDivergence)
 }
 
+func isDivergence(f contract.Finding) bool { return f.Kind == contract.KindReplayDiverged }
+
 // compareVariables reports the variables that the recorded run had and this
-// machine lacks. If the replay diverged, they may be the reason.
-func (p *player) compareVariables() {
+// machine lacks. If the replay diverged or its results changed, they may be the reason.
+func (p *player) compareVariables(changed bool) {
 	for _, name := range p.stage.Env.Unset() {
 		if slices.Contains(p.recorded.Env, name) {
-			p.report(rules.MissingVariable(name, p.diverged()))
+			p.report(rules.MissingVariable(name, p.diverged() || changed))
 		}
 	}
 }

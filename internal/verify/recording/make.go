@@ -14,6 +14,7 @@ import (
 	"skill-publish-verify/internal/verify/casefile"
 	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/internal/verify/observe"
+	"skill-publish-verify/internal/verify/output"
 	"skill-publish-verify/internal/verify/rules"
 )
 
@@ -30,6 +31,8 @@ type Taped struct {
 	Baseline *evidence.Baseline
 	// Listed are the artifacts that the run record lists.
 	Listed []contract.Artifact
+	// Judgment is nil for a recording whose replay is to be judged afresh, whatever this run gave.
+	Judgment *contract.Judgment
 }
 
 // Make builds the recording of a run that was taped.
@@ -50,7 +53,19 @@ func Make(t Tape, run Taped) (*Recording, error) {
 		Problem:       run.Record.Problem,
 		Answer:        run.Record.Answer,
 	}
-	b := builder{run: run, isRepair: rules.RepairTest(run.Run), skillOutputs: map[string]bool{}}
+	r.Version = versionOf(run.Baseline.ShippedDigest(), t.Env, run.Skill)
+	if run.Judgment != nil {
+		r.Verdict = run.Judgment.Verdict
+		r.Errors = errorsOf(*run.Judgment)
+	}
+	markers := newMarkers(t.Env, run.Case)
+	b := builder{
+		run:          run,
+		isRepair:     rules.RepairTest(run.Run),
+		clean:        markers.cleaner(t.Env),
+		skillOutputs: map[string]bool{},
+		authorship:   authorship{},
+	}
 	summaries := run.Skill.Summarize(run.Steps)
 	made := make([][]string, len(run.Steps))
 	for i, observed := range run.Steps {
@@ -63,8 +78,8 @@ func Make(t Tape, run Taped) (*Recording, error) {
 	}
 	r.After = b.agentChanges(after)
 	r.Artifacts = b.artifacts(now)
+	r.fitResults()
 
-	markers := newMarkers(t.Env, run.Case)
 	r.rewrite(markers.insert)
 	redact := t.Env.Redactor().KeysOnly().Replace // for the demand and the names of files
 	r.rewrite(redact)
@@ -88,8 +103,10 @@ func variablesSet(env *jobenv.Env) []string {
 
 // builder makes the parts of a recording. It must be given them in the order in which they happened.
 type builder struct {
-	run      Taped
-	isRepair func(name string, kind rules.ChangeKind) bool
+	run        Taped
+	isRepair   func(name string, kind rules.ChangeKind) bool
+	clean      output.Clean
+	authorship authorship
 	// skillOutputs is true for the files that a successful step of the skill was the last to write.
 	skillOutputs map[string]bool
 	// reproducible are the paths that a replay will make again.
@@ -100,18 +117,12 @@ func (b *builder) step(observed observe.Step, summary rules.Summary, entry tapeE
 	step := Step{
 		Before:    b.agentChanges(entry.Before),
 		Argv:      slices.Clone(observed.Argv),
-		ExitCode:  observed.ExitCode,
-		Skill:     summary.RanSkill,
-		Crashed:   summary.Crashed,
-		HandOff:   summary.HandOff,
-		Seen:      summary.Seen,
 		TimeoutMS: observed.Timeout.Milliseconds(),
 		Overlaps:  countOverlaps(observed, later),
 		Repairs:   b.repairsDuring(entry),
 	}
-	if step.Skill {
-		step.ShowsFailure = new(summary.Failed || summary.NotOK)
-	}
+	step.keepResult(observed, summary, b.run.Skill, b.clean)
+	b.authorship.noteStep(summary, entry.During)
 	if len(later) > 0 && (observed.Lingering || step.Overlaps > 0) {
 		step.PauseMS = min(later[0].Started.Sub(observed.Started), maxPause).Milliseconds()
 	}
@@ -136,6 +147,7 @@ func countOverlaps(step observe.Step, later []observe.Step) int {
 
 // agentChanges returns what a recording keeps of the changes that the agent made between two steps.
 func (b *builder) agentChanges(taped Changes) Changes {
+	b.authorship.noteAgent(taped)
 	c := b.separateRepairs(taped)
 	c.Reworked = slices.DeleteFunc(c.Reworked, func(path string) bool { return !b.skillOutputs[path] })
 	for _, path := range c.Reworked {
@@ -221,6 +233,7 @@ func (b *builder) modeRepair(path string) (name string, isRepair bool) {
 // artifacts returns those of the run's artifacts that a replay can be asked to make.
 func (b *builder) artifacts(now observe.Snapshot) (artifacts []Artifact) {
 	reproducible := slices.Compact(slices.Sorted(slices.Values(b.reproducible)))
+	files := newDescriber(b.run.Skill.JobDir, now, b.clean)
 	for _, a := range b.run.Listed {
 		name := b.trackedName(a.Path, now)
 		_, isReproducible := slices.BinarySearch(reproducible, name)
@@ -229,10 +242,11 @@ func (b *builder) artifacts(now observe.Snapshot) (artifacts []Artifact) {
 			continue // it was there from the start, or it was made outside exec and is not text
 		}
 		artifacts = append(artifacts, Artifact{
-			Path:  name,
-			Type:  a.Type,
-			Empty: a.Size == 0,
-			Files: countBelow(now, name, reproducible),
+			Path:     name,
+			Type:     a.Type,
+			Empty:    a.Size == 0,
+			Files:    countBelow(now, name, reproducible),
+			Contents: files.describe(name, func(file string) bool { return b.authorship[file] }),
 		})
 	}
 	return artifacts

@@ -14,6 +14,7 @@ import (
 	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/shell"
 	"skill-publish-verify/internal/verify/casefile"
+	"skill-publish-verify/internal/verify/output"
 )
 
 const workDirMarker = "@@WORK_DIR@@"
@@ -114,6 +115,12 @@ func (all markers) insert(text string) string {
 	return text
 }
 
+// cleaner returns a function that takes the secrets and this job's paths out of a result.
+func (all markers) cleaner(env *jobenv.Env) output.Clean {
+	secrets := env.Redactor()
+	return func(text string) string { return all.insert(secrets.Replace(text)) }
+}
+
 // insertInPaths is insert for a sorted list.
 func (all markers) insertInPaths(paths []string) []string {
 	return slices.Sorted(slices.Values(rewriteAll(paths, all.insert)))
@@ -168,6 +175,12 @@ func (r *Recording) rewrite(f func(string) string) {
 	}
 	for i := range r.Artifacts {
 		r.Artifacts[i].Path = f(r.Artifacts[i].Path)
+	}
+	for i := range r.Errors {
+		e := &r.Errors[i]
+		for _, text := range []*string{&e.Subject, &e.Message, &e.Fix, &e.Cause} {
+			*text = f(*text)
+		}
 	}
 	r.After = r.After.rewritten(f)
 	r.Demand = f(r.Demand)

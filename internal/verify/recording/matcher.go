@@ -23,6 +23,9 @@ type artifactMatcher struct {
 	claimed     map[string]bool
 	// found has the claimed paths in order.
 	found []string
+	// counterparts has them by the recorded paths, and lost has the artifacts that got none.
+	counterparts map[string]string
+	lost         []Artifact
 }
 
 // match claims a path for each artifact, and returns those for which there is none.
@@ -30,6 +33,7 @@ type artifactMatcher struct {
 func (m *artifactMatcher) match(artifacts []Artifact) (lost []Artifact) {
 	m.changed = m.now.ChangedSince(m.initial)
 	m.claimed = map[string]bool{}
+	m.counterparts = map[string]string{}
 	m.keptFolders = map[string]bool{".": true}
 	for _, a := range artifacts {
 		for dir := path.Dir(a.Path); dir != path.Dir(dir); dir = path.Dir(dir) {
@@ -41,10 +45,10 @@ func (m *artifactMatcher) match(artifacts []Artifact) (lost []Artifact) {
 		return nil
 	}
 	spare := m.spareFiles(lost)
-	lost = unclaimed(lost, func(a Artifact) bool { return m.claimFrom(spare.byContent[m.contentKey(a)]) })
+	lost = unclaimed(lost, func(a Artifact) bool { return m.claimFrom(a, spare.byContent[m.contentKey(a)]) })
 	return unclaimed(lost, func(a Artifact) bool {
 		for _, alike := range spare.byPlace[m.placeKey(a.Path, a.Type == filetype.Directory)] {
-			if m.satisfies(alike.sample, a) && m.claimFrom(alike) {
+			if m.satisfies(alike.sample, a) && m.claimFrom(a, alike) {
 				return true
 			}
 		}
@@ -71,20 +75,21 @@ func (m *artifactMatcher) claimByName(a Artifact) bool {
 	if !exists || !m.satisfies(made, a) {
 		return false
 	}
-	m.claim(a.Path)
+	m.claim(a, a.Path)
 	return true
 }
 
-func (m *artifactMatcher) claimFrom(alike *alikeFiles) bool {
+func (m *artifactMatcher) claimFrom(a Artifact, alike *alikeFiles) bool {
 	if alike == nil || len(alike.names) == 0 {
 		return false
 	}
-	m.claim(alike.names[0])
+	m.claim(a, alike.names[0])
 	alike.names = alike.names[1:]
 	return true
 }
 
-func (m *artifactMatcher) claim(name string) {
+func (m *artifactMatcher) claim(a Artifact, name string) {
+	m.counterparts[a.Path] = name
 	m.claimed[name] = true
 	m.found = append(m.found, name)
 }

@@ -43,7 +43,7 @@ func (p *player) playSteps(ctx context.Context, running schedule) error {
 		if err := p.prepare(ctx, running, i, step.Before); err != nil {
 			return err
 		}
-		if err := p.playStep(ctx, running, i); err != nil {
+		if err := p.playStep(ctx, running, i); err != nil || p.stale {
 			return err
 		}
 	}
@@ -99,13 +99,16 @@ func (p *player) start(ctx context.Context, i int, argv []string) (wait func() e
 	ctx, cancel := context.WithCancel(ctx)
 	done := make(chan error, 1)
 	var before observe.Snapshot
-	if len(step.Made) > 0 {
+	if len(step.Made) > 0 || p.stage.Survey {
 		before = p.scan()
+	}
+	call := observe.Call{Argv: argv, Timeout: timeout, Untraced: p.stage.Untraced}
+	if p.stage.Adjust != nil {
+		call = p.stage.Adjust(call)
 	}
 	var result observe.Step
 	go func() {
 		var err error
-		call := observe.Call{Argv: argv, Timeout: timeout, Untraced: p.stage.Untraced}
 		result, err = p.stage.Log.Run(ctx, p.stage.Env, call)
 		done <- err
 	}()
@@ -122,6 +125,10 @@ func (p *player) start(ctx context.Context, i int, argv []string) (wait func() e
 		if len(step.Made) > 0 {
 			p.renames.learnMade(step.Made, p.markers.insertInPaths(diff(before, p.scan()).made()), p.words)
 		}
+		if p.stage.Survey {
+			p.authorship.noteStep(p.summarize(result), diff(before, p.scan()).Unsaved)
+		}
+		p.checkStale(i)
 		return err
 	}
 }

@@ -14,9 +14,12 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/verify/observe"
+	"skill-publish-verify/internal/verify/output"
+	"skill-publish-verify/internal/verify/rules"
 )
 
-const formatVersion = 1
+// formatVersion 2 has the skill's results and the verdict, which 1 lacks.
+const formatVersion = 2
 
 // Recording is the file that --record writes. Its paths are relative to the
 // job, and its text has markers in place of this machine's paths and secrets.
@@ -27,7 +30,11 @@ type Recording struct {
 	Demand  string `json:"demand"`
 	SkillMD string `json:"skill_md_sha256"`
 	// Skill is a digest of all the skill's published files.
-	Skill string `json:"skill_digest,omitempty"`
+	Skill   string  `json:"skill_digest,omitempty"`
+	Version Version `json:"version,omitzero"`
+	// Verdict is that of the recorded run, and Errors are the first of its errors.
+	Verdict contract.Verdict   `json:"verdict,omitempty"`
+	Errors  []contract.Finding `json:"errors,omitempty"`
 	// OutDir is set if the job began with the folder out/.
 	OutDir bool `json:"out_dir,omitempty"`
 	// Env names the case's variables that were set.
@@ -68,6 +75,33 @@ type Step struct {
 	Names []Name `json:"names,omitempty"`
 	// Made are the files and folders with generated names that the step made and later steps use.
 	Made []MadePath `json:"made,omitempty"`
+
+	// Statuses are the exit codes of the skill's scripts, which the step's own may hide.
+	Statuses []int `json:"statuses,omitempty"`
+	// Documented are the scripts, flags and subcommands in it that the documents named.
+	Documented []string `json:"documented,omitempty"`
+	// Printed is nil unless the step's output is a result of the skill's.
+	Printed *Printed `json:"printed,omitempty"`
+}
+
+// keepResult sets all that says how the step went.
+func (s *Step) keepResult(observed observe.Step, summary rules.Summary, skill *rules.Skill, clean output.Clean) {
+	s.ExitCode = observed.ExitCode
+	s.Skill = summary.RanSkill
+	s.Crashed = summary.Crashed
+	s.HandOff = summary.HandOff
+	s.Seen = summary.Seen
+	if !s.Skill {
+		return
+	}
+	s.ShowsFailure = new(summary.Failed || summary.NotOK)
+	s.Documented = documentedWords(skill, summary)
+	result := resultOf(observed, summary, clean)
+	s.Statuses = result.Statuses
+	s.Printed = result.Printed
+	if !summary.PrintsResult {
+		s.Printed = nil
+	}
 }
 
 // failed reports whether the step failed when it was recorded.
@@ -118,6 +152,8 @@ type Artifact struct {
 	Empty bool   `json:"empty,omitempty"`
 	// Files counts what a directory holds, by extension.
 	Files map[string]int `json:"files,omitempty"`
+	// Contents describes those of its files that the skill wrote.
+	Contents []Written `json:"contents,omitempty"`
 }
 
 // done reports whether the agent finished its task. An outcome that was left out counts as done.

@@ -5,12 +5,14 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/verify/casefile"
 	"skill-publish-verify/internal/verify/observe"
+	"skill-publish-verify/internal/verify/output"
 	"skill-publish-verify/internal/verify/rules"
 )
 
@@ -19,8 +21,8 @@ type Stage struct {
 	Env   *jobenv.Env
 	Case  casefile.Case
 	Skill *rules.Skill
-	// SkillDigest names the published files.
-	SkillDigest string
+	// SkillDigest names the published files, and ShippedDigest those and the plugin's.
+	SkillDigest, ShippedDigest string
 	// Untraced does without a trace of processes.
 	Untraced bool
 	Log      observe.Log
@@ -28,14 +30,37 @@ type Stage struct {
 	Reserved []string
 	// Status is told of each step as it starts. It may be nil.
 	Status func(string)
+
+	// Adjust may change a step before it is run. It may be nil.
+	Adjust func(observe.Call) observe.Call
+	// Again plays the recording in another job, for the nth time from 0. If it is nil, no noise is observed.
+	Again func(ctx context.Context, n int) (Results, error)
+	// Survey describes every delivered file that the skill writes, and not only those that the recording describes.
+	// That takes a look at the job's files after each step.
+	Survey bool
+	// Update accepts today's results. It needs Survey.
+	Update bool
 }
 
-// Replay does again what the agent did, without its repairs. It returns the run
-// record that the agent would have written, and what went differently.
-func (r *Recording) Replay(ctx context.Context, stage Stage) (contract.RunRecord, []contract.Finding, error) {
+// Report is what came of a replay.
+type Report struct {
+	// Record is what the agent would have written.
+	Record contract.RunRecord
+	// Findings say what went differently.
+	Findings []contract.Finding
+	// Standing are for a replay that would otherwise be judged better than the recorded run of the same skill.
+	Standing []contract.Finding
+	Results  Results
+	Changes  []Change
+	// Update is set if the stage asks for one.
+	Update *Update
+}
+
+// Replay does again what the agent did, without its repairs, and compares that with the recording.
+func (r *Recording) Replay(ctx context.Context, stage Stage) (*Report, error) {
 	p := newPlayer(r, stage)
 	answer := cmp.Or(p.markers.expand(r.Answer), "(none)")
-	record := contract.RunRecord{Answer: "This is a replay. The recorded answer was: " + answer}
+	report := &Report{Record: contract.RunRecord{Answer: "This is a replay. The recorded answer was: " + answer}}
 	if p.skillMDChanged() || p.demandChanged() {
 		p.report(note(contract.KindRecordingStale, skill.FileName,
 			"SKILL.md or the demand has changed since the recording, "+
@@ -44,31 +69,90 @@ func (r *Recording) Replay(ctx context.Context, stage Stage) (contract.RunRecord
 	if len(r.Steps) == 0 {
 		p.report(note(contract.KindRecordingEmpty, "steps",
 			"the recording has no steps, so the verdict covers only copying, installing and preflight"))
-		return record, p.findings, nil
+	} else if err := p.replay(ctx, report); err != nil {
+		return nil, err
 	}
-	if !r.OutDir {
-		_ = os.Remove(filepath.Join(stage.Env.Dir, jobenv.OutDir)) // so that a recorded mkdir works
+	report.Findings = p.findings
+	if stage.Update {
+		report.Update = p.update(report.Results, report.Changes)
+	} else {
+		report.Standing = p.standing()
+	}
+	return report, nil
+}
+
+func (p *player) replay(ctx context.Context, report *Report) (err error) {
+	if err := p.run(ctx); err != nil || p.stale {
+		return err
+	}
+	p.compareSteps()
+	found := p.matchArtifacts()
+	report.Record.Artifacts = p.compareArtifacts(found)
+	report.Results = p.resultsWith(found)
+	if p.recorded.Verdict == contract.VerdictPass && !p.diverged() {
+		if report.Changes, err = p.findChanges(ctx, report.Results); err != nil {
+			return err
+		}
+	}
+	if (p.diverged() || len(report.Changes) > 0) && p.checkIgnoredWord() {
+		return nil
+	}
+	if !p.stage.Update {
+		p.reportChanges(report.Changes)
+	}
+	p.excuseSharedTmp()
+	report.Record.Outcome = p.outcome()
+	if p.recorded.Problem != "" && !p.recorded.done() {
+		report.Record.Problem = "When it was recorded: " + p.expand(p.recorded.Problem)
+	}
+	p.compareVariables(len(report.Changes) > 0)
+	return nil
+}
+
+// Play is Replay with nothing compared. It also returns each step as it was observed; nil for one that was left out.
+func (r *Recording) Play(ctx context.Context, stage Stage) (Results, []*observe.Step, error) {
+	p := newPlayer(r, stage)
+	if err := p.run(ctx); err != nil {
+		return Results{}, nil, err
+	}
+	return p.resultsWith(p.matchArtifacts()), p.results, nil
+}
+
+func (p *player) run(ctx context.Context) error {
+	if !p.recorded.OutDir {
+		_ = os.Remove(filepath.Join(p.stage.Env.Dir, jobenv.OutDir)) // so that a recorded mkdir works
 	}
 	if err := p.prepareSlashTmp(); err != nil {
-		return record, nil, err
+		return err
 	}
 	p.initial = p.scan()
 	tmpBefore := p.scanSharedTmp()
 	if err := p.play(ctx); err != nil {
-		return record, nil, err
+		return err
 	}
-	if err := p.collectSharedTmp(tmpBefore); err != nil {
-		return record, nil, err
+	return p.collectSharedTmp(tmpBefore)
+}
+
+// resultsWith describes what the steps printed, and the artifacts that were found.
+func (p *player) resultsWith(found *artifactMatcher) Results {
+	results := Results{Steps: make([]StepResult, len(p.results)), Artifacts: slices.Clone(p.recorded.Artifacts)}
+	for i, observed := range p.results {
+		if observed != nil {
+			results.Steps[i] = resultOf(*observed, p.summarize(*observed), p.clean)
+		}
 	}
-	p.compareSteps()
-	record.Artifacts = p.compareArtifacts()
-	p.excuseSharedTmp()
-	record.Outcome = p.outcome()
-	if r.Problem != "" && !r.done() {
-		record.Problem = "When it was recorded: " + p.expand(r.Problem)
+	files := newDescriber(p.stage.Env.Dir, found.now, p.clean)
+	for i, a := range p.recorded.Artifacts {
+		results.Artifacts[i].Contents = nil
+		made, exists := found.counterparts[p.expand(a.Path)]
+		if !exists || len(a.Contents) == 0 && !p.stage.Survey {
+			continue
+		}
+		results.Artifacts[i].Contents = files.describe(made, func(name string) bool {
+			return p.authorship[name] || !p.stage.Survey && found.now[name] != p.initial[name]
+		})
 	}
-	p.compareVariables()
-	return record, p.findings, nil
+	return results
 }
 
 // player holds the state of one replay.
@@ -97,7 +181,12 @@ type player struct {
 	lostOutputs []contract.Finding
 	// agentStepBroke is set if a step that does not run the skill failed after a repair was left out.
 	agentStepBroke bool
-	findings       []contract.Finding
+	// stale is set once a step has shown that the recording is out of date.
+	stale bool
+	clean output.Clean
+	// authorship is filled in only for a survey.
+	authorship authorship
+	findings   []contract.Finding
 }
 
 func newPlayer(r *Recording, stage Stage) *player {
@@ -111,6 +200,8 @@ func newPlayer(r *Recording, stage Stage) *player {
 		markers:     all,
 		words:       vocabularyOf(stage.Skill),
 		secrets:     secrets,
+		clean:       all.cleaner(stage.Env),
+		authorship:  authorship{},
 		firstRepair: len(r.Steps),
 		results:     make([]*observe.Step, len(r.Steps)),
 	}

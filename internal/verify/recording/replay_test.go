@@ -60,6 +60,15 @@ func newStage(t *testing.T, files ...string) Stage {
 	}
 }
 
+func replay(t *testing.T, r *Recording, stage Stage) (contract.RunRecord, []contract.Finding, error) {
+	t.Helper()
+	report, err := r.Replay(t.Context(), stage)
+	if err != nil {
+		return contract.RunRecord{}, nil, err
+	}
+	return report.Record, report.Findings, nil
+}
+
 const skillText = "Run `pip install requests`."
 
 func TestRecordingHoldsWhatTheAgentWroteButNotItsRepairs(t *testing.T) {
@@ -91,6 +100,8 @@ func TestRecordingHoldsWhatTheAgentWroteButNotItsRepairs(t *testing.T) {
 		Skill:        true,
 		ShowsFailure: new(false),
 		Seen:         true,
+		Statuses:     []int{0},
+		Printed:      &Printed{},
 		Made:         []MadePath{{Path: "out.txt"}}, // nothing in the skill spells that name
 	}}
 	if d := cmp.Diff(wantSteps, r.Steps); d != "" {
@@ -117,7 +128,7 @@ func TestReplayReportsItsStepsAndFindsARenamedArtifact(t *testing.T) {
 	var statuses []string
 	stage.Status = func(text string) { statuses = append(statuses, text) }
 
-	record, findings, err := r.Replay(t.Context(), stage)
+	record, findings, err := replay(t, r, stage)
 	must(t, err)
 	if len(findings) > 0 || !slices.Equal(record.Artifacts, []string{"day-2.json"}) {
 		t.Errorf("got artifacts %q and findings %+v", record.Artifacts, findings)
@@ -133,7 +144,7 @@ func TestReplayReportsAStepThatNoLongerWorks(t *testing.T) {
 		Steps:     []Step{{Argv: []string{"sh", "-c", "exit 3"}}},
 		Artifacts: []Artifact{{Path: "out.txt"}},
 	}
-	_, findings, err := r.Replay(t.Context(), newStage(t))
+	_, findings, err := replay(t, r, newStage(t))
 	must(t, err)
 	if len(findings) != 1 || findings[0].Message != "`exit 3` worked in the recording and now exits with 3" {
 		t.Errorf("got %+v", findings)
@@ -144,7 +155,7 @@ func TestReplayDoesNotWriteTheRunnersFiles(t *testing.T) {
 	stage := newStage(t)
 	before := Changes{Files: []File{{Path: "state.json"}}}
 	r := &Recording{Steps: []Step{{Before: before, Argv: []string{"true"}}}}
-	if _, _, err := r.Replay(t.Context(), stage); err == nil {
+	if _, _, err := replay(t, r, stage); err == nil {
 		t.Error("the replay succeeded")
 	}
 	if disk.Exists(filepath.Join(stage.Env.Dir, "state.json")) {

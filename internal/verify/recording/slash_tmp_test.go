@@ -18,7 +18,7 @@ func TestOwnTmpIsReplayedWithoutBubblewrap(t *testing.T) {
 		}},
 		Artifacts: []Artifact{{Path: "slash_tmp/day-1.txt", Type: "text/plain"}},
 	}
-	record, findings, err := r.Replay(t.Context(), newStage(t))
+	record, findings, err := replay(t, r, newStage(t))
 	must(t, err)
 	if len(findings) > 0 || !slices.Equal(record.Artifacts, []string{"slash_tmp/day-2.txt"}) {
 		t.Errorf("got artifacts %q and findings %+v", record.Artifacts, findings)
@@ -35,7 +35,7 @@ func TestWhatASkillWritesToTheSharedTmpCountsOnlyIfItIsNew(t *testing.T) {
 			Steps:     []Step{{Argv: []string{"sh", "skill/make.sh"}}},
 			Artifacts: []Artifact{{Path: "slash_tmp/" + filepath.Base(dir) + "/a.txt", Type: "text/plain"}},
 		}
-		_, findings, err := r.Replay(t.Context(), newStage(t, "make.sh", script))
+		_, findings, err := replay(t, r, newStage(t, "make.sh", script))
 		must(t, err)
 		return findings
 	}

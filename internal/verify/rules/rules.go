@@ -127,7 +127,7 @@ func excuseConsequences(findings []contract.Finding) {
 		return
 	}
 	for i, f := range findings {
-		if f.Kind == finding.BadArtifact.Name || f.Kind == finding.ReplayDiverged.Name {
+		if f.Kind == finding.BadArtifact.Name || f.Kind == finding.ReplayDiverged.Name || f.Kind == finding.OutputChanged.Name {
 			findings[i].Severity = contract.SeverityWarning
 		}
 	}
