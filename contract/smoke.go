@@ -31,6 +31,8 @@ type SmokedSkill struct {
 	Cached     bool               `json:"cached" jsonschema_description:"Whether an earlier call had reached this result."`
 	DurationMS int64              `json:"duration_ms"`
 	Error      *Error             `json:"error,omitempty" jsonschema_description:"Why the skill could not be tried; it is then inconclusive, unless reading found an error."`
+	// Conditions is set only if some were asked for.
+	Conditions []TriedCondition `json:"conditions,omitempty"`
 }
 
 // TriedCommand is a documented command, and how far it got.

@@ -25,6 +25,8 @@ type CaseResult struct {
 	DurationMS int64         `json:"duration_ms"`
 	Agent      *AgentUse     `json:"agent,omitempty"`
 	Error      *Error        `json:"error,omitempty" jsonschema_description:"Why the case could not be run."`
+	// Conditions is set only if some were asked for.
+	Conditions []TriedCondition `json:"conditions,omitempty"`
 }
 
 // Count returns how many cases have a verdict.

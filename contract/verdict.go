@@ -31,6 +31,8 @@ type Judgment struct {
 	Coverage *Coverage     `json:"coverage,omitempty"`
 	// Commands is set only by smoke.
 	Commands []TriedCommand `json:"commands,omitempty"`
+	// Conditions is set only if some were asked for.
+	Conditions []TriedCondition `json:"conditions,omitempty"`
 }
 
 // Coverage says how much of a skill a run tried. Its paths are relative to the skill.
