@@ -67,7 +67,7 @@ func (d *decoder) value(path string, raw json.RawMessage, v reflect.Value) {
 	switch {
 	case !custom && v.Kind() == reflect.Struct:
 		d.object(path, raw, v)
-	case !custom && v.Kind() == reflect.Slice:
+	case !custom && v.Kind() == reflect.Slice && v.Type().Elem().Kind() != reflect.Uint8: // bytes are base64
 		d.list(path, raw, v)
 	default:
 		err := json.Unmarshal(raw, v.Addr().Interface())

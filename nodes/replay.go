@@ -11,6 +11,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/verify/evidence"
@@ -70,15 +71,22 @@ func (s *state) stage(ctx context.Context, baseline *evidence.Baseline) (recordi
 	}, err
 }
 
-// farZones are a day apart. What depends on the date or the hour then differs, and shows itself to be noise.
-var farZones = []string{"Etc/GMT-14", "Etc/GMT+12"}
+// clockOf returns the variables of the nth further replay. They take turns between the time of the recording
+// and today, in zones that are a day apart. What depends on the date then differs, and shows itself to be noise.
+func clockOf(rec *recording.Recording, n int) []string {
+	vars := []string{"TZ=" + []string{"UTC", "Etc/GMT-14", "Etc/GMT+12"}[n%3]}
+	if n%2 == 0 && !rec.Time.IsZero() {
+		vars = append(vars, fmt.Sprint(lang.ClockVariable, "=", rec.Time.Unix()))
+	}
+	return vars
+}
 
 // playAgain plays a recording in a side job.
 func playAgain(ctx context.Context, s *state, rec *recording.Recording, n int) (results recording.Results, err error) {
 	s.Env.Ledger.Reap()                                               // a server of the first replay would be in the way
 	ctx = zerolog.Ctx(ctx).Level(zerolog.ErrorLevel).WithContext(ctx) // its warnings have been given
 	err = inSideJob(ctx, s, "again-"+strconv.Itoa(n), func(side *state) error {
-		side.Env.Vars = append(side.Env.Vars, "TZ="+farZones[n%len(farZones)])
+		side.Env.Vars = append(side.Env.Vars, clockOf(rec, n)...)
 		sk, err := side.skill()
 		if err != nil {
 			return err

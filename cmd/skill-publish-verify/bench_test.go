@@ -129,6 +129,29 @@ func BenchmarkLargeArtifact(b *testing.B) {
 	b.ReportMetric(peak, "peak-MiB")
 }
 
+// BenchmarkLargeResult measures the memory of recording and replaying a skill that writes 1 GiB of text.
+func BenchmarkLargeResult(b *testing.B) {
+	w := benchWorkspace(b)
+	w.skill()
+	w.write("demo/make.sh", "yes 'row 2026-01-31 41' | head -c 1073741824 > out/a.txt\n")
+	var peak float64
+	measure := func(want int, args ...string) {
+		cmd := w.command(args...)
+		if got := exitCodeOf(b, cmd.Run()); got != want {
+			b.Fatalf("exit %d: %s", got, cmd.Stdout)
+		}
+		peak = max(peak, peakMiB(cmd))
+	}
+	for b.Loop() {
+		job := w.start("--record").WorkDir
+		w.run(0, "exec", job, "--", "sh", "skill/make.sh")
+		w.write(job+"/run_record.json", `{"artifacts": ["out/a.txt"]}`)
+		measure(contract.ExitToAgent, "--resume", job)
+		measure(contract.ExitOK, "case.json", "--replay")
+	}
+	b.ReportMetric(peak, "peak-MiB")
+}
+
 // BenchmarkExec measures what exec adds to a command, under each sandbox.
 func BenchmarkExec(b *testing.B) {
 	for _, sandbox := range []string{"bwrap", "landlock", "off"} {

@@ -31,10 +31,11 @@ var (
 		Fix:      "Put it in the skill, if the skill needs it.",
 	})
 	RecordingStale = define(Kind{
-		Name:           "recording_stale",
-		From:           FromReplay,
-		Severity:       contract.SeverityNote,
-		Summary:        "`SKILL.md` or the demand has changed, and a replay repeats the old commands.",
+		Name:     "recording_stale",
+		From:     FromReplay,
+		Severity: contract.SeverityNote,
+		Summary: "`SKILL.md` or the demand has changed, and a replay repeats the old commands. If one is now refused, " +
+			"the verdict is `inconclusive`.",
 		Example:        "A command in `SKILL.md` was rewritten after the recording.",
 		Fix:            "Record again to test the new text.",
 		SelfExplaining: true,

@@ -15,6 +15,8 @@ const (
 	ReportVariable = "SKILL_VERIFY_REPORT"
 	// SecretsVariable lists, between spaces, the variables whose values it must not write.
 	SecretsVariable = "SKILL_VERIFY_SECRETS"
+	// ClockVariable, if set, is the time at which the process is to believe that it starts, in seconds since 1970.
+	ClockVariable = "SKILL_VERIFY_CLOCK"
 )
 
 // Hook is code that an interpreter loads as it starts, and that reports from the inside.

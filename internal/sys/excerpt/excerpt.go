@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
+	"github.com/rogpeppe/go-internal/diff"
 )
 
 // Head returns the first n characters of text.
@@ -41,7 +41,7 @@ func Ends(text string, n int) string {
 
 // Diff returns the unified diff of two versions of a file, without its heading.
 func Diff(before, after string) string {
-	_, hunks, _ := strings.Cut(udiff.Unified("a", "b", before, after), "\n@@")
+	_, hunks, _ := strings.Cut(string(diff.Diff("a", []byte(before), "b", []byte(after))), "\n@@")
 	if hunks == "" {
 		return ""
 	}

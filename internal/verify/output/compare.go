@@ -35,8 +35,9 @@ func Compare(before, now Content, others ...Content) (Difference, bool) {
 	case now.Form == Image:
 		d.Summary = compareImages(before, now, others)
 	case now.Form != Other:
-		d = compareLines(before, now, others)
-		d.Summary = cmp.Or(d.Summary, compareDigests(before, now, others))
+		var compared int
+		d, compared = compareLines(before, now, others)
+		d.Summary = cmp.Or(d.Summary, compareDigests(before, now, others, compared))
 	}
 	d.Summary = cmp.Or(d.Summary, compareSizes(before, now, others))
 	return d, d.Summary != ""
@@ -55,8 +56,8 @@ func compareSizes(before, now Content, others []Content) string {
 
 func (c Content) lineCount() int { return len(c.Lines) + c.More }
 
-// compareDigests compares the lines that one of the two does not have in full.
-func compareDigests(before, now Content, others []Content) string {
+// compareDigests compares the lines after the first few, which have been compared in full.
+func compareDigests(before, now Content, others []Content, compared int) string {
 	count := now.lineCount()
 	varies := slices.ContainsFunc(others, func(other Content) bool { return other.lineCount() != count })
 	switch {
@@ -66,9 +67,12 @@ func compareDigests(before, now Content, others []Content) string {
 		return fmt.Sprintf("has %d lines, and had %d", count, before.lineCount())
 	}
 	old := strings.Fields(before.Digests)
+	if before.More == 0 {
+		old = strings.Fields(digestsOf(before.Lines))
+	}
 	size := share(count)
 	for i, word := range strings.Fields(now.Digests) {
-		isCompared := (i+1)*size <= min(len(before.Lines), len(now.Lines))
+		isCompared := (i+1)*size <= compared
 		isNoise := slices.ContainsFunc(others, func(other Content) bool {
 			words := strings.Fields(other.Digests)
 			return i >= len(words) || words[i] != word

@@ -145,29 +145,33 @@ func isNearly(a, b string) bool {
 	return errX == nil && errY == nil && math.Abs(x-y) <= tolerance*math.Abs(x)
 }
 
-// compareLines compares the lines that both have in full.
-func compareLines(old, current Content, others []Content) Difference {
-	isCut := old.More > 0 || current.More > 0
+// compareLines compares the lines that both have in full, and returns how many those are.
+func compareLines(old, current Content, others []Content) (_ Difference, compared int) {
+	compared = min(len(old.Lines), len(current.Lines))
 	before := wordsOf(old.Lines)
 	now := wordsOf(current.Lines)
 	noise := noiseIn(now, others)
 	if noise.inOrder && isReordered(before, now) {
-		return Difference{}
+		return Difference{}, compared
 	}
 	var real []lcs.Diff
 	for _, d := range changes(before, now) {
-		// Where the lines of one end, those of the other go on. The digests speak for that part.
-		endsEarly := isCut && (old.More > 0 && d.End >= len(before.tokens)-1 || current.More > 0 && d.ReplEnd >= len(now.tokens)-1)
+		// Where the stored lines of one end, those of the other go on. The digests speak for that part.
+		if old.More > 0 && d.End >= len(before.tokens)-1 || current.More > 0 && d.ReplEnd >= len(now.tokens)-1 {
+			first, _ := now.linesOf(d.ReplStart, d.ReplEnd)
+			compared = min(compared, first)
+			continue
+		}
 		was := strings.Join(before.tokens[d.Start:d.End], "")
 		is := strings.Join(now.tokens[d.ReplStart:d.ReplEnd], "")
-		if !endsEarly && !isNearly(was, is) && !noise.explains(before, now, d) {
+		if !isNearly(was, is) && !noise.explains(before, now, d) {
 			real = append(real, d)
 		}
 	}
 	if len(real) == 0 {
-		return Difference{}
+		return Difference{}, compared
 	}
-	return describe(before, now, real)
+	return describe(before, now, real), compared
 }
 
 func describe(before, now words, real []lcs.Diff) Difference {
@@ -227,7 +231,7 @@ func summarize(removed, added []string, isEmpty bool) string {
 	was := strings.TrimSpace(removed[0])
 	is := strings.TrimSpace(added[0])
 	if len(removed)+len(added) == 2 && max(len(was), len(is)) <= maxQuoted && was != is {
-		return fmt.Sprintf("has %q in place of %q", is, was)
+		return `has "` + is + `" in place of "` + was + `"`
 	}
 	return "differs in " + countLines(removed)
 }

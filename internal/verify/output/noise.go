@@ -29,7 +29,7 @@ var masks = []struct {
 	{lazy.Regexp(`(^|[\s"'(=:,])/(?:usr|opt|home|Users|root|private|var|tmp|bin|nix)/[^\s"'<>,:)]*`), "$1<path>"},
 	{lazy.Regexp(`@@(\w*)SKILL_PATH@@`), "skill"},
 	{lazy.Regexp(`(\.(?:py|[cm]?[jt]s|sh)"?(?::|,? line |: line ))\d+(?::\d+)?`), "$1<line>"},
-	{lazy.Regexp(`(?m)^([-dl][-rwxsStT]{9})\S? +\d+ +\S+ +\S+ +\d\S*`), "$1"}, // ls -l
+	{lazy.Regexp(`(?m)^([-dl][-rwxsStT]{9})\S? +\d+ +\S+ +\S+ +\d\S* +\S+ +\d\d? +[\d:]+`), "$1"}, // ls -l
 	{lazy.Regexp(`(?i)[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}|0x[0-9a-f]{9,16}`), "<id>"},
 	{lazy.Regexp(beforeNumber + year + `-?[01]\d-?[0-3]\d[T_-]?[0-2]\d-?[0-5]\d(?:-?[0-5]\d)?`), "$1<date>"},
 	{lazy.Regexp(`\d{4}-[01]\d-[0-3]\d|\d{4}/[01]?\d/[0-3]?\d|\d{4}年 ?\d\d?月 ?\d\d?日|` +

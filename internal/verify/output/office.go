@@ -6,6 +6,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"io/fs"
 	"path"
 	"slices"
 	"strconv"
@@ -53,17 +54,59 @@ func officeText(file string, size int64) (text string, whole, ok bool) {
 			pictures++
 		}
 	}
-	slices.SortFunc(parts, func(a, b *zip.File) int { // so that slide10 follows slide9
-		return cmp.Or(cmp.Compare(path.Dir(a.Name), path.Dir(b.Name)), len(a.Name)-len(b.Name), cmp.Compare(a.Name, b.Name))
+	names := slideNames(archive)
+	nameOf := func(part *zip.File) string { return cmp.Or(names[part.Name], strings.TrimSuffix(part.Name, ".xml")) }
+	slices.SortFunc(parts, func(first, second *zip.File) int { // so that slide 10 follows slide 9
+		a := nameOf(first)
+		b := nameOf(second)
+		return cmp.Or(cmp.Compare(path.Dir(a), path.Dir(b)), len(a)-len(b), cmp.Compare(a, b))
 	})
 	for _, part := range parts {
-		fmt.Fprintf(&r.text, "[%s]\n", strings.TrimSuffix(part.Name, ".xml"))
+		fmt.Fprintf(&r.text, "[%s]\n", nameOf(part))
 		r.read(part)
 	}
 	if pictures > 0 {
 		fmt.Fprintf(&r.text, "[pictures: %d]\n", pictures)
 	}
 	return r.text.String(), !r.isFull(), len(parts) > 0
+}
+
+// slideNames numbers the slides of a presentation as it shows them, which need not be as their parts are named.
+func slideNames(archive fs.FS) map[string]string {
+	var presentation struct {
+		Slides []struct {
+			Attributes []xml.Attr `xml:",any,attr"`
+		} `xml:"sldIdLst>sldId"`
+	}
+	var links struct {
+		All []struct {
+			ID     string `xml:"Id,attr"`
+			Target string `xml:",attr"`
+		} `xml:"Relationship"`
+	}
+	decodePart(archive, "ppt/presentation.xml", &presentation)
+	decodePart(archive, "ppt/_rels/presentation.xml.rels", &links)
+	parts := map[string]string{}
+	for _, link := range links.All {
+		parts[link.ID] = path.Join("ppt", strings.TrimPrefix(link.Target, "/ppt/"))
+	}
+	names := map[string]string{}
+	for i, slide := range presentation.Slides {
+		for _, attribute := range slide.Attributes {
+			if attribute.Name.Local == "id" && attribute.Name.Space != "" {
+				names[parts[attribute.Value]] = fmt.Sprint("slide ", i+1)
+			}
+		}
+	}
+	return names
+}
+
+// decodePart leaves v as it is if the part is absent.
+func decodePart(archive fs.FS, name string, v any) {
+	if part, err := archive.Open(name); err == nil {
+		_ = xml.NewDecoder(io.LimitReader(part, maxRead)).Decode(v)
+		_ = part.Close()
+	}
 }
 
 // officeReader turns the parts of a file into lines.
@@ -75,6 +118,8 @@ type officeReader struct {
 	shared []string
 	// line is the paragraph, row or shared string that is being read.
 	line strings.Builder
+	// label goes before the next text. A cell with none is left out.
+	label string
 	// element is the innermost one that is open, and isShared is set within a cell that gives a number for a string.
 	element  string
 	isShared bool
@@ -119,9 +164,9 @@ func (r *officeReader) open(start xml.StartElement) {
 	switch r.element {
 	case "c":
 		r.isShared = attribute("t") == "s"
-		r.line.WriteString(" " + attribute("r") + ": ")
+		r.label = " | " + attribute("r") + ": "
 	case "f":
-		r.line.WriteString("=")
+		r.write("=")
 	case "sheet":
 		r.line.WriteString(attribute("name"))
 	}
@@ -133,12 +178,19 @@ func (r *officeReader) add(text string) {
 		if at, err := strconv.Atoi(text); r.isShared && err == nil && at >= 0 && at < len(r.shared) {
 			text = r.shared[at]
 		}
-		r.line.WriteString(text + " ")
+		r.write(text)
+		r.label = " "
 	case "f":
-		r.line.WriteString(text + " ")
+		r.write(text)
+		r.label = " "
 	case "t", "delText", "p", "h", "span", "a":
-		r.line.WriteString(text)
+		r.write(text)
 	}
+}
+
+func (r *officeReader) write(text string) {
+	r.line.WriteString(r.label + text)
+	r.label = ""
 }
 
 func (r *officeReader) close(element string) {
@@ -151,9 +203,10 @@ func (r *officeReader) close(element string) {
 		r.room -= 64 // for the memory that even an empty one takes
 		r.line.Reset()
 	case "p", "h", "row", "sheet", "ser":
-		if line := strings.TrimSpace(r.line.String()); line != "" {
+		if line := strings.TrimSpace(strings.TrimPrefix(r.line.String(), " | ")); line != "" {
 			r.text.WriteString(line + "\n")
 		}
+		r.label = ""
 		r.line.Reset()
 	}
 }

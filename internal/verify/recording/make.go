@@ -54,6 +54,7 @@ func Make(t Tape, run Taped) (*Recording, error) {
 		Answer:        run.Record.Answer,
 	}
 	r.Version = versionOf(run.Baseline.ShippedDigest(), t.Env, run.Skill)
+	r.Time = timeOf(run.Steps)
 	if run.Judgment != nil {
 		r.Verdict = run.Judgment.Verdict
 		r.Errors = errorsOf(*run.Judgment)
@@ -93,6 +94,13 @@ func Make(t Tape, run Taped) (*Recording, error) {
 		step.Names = finder.printed(i, markers.insert(observed.Stdout))
 	}
 	return r, nil
+}
+
+func timeOf(steps []observe.Step) time.Time {
+	if len(steps) == 0 {
+		return time.Time{}
+	}
+	return steps[0].Started.UTC().Truncate(time.Second)
 }
 
 // variablesSet returns those of the case's variables that have a value.

@@ -11,6 +11,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"time"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/verify/observe"
@@ -32,6 +33,8 @@ type Recording struct {
 	// Skill is a digest of all the skill's published files.
 	Skill   string  `json:"skill_digest,omitempty"`
 	Version Version `json:"version,omitzero"`
+	// Time is when its results were made.
+	Time time.Time `json:"time,omitzero"`
 	// Verdict is that of the recorded run, and Errors are the first of its errors.
 	Verdict contract.Verdict   `json:"verdict,omitempty"`
 	Errors  []contract.Finding `json:"errors,omitempty"`

@@ -100,6 +100,7 @@ func TestRecordingHoldsWhatTheAgentWroteButNotItsRepairs(t *testing.T) {
 		Skill:        true,
 		ShowsFailure: new(false),
 		Seen:         true,
+		Documented:   []string{},
 		Statuses:     []int{0},
 		Printed:      &Printed{},
 		Made:         []MadePath{{Path: "out.txt"}}, // nothing in the skill spells that name

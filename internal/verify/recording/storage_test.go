@@ -20,7 +20,7 @@ func TestPathFor(t *testing.T) {
 
 func TestLoadRefusesWhatCannotBeReplayed(t *testing.T) {
 	for want, r := range map[string]Recording{
-		"this release reads up to 1":    {FormatVersion: formatVersion + 1},
+		"this release reads up to 2":    {FormatVersion: formatVersion + 1},
 		"steps[0].argv is empty":        {Steps: []Step{{Argv: []string{}}}},
 		`"../a" is not inside the job`:  {After: Changes{Files: []File{{Path: "../a"}}}},
 		`"." is not inside the job`:     {After: Changes{Removed: []string{"."}}},

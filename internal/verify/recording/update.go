@@ -2,10 +2,10 @@ package recording
 
 import (
 	"fmt"
-	"path"
 	"slices"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/verify/observe"
 )
 
 // Update is a recording with today's results, which may be saved if the replay passes.
@@ -15,39 +15,22 @@ type Update struct {
 	Changes []string `json:"changes"`
 }
 
-// update keeps each result that differs only by noise, so that the file's diff shows the changes alone.
 func (p *player) update(now Results, changes []Change) *Update {
-	old := p.recorded
-	r := *old
+	r := *p.recorded
 	u := &Update{Recording: &r}
-	isNew := old.Verdict != contract.VerdictPass
 	switch {
-	case old.FormatVersion < formatVersion:
+	case r.FormatVersion < formatVersion:
 		u.Changes = append(u.Changes, fmt.Sprintf("it now has format %d, which keeps the skill's results", formatVersion))
-	case isNew:
-		u.Changes = append(u.Changes, fmt.Sprintf("its verdict is pass, and was %s", old.Verdict))
+	case r.Verdict != contract.VerdictPass:
+		u.Changes = append(u.Changes, fmt.Sprintf("its verdict is pass, and was %s", r.Verdict))
 	}
-	changedSteps := map[int]bool{}
-	changedFiles := map[string]bool{}
 	for _, c := range changes {
 		_, name := p.subjectOf(c)
 		u.Changes = append(u.Changes, name+" "+c.Summary)
-		changedSteps[c.Step] = true
-		changedFiles[c.Part] = c.Step < 0
 	}
-
-	r.Steps = slices.Clone(old.Steps)
-	for i, observed := range p.results {
-		if observed != nil && now.Steps[i].Skill && (isNew || changedSteps[i]) {
-			r.Steps[i].keepResult(*observed, p.summarize(*observed), p.skill, p.clean)
-		}
-	}
-	r.Artifacts = slices.Clone(old.Artifacts)
-	for i, a := range old.Artifacts {
-		hasChanged := func(file Written) bool { return changedFiles[path.Join(a.Path, file.Name)] }
-		if isNew || slices.ContainsFunc(a.Contents, hasChanged) {
-			r.Artifacts[i].Contents = now.Artifacts[i].Contents
-		}
+	// Results that differ only by noise stay, so that the file does not change for nothing.
+	if len(u.Changes) > 0 && len(now.Steps) > 0 {
+		p.replaceResults(&r, now)
 	}
 	r.FormatVersion = formatVersion
 	r.Skill = p.stage.SkillDigest
@@ -58,6 +41,17 @@ func (p *player) update(now Results, changes []Change) *Update {
 		r.Outcome = contract.OutcomeDone
 		r.Problem = ""
 	}
-	r.fitResults()
 	return u
+}
+
+func (p *player) replaceResults(r *Recording, now Results) {
+	r.Steps = slices.Clone(r.Steps)
+	for i, observed := range p.results {
+		if observed != nil && now.Steps[i].Skill {
+			r.Steps[i].keepResult(*observed, p.summarize(*observed), p.skill, p.clean)
+			r.Time = timeOf([]observe.Step{*observed})
+		}
+	}
+	r.Artifacts = now.Artifacts
+	r.fitResults()
 }

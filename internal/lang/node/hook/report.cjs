@@ -292,6 +292,17 @@ function begin() {
   watchPrograms();
 }
 
+// Sets this process's clock back to when a run was recorded, so that what depends on the date can be seen to.
+function setClock(seconds) {
+  const realNow = Date.now;
+  const offset = seconds * 1000 - realNow();
+  Date.now = () => realNow() + offset;
+  globalThis.Date = new Proxy(Date, {
+    construct: (real, args, target) => Reflect.construct(real, args.length ? args : [Date.now()], target),
+  });
+}
+
+if (process.env.SKILL_VERIFY_CLOCK) quietly(setClock, Number(process.env.SKILL_VERIFY_CLOCK));
 delete require.cache[__filename];
 // Each worker thread loads this file too, and cannot change the directory.
 if (REPORT && !process.versions.bun && !process.versions.deno && !process.chdir.disabled) quietly(begin);
