@@ -13,4 +13,6 @@ type LintedSkill struct {
 	Verdict  Verdict       `json:"verdict" jsonschema:"enum=pass,enum=fail,enum=inconclusive"`
 	Findings List[Finding] `json:"findings"`
 	Error    *Error        `json:"error,omitempty" jsonschema_description:"Why the skill could not be read; its verdict is then inconclusive."`
+	// Conditions is set only if some were asked for.
+	Conditions []TriedCondition `json:"conditions,omitempty"`
 }

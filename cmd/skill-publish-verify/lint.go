@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/conditions"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lint"
@@ -23,6 +24,8 @@ type lintCmd struct {
 	SARIF   string   `placeholder:"FILE" help:"Also write the findings as SARIF 2.1.0."`
 	JSON    bool     `help:"Print an envelope."`
 
+	Conditions []string `placeholder:"all|NAME,..." help:"Also say what reading can tell of other people's machines, such as macos and hosts."`
+
 	environmentFlags `embed:"" group:"The environment:"`
 }
 
@@ -33,7 +36,12 @@ func (l *lintCmd) Run(ctx context.Context, out *console) (err error) {
 	for _, warning := range finding.CheckIgnore(l.Ignore) {
 		out.log.Warn().Msg(warning)
 	}
+	selected, err := conditions.Select(l.Conditions)
+	if err != nil {
+		return err
+	}
 	options := lint.Options{
+		Conditions:     selected,
 		Ignore:         l.Ignore,
 		Alone:          l.Alone,
 		Install:        l.Install,

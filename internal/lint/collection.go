@@ -17,6 +17,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/conditions"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lang"
@@ -38,6 +39,8 @@ type Options struct {
 	Ignore []string
 	// Alone takes each skill by itself, even if it ships in a plugin.
 	Alone bool
+	// Conditions are those to judge, as far as reading can.
+	Conditions []conditions.Condition
 	// Env names the interpreters, and with Install the installer and the sandbox too.
 	Env jobenv.Options
 	// Install builds each skill's environment below WorkRoot, to see what really imports.
@@ -175,18 +178,25 @@ func (c *collection) checkOne(ctx context.Context, sources *lang.Sources, result
 		result.Name = cmp.Or(strings.TrimSpace(field.Value.Value), folder)
 	}
 	c.record(result, func() ([]contract.Finding, error) {
-		if c.Install {
-			return c.checkInstalled(ctx, sources.Skill)
-		}
 		sources.Skill.KeepFiles()
-		return c.checkSources(ctx, sources, analysis.Options{Folder: folder, Origin: sources.Skill.Dir})
+		options := analysis.Options{Folder: folder, Origin: sources.Skill.Dir}
+		findings, err := c.checkPlainly(ctx, sources, options)
+		if err != nil || len(c.Conditions) == 0 {
+			return findings, err
+		}
+		elsewhere, tried := readConditions(analysis.Read(sources, options), c.Conditions)
+		result.Conditions = tried
+		return append(findings, elsewhere...), nil
 	})
 }
 
-// checkSources checks a skill. Code that does not parse gets a second reading, by a version that the skill is for.
-func (c *collection) checkSources(
+// checkPlainly runs the rules. Code that does not parse gets a second reading, by a version that the skill is for.
+func (c *collection) checkPlainly(
 	ctx context.Context, sources *lang.Sources, options analysis.Options,
 ) ([]contract.Finding, error) {
+	if c.Install {
+		return c.checkInstalled(ctx, sources.Skill)
+	}
 	findings := Check(analysis.Read(sources, options))
 	if !slices.ContainsFunc(findings, func(f contract.Finding) bool { return f.Kind == finding.SyntaxError.Name }) {
 		return findings, nil

@@ -48,7 +48,8 @@ type versions struct {
 	atHand lang.Version
 }
 
-func gather(s *analysis.Analysis) *facts {
+// newFacts returns only those facts that are worked out when they are asked for.
+func newFacts(s *analysis.Analysis) *facts {
 	f := &facts{
 		Analysis: s,
 		programs: programs.Of(s),
@@ -57,6 +58,11 @@ func gather(s *analysis.Analysis) *facts {
 	}
 	f.isAboutSkills = sync.OnceValue(func() bool { return usage.IsAboutSkills(s.Skill, s.Folder) })
 	f.linesOf = lazy.Map(func(text string) []string { return strings.Split(text, "\n") })
+	return f
+}
+
+func gather(s *analysis.Analysis) *facts {
+	f := newFacts(s)
 	f.authorsPaths = f.findAuthorsPaths()
 	f.stalePaths = f.findStalePaths()
 	for _, ref := range f.References {

@@ -63,8 +63,10 @@ func Check(s *analysis.Analysis) []contract.Finding {
 		rule.check(f, &r)
 		findings = append(findings, r.findings...)
 	}
-	slices.SortStableFunc(findings, func(a, b contract.Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
-	})
+	slices.SortStableFunc(findings, inFileOrder)
 	return findings
+}
+
+func inFileOrder(a, b contract.Finding) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 }

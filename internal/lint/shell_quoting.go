@@ -26,8 +26,7 @@ var (
 
 var shellQuoting = rule{name: "shell_quoting", check: func(f *facts, r *reporter) {
 	for _, line := range f.Lines {
-		isForWindows := line.Block.Language == "powershell" || line.Block.Language == "cmd"
-		if line.Skip != "" || !strings.ContainsAny(line.Example.Text, "$~") || isForWindows {
+		if line.Skip != "" || !strings.ContainsAny(line.Example.Text, "$~") || isWindowsShell(line.Block) {
 			continue
 		}
 		c := quotedCommand{Example: line.Example, at: line.Place}

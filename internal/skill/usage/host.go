@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/lazy"
 )
 
@@ -49,10 +50,21 @@ func HostText(s *skill.Skill) Host {
 			host.Placeholders[spelt] = filepath.Join(s.Dir, s.PluginRoot, "..", skill.PluginDataDir)
 		}
 	}
-	for _, match := range loadTime().FindAllStringSubmatch(s.Text, -1) {
-		host.LoadTime = append(host.LoadTime, strings.TrimSpace(match[1]+match[2]))
+	for _, command := range LoadTimeIn(s.Text) {
+		host.LoadTime = append(host.LoadTime, command.Text)
 	}
 	return host
+}
+
+// LoadTimeIn returns the commands that a host runs as it loads a text. It pays no heed to Markdown, and nor do they.
+func LoadTimeIn(text string) (commands []skill.Inline) {
+	lines := excerpt.NewLines(text)
+	for _, at := range loadTime().FindAllStringSubmatchIndex(text, -1) {
+		start := max(at[2], at[4]) // of whichever form matched
+		command := strings.TrimSpace(text[start:max(at[3], at[5])])
+		commands = append(commands, skill.Inline{Text: command, Line: lines.At(start)})
+	}
+	return commands
 }
 
 // IsPlaceholder reports whether a name is one that a host replaces in a skill's text.

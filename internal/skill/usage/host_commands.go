@@ -13,10 +13,7 @@ import (
 // RunByHost returns the scripts that a host runs by itself: those of the frontmatter's hooks, and of the
 // commands whose output it puts in SKILL.md. No agent is there to correct their paths. folder is as for Read.
 func RunByHost(s *skill.Skill, folder string) []Reference {
-	var lines []skill.Inline
-	if hooks, ok := s.Front.Get("hooks"); ok {
-		lines = hookCommands(hooks.Value)
-	}
+	lines := Hooks(s)
 	if strings.Contains(s.Text, "!`") || strings.Contains(s.Text, "```!") {
 		lines = append(lines, loadTimeCommands(s.Document(s.Main))...)
 	}
@@ -32,6 +29,30 @@ func RunByHost(s *skill.Skill, folder string) []Reference {
 		all[i].ByHost = true
 	}
 	return all
+}
+
+// Hooks returns the commands of the frontmatter's hooks.
+func Hooks(s *skill.Skill) []skill.Inline {
+	if hooks, ok := s.Front.Get("hooks"); ok {
+		return hookCommands(hooks.Value)
+	}
+	return nil
+}
+
+// PathsIn takes each word of some shell code in SKILL.md as a path, until a cd leads elsewhere. folder is as for Read.
+func PathsIn(s *skill.Skill, folder string, code skill.Inline) (refs []Reference) {
+	r := resolver{skill: s, folder: folder, own: s.OwnFiles()}
+	for _, command := range shell.ParseExample(code.Text) {
+		for _, word := range command.Args {
+			ref := r.resolve(word, workDir{}, AsArgument)
+			ref.Place = skill.Place{File: s.Main, Line: code.Line + command.Line - 1}
+			refs = append(refs, ref)
+		}
+		if command.Args[0] == "cd" {
+			break
+		}
+	}
+	return refs
 }
 
 func hookCommands(node *yaml.Node) (lines []skill.Inline) {

@@ -29,6 +29,9 @@ var (
 // filters are what "a|b" pipes to, where it is a pipe after all.
 var filters = strings.Fields("awk bash cat cut grep head jq less more pbcopy sed sh sort tail tee tr uniq wc xargs")
 
+// AsScript returns a block of documented commands without its prompts and notation. Each line keeps its number.
+func AsScript(text string) string { return maskNotation(withoutPrompts(text)) }
+
 // withoutPrompts also mends the ends of continued lines. Each line keeps its number.
 func withoutPrompts(text string) string {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
