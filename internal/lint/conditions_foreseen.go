@@ -3,6 +3,7 @@ package lint
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"skill-publish-verify/internal/lang"
@@ -17,18 +18,21 @@ import (
 func withSpaces(t *trial) {
 	for _, line := range t.Lines {
 		words := line.Example.Args
-		needsFolder := line.Command != nil && line.Command.Script != "" || len(words) == 2 && words[0] == "cd"
-		if line.Skip != "" || !needsFolder || isWindowsShell(line.Block) {
+		at := -1
+		if line.Command != nil && line.Command.Script != "" {
+			at = slices.Index(words, line.Command.Call.Script)
+		} else if len(words) == 2 && words[0] == "cd" {
+			at = 1
+		}
+		if at < 0 || line.Skip != "" || isWindowsShell(line.Block) {
 			continue
 		}
-		for i, spelt := range line.Example.Spelt {
-			if strings.IndexAny(spelt, "${<") != 0 || t.Resolve(line, words[i]).Anchor != usage.SkillDir {
-				continue
-			}
+		spelt := line.Example.Spelt[at]
+		if strings.IndexAny(spelt, "${<") == 0 && t.Resolve(line, words[at]).Anchor == usage.SkillDir {
 			t.breaks(line.Place, breakage{
 				name:    "unquoted folder",
 				problem: "the shell splits " + spelt + ", which is not in quotes",
-				fix:     "Put each path that starts with the skill's folder in double quotes, as in `\"" + spelt + "\"`.",
+				fix:     "Put double quotes around each path that starts at the skill's folder, as in `\"" + spelt + "\"`.",
 			})
 		}
 	}
@@ -97,6 +101,7 @@ func withOldPython(t *trial) {
 	}
 	t.breaks(lineIn(file, newest.Line), breakage{
 		name:    "version",
+		users: "users of Python " + l.Versions.Oldest.String(),
 		problem: fmt.Sprintf("%s needs Python %s, and the skill names no version", newest.What, newest.Since),
 		fix:     fmt.Sprintf("Put `compatibility: Needs Python %s or newer.` in the frontmatter.", newest.Since),
 	})

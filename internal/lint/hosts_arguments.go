@@ -16,11 +16,11 @@ var (
 		` (?:[kmb]|million|billion|trillion|per|each|an? (?:day|month|year)|usd|cost|budget|credits?|off)\b)`)
 	beforePrice = lazy.Regexp(`(?i)(?:[~≈<>≤≥]|\d[kmb]? ?[-–] ?|\bUS|\b(?:under|over|above|below|about|around|only|every|` +
 		`costs?|price[ds]?|pays?|paid|spen[dt]|saves?|budget|fees?|worth|charges?|free)\W+(?:(?:is|of|at) )?)$`)
-	inOwnCell = lazy.Regexp(`\|\W*\$\d+\W*\|`)
+	opensCell = lazy.Regexp(`^\s*\|.*\|[ *]*$`)
 	// afterColumn matches the start of a spreadsheet's cell, as in $C$1 and B$2.
 	afterColumn = lazy.Regexp(`(?:\$|[=(,:!*+/ -])[A-Z]{1,2}$`)
 	inAwk       = lazy.Regexp(`\b[gm]?awk\b[^'"]*(?:(?:'[^']*'|"[^"]*")[^'"|]*)?(?:'[^']*|"[^"]*)$|\{ ?print[^}]*$`)
-	inQuotes    = lazy.Regexp(`\b(?:perl|sed|rg|rename|sh -c|bash -c|psql)\b[^'|]*'[^']*$`)
+	inOtherCode    = lazy.Regexp(`\b(?:perl|sed|rg|rename|sh -c|bash -c|psql)\b[^'|]*'[^']*$|\b(?:SELECT|WHERE|VALUES)\b`)
 	// ownArguments matches the start of shell code that has arguments of its own: a script, or an open function.
 	ownArguments = lazy.Regexp(`(?m)^\s*#!/|^\s*(?:function +[\w-]+|[\w-]+ *\(\)) *\{?[^\n}]*(?:\n(?:[^}\n].*)?)*\z`)
 )
@@ -86,11 +86,11 @@ func (f *facts) literalUseOf(at skill.Place, before, mark, after string) literal
 		return asPrice
 	case isText && beforePrice().MatchString(before):
 		return asPrice
-	case b.IsShell() && ownArguments().MatchString(above+before):
+	case b.IsShell() && (strings.HasPrefix(b.Text, "#!/") || ownArguments().MatchString(above+before)):
 		return asArgument
-	case inQuotes().MatchString(before), !isText && !b.IsScript():
+	case inOtherCode().MatchString(before), !isText && !b.IsScript():
 		return asCode
-	case !f.takesArguments() && inOwnCell().MatchString(before+mark+after):
+	case isText && !f.takesArguments() && (mark[1] > '3' || opensCell().MatchString(before)): // few take five arguments
 		return asPrice
 	}
 	return literalUse{}
@@ -99,5 +99,5 @@ func (f *facts) literalUseOf(at skill.Place, before, mark, after string) literal
 func (f *facts) takesArguments() bool {
 	_, hinted := f.Front.Get("argument-hint")
 	_, named := f.Front.Get("arguments")
-	return hinted || named
+	return hinted || named || strings.Contains(f.Text, "$ARGUMENTS")
 }

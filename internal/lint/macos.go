@@ -172,6 +172,9 @@ func (m *macReader) checkFault(fault macos.Fault, at site) {
 
 // isProvidedFor reports whether the skill asks for GNU's version of a program, or finds out which it has.
 func (m *macReader) isProvidedFor(fault macos.Fault, at site) bool {
+	if macos.IsInstaller(fault.Program) {
+		return at.looksFor(fault.Program) || namesMac().MatchString(m.guides()+at.code)
+	}
 	if fault.Absent {
 		return at.looksFor(fault.Program) || m.supplies(fault.Program)
 	}

@@ -18,7 +18,7 @@ var (
 		`docker(?:file)?|(?:in|inside) (?:a|the|your) (?:container|pod|vm)|on (?:a|the|your) (?:\w+ )?(?:server|cluster)|` +
 		`slurm|colab|github actions)\b`)
 	// runsOnLinux matches commands that show the whole block to be for another machine.
-	runsOnLinux = lazy.Regexp(`(?m)^\W*(?:sudo )?(?:systemctl|journalctl|apt|apt-get|dnf|yum|apk|nvidia-smi|sbatch|srun|` +
+	runsOnLinux = lazy.Regexp(`(?m)^\W*(?:sudo )?(?:systemctl|journalctl|nvidia-smi|sbatch|srun|` +
 		`module load|ssh \S+\s*$|RUN|FROM)\b|^#SBATCH|\s/(?:proc|sys)/`)
 	// unmatchedPattern matches a word that zsh takes for a pattern of files: a package's extras, or a URL's query.
 	unmatchedPattern = lazy.Regexp(`^(?:[\w.-]+\[[\w,-]+\]|https?://[^"'\\$<{]*\?[^"'\\]*)$`)
@@ -51,6 +51,10 @@ func (m *macReader) readBlock(lines []*usage.Line) {
 	}
 	read := whole.Programs()
 	followed := map[int]site{}
+	// What follows an install for Linux is for Linux too.
+	if at := slices.IndexFunc(lines, installsOnLinux); at >= 0 && b.Code {
+		lines = lines[:at+1]
+	}
 	for _, line := range lines {
 		if line.Skip != "" {
 			continue
@@ -75,6 +79,11 @@ func (m *macReader) readBlock(lines []*usage.Line) {
 			m.checkFault(use.Fault, at)
 		}
 	}
+}
+
+func installsOnLinux(line *usage.Line) bool {
+	args := shell.Unwrap(line.Example.Args)
+	return len(args) > 0 && macos.IsInstaller(args[0])
 }
 
 // isToBeRun tells a command from the mention of a program or of an option, such as `grep -P`.

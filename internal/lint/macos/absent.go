@@ -37,7 +37,21 @@ var absent = map[string]absentProgram{
 // Absent returns the names of the programs that a Mac is known to lack.
 func Absent() []string { return slices.Sorted(maps.Keys(absent)) }
 
+// IsInstaller reports whether a program installs the packages of a Linux.
+func IsInstaller(name string) bool {
+	return slices.Contains([]string{"apt", "apt-get", "dnf", "yum", "apk"}, name)
+}
+
 func absentFault(name string) (Fault, bool) {
+	if IsInstaller(name) {
+		return Fault{
+			Name:    "installer",
+			Problem: "there is no `" + name + "`, and the skill gives no other way to install",
+			Fix:     "Give the `brew install` line too, or say that the skill is for Linux only.",
+			Program: name,
+			Absent:  true,
+		}, true
+	}
 	p, ok := absent[name]
 	if !ok {
 		return Fault{}, false
