@@ -94,7 +94,9 @@ func isToBeRun(line *usage.Line) bool {
 	}
 	isOperand := func(word string) bool { return !strings.HasPrefix(word, "-") }
 	isWhole := slices.ContainsFunc(args[1:], isOperand) && (len(args) > 2 || strings.ContainsAny(args[1], "./"))
-	return isWhole && (shell.IsWrapper(args[0]) && len(shell.Unwrap(args)) > 1 || programs.IsMeantToRun(line.Block, args))
+	isSentence := !strings.ContainsAny(strings.Join(args, ""), "-./=$0123456789") && !slices.Contains(args, "install")
+	return isWhole && !isSentence &&
+		(shell.IsWrapper(args[0]) && len(shell.Unwrap(args)) > 1 || programs.IsMeantToRun(line.Block, args))
 }
 
 func (m *macReader) checkLine(line *usage.Line, at site, block runs.Programs) {

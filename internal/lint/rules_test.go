@@ -47,16 +47,36 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/conditions"
+	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lint"
 )
 
-func TestRules(t *testing.T) {
+func TestRules(t *testing.T) { testArchives(t, "testdata", lint.Options{}) }
+
+// In the archives of conditions, only breaks_elsewhere is marked.
+func TestConditions(t *testing.T) {
+	testArchives(t, conditionArchives, lint.Options{Conditions: conditions.All, Ignore: plainKinds()})
+}
+
+const conditionArchives = "testdata/conditions"
+
+func plainKinds() (names []string) {
+	for _, kind := range finding.Kinds() {
+		if kind != finding.BreaksElsewhere {
+			names = append(names, string(kind.Name))
+		}
+	}
+	return names
+}
+
+func testArchives(t *testing.T, dir string, options lint.Options) {
 	// The developer's own ignore patterns must not hide a skill's files.
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 
 	root := t.TempDir()
-	archives := readArchives(t)
+	archives := readArchives(t, dir)
 	for _, a := range archives {
 		for _, s := range a.skills {
 			s.write(t, filepath.Join(root, a.rule, s.name, s.folder))
@@ -64,7 +84,7 @@ func TestRules(t *testing.T) {
 	}
 
 	// One run for all, since starting Python takes longer than any rule.
-	result, err := lint.Run(t.Context(), []string{root}, lint.Options{})
+	result, err := lint.Run(t.Context(), []string{root}, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -84,7 +104,7 @@ func TestRules(t *testing.T) {
 }
 
 func TestEachArchiveHasAReportedAndACleanSkill(t *testing.T) {
-	for _, a := range readArchives(t) {
+	for _, a := range append(readArchives(t, "testdata"), readArchives(t, conditionArchives)...) {
 		if !slices.ContainsFunc(a.skills, func(s *testSkill) bool { return len(s.want) > 0 }) {
 			t.Errorf("%s.txtar has no skill with a finding", a.rule)
 		}
@@ -162,9 +182,9 @@ var (
 	knownOptions = []string{"executable", "symlink", "crlf", "bom", "noeol", "verbatim", "tracked"}
 )
 
-func readArchives(t *testing.T) []archive {
+func readArchives(t *testing.T, dir string) []archive {
 	t.Helper()
-	paths, err := filepath.Glob("testdata/*.txtar")
+	paths, err := filepath.Glob(dir + "/*.txtar")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no archives in testdata: %v", err)
 	}

@@ -107,6 +107,7 @@ func (c Cases) Text(w io.Writer) error {
 			traceLimits = append(traceLimits, limit)
 		}
 	}
+	c.grid().print(w)
 	for _, limit := range traceLimits {
 		printTrace(w, limit)
 	}
@@ -165,6 +166,7 @@ func (c Cases) Markdown(w io.Writer) error {
 	if rest := len(order) - len(listed); rest > 0 {
 		fmt.Fprintf(w, "\nAnd %s, none graver than these.\n", count(rest, "more case"))
 	}
+	c.grid().markdown(w)
 	for _, i := range listed {
 		if len(c.Cases[i].Findings) == 0 {
 			continue

@@ -69,8 +69,8 @@ type Preview struct {
 // caseRow is a case as its template sees it.
 type caseRow struct {
 	contract.CaseResult
-	// index is its place in the suite.
-	index        int
+	// Index is its place in the suite.
+	Index        int
 	Details      *Details
 	Open, Framed bool
 	Warnings     int
@@ -96,6 +96,7 @@ func (c Cases) heading() page {
 		Title:   count(len(c.Cases), c.noun()),
 		Tone:    contract.VerdictPass,
 		Summary: c.summary(tty.Palette{}),
+		Grid:    c.grid(),
 	}
 	for _, v := range []contract.Verdict{contract.VerdictFail, contract.VerdictInconclusive, contract.VerdictPass} {
 		n := c.Count(v)
@@ -129,7 +130,7 @@ func (c Cases) eachRow(yield func(caseRow) bool) error {
 		}
 		r := caseRow{
 			CaseResult: c.Cases[i],
-			index:      i,
+			Index:      i,
 			Details:    details,
 			Open:       place == 0 && openFirst,
 			Framed:     place < framedRows,

@@ -14,7 +14,9 @@ func Lint(w io.Writer, result contract.Lint) error {
 	colours := tty.PaletteFor(w)
 	severities := map[contract.Severity]int{}
 	verdicts := map[contract.Verdict]int{}
-	for _, s := range result.Skills {
+	g := grid{Noun: "skill"}
+	for i, s := range result.Skills {
+		g.add(i, s.Path, s.Conditions)
 		verdicts[s.Verdict]++
 		faults := finding.Group(s.Findings)
 		for _, f := range faults {
@@ -26,6 +28,7 @@ func Lint(w io.Writer, result contract.Lint) error {
 			fmt.Fprintf(w, "%s %s: %s\n", place, colours.Paint(tty.Yellow, "not checked"), tty.Line(s.Error.Message))
 		}
 	}
+	g.print(w)
 	printNotes(w, result.Skipped)
 	_, err := fmt.Fprintf(w, "%s: %s; %s, %s\n",
 		count(len(result.Skills), "skill"),

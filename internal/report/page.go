@@ -44,6 +44,8 @@ type page struct {
 	Notes   []string
 	// Filters are the tones of the rows, each with its label and count. A page with few rows has none.
 	Filters []filter
+	// Grid is for the pages of cases and of skills.
+	Grid grid
 	// Body is for the page's own template.
 	Body any
 }
@@ -62,7 +64,7 @@ const minFiltered = 6
 func writePage(w io.Writer, name string, p page) error {
 	p.Filters = usefulFilters(p.Filters)
 	layout := template.New("layout.html").Funcs(pageFuncs())
-	t, err := layout.ParseFS(pageFiles, "pages/layout.html", "pages/steps.html", "pages/"+name+".html")
+	t, err := layout.ParseFS(pageFiles, "pages/layout.html", "pages/steps.html", "pages/grid.html", "pages/"+name+".html")
 	if err != nil {
 		return err
 	}
@@ -108,6 +110,7 @@ func pageFuncs() template.FuncMap {
 		"spent":      spent,
 		"took":       took,
 		"percent":    percent,
+		"resultTone": func(r contract.ConditionResult) string { return resultLooks[r].tone },
 		"scoreTone":  scoreTone,
 		"passOrFail": passOrFail,
 		"tone":       toneOf,

@@ -36,6 +36,7 @@ func (s Smoke) cases() Cases {
 			Cached:     k.Cached,
 			DurationMS: k.DurationMS,
 			Error:      k.Error,
+			Conditions: k.Conditions,
 		})
 	}
 	return c
@@ -133,6 +134,7 @@ func (s Smoke) Markdown(w io.Writer) error {
 	if rest := len(order) - len(listed); rest > 0 {
 		fmt.Fprintf(w, "\nAnd %s, none graver than these.\n", count(rest, "more skill"))
 	}
+	c.grid().markdown(w)
 	for _, i := range listed {
 		k := s.Skills[i]
 		faults, rest := gravest(k.Findings)

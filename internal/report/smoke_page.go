@@ -49,7 +49,7 @@ func (s Smoke) HTML(w io.Writer) error {
 	p.Notes = append([]string{s.commandSummary()}, s.caveats()...)
 	var loadErr error
 	p.Body = func(yield func(skillRow) bool) {
-		loadErr = c.eachRow(func(r caseRow) bool { return yield(newSkillRow(r, s.Skills[r.index])) })
+		loadErr = c.eachRow(func(r caseRow) bool { return yield(newSkillRow(r, s.Skills[r.Index])) })
 	}
 	err := writePage(w, "smoke", p)
 	return cmp.Or(loadErr, err)

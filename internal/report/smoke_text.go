@@ -43,6 +43,7 @@ func (s Smoke) Text(w io.Writer) error {
 			}
 		}
 	}
+	c.grid().print(w)
 	if many {
 		s.printWarningCounts(w)
 		printNotes(w, s.caveats())

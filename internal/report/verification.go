@@ -17,6 +17,7 @@ import (
 func Result(w io.Writer, r *contract.Result, d *Details) error {
 	printGravest(w, "", d.Findings)
 	d.printUnmet(w, "", d.Findings)
+	printConditions(w, r.Conditions)
 	d.printCoverage(w)
 	printTrace(w, traceLimit(d.Scope))
 	if r.Agent != nil {
@@ -52,6 +53,10 @@ func VerifiedFacts(facts *contract.Facts) string {
 		b.WriteString("None.\n")
 	}
 	markdownFaults(&b, finding.Group(facts.Findings), nil)
+
+	var g grid
+	g.add(0, facts.Skill, facts.Conditions)
+	g.markdown(&b)
 
 	if len(facts.ObservedSteps) > 0 {
 		b.WriteString("\n### Observed commands\n\n")

@@ -1,9 +1,6 @@
 package macos
 
-import (
-	"maps"
-	"slices"
-)
+import "slices"
 
 // absentProgram comes with Linux, and not with macOS.
 type absentProgram struct {
@@ -33,9 +30,6 @@ var absent = map[string]absentProgram{
 	"envsubst": {"gettext", "Write `perl -pe 's/\\$\\{(\\w+)\\}/$ENV{$1}/g'`", nil},
 	"xdg-open": {"", "Write `python3 -m webbrowser URL`, or give `open` for a Mac", []string{" open ", "`open "}},
 }
-
-// Absent returns the names of the programs that a Mac is known to lack.
-func Absent() []string { return slices.Sorted(maps.Keys(absent)) }
 
 // IsInstaller reports whether a program installs the packages of a Linux.
 func IsInstaller(name string) bool {
