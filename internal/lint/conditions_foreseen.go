@@ -101,7 +101,7 @@ func withOldPython(t *trial) {
 	}
 	t.breaks(lineIn(file, newest.Line), breakage{
 		name:    "version",
-		users: "users of Python " + l.Versions.Oldest.String(),
+		users:   "users of Python " + l.Versions.Oldest.String(),
 		problem: fmt.Sprintf("%s needs Python %s, and the skill names no version", newest.What, newest.Since),
 		fix:     fmt.Sprintf("Put `compatibility: Needs Python %s or newer.` in the frontmatter.", newest.Since),
 	})

@@ -14,13 +14,13 @@ var (
 
 	afterPrice = lazy.Regexp(`(?i)^(?:[.,]\d|\+|/[a-z]+\b(?:[^./]|\.?$|\. )| ?[-–] ?\$?\d|` +
 		` (?:[kmb]|million|billion|trillion|per|each|an? (?:day|month|year)|usd|cost|budget|credits?|off)\b)`)
-	beforePrice = lazy.Regexp(`(?i)(?:[~≈<>≤≥]|\d[kmb]? ?[-–] ?|\bUS|\b(?:under|over|above|below|about|around|only|every|` +
-		`costs?|price[ds]?|pays?|paid|spen[dt]|saves?|budget|fees?|worth|charges?|free)\W+(?:(?:is|of|at) )?)$`)
+	beforePrice = lazy.Regexp(`(?i)(?:[~≈<>≤≥]|\d[kmb]? ?[-–] ?|\bUS|\b(?:under|over|above|below|about|around|only|` +
+		`every|costs?|price[ds]?|pays?|paid|spen[dt]|saves?|budget|fees?|worth|charges?|free)\W+(?:(?:is|of|at) )?)$`)
 	opensCell = lazy.Regexp(`^\s*\|.*\|[ *]*$`)
 	// afterColumn matches the start of a spreadsheet's cell, as in $C$1 and B$2.
 	afterColumn = lazy.Regexp(`(?:\$|[=(,:!*+/ -])[A-Z]{1,2}$`)
 	inAwk       = lazy.Regexp(`\b[gm]?awk\b[^'"]*(?:(?:'[^']*'|"[^"]*")[^'"|]*)?(?:'[^']*|"[^"]*)$|\{ ?print[^}]*$`)
-	inOtherCode    = lazy.Regexp(`\b(?:perl|sed|rg|rename|sh -c|bash -c|psql)\b[^'|]*'[^']*$|\b(?:SELECT|WHERE|VALUES)\b`)
+	inOtherCode = lazy.Regexp(`\b(?:perl|sed|rg|rename|sh -c|bash -c|psql)\b[^'|]*'[^']*$|\b(?:SELECT|WHERE|VALUES)\b`)
 	// ownArguments matches the start of shell code that has arguments of its own: a script, or an open function.
 	ownArguments = lazy.Regexp(`(?m)^\s*#!/|^\s*(?:function +[\w-]+|[\w-]+ *\(\)) *\{?[^\n}]*(?:\n(?:[^}\n].*)?)*\z`)
 )
@@ -28,7 +28,7 @@ var (
 // literalUses are the reasons to write $1 and mean it, each with how to write it so that a host leaves it alone.
 var (
 	asPrice    = literalUse{"a price", "Write the sum without the sign, as in `USD 2.50`."}
-	asCell     = literalUse{"a spreadsheet's cell", "Use a named range, or move the formula to a file that SKILL.md links to."}
+	asCell     = literalUse{"a spreadsheet's cell", "Use a named range, or move the formula to another file."}
 	asField    = literalUse{"a field of awk", "Write `$(1)` for `$1`, which means the same to awk."}
 	asArgument = literalUse{"an argument of shell code", "Write `${1}` for `$1`, which means the same to the shell."}
 	asCode     = literalUse{"part of an example", "Move the example to another file, such as references/examples.md."}

@@ -56,10 +56,10 @@ func (m *macReader) checkPython(call runs.Call, at site) {
 
 // isPipInstall is false for the pip of a path, which may be an environment's.
 func isPipInstall(args []string) bool {
-	switch name := strings.TrimRight(args[0], "0123456789."); {
-	case name == "pip":
+	switch strings.TrimRight(args[0], "0123456789.") {
+	case "pip":
 		return len(args) > 2 && args[1] == "install"
-	case name == "python":
+	case "python":
 		return len(args) > 4 && slices.Equal(args[1:4], []string{"-m", "pip", "install"})
 	}
 	return false

@@ -235,16 +235,17 @@ func endOf(name string, columns int) string {
 
 // line centres each cell in its column.
 func (t gridText) line(name string, cells []string, styles []tty.Style) {
-	line := fmt.Sprintf("%-*s", t.nameWidth, name)
+	var line strings.Builder
+	fmt.Fprintf(&line, "%-*s", t.nameWidth, name)
 	for i, cell := range cells {
 		spare := t.widths[i] - len(cell)
 		if styles != nil {
 			cell = tty.PaletteFor(t.w).Paint(styles[i], cell)
 		}
 		before := (spare + 1) / 2
-		line += strings.Repeat(" ", before) + cell + strings.Repeat(" ", spare-before)
+		line.WriteString(strings.Repeat(" ", before) + cell + strings.Repeat(" ", spare-before))
 	}
-	fmt.Fprintln(t.w, strings.TrimRight(line, " "))
+	fmt.Fprintln(t.w, strings.TrimRight(line.String(), " "))
 }
 
 func (g grid) markdown(w io.Writer) {

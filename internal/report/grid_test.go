@@ -37,7 +37,8 @@ func TestOneSkillListsItsConditionsWithReasons(t *testing.T) {
 func TestTheGridFitsATerminal(t *testing.T) {
 	var b strings.Builder
 	triedEverywhere(3).cases().grid().print(&b)
-	wantInOrder(t, b.String(), "legacy-", "spaces symlink only", "long-0   .       -  ", "long-2   X       -  ", gridLegend)
+	wantInOrder(t, b.String(), "legacy-", "spaces symlink only",
+		"long-0   .       -  ", "long-2   X       -  ", gridLegend)
 	for line := range strings.SplitSeq(b.String(), "\n") {
 		if utf8.RuneCountInString(line) > gridWidth {
 			t.Errorf("too wide: %s", line)

@@ -18,8 +18,8 @@ type feature struct {
 }
 
 var (
-	mapfile      = feature{"`mapfile` or `readarray`", "Write `while IFS= read -r line; do list+=(\"$line\"); done`", false}
-	caseChange   = feature{"`${name,,}` or `${name^^}`", "Pipe the text to `tr '[:upper:]' '[:lower:]'`, or the reverse", false}
+	mapfile      = feature{"`mapfile` or `readarray`", "Write `while IFS= read -r a; do list+=(\"$a\"); done`", false}
+	caseChange   = feature{"`${name,,}` or `${name^^}`", "Use `tr '[:upper:]' '[:lower:]'`, or the reverse", false}
 	transform    = feature{"`${name@Q}` or the like", "Use `printf %q`", false}
 	associative  = feature{"associative arrays", "Use a function with a `case`, or two plain arrays", true}
 	nameref      = feature{"`declare -n`", "Read with `${!name}`, and write with `printf -v \"$name\"`", true}
@@ -115,21 +115,22 @@ func featureOfCall(call *syntax.CallExpr) feature {
 }
 
 func featureOfDeclaration(clause *syntax.DeclClause) feature {
-	flags := ""
+	var words []string
 	for _, arg := range clause.Args {
 		if arg.Name == nil && arg.Value != nil && strings.HasPrefix(arg.Value.Lit(), "-") {
-			flags += arg.Value.Lit()
+			words = append(words, arg.Value.Lit())
 		}
 	}
-	switch {
+	switch flags := strings.Join(words, ""); {
 	case strings.Contains(flags, "A"):
 		return associative
 	case clause.Variant.Value == "export":
 		return feature{}
 	case strings.Contains(flags, "n"):
 		return nameref
+	default:
+		return when(strings.ContainsAny(flags, "glu"), attribute)
 	}
-	return when(strings.ContainsAny(flags, "glu"), attribute)
 }
 
 func featureOfExpansion(p *syntax.ParamExp, script string) feature {

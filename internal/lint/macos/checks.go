@@ -22,7 +22,9 @@ var (
 
 func checkSed(c commandLine) (faults []Fault) {
 	// GNU's -i has a value only if that is joined to it.
-	takesNextWord := func(value string) bool { return slices.Contains(c.args, value) && !backupSuffix().MatchString(value) }
+	takesNextWord := func(value string) bool {
+		return slices.Contains(c.args, value) && !backupSuffix().MatchString(value)
+	}
 	scripts := c.values["-e"]
 	if at := slices.IndexFunc(c.values["-i"], takesNextWord); at >= 0 {
 		faults = append(faults, Fault{
