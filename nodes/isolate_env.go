@@ -23,9 +23,10 @@ func isolateEnv(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension,
 	return nil, s.isolate(ctx, job.Dir())
 }
 
-func (s *state) isolate(ctx context.Context, dir string) error {
+// isolate builds the environment in dir. Its commands do not see the folders in hidden.
+func (s *state) isolate(ctx context.Context, dir string, hidden ...string) error {
 	// A path into the author's own copy must not work, as it will not for a user.
-	hidden := []string{skill.Top(s.Case.SkillDir, s.Options.Alone)}
+	hidden = append(hidden, skill.Top(s.Case.SkillDir, s.Options.Alone))
 	if s.Options.Smoke {
 		disk.Disposable(dir)                                        // it is quicker to run again than to keep safe
 		hidden = append(hidden, filepath.Join(dir, installLogFile)) // it has the address of the user's index

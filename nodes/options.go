@@ -12,6 +12,7 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/agent/choose"
+	"skill-publish-verify/internal/conditions"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/proc"
@@ -40,6 +41,8 @@ type Options struct {
 	Replay bool `json:"replay,omitempty"`
 	// Update has a replay accept today's results into the recording.
 	Update bool `json:"update,omitempty"`
+	// Conditions names those to try a replay or a smoke job under; "all" stands for every one.
+	Conditions []string `json:"conditions,omitempty"`
 	// Smoke has the skill's documents take the agent's place. StartSmoke sets it.
 	Smoke bool `json:"smoke,omitempty"`
 	// CommandTimeout is the time that each documented command gets in a smoke job.
@@ -99,6 +102,8 @@ func (o Options) checkValues() error {
 		return usageError("a replay cannot be recorded; give either --record or --replay")
 	case o.Update && !o.Replay:
 		return usageError("--update changes a recording to what its replay gives; add --replay")
+	case len(o.Conditions) > 0 && !o.Replay && !o.Smoke:
+		return usageError("--conditions repeats a recorded run; add --replay, or use smoke")
 	case o.Replay && o.Agent.Driven():
 		return usageError("a replay uses no agent; give either --replay or an agent")
 	case o.Installer != "" && !slices.Contains(installers, o.Installer):
@@ -110,6 +115,9 @@ func (o Options) checkValues() error {
 		return usageError("there is no trace called %q; choose one of %s", o.Trace, strings.Join(traces, ", "))
 	case o.InstallTimeout < 0:
 		return usageError("the install timeout is %s; give a positive one, or 0 for the default", o.InstallTimeout)
+	}
+	if _, err := conditions.Select(o.Conditions); err != nil {
+		return err
 	}
 	limits := o.Agent.AgentLimits
 	limits.Concurrency = nil // one verification makes one call at a time

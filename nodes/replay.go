@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"strconv"
 
 	"github.com/rs/zerolog"
 
@@ -16,6 +15,7 @@ import (
 	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/internal/verify/output"
 	"skill-publish-verify/internal/verify/recording"
+	"skill-publish-verify/internal/verify/rules"
 )
 
 // replayRun stands in for the agent of agent_run, and delivers as one does.
@@ -58,6 +58,10 @@ func replayRun(ctx context.Context, job *flow.Job, s *state) error {
 
 func (s *state) stage(ctx context.Context, baseline *evidence.Baseline) (recording.Stage, error) {
 	published, err := baseline.Skill(ctx, s.Env, s.Case.SkillDir, nil)
+	return s.stageFor(published, baseline), err
+}
+
+func (s *state) stageFor(published *rules.Skill, baseline *evidence.Baseline) recording.Stage {
 	return recording.Stage{
 		Env:           s.Env,
 		Case:          s.Case,
@@ -67,7 +71,7 @@ func (s *state) stage(ctx context.Context, baseline *evidence.Baseline) (recordi
 		Untraced:      s.Options.untraced(),
 		Log:           s.log(),
 		Reserved:      reserved,
-	}, err
+	}
 }
 
 // farZones are a day apart. What depends on the date or the hour then differs, and shows itself to be noise.
@@ -76,8 +80,8 @@ var farZones = []string{"Etc/GMT-14", "Etc/GMT+12"}
 // playAgain plays a recording in a side job.
 func playAgain(ctx context.Context, s *state, rec *recording.Recording, n int) (results recording.Results, err error) {
 	s.Env.Ledger.Reap()                                               // a server of the first replay would be in the way
-	ctx = zerolog.Ctx(ctx).Level(zerolog.ErrorLevel).WithContext(ctx) // its warnings have been given
-	err = inSideJob(ctx, s, "again-"+strconv.Itoa(n), func(side *state) error {
+	defer clearSideJobs(s)
+	err = inSideJob(ctx, s, "", func(side *state) error {
 		side.Env.Vars = append(side.Env.Vars, "TZ="+farZones[n%len(farZones)])
 		sk, err := side.skill()
 		if err != nil {

@@ -27,7 +27,8 @@ import (
 const factsFormat = 1
 
 // verifyArtifact gathers the facts of the run into verify_facts.json, and reaches the verdict.
-func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspension, error) {
+func verifyArtifact(ctx context.Context, running *flow.Job, s *state) (*flow.Suspension, error) {
+	clearSideJobs(s)
 	job, err := loadJob(s)
 	if err != nil {
 		return nil, err
@@ -55,6 +56,9 @@ func verifyArtifact(ctx context.Context, _ *flow.Job, s *state) (*flow.Suspensio
 	envelopeFromOwnSteps := len(record.Steps) > 0 && facts.RunRecord.Envelope != nil
 	run.ClaimsEnvelope = record.Envelope != nil || envelopeFromOwnSteps
 	s.Judgment = judge(run, s)
+	if err := tryConditions(ctx, running, s, run, job.Baseline); err != nil {
+		return nil, err
+	}
 	s.Judgment.Sandbox = s.Env.Sandbox.Kind
 	evidence.RedactJudgment(&s.Judgment, s.Env.Redactor())
 	facts.Judgment = s.Judgment

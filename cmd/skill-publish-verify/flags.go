@@ -42,6 +42,8 @@ type caseFlags struct {
 	Replay bool     `group:"The verdict:" help:"Repeat the recorded run, with no agent. Always strict."`
 	Update bool     `group:"The verdict:" help:"With --replay, accept today's results into the recording."`
 
+	Conditions []string `group:"The verdict:" placeholder:"all|NAME,..." help:"With --replay, also repeat it as on other people's machines."`
+
 	agentFlags       `embed:"" group:"The agent:"`
 	environmentFlags `embed:"" group:"The environment:"`
 	NoInstall        bool `group:"The environment:" help:"Do not install the skill's dependencies."`
@@ -67,6 +69,7 @@ func (f caseFlags) options() (nodes.Options, error) {
 		Record:         f.Record,
 		Replay:         f.Replay,
 		Update:         f.Update,
+		Conditions:     f.Conditions,
 		Agent:          who,
 	}, nil
 }

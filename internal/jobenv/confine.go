@@ -122,10 +122,17 @@ func (e *Env) trySandbox(ctx context.Context, kind string, o Options, needed []s
 	case kind != proc.SandboxBwrap:
 	case err != nil:
 		return explainBwrap(err, e.Sandbox.Bwrap, appArmorSetting())
-	case len(e.Scratch()) > maxTmpDir:
-		e.Vars = append(e.Vars, "TMPDIR=/tmp") // which is the job's own as well
+	default:
+		e.shortenTmpDir()
 	}
 	return err
+}
+
+// shortenTmpDir is for bubblewrap, under which /tmp is the job's own as well.
+func (e *Env) shortenTmpDir() {
+	if len(e.Scratch()) > maxTmpDir {
+		e.Vars = append(e.Vars, "TMPDIR=/tmp")
+	}
 }
 
 // homes returns the user's home by $HOME and by the account, which sudo can set apart.

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
-	"runtime"
 	"slices"
 
 	"skill-publish-verify/contract"
@@ -82,11 +81,7 @@ func sealedVars() []string {
 	if account, err := user.Current(); err == nil {
 		name = account.Username
 	}
-	locale := "C.UTF-8"
-	if runtime.GOOS == "darwin" {
-		locale = "en_US.UTF-8"
-	}
-	vars := []string{"LANG=" + locale, "USER=" + name, "LOGNAME=" + name, "SHELL=/bin/sh", "UV_OFFLINE=1"}
+	vars := []string{"LANG=" + utf8Locale(), "USER=" + name, "LOGNAME=" + name, "SHELL=/bin/sh", "UV_OFFLINE=1"}
 	return append(vars, toolchainVars()...)
 }
 

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
 	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/proc"
 )
 
 // The variables that a job inherits. Whatever else the author has set, a new
@@ -58,6 +60,21 @@ func (e *Env) AppendToPath(dir string) {
 			e.Vars[i] += ":" + dir
 		}
 	}
+}
+
+// UseUTF8 gives the job a locale with UTF-8, unless it has one.
+func (e *Env) UseUTF8() {
+	locale := cmp.Or(proc.Getenv(e.Vars, "LC_ALL"), proc.Getenv(e.Vars, "LC_CTYPE"), proc.Getenv(e.Vars, "LANG"))
+	if !strings.Contains(strings.ToLower(locale), "utf") {
+		e.Vars = append(e.Vars, "LC_ALL="+utf8Locale())
+	}
+}
+
+func utf8Locale() string {
+	if runtime.GOOS == "darwin" {
+		return "en_US.UTF-8"
+	}
+	return "C.UTF-8"
 }
 
 // HostVars returns the user's settings that any program needs when it has

@@ -23,6 +23,16 @@ var hook = &lang.Hook{
 	Unflushed: 120,
 }
 
+// CodePageVars returns the variables with which the hook makes a code page Python's default encoding.
+// Without streams, the standard ones stay as they are.
+func CodePageVars(codePage string, streams bool) []string {
+	vars := []string{"SKILL_VERIFY_CODE_PAGE=" + codePage}
+	if streams {
+		vars = append(vars, "SKILL_VERIFY_CODE_PAGE_STREAMS=1")
+	}
+	return vars
+}
+
 // hookLine does nothing outside an observed step.
 const hookLine = `import os, sys; os.path.exists(os.environ.get(%q, "")) and os.path.isdir(%+[2]q) and ` +
 	`(sys.path.insert(0, %+[2]q), __import__("_skill_verify").start())` + "\n"

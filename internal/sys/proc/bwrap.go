@@ -20,7 +20,10 @@ const (
 	hidden
 	private // /tmp: writable, but not the host's
 	writable
+	frozen // readable, inside what is writable
 )
+
+func (a access) visible() bool { return a != hidden && a != private }
 
 type mount struct {
 	access   access
@@ -55,7 +58,7 @@ func (s Sandbox) bwrapArgs(dir string) []string {
 	mounts := s.mounts()
 	for _, m := range mounts {
 		switch m.access {
-		case readable:
+		case readable, frozen:
 			args = append(args, "--ro-bind", m.from, m.to)
 		case hidden:
 			if disk.IsFile(m.to) {
@@ -121,6 +124,7 @@ func (s Sandbox) mounts() []mount {
 	add(readable, s.inPlace(s.Readable)...)
 	add(hidden, s.Hidden...)
 	add(writable, s.inPlace(s.Writable)...)
+	add(frozen, s.inPlace(s.ReadOnly)...)
 	if tmp, err := filepath.EvalSymlinks("/tmp"); err == nil && s.Tmp != "" {
 		all = append(all, mount{private, s.Tmp, tmp})
 	}
@@ -144,7 +148,7 @@ func (s Sandbox) Sight() func(path string) bool {
 		path = disk.Resolved([]string{path})[0]
 		for _, m := range slices.Backward(mounts) {
 			if disk.Within(m.to, path) {
-				return m.access == readable || m.access == writable
+				return m.access.visible()
 			}
 		}
 		return true
@@ -164,7 +168,7 @@ func withoutRedundant(outermostFirst []mount) []mount {
 				around = outer.access
 			}
 		}
-		visible := around == readable || around == writable
+		visible := around.visible()
 		redundant := m.access == readable && visible || m.access == hidden && !visible
 		if !redundant {
 			needed = append(needed, m)

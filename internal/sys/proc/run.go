@@ -41,6 +41,8 @@ type Command struct {
 	Env []string
 	// Stdin is all that the command can read; by default it has nothing.
 	Stdin string
+	// OpenStdin leaves the command waiting for more, as a pipe that nobody closes does.
+	OpenStdin bool
 	// Timeout of zero leaves the deadline to the context.
 	Timeout time.Duration
 	// Stdout and Stderr, if set, get all output as it comes. When one refuses a
@@ -104,7 +106,7 @@ func Run(ctx context.Context, c Command) (Result, error) {
 func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result, error) {
 	tag := c.Ledger.newTag()
 	var stdin io.Reader
-	if c.Stdin != "" {
+	if c.Stdin != "" || c.OpenStdin {
 		// With a pipe of its own making, cmd.Wait would wait for every process that inherits it.
 		r, w, err := os.Pipe()
 		if err != nil {
@@ -115,7 +117,9 @@ func (c Command) supervise(ctx context.Context, stdout, stderr *stream) (Result,
 		stdin = r
 		go func() {
 			_, _ = io.WriteString(w, c.Stdin) // a command need not read it all
-			_ = w.Close()
+			if !c.OpenStdin {
+				_ = w.Close()
+			}
 		}()
 	}
 	began := time.Now()

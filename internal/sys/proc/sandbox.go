@@ -39,6 +39,8 @@ type Sandbox struct {
 	// Tmp is the directory that the command sees as /tmp. If a link in or at it would mislead a mount,
 	// the command gets an empty one.
 	Tmp string `json:"tmp,omitempty"`
+	// ReadOnly are folders in the writable ones that cannot be written, even by root.
+	ReadOnly []string `json:"read_only,omitempty"`
 }
 
 // isDisplaced reports whether path lies in a writable directory, and a command has removed it or put a link on the

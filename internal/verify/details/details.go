@@ -102,6 +102,7 @@ func Summary(name string, d *report.Details, result *contract.Result) contract.C
 		WorkDir:    result.WorkDir,
 		Updated:    result.Updated,
 		Agent:      result.Agent,
+		Conditions: result.Conditions,
 	}
 }
 

@@ -27,6 +27,10 @@ type Call struct {
 	Stdout, Stderr io.Writer
 	// Untraced does without a trace of processes.
 	Untraced bool
+	// Alter, if set, has the last word on how the command is run.
+	Alter func(*proc.Command)
+	// Done, if set, is given the step once it is logged.
+	Done func(Step)
 }
 
 // NewID returns a name for a step that sorts after those of earlier steps.
@@ -54,6 +58,9 @@ func (l Log) Run(ctx context.Context, env *jobenv.Env, call Call) (Step, error) 
 		step.TraceNote = traceRefusal(ctx, env)
 	}
 	c := command(ctx, env, call, step.ID, step.TraceNote == "")
+	if call.Alter != nil {
+		call.Alter(&c)
+	}
 	result, err := proc.Run(ctx, c)
 	if err != nil && ctx.Err() == nil {
 		return step, errors.Join(err, os.Remove(file.Name()))
@@ -68,6 +75,9 @@ func (l Log) Run(ctx context.Context, env *jobenv.Env, call Call) (Step, error) 
 	mayReportMore := step.Lingering || slices.ContainsFunc(step.Ran, func(p Process) bool { return p.unfinished() })
 	if !mayReportMore {
 		_ = env.Files().RemoveAll(reportFile(env, step.ID)) // or else cleanup does
+	}
+	if call.Done != nil {
+		call.Done(step)
 	}
 	return step, nil
 }

@@ -129,7 +129,7 @@ func missesItsFolder(crash *lang.Crash) bool {
 
 // moduleUsedBy returns the published file that a process died in, or else the first that it loaded; or "".
 func (s *Skill) moduleUsedBy(p *observe.Process) string {
-	if at := s.crashPlace(p.Crash); at.File != "" && p.Reported {
+	if at := s.CrashPlace(p.Crash); at.File != "" && p.Reported {
 		return at.File
 	}
 	for _, load := range p.Loads {

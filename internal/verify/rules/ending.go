@@ -29,6 +29,9 @@ const (
 
 func (e ending) failed() bool { return e >= exited }
 
+// Failed reports whether a process ended badly, and not because someone stopped it.
+func Failed(p *observe.Process) bool { return endingOf(p).failed() }
+
 var fatalSignals = []syscall.Signal{
 	syscall.SIGSEGV, syscall.SIGABRT, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGILL, syscall.SIGSYS, syscall.SIGTRAP,
 }
@@ -56,9 +59,9 @@ func endingOf(p *observe.Process) ending {
 	return exited
 }
 
-// crashPlace returns the innermost place of a crash that is in no library, if it is in a published file.
+// CrashPlace returns the innermost place of a crash that is in no library, if it is in a published file.
 // Where the agent's own code is further in, that is to blame, and the place is zero.
-func (s *Skill) crashPlace(crash *lang.Crash) skill.Place {
+func (s *Skill) CrashPlace(crash *lang.Crash) skill.Place {
 	frame, _ := innermost(crash)
 	if name := s.Published(frame.File); name != "" {
 		return skill.Place{File: name, Line: frame.Line}

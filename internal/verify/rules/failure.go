@@ -94,7 +94,7 @@ func (in *inquiry) passesOnFailure(c *call) bool {
 }
 
 func (in *inquiry) failureOf(c *call) failure {
-	f := failure{step: c.step, call: c, process: c.crashed, at: in.Skill.crashPlace(c.crashed.Crash)}
+	f := failure{step: c.step, call: c, process: c.crashed, at: in.Skill.CrashPlace(c.crashed.Crash)}
 	if c.ending == exited || c.Crash != nil && c.Crash.Reason == lang.ChildFailed {
 		// The script passed on the failure of a program that it ran, which may say more.
 		for p := range c.below() {
@@ -116,7 +116,7 @@ func (in *inquiry) failureOf(c *call) failure {
 // crashedInAgentsCode reports whether a call died in a file that the agent gave it to run.
 func (s *Skill) crashedInAgentsCode(c *call) bool {
 	if c.imported {
-		return s.crashPlace(c.Crash).File == ""
+		return s.CrashPlace(c.Crash).File == ""
 	}
 	frame, ok := innermost(c.Crash)
 	return ok && frame.File != "" && frame.File != c.Script && s.Published(frame.File) == ""
@@ -128,7 +128,7 @@ func (in *inquiry) commandsNotFound(st *step) (all []failure) {
 		p := &st.Ran[i]
 		c := st.within[i]
 		if p.Fork && c != nil && !c.ending.failed() && p.Crash != nil && p.Crash.Reason == lang.NoProgram {
-			at := cmp.Or(in.Skill.crashPlace(p.Crash), skill.Place{File: c.script})
+			at := cmp.Or(in.Skill.CrashPlace(p.Crash), skill.Place{File: c.script})
 			all = append(all, failure{step: st, call: c, process: p, at: at})
 		}
 	}
@@ -166,7 +166,7 @@ func (in *inquiry) agentsFailure(st *step) (failure, bool) {
 		isBelow := f.process != nil && f.process.Crash == nil && p.Parent >= 0 && &st.Ran[p.Parent] == f.process
 		if f.process == nil || p.Crash != nil || isBelow && p.Language != "" {
 			f.process = p
-			f.at = in.Skill.crashPlace(p.Crash)
+			f.at = in.Skill.CrashPlace(p.Crash)
 		}
 		_, _, installs := installOf(p)
 		hidden = hidden || installs || f.at.File != "" || in.Skill.Named(p.Script, "") != ""

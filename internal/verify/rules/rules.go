@@ -38,6 +38,8 @@ type Run struct {
 	ClaimsEnvelope bool
 	// Replayed are the findings of a replay.
 	Replayed []contract.Finding
+	// Elsewhere are the findings of trying the run under other conditions.
+	Elsewhere []contract.Finding
 	// Plan is set if the documents took the agent's place.
 	Plan *smoke.Plan
 }
@@ -96,7 +98,7 @@ var agentRules = []rule{
 // Judge returns the findings of a run, less those that match an ignore pattern, and its verdict.
 func Judge(run *Run, ignore []string) contract.Judgment {
 	in := newInquiry(run)
-	var all []contract.Finding
+	all := slices.Clone(run.Elsewhere)
 	rules := skillRules
 	if run.Plan == nil {
 		rules = slices.Concat(skillRules, agentRules)

@@ -48,7 +48,7 @@ func (s *Skill) Show(st observe.Step) contract.ObservedStep {
 			Parent:   p.Parent,
 		}
 		if endingOf(&p) == crashed {
-			at := s.crashPlace(p.Crash)
+			at := s.CrashPlace(p.Crash)
 			code := excerpt.Clip(strings.TrimSpace(s.Line(at)), maxQuote)
 			process.Crash = &contract.Crash{Message: crashMessage(&p), File: at.File, Line: at.Line, Code: code}
 		}

@@ -28,6 +28,8 @@ type call struct {
 	lead []string
 	// program are the words that start it, ready for a shell.
 	program []string
+	// written is the document's word for the script's path, if the last of program stands for that.
+	written string
 	// args are its own arguments, as the document spells them.
 	args []string
 	skip string
@@ -81,10 +83,11 @@ func (p *planner) scriptCall(line *usage.Line, spelt []string) (call, bool) {
 		c.program = []string{shell.Quote(shell.Unquote(written))}
 	case len(c.lead) == 0 && !command.Direct && c.script != "": // its name alone, as if it were on PATH
 		c.program = quoteAll(p.documentedStarter(file))
-	case isThere(c.dir):
+	case isThere(c.dir) && (p.asWritten == nil || line.Dir != nil):
 		c.program = []string{shell.Quote(ref.Text)}
 	default:
 		c.program = []string{shell.Quote(p.path(file))}
+		c.written = written
 	}
 	return c, true
 }
@@ -229,13 +232,15 @@ func (p *planner) try(line *usage.Line, c call) {
 		p.skip(line, Try, reason)
 		return
 	}
-	w := p.writer(line, c.dir)
-	words := slices.Concat(w.settings(), w.words(c.lead), c.program, w.arguments(c.args, p.cliOf(c)))
+	w := p.writer(line, p.workDir(line, c))
+	start := w.start(c)
+	words := slices.Concat(start.Settings, start.Words, w.arguments(c.args, p.cliOf(c)))
 	command := w.withInput(strings.Join(words, " "))
 
 	step := stepAt(line, Try)
 	step.Script = c.script
-	step.Shell = p.shellLine(c.dir, command)
+	step.Shell = p.lineAfterCd(cmp.Or(start.Cd, shell.Quote(w.dir)), command)
+	step.Start = w.finish(start)
 	step.Filled = w.filled
 	step.Partial = w.partial || !line.Block.Code
 	step.Starved = w.starved
@@ -246,7 +251,7 @@ func (p *planner) try(line *usage.Line, c call) {
 	}
 	step.Piped = w.piped
 	// A block is a sequence, in which a command may need those before it, and may come twice on purpose.
-	key := step.Shell + step.Saves
+	key := step.Shell + step.Saves + strings.Join(w.unquoted, " ")
 	earlier := p.tried[key]
 	takesNothing := len(p.tried) == 0 && len(w.filled) == 0 && line.Example.Feed == nil && !hasOperands(line, c)
 	if takesNothing && setUpName().MatchString(c.name) {

@@ -62,6 +62,9 @@ type Step struct {
 	Undone bool `json:"undone,omitempty"`
 	// Observed is the ID of the step in the job's log, once it has been run.
 	Observed string `json:"observed,omitempty"`
+
+	// Start is set for a documented command, in a plan from ReadAsWritten.
+	Start *Start `json:"-"`
 }
 
 func (s Step) runs() bool { return s.Skip == "" }

@@ -41,6 +41,8 @@ type Stage struct {
 	Untraced bool
 	// Status is told each command as it starts.
 	Status func(line string)
+	// Adjust may change a step's call before it is run. It may be nil.
+	Adjust func(*Step, observe.Call) observe.Call
 }
 
 // Play runs the steps that are not skipped, and notes in each where the log has it, or why it was skipped after all.
@@ -130,6 +132,9 @@ func (pl *player) play(ctx context.Context, step *Step) error {
 	var output cappedBuffer
 	if step.Saves != "" {
 		call.Stdout = &output
+	}
+	if pl.Adjust != nil {
+		call = pl.Adjust(step, call)
 	}
 	observed, err := pl.Log.Run(ctx, pl.Env, call)
 	if err := cmp.Or(err, ctx.Err()); err != nil {

@@ -17,8 +17,10 @@ import (
 )
 
 // Read returns the plan for a job's copy of a skill.
-func Read(a *analysis.Analysis, env *jobenv.Env) *Plan {
-	p := planner{skill: a, env: env, programs: programs.Of(a), planned: map[string]int{}}
+func Read(a *analysis.Analysis, env *jobenv.Env) *Plan { return read(a, env, nil) }
+
+func read(a *analysis.Analysis, env *jobenv.Env, written *asWritten) *Plan {
+	p := planner{skill: a, env: env, asWritten: written, programs: programs.Of(a), planned: map[string]int{}}
 	p.declared = sync.OnceValue(p.declaredCommands)
 	p.host = sync.OnceValue(func() usage.Host { return usage.HostText(a.Skill) })
 	for _, line := range a.Lines {
@@ -44,6 +46,8 @@ type planner struct {
 	programs *programs.Programs
 	declared func() []lang.Command
 	host     func() usage.Host
+	// asWritten is nil if the planner is to quote paths itself.
+	asWritten *asWritten
 
 	steps []Step
 	// preparations are worth running only if something else is.
@@ -160,12 +164,15 @@ func (p *planner) add(step Step, key string) {
 }
 
 // shellLine returns a line that runs a command in a folder, after all that the documents have set.
-func (p *planner) shellLine(dir, command string) string {
-	parts := []string{"cd " + shell.Quote(dir)}
+func (p *planner) shellLine(dir, command string) string { return p.lineAfterCd(shell.Quote(dir), command) }
+
+// lineAfterCd is shellLine for a folder that is ready for a shell.
+func (p *planner) lineAfterCd(dir, command string) string {
+	parts := []string{"cd " + dir}
 	for _, s := range p.exports {
 		parts = append(parts, "export "+s.name+"="+s.word)
 	}
-	return strings.Join(slices.Concat(parts, p.prelude, []string{command}), " && ")
+	return split(strings.Join(slices.Concat(parts, p.prelude, []string{command}), " && "))
 }
 
 // path returns the absolute path of one of the skill's.

@@ -20,10 +20,15 @@ type writer struct {
 	filled           []string
 	partial, starved bool
 	piped            string
+	// unquoted are as in Start, and files as its Files.
+	unquoted []string
+	files    map[string]string
+	// inValue is set for the value of a variable, which a shell does not split.
+	inValue bool
 }
 
 func (p *planner) writer(line *usage.Line, dir string) *writer {
-	return &writer{planner: p, line: line, dir: dir}
+	return &writer{planner: p, line: line, dir: dir, files: map[string]string{}}
 }
 
 // arguments fills in a script's arguments with what its parser takes, and drops the optional ones.
@@ -164,12 +169,14 @@ func (w *writer) anchoredPath(spelt string) (string, bool) {
 	rest := "/" + ref.Name
 	switch {
 	case ref.Name == "." || ref.Escapes():
-		return shell.Quote(option + w.path(ref.Name)), true
+		return w.pathAsWritten(option, w.path(ref.Name), spelt), true
 	case strings.HasSuffix(value, "/"):
 		rest += "/"
 	}
 	arg := usage.Arg{Spelt: rest, Placeholders: usage.PlaceholdersIn(rest)}
-	return shell.Quote(option+w.skill.Dir) + w.replace(arg, nil), true
+	word := w.pathAsWritten(option, w.skill.Dir, spelt) + w.replace(arg, nil)
+	w.files[option+ref.Name] = split(word)
+	return word, true
 }
 
 // replace replaces each placeholder of an argument.
@@ -234,6 +241,7 @@ func (w *writer) value(s shell.Setting) (string, bool) {
 		return shell.Quote(w.path(ref.Name)), true
 	}
 	own := w.writer(w.line, w.dir)
+	own.inValue = true
 	var word string
 	if strings.HasSuffix(s.Name, "PATH") && strings.Contains(s.Value, ":") && !strings.Contains(s.Value, " ") {
 		word = strings.Join(own.words(strings.Split(s.Value, ":")), ":")

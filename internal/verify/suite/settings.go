@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/conditions"
 	"skill-publish-verify/internal/lang/python/venv"
 	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/internal/sys/self"
@@ -35,6 +36,9 @@ func settingsOf(ctx context.Context, o nodes.Options, session *agent.Session) (s
 		Tool: self.Build(), Python: python.Version, Agent: "replay", Model: o.Agent.Model, Effort: o.Agent.ReasoningEffort,
 		Options: digest.Of(o.Installer, o.NoInstall, o.Sandbox, strings.Join(o.Ignore, "\n"), o.Record,
 			o.Alone, cmp.Or(o.Trace, "auto"))[:12],
+	}
+	if selected, _ := conditions.Select(o.Conditions); len(selected) > 0 { // the names have been checked
+		s.Options = digest.Of(s.Options, selected)[:12]
 	}
 	if o.Smoke {
 		s.Agent = SmokeFlowName

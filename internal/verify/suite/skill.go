@@ -159,6 +159,7 @@ func (s skills) try(ctx context.Context, p planned, saved *result) (*report.Deta
 	saved.Result.Verdict = outcome.Verdict
 	saved.Result.Reason = outcome.Reason
 	saved.Result.Findings = d.Findings // the outcome has only the first few
+	saved.Result.Conditions = outcome.Conditions
 	saved.Commands = outcome.Commands
 	if dependsOnConditions(d) {
 		saved.Conditions = s.conditions

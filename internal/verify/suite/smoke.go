@@ -81,6 +81,7 @@ func (c *collected) skills() report.Smoke {
 			Cached:     r.Cached,
 			DurationMS: r.DurationMS,
 			Error:      r.Error,
+			Conditions: r.Conditions,
 		})
 	}
 	return s

@@ -532,6 +532,8 @@ def begin() -> None:
 
 def start() -> None:
     """Is called by the venv's .pth file or by sitecustomize, perhaps more than once."""
+    if os.environ.get("SKILL_VERIFY_CODE_PAGE") and not Seen.started:
+        quietly(lambda: __import__("_skill_verify_code_page").start(replace))
     sys.path[:] = [entry for entry in sys.path if entry != FOLDER]
     if not Seen.started and sys.implementation.name == "cpython":
         Seen.started = True
