@@ -28,7 +28,9 @@ const factsFormat = 1
 
 // verifyArtifact gathers the facts of the run into verify_facts.json, and reaches the verdict.
 func verifyArtifact(ctx context.Context, running *flow.Job, s *state) (*flow.Suspension, error) {
-	clearSideJobs(s)
+	if len(s.Options.Conditions) > 0 {
+		clearSideJobs(s)
+	}
 	job, err := loadJob(s)
 	if err != nil {
 		return nil, err

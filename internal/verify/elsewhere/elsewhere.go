@@ -167,13 +167,3 @@ func whyUntried(err error) string {
 }
 
 const nothingWorked = "no documented command of the skill's own worked here, so there is nothing to repeat"
-
-// Idle returns the results of the conditions that are run, for a skill that gets no job.
-func Idle(selected []conditions.Condition, reason string) (tried []contract.TriedCondition) {
-	for _, c := range selected {
-		if !c.ByReading {
-			tried = append(tried, contract.TriedCondition{Name: c.Name, Result: contract.ConditionUntried, Reason: reason})
-		}
-	}
-	return tried
-}

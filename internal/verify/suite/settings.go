@@ -3,6 +3,7 @@ package suite
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"skill-publish-verify/internal/agent"
@@ -19,7 +20,9 @@ import (
 type settings struct {
 	Tool   string `json:"tool"`
 	Python string `json:"python"`
-	Agent  string `json:"agent"`
+	// OtherPythons are the versions that a condition may choose among.
+	OtherPythons string `json:"other_pythons,omitempty"`
+	Agent        string `json:"agent"`
 	agent.Identity
 	Model  string `json:"model,omitempty"`
 	Effort string `json:"reasoning_effort,omitempty"`
@@ -38,7 +41,7 @@ func settingsOf(ctx context.Context, o nodes.Options, session *agent.Session) (s
 			o.Alone, cmp.Or(o.Trace, "auto"))[:12],
 	}
 	if selected, _ := conditions.Select(o.Conditions); len(selected) > 0 { // the names have been checked
-		s.Options = digest.Of(s.Options, selected)[:12]
+		s.addConditions(ctx, selected)
 	}
 	if o.Smoke {
 		s.Agent = SmokeFlowName
@@ -48,6 +51,20 @@ func settingsOf(ctx context.Context, o nodes.Options, session *agent.Session) (s
 		s.Identity, err = session.Identity(ctx)
 	}
 	return s, err
+}
+
+func (s *settings) addConditions(ctx context.Context, selected []conditions.Condition) {
+	for _, c := range selected {
+		s.Options = digest.Of(s.Options, c.Name)[:12]
+		if !c.Change.OldPython {
+			continue
+		}
+		var versions []string
+		for _, candidate := range venv.Installed(ctx, nil) {
+			versions = append(versions, candidate.Version.String())
+		}
+		s.OtherPythons = strings.Join(slices.Compact(versions), " ")
+	}
 }
 
 // command names the one that had these settings.

@@ -3,12 +3,14 @@ package suite
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
+	"skill-publish-verify/internal/conditions"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lint"
@@ -75,6 +77,8 @@ func (s skills) run(ctx context.Context, p planned) (result, error) {
 		d, err = s.try(ctx, p, &saved)
 	default:
 		saved.Commands = skipped
+		s.readConditions(&saved.Result, read, "the documents have no command of the skill's own to try")
+		d.Findings = saved.Result.Findings
 		judgeUntried(&saved.Result, nil)
 	}
 	if ctx.Err() != nil {
@@ -84,6 +88,7 @@ func (s skills) run(ctx context.Context, p planned) (result, error) {
 		return result{}, err
 	}
 	if err != nil {
+		s.readConditions(&saved.Result, read, "the skill could not be tried")
 		judgeUntried(&saved.Result, err)
 	}
 	saved.Result.DurationMS = time.Since(began).Milliseconds()
@@ -93,6 +98,23 @@ func (s skills) run(ctx context.Context, p planned) (result, error) {
 	}
 	saved.Key = p.listed.Key
 	return saved, p.folder.save(saved, d)
+}
+
+// readConditions judges what reading can of a skill that had no job. read may be nil.
+func (s skills) readConditions(res *contract.CaseResult, read *analysis.Analysis, whyUntried string) {
+	selected, _ := conditions.Select(s.Verify.Conditions) // the names have been checked
+	res.Conditions = nil
+	for _, c := range selected {
+		if !c.ByReading || read == nil {
+			untried := contract.TriedCondition{Name: c.Name, Result: contract.ConditionUntried, Reason: whyUntried}
+			res.Conditions = append(res.Conditions, untried)
+		}
+	}
+	if read != nil && len(selected) > 0 {
+		findings, tried := lint.Conditions(read, selected)
+		res.Findings = finding.Settle(slices.Concat(res.Findings, findings), s.Verify.Ignore)
+		res.Conditions = append(res.Conditions, tried...)
+	}
 }
 
 // stopsAll reports whether an error is the machine's or the command line's, so that every job would meet it.
