@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"strconv"
 
 	"github.com/rs/zerolog"
 
@@ -17,6 +16,7 @@ import (
 	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/internal/verify/output"
 	"skill-publish-verify/internal/verify/recording"
+	"skill-publish-verify/internal/verify/rules"
 )
 
 // replayRun stands in for the agent of agent_run, and delivers as one does.
@@ -59,6 +59,10 @@ func replayRun(ctx context.Context, job *flow.Job, s *state) error {
 
 func (s *state) stage(ctx context.Context, baseline *evidence.Baseline) (recording.Stage, error) {
 	published, err := baseline.Skill(ctx, s.Env, s.Case.SkillDir, nil)
+	return s.stageFor(published, baseline), err
+}
+
+func (s *state) stageFor(published *rules.Skill, baseline *evidence.Baseline) recording.Stage {
 	return recording.Stage{
 		Env:           s.Env,
 		Case:          s.Case,
@@ -68,7 +72,7 @@ func (s *state) stage(ctx context.Context, baseline *evidence.Baseline) (recordi
 		Untraced:      s.Options.untraced(),
 		Log:           s.log(),
 		Reserved:      reserved,
-	}, err
+	}
 }
 
 // clockOf returns the variables of the nth further replay. They take turns between the time of the recording
@@ -83,9 +87,9 @@ func clockOf(rec *recording.Recording, n int) []string {
 
 // playAgain plays a recording in a side job.
 func playAgain(ctx context.Context, s *state, rec *recording.Recording, n int) (results recording.Results, err error) {
-	s.Env.Ledger.Reap()                                               // a server of the first replay would be in the way
-	ctx = zerolog.Ctx(ctx).Level(zerolog.ErrorLevel).WithContext(ctx) // its warnings have been given
-	err = inSideJob(ctx, s, "again-"+strconv.Itoa(n), func(side *state) error {
+	s.Env.Ledger.Reap() // a server of the first replay would be in the way
+	defer clearSideJobs(s)
+	err = inSideJob(ctx, s, "", func(side *state) error {
 		side.Env.Vars = append(side.Env.Vars, clockOf(rec, n)...)
 		sk, err := side.skill()
 		if err != nil {

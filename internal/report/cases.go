@@ -133,6 +133,9 @@ func printCase(w io.Writer, r contract.CaseResult, scope Scope) {
 	}
 	printOutcome(w, r.Verdict, r.Case, note)
 	printGravest(w, indent, r.Findings)
+	for _, change := range r.Updated {
+		fmt.Fprintln(w, tty.Wrap(indent+"updated: "+tty.Line(change), indent+indent, tty.Width(w)))
+	}
 	scope.printUnmet(w, indent, r.Findings)
 	if r.Verdict != contract.VerdictPass {
 		fmt.Fprintln(w, indent+strings.ReplaceAll(reasonLines(r), "\n", "\n"+indent))
