@@ -24,7 +24,7 @@ var (
 	// hostsFolder matches where an agent or its container keeps skills, and standIn a path that is to be filled in.
 	// Both are for a path less its home.
 	hostsFolder = lazy.Regexp(`/\.\w|^/(?:mnt|tmp)/|^/(?:(?:app|workspace)/)?skills/|(?i:claw|molt)`)
-	standIn     = lazy.Regexp(`(?i)[$<{\[*…]|\.\.\.|\b(?:path|your|absolute|wherever|some|my[-_]|example)`)
+	standIn     = lazy.Regexp(`(?i)[$<{\[*…]|\.\.\.|\b(?:path|your|absolute|wherever|some|example)|^/my[-_]`)
 	// putsThere matches the start of a line which has the user put something at the path that follows.
 	putsThere = lazy.Regexp(`(?i)\b(?:cp|mv|ln|rsync|scp|mkdir|clone[sd]?|cop(?:y|ied)|move|put|place|extract|unzip|` +
 		`tar|symlink|curl|wget|install(?:s|ed)? (?:\w+ ){0,2}(?:to|in|into|at|under))\b`)

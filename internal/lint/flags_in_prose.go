@@ -182,6 +182,7 @@ func (p *proseReader) speaksOfProgram(b *skill.Block) bool {
 	return slices.ContainsFunc(b.Commands(), func(c shell.Command) bool {
 		isCommand := b.Code || len(c.Args) > 1 || strings.HasPrefix(c.Args[0], "/") ||
 			!strings.ContainsAny(c.Args[0], "./_")
+		isCommand = isCommand && (len(c.Args) > 1 || len(usage.PlaceholdersIn(c.Args[0])) == 0)
 		return isCommand && !strings.HasPrefix(c.Args[0], "-") && len(p.scriptsNamed(strings.Join(c.Args, " "))) == 0
 	})
 }

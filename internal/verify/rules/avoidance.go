@@ -36,7 +36,7 @@ func (in *inquiry) respeltPath(failed, worked *call) string {
 // otherLaunch finds that a call failed as the documents start it, and worked with another shell or as a module.
 func (in *inquiry) otherLaunch(failed, worked *call) string {
 	script := in.Skill.Script(failed.script)
-	if script == nil || len(script.Launchers) == 0 || !slices.Equal(failed.ScriptArgs, worked.ScriptArgs) {
+	if script == nil || len(script.Launchers) == 0 || !in.haveSameArguments(failed, worked) {
 		return ""
 	}
 	isModule := func(f form) bool { return f.module }
@@ -49,6 +49,13 @@ func (in *inquiry) otherLaunch(failed, worked *call) string {
 		return "ran it with " + worked.Name
 	}
 	return ""
+}
+
+// haveSameArguments allows for paths that start from each call's own directory.
+func (in *inquiry) haveSameArguments(a, b *call) bool {
+	return slices.EqualFunc(a.ScriptArgs, b.ScriptArgs, func(first, second string) bool {
+		return first == second || in.Skill.path(first, a.Dir) == in.Skill.path(second, b.Dir)
+	})
 }
 
 // otherOptions finds a documented flag or choice that never worked, and that the agent only had to do without.
