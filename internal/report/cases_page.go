@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/tty"
 )
 
@@ -76,6 +78,19 @@ type caseRow struct {
 	Warnings     int
 	// Trimmed is set if the page had no room left for all of the details.
 	Trimmed bool
+}
+
+// Why returns the first error, or else the verdict's reason.
+func (r caseRow) Why() string {
+	faults := finding.Group(r.Findings)
+	if r.Verdict != contract.VerdictFail || len(faults) == 0 {
+		return r.Reason
+	}
+	why := faults[0].Message + excerpt.AndMore(countFaults(faults, contract.SeverityError)-1)
+	if len(faults[0].Places) > 0 {
+		why = placeName("", faults[0].Places[0]) + ": " + why
+	}
+	return why
 }
 
 // HTML writes one page with all cases, the gravest first.

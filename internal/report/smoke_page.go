@@ -6,15 +6,11 @@ import (
 	"slices"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/finding"
-	"skill-publish-verify/internal/sys/excerpt"
 )
 
 // skillRow is a skill as its template sees it.
 type skillRow struct {
 	caseRow
-	// Why is the first error, or else the verdict's reason.
-	Why string
 	// Reach sums up the Commands.
 	Reach    string
 	Commands []commandRow
@@ -57,12 +53,6 @@ func (s Smoke) HTML(w io.Writer) error {
 
 func newSkillRow(r caseRow, k contract.SmokedSkill) skillRow {
 	row := skillRow{caseRow: r, Reach: reachOf(k).String()}
-	row.Why = k.Reason
-	if faults := finding.Group(k.Findings); k.Verdict == contract.VerdictFail && len(faults) > 0 {
-		first := faults[0]
-		place := placeName("", finding.Place{File: first.File, Line: first.Line})
-		row.Why = place + ": " + first.Message + excerpt.AndMore(countFaults(faults, contract.SeverityError)-1)
-	}
 	var steps []Step
 	if r.Details != nil {
 		steps = r.Details.Steps

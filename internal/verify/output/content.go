@@ -5,6 +5,8 @@
 package output
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"skill-publish-verify/contract"
@@ -30,8 +32,8 @@ const (
 	// maxRead is how much of a text is compared. What is longer also goes by its size.
 	maxRead = 2 << 20
 	// These bound the lines that a description has in full.
-	maxLines = 300
-	maxBytes = 16 << 10
+	maxLines = 1000
+	maxBytes = 32 << 10
 )
 
 // Content describes a stream or a file. The zero Content is an empty text.
@@ -121,6 +123,21 @@ func (c Content) Stored(room *int) Content {
 		c.Thumbnail = nil
 	}
 	*room -= len(strings.Join(c.Lines, "\n")) + len(c.Thumbnail)
+	return c
+}
+
+// Elsewhere returns c as another machine would give it: with other words in place of some that describe this one.
+// As a further run, it marks those words as noise.
+func (c Content) Elsewhere(words []string) Content {
+	c.Lines = slices.Clone(c.Lines)
+	for _, word := range words {
+		whole := regexp.MustCompile(`\b` + regexp.QuoteMeta(word) + `\b`)
+		for i, line := range c.Lines {
+			if word != "" && strings.Contains(line, word) {
+				c.Lines[i] = whole.ReplaceAllLiteralString(line, "<machine>")
+			}
+		}
+	}
 	return c
 }
 

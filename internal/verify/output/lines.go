@@ -15,7 +15,11 @@ const (
 	maxDigests = 64
 )
 
-var innerSpace = lazy.Regexp(`(\S)[ \t]{2,}`)
+var (
+	innerSpace = lazy.Regexp(`(\S)[ \t]{2,}`)
+	// likelyRandom is left out of a digest, where one random word would hide a change to all the lines around it.
+	likelyRandom = lazy.Regexp(`\b[0-9a-f]{8,}\b|\.\d{10,}`)
+)
 
 // splitLines returns the lines of a text as a terminal would leave them, without the spaces at their ends.
 func splitLines(text string) (lines []string) {
@@ -54,7 +58,8 @@ func digestsOf(lines []string) string {
 	var words []string
 	for size := share(len(lines)); len(lines) > 0; lines = lines[min(size, len(lines)):] {
 		text := strings.Join(lines[:min(size, len(lines))], "\n")
-		words = append(words, digest.Of(innerSpace().ReplaceAllString(text, "$1 "))[:6])
+		text = likelyRandom().ReplaceAllString(innerSpace().ReplaceAllString(text, "$1 "), "<id>")
+		words = append(words, digest.Of(text)[:6])
 	}
 	return strings.Join(words, " ")
 }

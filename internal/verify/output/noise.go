@@ -1,7 +1,9 @@
 package output
 
 import (
+	"strconv"
 	"strings"
+	"time"
 
 	"skill-publish-verify/internal/sys/lazy"
 )
@@ -39,7 +41,6 @@ var masks = []struct {
 	{lazy.Regexp(`\b(?:` + month + `|Q[1-4]),? ` + year + `\b`), "<date>"},
 	{lazy.Regexp(`\b` + weekday + `,? +<date>`), "<date>"},
 	{lazy.Regexp(`\d\d?:[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?(?:[ \x{202f}]?[AaPp][Mm]\b)?` + zone + `?`), "<time>"},
-	{lazy.Regexp(beforeNumber + `(?:1[7-9]|2[0-4])\d{8}(?:\d{3}|\.\d+)?` + afterNumber), "$1<time>$2"}, // since 1970
 	{lazy.Regexp(`(^|[^\w.,$#-])` + year + `($|[^\w.,%]|[.,]\D|[.,]$)`), "$1<date>$2"},
 	{lazy.Regexp(`\b\d+(?:\.\d+)?(?:e-\d+)? ?(?:[nµum]s|s|secs?|(?:milli)?seconds?)\b`), "<duration>"},
 }
@@ -50,5 +51,14 @@ func maskNoise(text string) string {
 	for _, m := range masks {
 		text = m.pattern().ReplaceAllString(text, strings.ReplaceAll(m.word, "$1", "${1}"))
 	}
-	return text
+	return sinceEpoch().ReplaceAllStringFunc(text, func(number string) string {
+		seconds, _ := strconv.ParseInt(number[:10], 10, 64)
+		if time.Since(time.Unix(seconds, 0)).Abs() > 24*time.Hour {
+			return number
+		}
+		return "<time>"
+	})
 }
+
+// sinceEpoch matches a number that may be the time, in seconds or less since 1970.
+var sinceEpoch = lazy.Regexp(`\b[12]\d{9}(?:\d{3}|\d{6}|\d{9}|\.\d+)?\b`)

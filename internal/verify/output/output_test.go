@@ -52,7 +52,7 @@ func TestNoiseOfAKnownShape(t *testing.T) {
 		"31/12/2026, 31.12.2026 and 31 Dec 2026":     "1/1/2027, 01.01.2027 and 1 Jan 2027",
 		"out/report_20261231_040506.html":            "out/report_20270101_130000.html",
 		"© 2026 Acme; Q4 2026":                       "© 2027 Acme; Q1 2027",
-		"took 0.31s (12 ms each) at 1798689906":      "took 11.5s (7 ms each) at 1798776306",
+		"took 0.31s (12 ms each)":                    "took 11.5s (7 ms each)",
 		"id 0b1f0c1e-8f5a-4f1e-9b1a-2c3d4e5f6a7b":    "id 11111111-2222-4333-8444-555555555555",
 		"from /usr/lib/python3.11/json":              "from /opt/python/lib/python3.13/json",
 		"in @@WORK_DIR@@/tmp/tmpa1b2":                "in /tmp/tmpzz",
@@ -87,6 +87,10 @@ func TestChangesOfText(t *testing.T) {
 		{`{"id":"x1","n":41}`, `{"id":"y2","n":41}`, []string{`{"id":"z3","n":41}`}, ""},
 		{`{"id":"x1","n":41}`, `{"id":"y2","n":40}`, []string{`{"id":"z3","n":40}`},
 			`has "{"id":"y2","n":40}" in place of "{"id":"x1","n":41}"`},
+		{"a b c d", "b a c", []string{"c b a"}, `has "b a c" in place of "a b c d"`},
+		{"1 ok\n2 ok x1", "2 ok y2\n1 FAILED", []string{"1 FAILED\n2 ok z3"}, "differs in 2 lines"},
+		{"a cached\nb ok\nc ok", "a ok\nb ok\nc ok", []string{"a ok\nb ok\nc cached"}, ""},
+		{"sum 1741000000", "sum 1741000001", nil, `has "sum 1741000001" in place of "sum 1741000000"`},
 		{"key k9#a", "key a$b!c", []string{"key x$y"}, ""},
 		{"x1\ntotal 41", "y2", []string{"z3"}, "differs in 2 lines"},
 	} {
@@ -133,6 +137,15 @@ func TestAnyTextEqualsItselfAndNoChangedLineIsMissed(t *testing.T) {
 			t.Fatal("the change was missed")
 		}
 	})
+}
+
+func TestTheMachinesOwnWordsAreNoise(t *testing.T) {
+	now := OfText("3 rows by root on vm")
+	for before, want := range map[string]bool{"3 rows by alice on my-laptop": false, "4 rows by alice on vm": true} {
+		if _, differs := Compare(OfText(before), now, now.Elsewhere([]string{"root", "vm"})); differs != want {
+			t.Errorf("%q: differs is %v", before, differs)
+		}
+	}
 }
 
 func TestStderrLeavesOutWhatToolsSay(t *testing.T) {

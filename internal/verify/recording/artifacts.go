@@ -25,6 +25,10 @@ func (p *player) compareArtifacts(m *artifactMatcher) []string {
 	var lost []contract.Finding
 	for _, a := range m.lost {
 		f := lostFile(a.Path, a.Type)
+		isAbsent := func(file Written) bool { return !m.now[path.Join(a.Path, file.Name)].Mode.IsRegular() }
+		if at := slices.IndexFunc(a.Contents, isAbsent); at >= 0 && m.now[a.Path].Mode.IsDir() {
+			f.Message = fmt.Sprintf("%s has fewer files than in the recorded run; it lacks %s", a.Path, a.Contents[at].Name)
+		}
 		if p.agentStepBroke {
 			f.Machine = true
 			f.Message += ": a step of the agent's own needs something that is not replayed"

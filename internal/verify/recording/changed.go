@@ -17,7 +17,7 @@ const (
 	// of a set, needs more, so a quick skill gets up to maxAgain within againTime.
 	minAgain  = 2
 	maxAgain  = 8
-	againTime = 3 * time.Second
+	againTime = 20 * time.Second
 
 	maxChanges = 20
 )
@@ -26,6 +26,11 @@ const (
 func (p *player) findChanges(ctx context.Context, now Results) ([]Change, error) {
 	before := p.recorded.results()
 	changes := now.Compare(before)
+	if p.recorded.Verdict != contract.VerdictPass { // a fix is meant to change its results
+		return slices.DeleteFunc(changes, func(c Change) bool {
+			return p.recorded.Verdict != contract.VerdictInconclusive || mayBeNoise(c) || now.Steps[c.Step].ExitCode == 0
+		}), nil
+	}
 	var others []Results
 	began := time.Now()
 	for n := 0; p.stage.Again != nil && slices.ContainsFunc(changes, mayBeNoise); n++ {

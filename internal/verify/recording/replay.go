@@ -89,7 +89,7 @@ func (p *player) replay(ctx context.Context, report *Report) (err error) {
 	found := p.matchArtifacts()
 	report.Record.Artifacts = p.compareArtifacts(found)
 	report.Results = p.resultsWith(found)
-	if p.recorded.Verdict == contract.VerdictPass && !p.diverged() {
+	if !p.diverged() {
 		if report.Changes, err = p.findChanges(ctx, report.Results); err != nil {
 			return err
 		}
@@ -136,6 +136,7 @@ func (p *player) run(ctx context.Context) error {
 // resultsWith describes what the steps printed, and the artifacts that were found.
 func (p *player) resultsWith(found *artifactMatcher) Results {
 	results := Results{Steps: make([]StepResult, len(p.results)), Artifacts: slices.Clone(p.recorded.Artifacts)}
+	results.Machine = machineWords(p.stage.Env)
 	for i, observed := range p.results {
 		if observed != nil {
 			results.Steps[i] = resultOf(*observed, p.summarize(*observed), p.clean)
@@ -148,6 +149,7 @@ func (p *player) resultsWith(found *artifactMatcher) Results {
 		if !exists || len(a.Contents) == 0 && !p.stage.Survey {
 			continue
 		}
+		results.Artifacts[i].Files = countBelow(found.now, made, found.changed)
 		results.Artifacts[i].Contents = files.describe(made, func(name string) bool {
 			return p.authorship[name] || !p.stage.Survey && found.now[name] != p.initial[name]
 		})

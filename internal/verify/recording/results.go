@@ -1,10 +1,13 @@
 package recording
 
 import (
+	"os"
+	"os/user"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/verify/observe"
 	"skill-publish-verify/internal/verify/output"
 	"skill-publish-verify/internal/verify/rules"
@@ -35,6 +38,17 @@ type Results struct {
 	// Steps and Artifacts are in the order of the recording's.
 	Steps     []StepResult
 	Artifacts []Artifact
+	// Machine has the words in which another machine would differ, such as its name.
+	Machine []string
+}
+
+func machineWords(env *jobenv.Env) []string {
+	host, _ := os.Hostname()
+	words := []string{host, env.Python.Version}
+	if account, err := user.Current(); err == nil {
+		words = append(words, account.Username)
+	}
+	return words
 }
 
 // StepResult is how a step went. It is zero for one that was left out.

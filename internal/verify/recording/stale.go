@@ -70,6 +70,7 @@ func withoutWord(word string) string {
 
 func (p *player) reportStale(i int, reason string) {
 	p.stale = true
+	p.findings = slices.DeleteFunc(p.findings, func(f contract.Finding) bool { return f.Kind == contract.KindRecordingStale })
 	command := rules.Short(*p.results[i], p.skill.JobDir)
 	f := note(contract.KindRecordingStale, command,
 		fmt.Sprintf("the recording is out of date: it runs `%s`, and %s; verify it again with --record", command, reason))
