@@ -75,7 +75,10 @@ func compareImages(before, now Content, others []Content) string {
 		return fmt.Sprintf("is %d×%d pixels, and was %d×%d", now.Width, now.Height, before.Width, before.Height)
 	}
 	noisy := map[image.Point]bool{}
+	stray := 0 // random points also fall where no further run had one
 	for _, other := range others {
+		clearly, _ := differingPixels(other, now, shade)
+		stray = max(stray, len(clearly)/3)
 		varying, _ := differingPixels(other, now, shade/4)
 		for _, p := range varying {
 			for y := -noiseMargin; y <= noiseMargin; y++ {
@@ -92,7 +95,7 @@ func compareImages(before, now Content, others []Content) string {
 			count++
 		}
 	}
-	if count*oneIn <= all {
+	if (count-stray)*oneIn <= all {
 		return ""
 	}
 	return fmt.Sprintf("looks different: %.1f%% of its pixels have changed", 100*float64(count)/float64(all))
