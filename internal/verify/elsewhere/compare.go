@@ -57,7 +57,7 @@ func (t *Trial) compare(a *attempt, plain []*play) (c comparison) {
 	if len(last.unmet) > 0 {
 		return c
 	}
-	for _, first := range plain[0].steps {
+	for _, first := range compared(a, plain[0]) {
 		before := stepsOf(plain, first.key)
 		after := stepsOf(a.plays, first.key)
 		now := last.step(first.key)
@@ -90,6 +90,16 @@ func (t *Trial) compare(a *attempt, plain []*play) (c comparison) {
 		}
 	}
 	return c
+}
+
+// compared returns the steps that can show something. An agent that goes on to read a result in
+// a read-only skill does not find it, since that went to the view.
+func compared(a *attempt, plain *play) []*step {
+	steps := plain.steps
+	for a.Change.ReadOnly && len(steps) > 0 && !steps[len(steps)-1].counts {
+		steps = steps[:len(steps)-1]
+	}
+	return steps
 }
 
 func stepsOf(plays []*play, key string) (steps []*step) {

@@ -1,6 +1,7 @@
 package elsewhere
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -40,6 +41,9 @@ type player struct {
 	skill   *rules.Skill
 	// first is the first plain play, or nil if this is that.
 	first *play
+	// hasView is set once the view has been made, and err if that failed.
+	hasView bool
+	err     error
 }
 
 // play runs the steps under a condition, or plainly for the zero attempt.
@@ -60,7 +64,7 @@ func (t *Trial) play(ctx context.Context, a *attempt, first *play) (*play, error
 			return err
 		}
 		p.skill.Dir = p.dir
-		p.skill.Copies = []string{p.realDir}
+		p.skill.Copies = []string{p.realDir, cmp.Or(p.view, p.realDir)}
 		p.skill.JobDir = p.Env.Dir
 		// In the C locale Python would choose UTF-8 by itself. The order of a set is no result.
 		p.Env.UseUTF8()
@@ -71,7 +75,7 @@ func (t *Trial) play(ctx context.Context, a *attempt, first *play) (*play, error
 		}
 		return t.followDocuments(ctx, p, plan)
 	})
-	return p.play, err
+	return p.play, cmp.Or(err, p.err)
 }
 
 // followDocuments plays a smoke job's steps, but for those that failed or ran out of time there.

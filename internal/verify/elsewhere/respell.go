@@ -25,6 +25,8 @@ type respeller struct {
 	// cwd is where the line has changed to, with no link resolved. It is "" if that is not known.
 	cwd   string
 	edits []shell.Span
+	// toView are the edits of each cd into a read-only skill. They are for a step that runs a documented command.
+	toView []shell.Span
 }
 
 // respell returns the argv to run, and notes in s which documented command it has.
@@ -49,6 +51,9 @@ func (p *player) respell(s *step, argv []string, plan *smoke.Plan) []string {
 		} else {
 			r.command(c)
 		}
+	}
+	if s.counts {
+		r.edits = append(r.edits, r.toView...)
 	}
 	if len(r.edits) == 0 {
 		return argv
@@ -95,8 +100,8 @@ func (r *respeller) nameOf(path string) string {
 // changeDir follows a cd. One into a read-only skill is the agent's own idea, and leads to the view of it.
 func (r *respeller) changeDir(to shell.Span) {
 	dir := r.path(to.Text)
-	if r.view != "" && r.nameOf(dir) == "." {
-		r.replace(to, shell.Quote(r.view))
+	if name := r.nameOf(dir); r.view != "" && name != "" {
+		r.toView = append(r.toView, shell.Span{Start: to.Start, End: to.End, Text: shell.Quote(filepath.Join(r.view, name))})
 	} else {
 		r.keepMeaning(to)
 	}
@@ -281,7 +286,7 @@ func isPath(word, full string) bool {
 // noteOutput notes a word that names a new file in the skill, where the documents have none.
 func (r *respeller) noteOutput(start *smoke.Start, word string) {
 	name := r.nameOf(r.path(word))
-	isInView := r.nameOf(r.cwd) == "." && !strings.Contains(word, "/") && start.Cd == ""
+	isInView := r.nameOf(r.cwd) != "" && filepath.IsLocal(word) && start.Cd == ""
 	isDocumented := slices.Contains(slices.Collect(maps.Keys(start.Files)), name) ||
 		slices.Contains(start.Line.Example.Args, word)
 	if name != "" && strings.ContainsAny(word, "./") && !r.skill.Has(name) && !isInView && !isDocumented {

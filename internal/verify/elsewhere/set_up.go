@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/otiai10/copy"
+
 	"skill-publish-verify/internal/conditions"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/skill"
@@ -13,8 +15,8 @@ import (
 	"skill-publish-verify/internal/verify/rules"
 )
 
-// viewDir is a writable folder with a link to each thing in a read-only skill. A command whose documents have no cd
-// runs there: it finds the skill's files by their relative paths, and what it writes to its own folder is no fault.
+// viewDir is a writable copy of a read-only skill. A command whose documents have no cd runs there, and calls the real
+// script. It finds the skill's files by their relative paths, and what it writes to the current folder is no fault.
 const viewDir = "view"
 
 // layout says where a side job has the skill. The job's usual paths lead there too, for the agent's own steps.
@@ -23,7 +25,7 @@ type layout struct {
 	dir, realDir string
 	// top is the real folder of all that is installed: the skill, or its plugin.
 	top string
-	// view is the path of viewDir, if the job has one.
+	// view is the skill's folder in viewDir, if the job has one.
 	view string
 }
 
@@ -58,7 +60,7 @@ func setUp(env *jobenv.Env, s *rules.Skill, change conditions.Change) (layout, e
 		}
 	}
 	if change.ReadOnly {
-		l.view = filepath.Join(env.Dir, viewDir)
+		l.view = filepath.Join(env.Dir, viewDir, below)
 	}
 	if above := change.Above; above.Name != "" {
 		return l, files.WriteFile(filepath.Join(env.Dir, above.Name), []byte(above.Text), 0o644)
@@ -92,15 +94,20 @@ func dropModes(env *jobenv.Env, dir string, names []string) error {
 	return nil
 }
 
-// renewView links what the skill's folder has by now. A link that is missing shows as a missing file.
-func (l layout) renewView(env *jobenv.Env) {
-	if l.view == "" || env.Files().MkdirAll(l.view) != nil || !env.Files().Has(l.realDir) {
-		return
+// makeView copies what is installed, as the set-up has left it. Folders of packages are only linked.
+func (l layout) makeView(env *jobenv.Env) error {
+	view := filepath.Join(env.Dir, viewDir)
+	if err := env.Files().RemoveAll(view); err != nil || !env.Files().Has(l.top) {
+		return err
 	}
-	entries, _ := os.ReadDir(l.realDir)
-	for _, entry := range entries {
-		_ = os.Symlink(filepath.Join(l.realDir, entry.Name()), filepath.Join(l.view, entry.Name()))
-	}
+	return copy.Copy(l.top, view, copy.Options{
+		Skip: func(info os.FileInfo, from, to string) (bool, error) {
+			if info.IsDir() && generated.IsInstalled(info.Name()) {
+				return true, os.Symlink(from, to)
+			}
+			return !info.IsDir() && !info.Mode().IsRegular() && info.Mode().Type() != fs.ModeSymlink, nil
+		},
+	})
 }
 
 // freeze takes away the right to write below a folder, where no mount can. It returns a function that gives it back.

@@ -66,10 +66,13 @@ func (s *step) isEvidence() bool {
 func (p *player) watch(s *step, call observe.Call) observe.Call {
 	p.steps = append(p.steps, s)
 	s.exitCode = observe.ExitUnfinished
-	p.renewView(p.Env)
 	if !s.counts {
 		call.Done = func(observed observe.Step) { s.ending = p.endingOf(observed) }
 		return call
+	}
+	if p.view != "" && !p.hasView {
+		p.hasView = true
+		p.err = p.makeView(p.Env)
 	}
 	change := p.attempt.Change
 	plain := p.first.step(s.key)
@@ -131,7 +134,8 @@ func (p *player) writtenSince(before observe.Snapshot) map[string]output.Content
 	now := p.scan()
 	written := slices.DeleteFunc(now.Files(), func(name string) bool {
 		_, existed := before[name]
-		return !now[name].Mode.IsRegular() || existed && now[name].SameContent(before[name])
+		isMountPoint := strings.HasPrefix(name, jobenv.SlashTmpDir+"/") && now[name].Size == 0 // of bubblewrap's making
+		return !now[name].Mode.IsRegular() || isMountPoint || existed && now[name].SameContent(before[name])
 	})
 	if len(written) > maxFiles { // there is no telling which of them another play would keep
 		return nil
@@ -141,7 +145,7 @@ func (p *player) writtenSince(before observe.Snapshot) map[string]output.Content
 		content := output.OfFile(filepath.Join(p.Env.Dir, name), p.clean)
 		name = strings.TrimPrefix(name, p.attempt.Change.Prefix)
 		if rest, inView := strings.CutPrefix(name, viewDir+"/"); inView && p.view != "" {
-			name = strings.TrimPrefix(filepath.Join(p.realDir, rest), p.Env.Dir+"/")
+			name = strings.TrimPrefix(filepath.Join(p.top, rest), p.Env.Dir+"/")
 		}
 		files[name] = content
 	}
@@ -159,7 +163,7 @@ func (p *player) clean(text string) string {
 		text = regexp.MustCompile(anyForm+`(skill|plugin)`).ReplaceAllString(text, "$1")
 	}
 	if p.view != "" {
-		text = strings.ReplaceAll(text, p.view, p.realDir)
+		text = strings.ReplaceAll(text, filepath.Join(p.Env.Dir, viewDir), p.top)
 	}
 	return strings.NewReplacer(
 		p.Env.Dir, "/tmp/job",
