@@ -26,8 +26,14 @@ func TestLiveConditions(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := readStory(string(file.Data))
+			pyenv := filepath.Join(os.Getenv("HOME"), ".pyenv")
+			for _, version := range s["needs"] {
+				if found, _ := filepath.Glob(pyenv + "/versions/" + version + ".*"); found == nil {
+					t.Skipf("pyenv has no Python %s", version)
+				}
+			}
 			w := newWorkspace(t)
-			w.setenv("PATH="+os.Getenv("PATH"), "PYENV_ROOT="+filepath.Join(os.Getenv("HOME"), ".pyenv"))
+			w.setenv("PATH="+os.Getenv("PATH"), "PYENV_ROOT="+pyenv)
 			w.skill()
 			dir := "demo"
 			text := w.read("demo/SKILL.md") + "\n" + strings.Join(s["text"], "\n") +
@@ -77,7 +83,7 @@ func (s story) check(t *testing.T, source string, tried []contract.TriedConditio
 		if slices.Contains(s["breaks"], c.Name) {
 			want = contract.ConditionBreaks
 		}
-		mayBeUntried := c.Name == "old-python" && want == contract.ConditionHolds || slices.Contains(s["untried"], c.Name)
+		mayBeUntried := c.Name == "old-python" && want == contract.ConditionHolds
 		if c.Result != want && (c.Result != contract.ConditionUntried || !mayBeUntried) {
 			t.Errorf("%s: %s is %s (%s), want %s", source, c.Name, c.Result, c.Reason, want)
 		}
