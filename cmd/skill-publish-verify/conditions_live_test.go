@@ -88,13 +88,13 @@ func (s story) check(t *testing.T, source string, tried []contract.TriedConditio
 			t.Errorf("%s: %s is %s (%s), want %s", source, c.Name, c.Result, c.Reason, want)
 		}
 	}
-	var said string
+	var texts []string
 	for _, f := range findings {
 		if f.Kind == contract.KindBreaksElsewhere && f.Line > 0 {
-			said += f.Message + "\n" + f.Fix + "\n"
+			texts = append(texts, f.Message, f.Fix)
 		}
 	}
-	t.Log(source, said)
+	said := strings.Join(texts, "\n")
 	for _, words := range s["says"] {
 		if !strings.Contains(said, words) {
 			t.Errorf("%s: no finding says %q:\n%s", source, words, said)
