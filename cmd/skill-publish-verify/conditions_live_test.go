@@ -52,7 +52,8 @@ func TestLiveConditions(t *testing.T) {
 					}
 				}
 			}
-			smoked := envelopeOf[contract.Smoke](t, w.run(0, "smoke", dir, "--conditions", "all", "--json")).Data.Skills[0]
+			stdout := w.run(0, "smoke", dir, "--conditions", "all", "--json")
+			smoked := envelopeOf[contract.Smoke](t, stdout).Data.Skills[0]
 			s.check(t, "smoke", smoked.Conditions, smoked.Findings)
 			w.record(s["agent"]...)
 			replayed := envelopeOf[contract.Result](t, w.run(0, "case.json", "--replay", "--conditions", "all")).Data

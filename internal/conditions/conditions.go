@@ -87,10 +87,11 @@ var All = []Condition{
 			"and run it from outside the skill's folder.",
 	},
 	{
-		Name:       "no-modes",
-		Users:      "users whose installer drops the executable bits, as `gh skill install` and zip extraction do",
-		Change:     Change{NoModes: true},
-		Fix:        "Have {script} start the skill's other scripts through their interpreters, as in `bash \"$script\"`.",
+		Name:   "no-modes",
+		Users:  "users whose installer drops the executable bits, as `gh skill install` and zip extraction do",
+		Change: Change{NoModes: true},
+		Fix: "Have {script} start the skill's other scripts through their interpreters, " +
+			"as in `bash \"$script\"`.",
 		CommandFix: "Call each script through its interpreter, as in `{launched}`.",
 	},
 	{
@@ -99,7 +100,8 @@ var All = []Condition{
 		Change:   Change{Above: File{Name: "package.json", Text: `{"type": "module"}` + "\n"}},
 		Language: "Node",
 		Asks:     `package\.json`,
-		Fix:      "Put a package.json that says `{\"type\": \"commonjs\"}` beside SKILL.md, or add that to the one there.",
+		Fix: "Put a package.json that says `{\"type\": \"commonjs\"}` beside SKILL.md, " +
+			"or add that to the one there.",
 	},
 	{
 		Name:     "old-python",

@@ -1,7 +1,6 @@
 package elsewhere
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -251,7 +250,8 @@ func difference(before, after []*step, part func(*step) (output.Content, bool)) 
 }
 
 func sortedWords(c output.Content) []string {
-	words := strings.FieldsFunc(strings.Join(c.Lines, " "), func(r rune) bool { return strings.ContainsRune(" \t,[]{}", r) })
-	slices.SortFunc(words, cmp.Compare)
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t,[]{}", r) }
+	words := strings.FieldsFunc(strings.Join(c.Lines, " "), isSeparator)
+	slices.Sort(words)
 	return words
 }

@@ -101,7 +101,8 @@ func (r *respeller) nameOf(path string) string {
 func (r *respeller) changeDir(to shell.Span) {
 	dir := r.path(to.Text)
 	if name := r.nameOf(dir); r.view != "" && name != "" {
-		r.toView = append(r.toView, shell.Span{Start: to.Start, End: to.End, Text: shell.Quote(filepath.Join(r.view, name))})
+		to.Text = shell.Quote(filepath.Join(r.view, name))
+		r.toView = append(r.toView, to)
 	} else {
 		r.keepMeaning(to)
 	}

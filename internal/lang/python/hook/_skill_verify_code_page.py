@@ -54,7 +54,7 @@ def start(replace: "Callable[[object, str, Callable[..., object]], None]") -> No
         setattr(__import__("_bootlocale"), "getpreferredencoding", lambda do_setlocale=True: CODE_PAGE)
 
     if os.environ.get("SKILL_VERIFY_CODE_PAGE_STREAMS") and not os.environ.get("PYTHONIOENCODING"):
-        streams: "list[Any]" = [sys.stdin, sys.stdout, sys.stderr]
-        for stream in filter(None, streams):
+        streams: "list[Any]" = [stream for stream in (sys.stdin, sys.stdout, sys.stderr) if stream is not None]
+        for stream in streams:
             errors = "backslashreplace" if stream is sys.stderr else "surrogateescape"
             stream.reconfigure(encoding=CODE_PAGE, errors=errors)
