@@ -30,8 +30,10 @@ type console struct {
 	json bool
 	// echo sends the text for people to stderr when stdout gets an envelope.
 	echo bool
-	mode progress.Mode
-	root string
+	// github adds annotations to the result.
+	github bool
+	mode   progress.Mode
+	root   string
 }
 
 // exitStatus is the error of a command that has already printed its outcome.
@@ -77,6 +79,9 @@ func (c *console) handOff(brief any, resumeCmd string) error {
 func (c *console) conclude(data any, failure error, text func(io.Writer) error) error {
 	c.progress.Close()
 	envelope := c.envelope(data, failure)
+	if c.github && data != nil {
+		text = c.annotate(data, text)
+	}
 	err := c.print(envelope, text)
 	if failure != nil && data == nil { // with data, the failure is a negative verdict, which has been shown
 		c.printError(envelope.Error)

@@ -13,7 +13,6 @@ import (
 	"skill-publish-verify/internal/lint"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/disk"
-	"skill-publish-verify/internal/sys/self"
 )
 
 type lintCmd struct {
@@ -21,16 +20,20 @@ type lintCmd struct {
 	Ignore  []string `sep:"none" placeholder:"KIND[:SUBJECT]" help:"Drop a finding. May be repeated."`
 	Install bool     `help:"Also install each skill's declared and documented packages, to see what really imports. Installers may run a package's code."`
 	Alone   bool     `help:"Take each skill by itself, even if it ships in a plugin."`
-	SARIF   string   `placeholder:"FILE" help:"Also write the findings as SARIF 2.1.0."`
 	JSON    bool     `help:"Print an envelope."`
 
 	Conditions []string `placeholder:"all|NAME,..." help:"Also say what reading can tell of other people's machines, such as macos and hosts."`
 
-	environmentFlags `embed:"" group:"The environment:"`
+	findingReportFlags `embed:"" group:"Reports:"`
+	environmentFlags   `embed:"" group:"The environment:"`
 }
 
 func (l *lintCmd) Run(ctx context.Context, out *console) (err error) {
 	out.json = l.JSON
+	out.github = l.GitHub
+	if err := l.files().Check(); err != nil {
+		return err
+	}
 	// Lint makes much garbage and keeps little, so collecting less often costs little memory.
 	debug.SetGCPercent(400)
 	for _, warning := range finding.CheckIgnore(l.Ignore) {
@@ -58,10 +61,7 @@ func (l *lintCmd) Run(ctx context.Context, out *console) (err error) {
 	if err != nil {
 		return err
 	}
-	sarif := func(w io.Writer) error {
-		return contract.Encode(w, report.SARIF(result, absolute("."), self.Version()))
-	}
-	if err := report.WriteFile(disk.ExpandHome(l.SARIF), sarif); err != nil {
+	if err := l.files().Write(report.LintDocument(result)); err != nil {
 		return err
 	}
 	notPassed := 0

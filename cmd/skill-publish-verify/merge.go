@@ -10,15 +10,13 @@ type mergeCmd struct {
 	Dirs []string `arg:"" name:"DIR" help:"The --out directories of the shards of suite or smoke, or a directory of those."`
 	JSON bool     `help:"Print an envelope."`
 
-	reportFlags `embed:"" group:"Reports:"`
-	SARIF       string `group:"Reports:" placeholder:"FILE" help:"Write the findings of smoke as SARIF 2.1.0."`
+	findingReportFlags `embed:"" group:"Reports:"`
 }
 
 func (m *mergeCmd) Run(ctx context.Context, out *console) error {
 	out.json = m.JSON
-	files := m.files()
-	files.SARIF = absolute(m.SARIF)
-	results, err := suite.Merge(ctx, m.Dirs, files)
+	out.github = m.GitHub
+	results, err := suite.Merge(ctx, m.Dirs, m.files())
 	if results == nil {
 		return err
 	}

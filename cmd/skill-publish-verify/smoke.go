@@ -25,14 +25,14 @@ type smokeCmd struct {
 	Keep        bool        `help:"Keep each skill's job directory."`
 	JSON        bool        `help:"Print an envelope."`
 
-	reportFlags `embed:"" group:"Reports:"`
-	SARIF       string `group:"Reports:" placeholder:"FILE" help:"Write the findings as SARIF 2.1.0."`
+	findingReportFlags `embed:"" group:"Reports:"`
 
 	environmentFlags `embed:"" group:"The environment:" set:"auto_sandbox=only bwrap, which alone can seal"`
 }
 
 func (s *smokeCmd) Run(ctx context.Context, out *console) error {
 	out.json = s.JSON
+	out.github = s.GitHub
 	if s.Timeout <= 0 {
 		return contract.Errorf(contract.CodeUsage, "--timeout must be more than 0, since a server would never end")
 	}
@@ -53,7 +53,6 @@ func (s *smokeCmd) Run(ctx context.Context, out *console) error {
 		Files: s.files(),
 	}
 	options.Verify.Agent.Concurrency = cmp.Or(s.Concurrency, new(2*runtime.NumCPU()))
-	options.Files.SARIF = absolute(s.SARIF)
 	return out.begin(ctx, s.Keep, func(root string) (*flow.Job, error) {
 		return suite.StartSmoke(ctx, root, s.Paths, options)
 	})

@@ -18,11 +18,13 @@ type suiteCmd struct {
 	JSON   bool        `help:"Print an envelope."`
 
 	reportFlags `embed:"" group:"Reports:"`
+	githubFlag  `embed:"" group:"Reports:"`
 	caseFlags   `embed:"" set:"concurrency=4, and in a replay two for each processor"`
 }
 
 func (s *suiteCmd) Run(ctx context.Context, out *console) error {
 	out.json = s.JSON
+	out.github = s.GitHub
 	verify, err := s.options()
 	if err != nil {
 		return err

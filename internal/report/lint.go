@@ -12,16 +12,14 @@ import (
 // Lint prints each skill's findings, and a summary.
 func Lint(w io.Writer, result contract.Lint) error {
 	colours := tty.PaletteFor(w)
-	severities := map[contract.Severity]int{}
+	var all []finding.Fault
 	verdicts := map[contract.Verdict]int{}
 	g := grid{Noun: "skill"}
 	for i, s := range result.Skills {
 		g.add(i, s.Path, s.Conditions)
 		verdicts[s.Verdict]++
 		faults := finding.Group(s.Findings)
-		for _, f := range faults {
-			severities[f.Severity]++
-		}
+		all = append(all, faults...)
 		printFaults(w, "", s.Path, faults, nil)
 		if s.Error != nil {
 			place := colours.Paint(tty.Bold, tty.Line(s.Path)+":")
@@ -30,10 +28,23 @@ func Lint(w io.Writer, result contract.Lint) error {
 	}
 	g.print(w)
 	printNotes(w, result.Skipped)
-	_, err := fmt.Fprintf(w, "%s: %s; %s, %s\n",
+	_, err := fmt.Fprintf(w, "%s: %s; %s\n",
 		count(len(result.Skills), "skill"),
 		tally(colours, func(v contract.Verdict) int { return verdicts[v] }),
-		count(severities[contract.SeverityError], "error"),
-		count(severities[contract.SeverityWarning], "warning"))
+		faultCounts(all))
 	return err
+}
+
+// lintReason says why a skill has its verdict.
+func lintReason(s contract.LintedSkill) string {
+	if s.Error != nil {
+		return s.Error.Message
+	}
+	return faultCounts(finding.Group(s.Findings))
+}
+
+// faultCounts is "2 errors, 1 warning".
+func faultCounts(faults []finding.Fault) string {
+	return count(countFaults(faults, contract.SeverityError), "error") + ", " +
+		count(countFaults(faults, contract.SeverityWarning), "warning")
 }

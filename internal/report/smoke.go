@@ -13,11 +13,38 @@ import (
 	"skill-publish-verify/internal/sys/tty"
 )
 
-// Smoke is the Document of smoke.
+// Smoke is the Document of smoke, and of lint.
 type Smoke struct {
 	contract.Smoke
 	// Details is as in Cases.
 	Details func(i int) (*Details, error)
+	// linted is set if the skills were only read, so that there is nothing to say of commands.
+	linted bool
+}
+
+// LintDocument returns lint's result in the formats of smoke.
+func LintDocument(result contract.Lint) Document {
+	s := Smoke{linted: true, Details: func(int) (*Details, error) { return nil, nil }}
+	s.Notes = result.Skipped
+	for _, k := range result.Skills {
+		s.Skills = append(s.Skills, contract.SmokedSkill{
+			Path:       k.Path,
+			Name:       k.Name,
+			Verdict:    k.Verdict,
+			Reason:     lintReason(k),
+			Findings:   k.Findings,
+			Error:      k.Error,
+			Conditions: k.Conditions,
+		})
+	}
+	return s
+}
+
+func (s Smoke) title() string {
+	if s.linted {
+		return "Lint"
+	}
+	return "Smoke test"
 }
 
 // Data returns what the envelope holds.
@@ -93,6 +120,18 @@ func (s Smoke) commandSummary() string {
 	return count(r.total(), "command") + ": " + r.String()
 }
 
+// totals is the line below the summary of a page or of Markdown.
+func (s Smoke) totals() string {
+	if !s.linted {
+		return s.commandSummary()
+	}
+	var faults []finding.Fault
+	for _, k := range s.Skills {
+		faults = append(faults, finding.Group(k.Findings)...)
+	}
+	return faultCounts(faults)
+}
+
 // untriedPasses counts the skills that passed on reading alone.
 func (s Smoke) untriedPasses() (n int) {
 	for _, k := range s.Skills {
@@ -106,7 +145,7 @@ func (s Smoke) untriedPasses() (n int) {
 // caveats returns what limits the meaning of the summary.
 func (s Smoke) caveats() []string {
 	caveats := slices.Clone(s.Notes)
-	if n := s.untriedPasses(); n > 0 {
+	if n := s.untriedPasses(); n > 0 && !s.linted {
 		caveats = append(caveats, count(n, "skill")+" passed on reading alone, with no command to try")
 	}
 	if reachOf(s.Skills...)[contract.ReachedAccepted] > 0 {
@@ -118,19 +157,13 @@ func (s Smoke) caveats() []string {
 // Markdown writes a summary for a pull request or a CI job. Skills that pass with no warning are only counted.
 func (s Smoke) Markdown(w io.Writer) error {
 	c := s.cases()
-	fmt.Fprintf(w, "## Smoke test\n\n**%s**\n\n%s\n\n", c.summary(tty.Palette{}), s.commandSummary())
+	fmt.Fprintf(w, "## %s\n\n**%s**\n\n%s\n\n", s.title(), c.summary(tty.Palette{}), s.totals())
 	for _, caveat := range s.caveats() {
 		fmt.Fprintf(w, "Note: %s\n\n", markdown(caveat))
 	}
 	order := slices.DeleteFunc(c.gravestFirst(), func(i int) bool { return rank(c.Cases[i]) == rankClean })
 	listed := order[:min(len(order), maxListed)]
-	if len(listed) > 0 {
-		tableHead(w, "Verdict", "Skill", "Commands", "Why")
-	}
-	for _, i := range listed {
-		k := s.Skills[i]
-		row(w, string(k.Verdict), codeSpan(k.Path), reachOf(k).String(), markdown(shorten(k.Reason, 300)))
-	}
+	s.markdownTable(w, listed)
 	if rest := len(order) - len(listed); rest > 0 {
 		fmt.Fprintf(w, "\nAnd %s, none graver than these.\n", count(rest, "more skill"))
 	}
@@ -149,7 +182,24 @@ func (s Smoke) Markdown(w io.Writer) error {
 	return nil
 }
 
-// JUnit writes a test case for each skill. One that is inconclusive is skipped, since it does not fail the command.
+func (s Smoke) markdownTable(w io.Writer, listed []int) {
+	columns := func(verdict, skill, commands, why string) []string {
+		if s.linted {
+			return []string{verdict, skill, why}
+		}
+		return []string{verdict, skill, commands, why}
+	}
+	if len(listed) > 0 {
+		tableHead(w, columns("Verdict", "Skill", "Commands", "Why")...)
+	}
+	for _, i := range listed {
+		k := s.Skills[i]
+		row(w, columns(string(k.Verdict), codeSpan(k.Path), reachOf(k).String(), markdown(shorten(k.Reason, 300)))...)
+	}
+}
+
+// JUnit writes a test case for each skill. One that is inconclusive is an error to lint, which it fails,
+// and skipped to smoke, which it does not.
 func (s Smoke) JUnit(w io.Writer) error {
 	var tests []junitCase
 	for _, k := range s.Skills {
@@ -157,22 +207,30 @@ func (s Smoke) JUnit(w io.Writer) error {
 		printFaults(&faults, "", "", finding.Group(k.Findings), k.Commands)
 		printCommands(&commands, "", k.Commands)
 		test := junitCase{Name: tty.Line(k.Path), Class: tty.Line(k.Name), Time: millis(k.DurationMS)}
-		test.Output = reachOf(k).String() + "\n" + commands.String()
-		switch k.Verdict {
-		case contract.VerdictPass:
+		if !s.linted {
+			test.Output = reachOf(k).String() + "\n" + commands.String()
+		}
+		fault := &junitFault{Message: tty.Line(k.Reason), Type: string(k.Verdict), Details: faults.String()}
+		switch {
+		case k.Verdict == contract.VerdictPass:
 			test.Output += faults.String()
-		case contract.VerdictFail:
-			test.Failure = &junitFault{Message: tty.Line(k.Reason), Type: string(k.Verdict), Details: faults.String()}
+		case k.Verdict == contract.VerdictFail:
+			test.Failure = fault
+		case s.linted:
+			test.Error = fault
 		default:
 			test.Skipped = &junitSkip{Message: tty.Line(k.Reason)}
 			test.Output += faults.String()
 		}
 		tests = append(tests, test)
 	}
+	if s.linted {
+		return writeJUnit(w, "lint", tests)
+	}
 	return writeJUnit(w, "smoke", tests)
 }
 
-// SARIF writes the findings as lint does.
+// SARIF writes the findings, with paths from the current directory.
 func (s Smoke) SARIF(w io.Writer) error {
 	linted := contract.Lint{Skipped: slices.Clone(s.Notes)}
 	for _, k := range s.Skills {

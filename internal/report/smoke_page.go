@@ -11,6 +11,8 @@ import (
 // skillRow is a skill as its template sees it.
 type skillRow struct {
 	caseRow
+	// Linted is set if the skill was only read.
+	Linted bool
 	// Reach sums up the Commands.
 	Reach    string
 	Commands []commandRow
@@ -41,17 +43,21 @@ var reachedTones = map[contract.Reached]contract.Verdict{
 func (s Smoke) HTML(w io.Writer) error {
 	c := s.cases()
 	p := c.heading()
-	p.Kind = "Smoke test"
-	p.Notes = append([]string{s.commandSummary()}, s.caveats()...)
+	p.Kind = s.title()
+	p.Notes = append([]string{s.totals()}, s.caveats()...)
 	var loadErr error
 	p.Body = func(yield func(skillRow) bool) {
-		loadErr = c.eachRow(func(r caseRow) bool { return yield(newSkillRow(r, s.Skills[r.Index])) })
+		loadErr = c.eachRow(func(r caseRow) bool { return yield(s.row(r)) })
 	}
 	err := writePage(w, "smoke", p)
 	return cmp.Or(loadErr, err)
 }
 
-func newSkillRow(r caseRow, k contract.SmokedSkill) skillRow {
+func (s Smoke) row(r caseRow) skillRow {
+	if s.linted {
+		return skillRow{caseRow: r, Linted: true}
+	}
+	k := s.Skills[r.Index]
 	row := skillRow{caseRow: r, Reach: reachOf(k).String()}
 	var steps []Step
 	if r.Details != nil {
