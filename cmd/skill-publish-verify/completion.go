@@ -90,6 +90,8 @@ func offers(node *kong.Node, before []string, current string) (all []string) {
 		switch {
 		case takesValue && flag.Name == "agent":
 			return agentcli.Names()
+		case takesValue && flag.Name == "ignore":
+			return kindNames()
 		case takesValue:
 			return slices.DeleteFunc(flag.EnumSlice(), func(value string) bool { return value == "" })
 		case strings.HasPrefix(current, "-"):
@@ -104,6 +106,9 @@ func offers(node *kong.Node, before []string, current string) (all []string) {
 	for _, argument := range node.Positional {
 		if argument.Enum != "" {
 			all = append(all, argument.EnumSlice()...)
+		}
+		if argument.Name == "KIND" {
+			all = append(all, kindNames()...)
 		}
 	}
 	return all

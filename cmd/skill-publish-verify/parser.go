@@ -19,7 +19,7 @@ type cli struct {
 	WorkRoot string           `env:"SKILL_VERIFY_WORK_ROOT" placeholder:"DIR" help:"Where jobs live; by default /tmp/skill-publish-verify"`
 	Version  kong.VersionFlag `help:"Print the version."`
 
-	Verify verifyCmd `cmd:"" default:"withargs" help:"Start or resume the verification of a case. This is the default command: its name may be left out."`
+	Verify verifyCmd `cmd:"" default:"withargs" help:"Start or resume the verification of a case. The name verify may be left out."`
 }
 
 // command is a command other than verify. Its flags are in the struct tags of grammar.
@@ -34,6 +34,7 @@ func commands() []command {
 		{"exec", new(execCmd), "Run a command in a job as the new user, and record it as evidence."},
 		{"lint", new(lintCmd), "Find faults by reading skills, with no agent and without running them."},
 		{"smoke", new(smokeCmd), "Try the documented commands of skills, with no agent and no case."},
+		{"explain", new(explainCmd), "Say what a kind of finding means and how to fix it, or list the kinds."},
 		{"suite", new(suiteCmd), "Verify many cases, unattended."},
 		{"merge", new(mergeCmd), "Join the results of the shards of suite or smoke."},
 		{"check", new(checkCmd), "Give an agent one skill and tasks with known answers."},
@@ -52,7 +53,6 @@ func commands() []command {
 func newParser(options *cli, args []string, stdout, stderr io.Writer, exit func(int)) *kong.Kong {
 	settings := []kong.Option{
 		kong.Name(contract.Tool),
-		kong.Description(description),
 		kong.Help(printHelp),
 		kong.Writers(stdout, stderr),
 		kong.Exit(exit),

@@ -115,7 +115,7 @@ var (
 		Severity: contract.SeverityError,
 		Summary:  "A Python script imports a package that the skill does not ask for.",
 		Example:  "`import yaml`, and nothing names PyYAML.",
-		Fix:      "Declare the distribution that the finding names.",
+		Fix:      "Declare the distribution that the finding names, in `requirements.txt` or the script's PEP 723 block.",
 		ErrorWhen: "A documented script cannot succeed without the import, and no declared or documented package " +
 			"could supply it.",
 	})
