@@ -59,11 +59,12 @@ linters:
             - skill-publish-verify/internal/sys
             - skill-publish-verify/internal/finding
             - skill-publish-verify/internal/conditions
+            - skill-publish-verify/internal/policy
           deny:
             - {pkg: skill-publish-verify/, desc: these render or compute, and decide nothing}
         knowledge:
           list-mode: lax
-          files: ["**/internal/{skill,lang,finding,conditions}/*.go", "**/internal/{skill,lang,finding,conditions}/**/*.go", "!$test"]
+          files: ["**/internal/{skill,lang,finding,conditions,policy}/*.go", "**/internal/{skill,lang,finding,conditions,policy}/**/*.go", "!$test"]
           allow:
             - skill-publish-verify/contract
             - skill-publish-verify/internal/sys
@@ -71,6 +72,7 @@ linters:
             - skill-publish-verify/internal/lang
             - skill-publish-verify/internal/finding
             - skill-publish-verify/internal/conditions
+            - skill-publish-verify/internal/policy
           deny:
             - {pkg: skill-publish-verify/, desc: these know skills, and no job or agent}
         parts:
@@ -84,6 +86,7 @@ linters:
             - skill-publish-verify/internal/lang
             - skill-publish-verify/internal/finding
             - skill-publish-verify/internal/conditions
+            - skill-publish-verify/internal/policy
             - skill-publish-verify/internal/lint
             - skill-publish-verify/internal/jobenv
             - skill-publish-verify/internal/agent
@@ -102,6 +105,7 @@ linters:
             - skill-publish-verify/internal/lang
             - skill-publish-verify/internal/finding
             - skill-publish-verify/internal/conditions
+            - skill-publish-verify/internal/policy
             - skill-publish-verify/internal/lint
             - skill-publish-verify/internal/jobenv
             - skill-publish-verify/internal/agent
@@ -122,6 +126,7 @@ linters:
             - skill-publish-verify/internal/lang
             - skill-publish-verify/internal/finding
             - skill-publish-verify/internal/conditions
+            - skill-publish-verify/internal/policy
             - skill-publish-verify/internal/lint
             - skill-publish-verify/internal/jobenv
             - skill-publish-verify/internal/agent
@@ -141,6 +146,7 @@ linters:
             - skill-publish-verify/internal/lang
             - skill-publish-verify/internal/finding
             - skill-publish-verify/internal/conditions
+            - skill-publish-verify/internal/policy
             - skill-publish-verify/internal/lint
             - skill-publish-verify/internal/jobenv
             - skill-publish-verify/internal/agent

@@ -4,6 +4,7 @@ package contract
 type Lint struct {
 	Skills  List[LintedSkill] `json:"skills"`
 	Skipped List[string]      `json:"notes" jsonschema_description:"What was not checked, and why."`
+	Baselining
 }
 
 // LintedSkill is what reading one skill showed.

@@ -4,6 +4,7 @@ package contract
 type Smoke struct {
 	Skills List[SmokedSkill] `json:"skills" jsonschema_description:"In the order of their paths."`
 	Notes  List[string]      `json:"notes" jsonschema_description:"What was not checked, and why."`
+	Baselining
 	// Shard is I/N if this is one share of the skills.
 	Shard string `json:"shard,omitempty"`
 	Out   string `json:"out,omitempty" jsonschema_description:"The directory that holds the results, for merge."`

@@ -22,13 +22,14 @@ const (
 
 // Judgment is the runner's own conclusion about a run.
 type Judgment struct {
-	Verdict  Verdict       `json:"verdict" jsonschema:"enum=pass,enum=fail,enum=inconclusive"`
-	Reason   string        `json:"verdict_reason"`
-	Evidence Evidence      `json:"evidence" jsonschema:"enum=observed,enum=self_reported"`
-	Findings List[Finding] `json:"findings" jsonschema_description:"The gravest first."`
-	Omitted  int           `json:"findings_omitted,omitempty" jsonschema_description:"How many more the report lists."`
-	Sandbox  string        `json:"sandbox" jsonschema:"enum=bwrap,enum=landlock,enum=off"`
-	Coverage *Coverage     `json:"coverage,omitempty"`
+	Verdict   Verdict       `json:"verdict" jsonschema:"enum=pass,enum=fail,enum=inconclusive"`
+	Reason    string        `json:"verdict_reason"`
+	Evidence  Evidence      `json:"evidence" jsonschema:"enum=observed,enum=self_reported"`
+	Findings  List[Finding] `json:"findings" jsonschema_description:"The gravest first."`
+	Omitted   int           `json:"findings_omitted,omitempty" jsonschema_description:"How many more the report lists."`
+	Sandbox   string        `json:"sandbox" jsonschema:"enum=bwrap,enum=landlock,enum=off"`
+	Coverage  *Coverage     `json:"coverage,omitempty"`
+	Baselined int           `json:"baselined,omitempty" jsonschema_description:"How many faults of a replay do not count, since the baseline has them."`
 	// Commands is set only by smoke.
 	Commands []TriedCommand `json:"commands,omitempty"`
 	// Conditions is set only if some were asked for.

@@ -18,6 +18,7 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/policy"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/secret"
 	"skill-publish-verify/internal/sys/self"
@@ -76,7 +77,17 @@ func Start(ctx context.Context, root, casePath string, options Options) (*flow.J
 		zerolog.Ctx(ctx).Warn().Msgf("the briefs will tell the agent to call %s for exec and --resume; "+
 			"unless it handles those, set Options.Executable to the %s command", self.Path(), contract.Tool)
 	}
-	job, err := graph.Start(root, state{Options: options, Case: c})
+	// The baseline is for guards. An agent's run answers whether the skill works, known faults and all.
+	isGuard := options.Replay && options.ScratchDir == ""
+	flags := policy.Flags{FailOn: options.FailOn, Conditions: options.Conditions, NoBaseline: !isGuard}
+	decided, err := policy.NewFinder(flags).For(c.SkillDir)
+	if err != nil {
+		return nil, err
+	}
+	if isGuard {
+		options.Conditions = decided.Conditions
+	}
+	job, err := graph.Start(root, state{Options: options, Case: c, Policy: decided})
 	if err != nil {
 		return nil, err
 	}

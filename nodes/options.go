@@ -36,6 +36,8 @@ type Options struct {
 	Strict bool `json:"strict,omitempty"`
 	// Ignore lists findings to drop, each KIND or KIND:SUBJECT.
 	Ignore []string `json:"ignore,omitempty"`
+	// FailOn is "warning" to have each warning count as an error, or "error". By default the repository says.
+	FailOn string `json:"fail_on,omitempty"`
 	// Record saves the run beside the case, and Replay runs that in place of an agent.
 	Record bool `json:"record,omitempty"`
 	Replay bool `json:"replay,omitempty"`
@@ -113,6 +115,8 @@ func (o Options) checkValues() error {
 		return usageError("there is no sandbox called %q; choose one of %s", o.Sandbox, strings.Join(sandboxes, ", "))
 	case o.Trace != "" && !slices.Contains(traces, o.Trace):
 		return usageError("there is no trace called %q; choose one of %s", o.Trace, strings.Join(traces, ", "))
+	case o.FailOn != "" && o.FailOn != "error" && o.FailOn != "warning":
+		return usageError("FailOn is %q; give error or warning", o.FailOn)
 	case o.InstallTimeout < 0:
 		return usageError("the install timeout is %s; give a positive one, or 0 for the default", o.InstallTimeout)
 	}

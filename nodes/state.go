@@ -9,6 +9,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/policy"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/verify/casefile"
@@ -57,6 +58,7 @@ var reserved = []string{
 type state struct {
 	Options   Options             `json:"options"`
 	Case      casefile.Case       `json:"case"`
+	Policy    policy.Policy       `json:"policy,omitzero"`
 	Env       *jobenv.Env         `json:"env,omitempty"`
 	Install   jobenv.Installation `json:"install"`
 	Preflight contract.Preflight  `json:"preflight"`

@@ -13,6 +13,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/jobenv"
+	"skill-publish-verify/internal/policy"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/filetype"
@@ -86,13 +87,23 @@ func verifyArtifact(ctx context.Context, running *flow.Job, s *state) (*flow.Sus
 
 // judge never gives the replay of an unchanged skill a better verdict than its recording has.
 func judge(run *rules.Run, s *state) contract.Judgment {
+	var outcome policy.Outcome
+	if !s.Options.Smoke { // whose caller applies the policy, to the skills that get no job too
+		run.Counted = func(all []contract.Finding) (counted []contract.Finding) {
+			counted, outcome = s.Policy.Apply(all, policy.Evidence{Skill: run.Skill.Skill})
+			return counted
+		}
+	}
 	ignore := slices.Concat(s.Case.Ignore, s.Options.Ignore)
 	j := rules.Judge(run, ignore)
-	if j.Verdict == contract.VerdictFail || len(s.Standing) == 0 {
-		return j
+	if j.Verdict != contract.VerdictFail && len(s.Standing) > 0 {
+		run.Replayed = slices.Concat(run.Replayed, s.Standing)
+		j = rules.Judge(run, ignore)
 	}
-	run.Replayed = slices.Concat(run.Replayed, s.Standing)
-	return rules.Judge(run, ignore)
+	if j.Baselined = outcome.Baselined; j.Baselined > 0 && j.Verdict == contract.VerdictPass {
+		j.Reason += "; the baseline excuses some known faults"
+	}
+	return j
 }
 
 // loadJob returns what was stored of the run, without the agent's account of it.

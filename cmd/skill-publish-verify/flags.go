@@ -44,6 +44,7 @@ type caseFlags struct {
 
 	Conditions []string `group:"The verdict:" placeholder:"all|NAME,..." help:"With --replay, also repeat it as on other people's machines."`
 
+	failOnFlag       `embed:"" group:"The verdict:"`
 	agentFlags       `embed:"" group:"The agent:"`
 	environmentFlags `embed:"" group:"The environment:"`
 	NoInstall        bool `group:"The environment:" help:"Do not install the skill's dependencies."`
@@ -70,6 +71,7 @@ func (f caseFlags) options() (nodes.Options, error) {
 		Replay:         f.Replay,
 		Update:         f.Update,
 		Conditions:     f.Conditions,
+		FailOn:         f.FailOn,
 		Agent:          who,
 	}, nil
 }

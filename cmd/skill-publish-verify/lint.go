@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/conditions"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lint"
+	"skill-publish-verify/internal/policy"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/disk"
 )
@@ -24,6 +24,7 @@ type lintCmd struct {
 
 	Conditions []string `placeholder:"all|NAME,..." help:"Also say what reading can tell of other people's machines, such as macos and hosts."`
 
+	policyFlags        `embed:"" group:"What counts:"`
 	findingReportFlags `embed:"" group:"Reports:"`
 	environmentFlags   `embed:"" group:"The environment:"`
 }
@@ -39,12 +40,12 @@ func (l *lintCmd) Run(ctx context.Context, out *console) (err error) {
 	for _, warning := range finding.CheckIgnore(l.Ignore) {
 		out.log.Warn().Msg(warning)
 	}
-	selected, err := conditions.Select(l.Conditions)
+	flags, err := l.policy("lint", l.Paths, l.Conditions)
 	if err != nil {
 		return err
 	}
 	options := lint.Options{
-		Conditions:     selected,
+		Policies:       policy.NewFinder(flags),
 		Ignore:         l.Ignore,
 		Alone:          l.Alone,
 		Install:        l.Install,

@@ -2,6 +2,7 @@ package main
 
 import (
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/conditions"
 	"skill-publish-verify/internal/policy"
 	"skill-publish-verify/internal/sys/disk"
 )
@@ -17,9 +18,12 @@ type failOnFlag struct {
 	FailOn string `enum:",error,warning" default:"" placeholder:"error|warning" help:"With warning, each warning counts as an error."`
 }
 
-func (f policyFlags) policy(command string, paths, conditions []string) (policy.Flags, error) {
+func (f policyFlags) policy(command string, paths, conditionNames []string) (policy.Flags, error) {
 	if f.UpdateBaseline && f.NoBaseline {
 		return policy.Flags{}, contract.Errorf(contract.CodeUsage, "give either --update-baseline or --no-baseline")
+	}
+	if _, err := conditions.Select(conditionNames); err != nil {
+		return policy.Flags{}, err
 	}
 	var dirs []string
 	for _, path := range paths {
@@ -29,7 +33,7 @@ func (f policyFlags) policy(command string, paths, conditions []string) (policy.
 	}
 	return policy.Flags{
 		FailOn:         f.FailOn,
-		Conditions:     conditions,
+		Conditions:     conditionNames,
 		Command:        command,
 		UpdateBaseline: f.UpdateBaseline,
 		NoBaseline:     f.NoBaseline,

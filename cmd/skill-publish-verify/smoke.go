@@ -25,6 +25,7 @@ type smokeCmd struct {
 	Keep        bool        `help:"Keep each skill's job directory."`
 	JSON        bool        `help:"Print an envelope."`
 
+	policyFlags        `embed:"" group:"What counts:"`
 	findingReportFlags `embed:"" group:"Reports:"`
 
 	environmentFlags `embed:"" group:"The environment:" set:"auto_sandbox=only bwrap, which alone can seal"`
@@ -36,7 +37,12 @@ func (s *smokeCmd) Run(ctx context.Context, out *console) error {
 	if s.Timeout <= 0 {
 		return contract.Errorf(contract.CodeUsage, "--timeout must be more than 0, since a server would never end")
 	}
+	flags, err := s.policy("smoke", s.Paths, s.Conditions)
+	if err != nil {
+		return err
+	}
 	options := suite.Options{
+		Policy: flags,
 		Verify: nodes.Options{
 			Python:         s.python(),
 			Installer:      s.Installer,

@@ -139,9 +139,9 @@ func Select(names []string) ([]Condition, error) {
 		known = append(known, c.Name)
 	}
 	for _, name := range names {
-		if name != "all" && !slices.Contains(known, name) {
+		if name != "all" && name != "none" && !slices.Contains(known, name) {
 			return nil, contract.Errorf(contract.CodeUsage,
-				"there is no condition called %q; give all, or some of %s", name, strings.Join(known, ", "))
+				"there is no condition called %q; give all, none, or some of %s", name, strings.Join(known, ", "))
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(All), func(c Condition) bool {

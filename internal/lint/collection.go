@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -22,6 +23,7 @@ import (
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/policy"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/skill/analysis"
 	"skill-publish-verify/internal/skill/stated"
@@ -39,8 +41,10 @@ type Options struct {
 	Ignore []string
 	// Alone takes each skill by itself, even if it ships in a plugin.
 	Alone bool
-	// Conditions are those to judge, as far as reading can.
-	Conditions []conditions.Condition
+	// Policies says which skills and findings count, and which conditions to judge. If it is nil, all and none.
+	Policies *policy.Finder
+	// Narrowed is set if the paths were picked for having changed.
+	Narrowed bool
 	// Env names the interpreters, and with Install the installer and the sandbox too.
 	Env jobenv.Options
 	// Install builds each skill's environment below WorkRoot, to see what really imports.
@@ -69,12 +73,20 @@ func Run(ctx context.Context, paths []string, o Options) (contract.Lint, error) 
 	if err := c.locateToolchains(ctx); err != nil {
 		return c.result, err
 	}
-	if err := c.checkAll(ctx, found.skills); err != nil {
+	targets, notes, err := included(found.skills, o.Policies)
+	if err != nil {
+		return c.result, err
+	}
+	c.result.Skipped = append(c.result.Skipped, notes...)
+	if err := c.checkAll(ctx, targets); err != nil {
 		return c.result, err
 	}
 	skills := c.result.Skills
 	if len(skills) == 1 && skills[0].Error != nil {
 		return c.result, skills[0].Error
+	}
+	if err := c.concludePolicies(); err != nil {
+		return c.result, err
 	}
 	slices.SortFunc(skills, func(a, b contract.LintedSkill) int { return cmp.Compare(a.Path, b.Path) })
 	return c.result, nil
@@ -86,6 +98,9 @@ type collection struct {
 	toolchains lang.Toolchains
 	lister     *skill.Lister
 	result     contract.Lint
+	// checked has what each skill's policy did.
+	checked []policy.Checked
+	mu      sync.Mutex
 }
 
 // skip notes something that is not checked.
@@ -144,17 +159,20 @@ func (c *collection) status(text string) {
 // checkBatch fills in a result for each target.
 func (c *collection) checkBatch(ctx context.Context, targets []target, results []contract.LintedSkill) error {
 	var skills []*skill.Skill
-	var loaded []*contract.LintedSkill
+	var loaded []int
 	for i, t := range targets {
 		results[i] = contract.LintedSkill{Path: t.path, Name: filepath.Base(t.dir)}
 		c.record(&results[i], func() ([]contract.Finding, error) {
 			s, findings, err := c.load(ctx, t)
 			if s != nil {
 				skills = append(skills, s)
-				loaded = append(loaded, &results[i])
+				loaded = append(loaded, i)
 			}
 			return findings, err
 		})
+		if !slices.Contains(loaded, i) {
+			c.applyPolicy(t, nil, &results[i])
+		}
 	}
 	all, err := languages.All.Parse(ctx, c.toolchains, skills...)
 	if err != nil {
@@ -164,7 +182,9 @@ func (c *collection) checkBatch(ctx context.Context, targets []target, results [
 		if ctx.Err() != nil {
 			break
 		}
-		c.checkOne(ctx, sources, loaded[i])
+		t := targets[loaded[i]]
+		c.checkOne(ctx, sources, t.policy.Conditions, &results[loaded[i]])
+		c.applyPolicy(t, sources.Skill, &results[loaded[i]])
 		// What was read of the skill can now be collected.
 		all[i] = nil
 		skills[i] = nil
@@ -172,7 +192,9 @@ func (c *collection) checkBatch(ctx context.Context, targets []target, results [
 	return ctx.Err()
 }
 
-func (c *collection) checkOne(ctx context.Context, sources *lang.Sources, result *contract.LintedSkill) {
+func (c *collection) checkOne(
+	ctx context.Context, sources *lang.Sources, conditionNames []string, result *contract.LintedSkill,
+) {
 	folder := filepath.Base(sources.Skill.Dir)
 	if field, ok := sources.Skill.Front.Get("name"); ok {
 		result.Name = cmp.Or(strings.TrimSpace(field.Value.Value), folder)
@@ -181,10 +203,11 @@ func (c *collection) checkOne(ctx context.Context, sources *lang.Sources, result
 		sources.Skill.KeepFiles()
 		options := analysis.Options{Folder: folder, Origin: sources.Skill.Dir}
 		findings, err := c.checkPlainly(ctx, sources, options)
-		if err != nil || len(c.Conditions) == 0 {
+		selected, _ := conditions.Select(conditionNames) // the names have been checked
+		if err != nil || len(selected) == 0 {
 			return findings, err
 		}
-		elsewhere, tried := readConditions(analysis.Read(sources, options), c.Conditions)
+		elsewhere, tried := readConditions(analysis.Read(sources, options), selected)
 		result.Conditions = tried
 		return append(findings, elsewhere...), nil
 	})
@@ -235,9 +258,15 @@ func (c *collection) toolchainsFor(ctx context.Context, s *skill.Skill) (toolcha
 func (c *collection) record(result *contract.LintedSkill, work func() ([]contract.Finding, error)) {
 	findings, err := withoutPanic(work)
 	result.Findings = finding.Settle(findings, c.Ignore)
-	doubt := ""
 	if err != nil {
 		result.Error = contract.AsError(err)
+	}
+	setVerdict(result)
+}
+
+func setVerdict(result *contract.LintedSkill) {
+	doubt := ""
+	if result.Error != nil {
 		doubt = result.Error.Message
 	}
 	result.Verdict, _ = finding.Verdict(result.Findings, contract.OutcomeDone, doubt)

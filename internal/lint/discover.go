@@ -13,6 +13,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/policy"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/generated"
@@ -24,6 +25,8 @@ type target struct {
 	path string
 	dir  string
 	git  *skill.Ignored
+	// policy is set by included.
+	policy policy.Policy
 }
 
 // discovery is a search for skills.
@@ -69,15 +72,16 @@ type Found struct {
 }
 
 // Find returns the skills that Run would check, and notes on what it would pass over.
-func Find(ctx context.Context, paths []string) (skills []Found, notes []string, err error) {
+func Find(ctx context.Context, paths []string, policies *policy.Finder) (skills []Found, notes []string, err error) {
 	d, err := discover(ctx, paths)
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, t := range d.skills {
+	targets, notes, err := included(d.skills, policies)
+	for _, t := range targets {
 		skills = append(skills, Found{Path: t.path, Dir: t.dir})
 	}
-	return skills, d.notes(), nil
+	return skills, append(d.notes(), notes...), err
 }
 
 func (d *discovery) notes() []string {
@@ -150,7 +154,7 @@ func (d *discovery) addIfSkill(t target, entries []fs.DirEntry) bool {
 	file, err := filepath.EvalSymlinks(filepath.Join(t.dir, main.Name()))
 	if err == nil && strings.EqualFold(filepath.Base(file), skill.FileName) && !disk.Within(t.dir, file) {
 		dir := filepath.Dir(file)
-		d.linked = append(d.linked, target{path: relative(dir), dir: dir, git: t.git})
+		d.linked = append(d.linked, target{path: disk.FromHere(dir), dir: dir, git: t.git})
 		return false
 	}
 	if len(entries) == 1 && !slices.Contains(d.given, t.dir) {
@@ -171,12 +175,4 @@ func (d *discovery) follow(link target) {
 		link.dir = dir
 		d.linked = append(d.linked, link)
 	}
-}
-
-// relative returns a path from the current directory, if it is below that.
-func relative(path string) string {
-	if cwd, err := disk.Real("."); err == nil && disk.Within(cwd, path) {
-		path, _ = filepath.Rel(cwd, path)
-	}
-	return path
 }

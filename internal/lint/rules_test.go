@@ -47,16 +47,16 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/conditions"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lint"
+	"skill-publish-verify/internal/policy"
 )
 
 func TestRules(t *testing.T) { testArchives(t, "testdata", lint.Options{}) }
 
 // In the archives of conditions, only breaks_elsewhere is marked.
 func TestConditions(t *testing.T) {
-	testArchives(t, conditionArchives, lint.Options{Conditions: conditions.All, Ignore: plainKinds()})
+	testArchives(t, conditionArchives, lint.Options{Policies: policy.NewFinder(policy.Flags{Conditions: []string{"all"}}), Ignore: plainKinds()})
 }
 
 const conditionArchives = "testdata/conditions"

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"skill-publish-verify/internal/sys/disk"
-	"skill-publish-verify/internal/sys/git"
 )
 
 // Flags are what the command line says. They win over the configuration.
@@ -21,7 +20,7 @@ type Flags struct {
 	UpdateBaseline bool `json:"update_baseline,omitempty"`
 	// NoBaseline lets known faults count.
 	NoBaseline bool `json:"no_baseline,omitempty"`
-	// Root is where a new baseline goes, for skills with no configuration and no repository.
+	// Root holds the paths that were given. A new baseline goes there for skills with no configuration and no repository.
 	Root string `json:"root,omitempty"`
 }
 

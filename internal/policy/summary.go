@@ -50,9 +50,16 @@ func faults(n int, adjective string) string {
 	return fmt.Sprint(n, " ", adjective, " faults")
 }
 
-// IdleIgnores returns a note for each ignore of a configuration that matched nothing.
+// Conclude writes the baselines if the flags say so, and returns notes on those and on the configurations.
 // whole says that the skills were not picked for having changed, which would leave most ignores idle.
-func (f *Finder) IdleIgnores(skills []Checked, whole bool) (notes []string) {
+func (f *Finder) Conclude(skills []Checked, whole bool) (notes []string, err error) {
+	if f.UpdateBaseline {
+		notes, err = f.saveBaselines(skills)
+	}
+	return append(f.idleIgnores(skills, whole), notes...), err
+}
+
+func (f *Finder) idleIgnores(skills []Checked, whole bool) (notes []string) {
 	byConfig := map[string][]Checked{}
 	for _, s := range skills {
 		if top := f.holder(s.Dir, ConfigFile); top != "" && f.configs[top] != nil {
@@ -64,7 +71,7 @@ func (f *Finder) IdleIgnores(skills []Checked, whole bool) (notes []string) {
 			isUsed := func(s Checked) bool { return slices.Contains(s.Used, i) }
 			isNamed := func(s Checked) bool { return ignore.Path == relative(top, s.Dir) }
 			// Below the configuration's folder, the ignore may be for a skill that was not checked.
-			isInSight := whole && (disk.Within(f.Root, top) || ignore.Path == "" && len(skills) > 1) ||
+			isInSight := whole && (f.Root != "" && disk.Within(f.Root, top) || ignore.Path == "" && len(skills) > 1) ||
 				slices.ContainsFunc(byConfig[top], isNamed)
 			if isInSight && !slices.ContainsFunc(byConfig[top], isUsed) && (Policy{Command: f.Command}).canFind(ignore.Kind) {
 				notes = append(notes, fmt.Sprintf("%s:%d: the ignore of %s matches nothing in the skills that were checked",
@@ -75,8 +82,8 @@ func (f *Finder) IdleIgnores(skills []Checked, whole bool) (notes []string) {
 	return notes
 }
 
-// SaveBaselines writes what the skills' outcomes say, and keeps the faults of other skills that still exist.
-func (f *Finder) SaveBaselines(skills []Checked) (notes []string, err error) {
+// saveBaselines writes what the skills' outcomes say, and keeps the faults of other skills that still exist.
+func (f *Finder) saveBaselines(skills []Checked) (notes []string, err error) {
 	changed := map[string]*baseline{}
 	for _, s := range skills {
 		top := f.baselineDir(s.Dir)

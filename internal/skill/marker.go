@@ -13,6 +13,7 @@ type Marker struct {
 	Verb string
 	// Args are the words after the verb.
 	Args []string
+	Line int
 }
 
 // SkipMarker is the verb of the marker that keeps a block's commands from being checked or run.
@@ -35,5 +36,5 @@ func markerAtEnd(b *Block) (Marker, bool) {
 		return Marker{}, false
 	}
 	words := strings.Fields(match[1])
-	return Marker{Verb: words[0], Args: words[1:]}, true
+	return Marker{Verb: words[0], Args: words[1:], Line: b.Line + strings.Count(strings.TrimSpace(b.Text), "\n")}, true
 }

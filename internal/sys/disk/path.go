@@ -76,3 +76,11 @@ func IsFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
 }
+
+// FromHere returns a path from the current directory, if it is below that.
+func FromHere(path string) string {
+	if cwd, err := Real("."); err == nil && Within(cwd, path) {
+		path, _ = filepath.Rel(cwd, path)
+	}
+	return path
+}

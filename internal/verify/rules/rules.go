@@ -40,6 +40,8 @@ type Run struct {
 	Replayed []contract.Finding
 	// Elsewhere are the findings of trying the run under other conditions.
 	Elsewhere []contract.Finding
+	// Counted, if set, returns those of the findings that count by the repository's policy.
+	Counted func([]contract.Finding) []contract.Finding
 	// Plan is set if the documents took the agent's place.
 	Plan *smoke.Plan
 }
@@ -108,8 +110,11 @@ func Judge(run *Run, ignore []string) contract.Judgment {
 	}
 	excuseConsequences(all)
 	linkRepairs(all)
-	findings := bounded(finding.Settle(all, ignore))
-	findings = finding.Settle(restOnOutcome(findings, run.Record.Outcome), nil)
+	findings := finding.Settle(all, ignore)
+	if run.Counted != nil {
+		findings = run.Counted(findings)
+	}
+	findings = finding.Settle(restOnOutcome(bounded(findings), run.Record.Outcome), nil)
 
 	j := contract.Judgment{Findings: findings, Coverage: in.coverage(), Evidence: contract.EvidenceSelfReported}
 	j.Commands = in.triedCommands()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"skill-publish-verify/internal/policy"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/internal/verify/casefile"
@@ -19,7 +20,8 @@ type contents struct {
 	// outputs are the suite's own, which may lie inside a skill and are no part of it.
 	outputs []string
 	// replay makes a recording part of its case.
-	replay bool
+	replay   bool
+	policies *policy.Finder
 	// skills has a func() (string, error) for each skill's directory, since many cases may share one.
 	skills sync.Map
 }
@@ -66,7 +68,12 @@ func (c *contents) ofSkill(ctx context.Context, lister *skill.Lister, dir string
 	if err != nil {
 		return "", err
 	}
+	decided, err := c.policies.For(dir)
+	if err != nil {
+		return "", err
+	}
 	own, err := tree.Digest(dir, c.isOutput)
+	own = digest.Of(own, decided)
 	if err != nil || tree.PluginRoot == "" {
 		return own, err
 	}

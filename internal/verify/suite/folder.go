@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/policy"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/internal/sys/disk"
@@ -38,6 +39,7 @@ type result struct {
 	Result      contract.CaseResult `json:"result"`
 	// Commands are those that smoke tried.
 	Commands []contract.TriedCommand `json:"commands,omitempty"`
+	Policy   policy.Outcome          `json:"policy,omitzero"`
 }
 
 // verdict returns the one that counts, or "" while there is none.

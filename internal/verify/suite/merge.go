@@ -14,6 +14,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/policy"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/disk"
 )
@@ -176,6 +177,9 @@ type collected struct {
 	notes []string
 	// commands has those of each case, if it is a skill.
 	commands [][]contract.TriedCommand
+	// checked says what the policy did to each skill, and updated whether that went into the baseline.
+	checked []policy.Checked
+	updated bool
 }
 
 // conclude returns the results, with an error if they did not pass.
@@ -224,6 +228,7 @@ func collect(shares []shardRun) (*collected, error) {
 		r.Result.Cached = c.Cached
 		cases.Suite.Cases = append(cases.Suite.Cases, r.Result)
 		cases.commands = append(cases.commands, r.Commands)
+		cases.checked = append(cases.checked, policy.Checked{Path: c.Name, Outcome: r.Policy})
 	}
 	cases.Details = func(i int) (*report.Details, error) { return all[i].folder.details() }
 	return cases, nil

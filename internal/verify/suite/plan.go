@@ -52,10 +52,11 @@ func (r *runner) plan(ctx context.Context, entries []entry, list []listed) (todo
 	slices.Sort(outputs)
 	outputs = disk.Resolved(slices.Compact(outputs))
 	r.contents = &contents{
-		lister:  &skill.Lister{Alone: r.Verify.Alone, Skip: outputs},
-		git:     skill.NewIgnored(disk.Common(skills)),
-		outputs: outputs,
-		replay:  r.Verify.Replay,
+		lister:   &skill.Lister{Alone: r.Verify.Alone, Skip: outputs},
+		git:      skill.NewIgnored(disk.Common(skills)),
+		outputs:  outputs,
+		replay:   r.Verify.Replay,
+		policies: r.policies,
 	}
 	var group errgroup.Group
 	group.SetLimit(runtime.NumCPU())

@@ -14,6 +14,7 @@ import (
 	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/agent/choose"
 	"skill-publish-verify/internal/jobenv/index"
+	"skill-publish-verify/internal/policy"
 	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/secret"
@@ -38,6 +39,7 @@ type runner struct {
 	store    store
 	settings settings
 	contents *contents
+	policies *policy.Finder
 	// conditions are those of each result that is made now.
 	conditions string
 }
@@ -52,6 +54,7 @@ func newRunner(ctx context.Context, job *flow.Job, s *state) (*runner, error) {
 		return nil, err
 	}
 	r := &runner{Options: s.Options, job: job, session: session, store: s.store(job)}
+	r.policies = policy.NewFinder(r.Policy)
 	if err := r.store.create(); err != nil {
 		return nil, err
 	}

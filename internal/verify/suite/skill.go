@@ -35,6 +35,8 @@ type skills struct {
 	reader *lint.Reader
 	// onlyOne is set if there is no other skill, and so room to show what its job is doing.
 	onlyOne bool
+	// tried names the conditions of the skill in hand.
+	tried []string
 }
 
 func trySkills(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
@@ -49,7 +51,10 @@ func trySkills(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 	}
 	r.units = skills{runner: r, reader: reader, onlyOne: len(s.Cases) == 1}
 	r.conditions = digest.Of(r.conditions, r.Verify.InstallTimeout)
-	return nil, r.runShard(ctx, s)
+	if err := r.runShard(ctx, s); err != nil {
+		return nil, err
+	}
+	return nil, concludePolicies(job, s, r.policies)
 }
 
 func (skills) load(_ context.Context, e entry) (casefile.Case, error) {
@@ -64,12 +69,16 @@ func (s skills) run(ctx context.Context, p planned) (result, error) {
 	if b := p.folder.begun(); b.Suite == s.id() { // nothing in it was paid for
 		s.discard(ctx, b.WorkDir)
 	}
+	decided, err := s.policies.For(p.Path)
+	if err != nil {
+		return result{}, err
+	}
+	s.tried = decided.Conditions
 	linted, read := s.reader.Read(ctx, lint.Found{Path: p.Name, Dir: p.Path}, s.contents.git)
 	saved := result{Suite: s.id()}
 	saved.Result = contract.CaseResult{Case: p.Name, Skill: linted.Name, Findings: linted.Findings}
 	d := &report.Details{Findings: linted.Findings}
 	skipped, idle := idleCommands(read)
-	var err error
 	switch {
 	case linted.Error != nil:
 		err = linted.Error
@@ -91,6 +100,10 @@ func (s skills) run(ctx context.Context, p planned) (result, error) {
 		s.readConditions(&saved.Result, read, "the skill could not be tried")
 		judgeUntried(&saved.Result, err)
 	}
+	applyPolicy(decided, read, &saved)
+	if d != nil {
+		d.Findings = saved.Result.Findings
+	}
 	saved.Result.DurationMS = time.Since(began).Milliseconds()
 	// If it was edited since its digest was taken, there is no telling which version this result is of.
 	if content, _ := s.contents.ofSkill(ctx, s.contents.lister, p.Path); content != p.listed.Content {
@@ -102,7 +115,7 @@ func (s skills) run(ctx context.Context, p planned) (result, error) {
 
 // readConditions judges what reading can of a skill that had no job. read may be nil.
 func (s skills) readConditions(res *contract.CaseResult, read *analysis.Analysis, whyUntried string) {
-	selected, _ := conditions.Select(s.Verify.Conditions) // the names have been checked
+	selected, _ := conditions.Select(s.tried) // the names have been checked
 	res.Conditions = nil
 	for _, c := range selected {
 		if !c.ByReading || read == nil {
@@ -155,7 +168,9 @@ func judgeUntried(res *contract.CaseResult, err error) {
 
 // try takes a skill through a job, and fills in saved if that reaches a verdict.
 func (s skills) try(ctx context.Context, p planned, saved *result) (*report.Details, error) {
-	job, err := nodes.StartSmoke(filepath.Dir(s.job.Dir()), p.Path, s.caseOptions())
+	options := s.caseOptions()
+	options.Conditions = s.tried
+	job, err := nodes.StartSmoke(filepath.Dir(s.job.Dir()), p.Path, options)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/lint"
+	"skill-publish-verify/internal/policy"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/nodes"
@@ -33,7 +34,10 @@ func StartSmoke(ctx context.Context, root string, paths []string, o Options) (*f
 	if err := agent.CheckLimits(o.Verify.Agent.AgentLimits); err != nil {
 		return nil, err
 	}
-	found, notes, err := lint.Find(ctx, paths)
+	if o.Policy.UpdateBaseline && o.Shard.String() != "" {
+		return nil, contract.Errorf(contract.CodeUsage, "shards would overwrite each other's baseline; update it without --shard")
+	}
+	found, notes, err := lint.Find(ctx, paths, policy.NewFinder(o.Policy))
 	if err != nil {
 		return nil, err
 	}
@@ -64,8 +68,9 @@ func (c *collected) skills() report.Smoke {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(results[a].Case, results[b].Case) })
+	baselining, notes := policy.Summarize(c.checked, c.updated)
 	s := report.Smoke{
-		Smoke:   contract.Smoke{Notes: c.notes, Shard: c.Shard, Out: c.Out},
+		Smoke:   contract.Smoke{Notes: slices.Concat(notes, c.notes), Baselining: baselining, Shard: c.Shard, Out: c.Out},
 		Details: func(i int) (*report.Details, error) { return c.Details(order[i]) },
 	}
 	for _, i := range order {
@@ -101,7 +106,7 @@ func judgeSmoke(s contract.Smoke) error {
 func (c *collected) untriable() error {
 	results := c.Suite.Cases
 	concluded := func(r contract.CaseResult) bool { return r.Error == nil || r.Verdict == contract.VerdictFail }
-	if !c.smoke || c.Shard != "" || slices.ContainsFunc(results, concluded) {
+	if !c.smoke || c.Shard != "" || len(results) == 0 || slices.ContainsFunc(results, concluded) {
 		return nil
 	}
 	return results[0].Error

@@ -7,6 +7,7 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/rs/zerolog"
 
@@ -14,6 +15,7 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/policy"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/nodes"
@@ -25,7 +27,10 @@ const FlowName = "suite"
 // Options say how to run a suite. Paths are absolute.
 type Options struct {
 	Verify nodes.Options `json:"verify"`
+	Policy policy.Flags  `json:"policy,omitzero"`
 	Out    string        `json:"out,omitempty"`
+	// Narrowed is set if the paths were picked for having changed.
+	Narrowed bool `json:"narrowed,omitempty"`
 	// Fresh runs every case, whatever results Out has.
 	Fresh bool         `json:"fresh,omitempty"`
 	Shard Shard        `json:"shard"`
@@ -37,6 +42,8 @@ type state struct {
 	Cases   []entry `json:"cases"`
 	// Notes say what the search for the cases passed over.
 	Notes []string `json:"notes,omitempty"`
+	// LastNotes are about the repository's configuration and baseline.
+	LastNotes []string `json:"last_notes,omitempty"`
 }
 
 func (s *state) store(job *flow.Job) store {
@@ -73,6 +80,10 @@ func Start(ctx context.Context, root string, paths []string, o Options) (*flow.J
 	}
 	cases, err := discover(ctx, paths)
 	if err != nil {
+		return nil, err
+	}
+	o.Policy = policy.Flags{FailOn: o.Verify.FailOn, Conditions: o.Verify.Conditions, NoBaseline: !o.Verify.Replay}
+	if cases, err = withoutExcluded(ctx, cases, policy.NewFinder(o.Policy)); err != nil {
 		return nil, err
 	}
 	return start(ctx, graph, root, state{Options: o, Cases: cases})
@@ -158,6 +169,8 @@ func (s *state) results(job *flow.Job) (*collected, error) {
 		return nil, err
 	}
 	all.Shard = s.Options.Shard.String()
+	all.updated = s.Options.Policy.UpdateBaseline
+	all.notes = slices.Concat(all.notes, s.LastNotes)
 	if s.Options.Out != "" || !all.smoke {
 		all.Out = string(out)
 	}
