@@ -13,6 +13,8 @@ type Facts struct {
 	Unmet         List[Unmet]        `json:"unmet" jsonschema_description:"What the skill says it needs, and this machine lacks."`
 	Replay        bool               `json:"replay" jsonschema_description:"Whether a recording stood in for the agent."`
 	Skill         string             `json:"skill" jsonschema_description:"The name of the skill's folder."`
+	Source        string             `json:"source,omitempty" jsonschema_description:"The archive or the git URL that the skill came from."`
+	Case          string             `json:"case,omitempty" jsonschema_description:"The case's file, if it has one."`
 	Demand        string             `json:"demand"`
 	Install       Install            `json:"install"`
 	LeftOut       List[LeftOut]      `json:"left_out" jsonschema_description:"What the skill's folder holds and a new user would not get."`

@@ -23,6 +23,10 @@ type JobStatus struct {
 	State     JobState  `json:"state" jsonschema:"enum=running,enum=waiting,enum=interrupted,enum=finished,enum=damaged"`
 	ResumeCmd string    `json:"resume_cmd" jsonschema_description:"Empty for a finished or damaged job."`
 	UpdatedAt time.Time `json:"updated_at"`
+
+	Skill   string  `json:"skill" jsonschema_description:"The name of the skill's folder; several are joined by commas."`
+	Case    string  `json:"case" jsonschema_description:"The case's file; empty for a job that has none."`
+	Verdict Verdict `json:"verdict" jsonschema_description:"Empty until a verification has reached one."`
 }
 
 // Status is the data of the status command.

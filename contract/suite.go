@@ -7,6 +7,10 @@ type Suite struct {
 	Shard string    `json:"shard,omitempty"`
 	Out   string    `json:"out,omitempty" jsonschema_description:"The directory that holds the results, for merge."`
 	Agent *AgentUse `json:"agent,omitempty" jsonschema_description:"What the suite took, cached cases aside. Absent for a replay."`
+
+	Notes            List[string] `json:"notes" jsonschema_description:"What was passed over, and why."`
+	WithoutCase      int          `json:"skills_without_case" jsonschema_description:"How many of the project's skills have scripts, and no case."`
+	WithoutCasePaths List[string] `json:"skills_without_case_paths" jsonschema_description:"Their folders, from the top of the project."`
 }
 
 // CaseResult is what came of one case of a suite.

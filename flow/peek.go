@@ -36,3 +36,13 @@ func (f Flow[S]) Peek(dir string) (s Snapshot[S], err error) {
 	}
 	return s, nil
 }
+
+// Stored returns the last state of a job of this flow, whether it has ended or not.
+// A finished job has one only if it was kept.
+func (f Flow[S]) Stored(dir string) (state *S, ok bool) {
+	r, err := readRecord(dir)
+	if err != nil || r.Flow != f.Name || json.Unmarshal(r.State, &state) != nil {
+		return nil, false
+	}
+	return state, state != nil
+}

@@ -19,6 +19,7 @@ import (
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/policy"
+	"skill-publish-verify/internal/skill/source"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/secret"
 	"skill-publish-verify/internal/sys/self"
@@ -51,17 +52,27 @@ var graph = flow.Flow[state]{
 	},
 	Release: func(job *flow.Job, s *state) []string {
 		jobenv.LedgerIn(flow.PrivateDir(job.Dir())).Reap()
+		source.LetGo(flow.PrivateDir(job.Dir()))
 		return append(s.Keep, reportFile, details.File)
 	},
 }
 
 // Start creates a job below root for the case file at casePath, and returns it locked.
 func Start(ctx context.Context, root, casePath string, options Options) (*flow.Job, error) {
+	load := func(ctx context.Context) (casefile.Case, error) { return casefile.Load(ctx, casePath) }
+	return start(ctx, root, options, load)
+}
+
+func start(
+	ctx context.Context, root string, options Options, load func(context.Context) (casefile.Case, error),
+) (*flow.Job, error) {
+	ctx, end := source.Scope(ctx, func() (string, error) { return root, nil })
+	defer end()
 	options, err := options.resolve()
 	if err != nil {
 		return nil, err
 	}
-	c, err := casefile.Load(ctx, casePath)
+	c, err := load(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +102,11 @@ func Start(ctx context.Context, root, casePath string, options Options) (*flow.J
 	if err != nil {
 		return nil, err
 	}
-	if err := job.SetExecutable(options.Executable); err != nil {
+	err = job.SetExecutable(options.Executable)
+	if err == nil && c.Source != "" {
+		err = source.Hold(ctx, flow.PrivateDir(job.Dir()))
+	}
+	if err != nil {
 		_ = job.Close()
 		return nil, err
 	}
@@ -116,6 +131,8 @@ func run(ctx context.Context, job *flow.Job, r runtime) (*contract.Result, *flow
 			return nil, nil, err
 		}
 	}
+	release := source.HeldBy(flow.PrivateDir(job.Dir()))
+	defer release()
 	s, suspension, err := r.bind().Run(ctx, job)
 	if s == nil {
 		return nil, suspension, err

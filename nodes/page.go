@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"cmp"
 	"path/filepath"
 
 	"skill-publish-verify/contract"
@@ -14,7 +15,7 @@ func writePage(s *state, result *contract.Result) error {
 	if err != nil {
 		return err
 	}
-	summary := details.Summary(filepath.Base(s.Case.Path), d, result)
+	summary := details.Summary(filepath.Base(cmp.Or(s.Case.Path, s.Case.SkillDir)), d, result)
 	return report.Files{HTML: s.Options.HTML}.Write(report.Cases{
 		Suite:   contract.Suite{Cases: []contract.CaseResult{summary}, Agent: result.Agent},
 		Details: func(int) (*report.Details, error) { return d, nil },

@@ -143,6 +143,8 @@ func listFacts(s *state, record contract.RunRecord, job evidence.Job, published 
 		SandboxNote:   s.Env.SandboxNote,
 		Replay:        s.Options.Replay,
 		Skill:         filepath.Base(s.Case.SkillDir),
+		Source:        s.Case.Source,
+		Case:          s.casePath(),
 		Demand:        s.Case.Demand,
 		Install:       s.Install.Install,
 		Preflight:     s.Preflight,

@@ -12,7 +12,7 @@ import (
 
 type checkCmd struct {
 	Tasks     string   `placeholder:"FILE" help:"The tasks; by default tests/skill-tasks.json, or else evals/evals.json."`
-	SkillsDir string   `placeholder:"DIR" help:"Where the skills are; by default skills, .agents/skills, .claude/skills or here."`
+	SkillsDir string   `placeholder:"DIR" help:"Where the skills are: a folder, an archive or a git URL; by default skills, .agents/skills, .claude/skills or here."`
 	Skill     []string `sep:"none" placeholder:"NAME" help:"Run only this skill's tasks. May be repeated."`
 	Fixture   string   `placeholder:"DIR" help:"The files that each task starts with, unless it names its own."`
 	Trials    int      `default:"1" placeholder:"N" help:"How often each task is tried; by default once."`

@@ -11,6 +11,7 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/skill/source"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/nodes"
 )
@@ -58,6 +59,7 @@ func (c *cleanCmd) Run(ctx context.Context, out *console) error {
 	}
 	if !c.DryRun {
 		flow.Sweep(root)
+		source.Sweep(root)
 	}
 	return out.conclude(cleaned, nil, func(w io.Writer) error { return report.Cleaned(w, cleaned) })
 }

@@ -16,6 +16,7 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/progress"
 	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/git"
 	"skill-publish-verify/internal/sys/tty"
 )
 
@@ -172,7 +173,7 @@ func (c *console) usage(args []string, err error) error {
 		return contract.Errorf(contract.CodeUsage,
 			"a job of any command is resumed with no command's name: %s --resume JOB_DIR", contract.Tool)
 	}
-	return contract.Errorf(contract.CodeUsage, "%w; see %s --help", err, help)
+	return contract.Errorf(contract.CodeUsage, "%s; see %s --help", git.HideCredentials(err.Error()), help)
 }
 
 // selectedCommand returns the command that the parser had reached when it failed, if any.

@@ -44,7 +44,7 @@ func (e *evalBaselineCmd) Run(ctx context.Context, out *console) error {
 
 type evalRunCmd struct {
 	evalFlags       `embed:""`
-	Skill           string   `placeholder:"DIR" help:"The skill."`
+	Skill           string   `placeholder:"DIR" help:"The skill: its folder, an archive or a git URL."`
 	SkillInvocation string   `enum:"auto,explicit" default:"auto" placeholder:"MODE" help:"auto (the agent has to turn to the skill by itself) or explicit (it is told to)."`
 	BaselineDir     string   `default:"baselines" placeholder:"DIR" help:"Where to look for the latest compatible baseline; by default baselines."`
 	OutputDir       string   `default:"runs" placeholder:"DIR" help:"Where to publish; by default runs."`
@@ -61,7 +61,7 @@ func (e *evalRunCmd) Run(ctx context.Context, out *console) error {
 			return eval.StartRun(ctx, o, eval.Options{
 				Dataset:     absolute(e.Dataset),
 				Trials:      e.Trials,
-				Skill:       absolute(e.Skill),
+				Skill:       e.Skill,
 				Invocation:  e.SkillInvocation,
 				BaselineDir: absolute(e.BaselineDir),
 				FailUnder:   e.FailUnder,

@@ -29,6 +29,14 @@ var flows = map[string]runner{
 	eval.RunFlow:            runnerOf(eval.Run, report.Evaluation),
 }
 
+// describers say what a job is about, which package flow cannot know.
+var describers = map[string]func(*contract.JobStatus){
+	nodes.FlowName:      nodes.Describe,
+	suite.SmokeFlowName: suite.DescribeSmoke,
+	check.FlowName:      check.Describe,
+	eval.RunFlow:        eval.Describe,
+}
+
 // runner runs a job as far as it goes.
 type runner func(context.Context, *flow.Job) outcome
 

@@ -7,6 +7,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/skill/source"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/nodes"
 )
@@ -34,6 +35,10 @@ func (c *console) begin(ctx context.Context, keep bool, start func(root string) 
 	if err != nil {
 		return err
 	}
+	if err := source.Hold(ctx, flow.PrivateDir(job.Dir())); err != nil {
+		_ = job.Close()
+		return err
+	}
 	c.echo = job.Flow() == nodes.FlowName
 	return c.carryOn(ctx, job, keep)
 }
@@ -41,6 +46,8 @@ func (c *console) begin(ctx context.Context, keep bool, start func(root string) 
 // carryOn takes a locked job as far as it goes, prints where it got to, and closes it.
 func (c *console) carryOn(ctx context.Context, job *flow.Job, keep bool) error {
 	defer job.Close()
+	release := source.HeldBy(flow.PrivateDir(job.Dir()))
+	defer release()
 	if keep {
 		if err := job.Keep(); err != nil {
 			return contract.Errorf(contract.CodeUnexpected,
@@ -53,11 +60,14 @@ func (c *console) carryOn(ctx context.Context, job *flow.Job, keep bool) error {
 	if end.suspension != nil && end.err == nil {
 		return c.handOff(end.suspension.Brief, job.ResumeCmd())
 	}
-	err := c.conclude(end.data, end.err, end.text)
+	err := c.conclude(end.data, source.NamedError(ctx, end.err), end.text)
 	// A result that could not be printed stays in the job, for a resume to print.
 	if _, printed := errors.AsType[exitStatus](err); printed {
 		if err := job.Finish(); err != nil {
 			c.log.Warn().Msgf("cannot mark the job as finished: %v", err)
+		}
+		if status, err := flow.Status(job.Dir()); err == nil && status.State == contract.JobFinished {
+			source.LetGo(flow.PrivateDir(job.Dir()))
 		}
 	}
 	return err

@@ -16,7 +16,7 @@ import (
 )
 
 type lintCmd struct {
-	Paths   []string `arg:"" name:"PATH" help:"Skills, or folders with skills below them."`
+	Paths   []string `arg:"" name:"PATH" help:"Skills, folders with skills below them, files in skills, .zip or .skill archives, or git URLs."`
 	Ignore  []string `sep:"none" placeholder:"KIND[:SUBJECT]" help:"Drop a finding. May be repeated."`
 	Install bool     `help:"Also install each skill's declared and documented packages, to see what really imports. Installers may run a package's code."`
 	Alone   bool     `help:"Take each skill by itself, even if it ships in a plugin."`
@@ -24,6 +24,7 @@ type lintCmd struct {
 
 	Conditions []string `placeholder:"all|NAME,..." help:"Also say what reading can tell of other people's machines, such as macos and hosts."`
 
+	changedFlag        `embed:""`
 	policyFlags        `embed:"" group:"What counts:"`
 	findingReportFlags `embed:"" group:"Reports:"`
 	environmentFlags   `embed:"" group:"The environment:"`
@@ -47,6 +48,7 @@ func (l *lintCmd) Run(ctx context.Context, out *console) (err error) {
 	options := lint.Options{
 		Policies:       policy.NewFinder(flags),
 		Ignore:         l.Ignore,
+		ChangedSince:   l.ChangedSince,
 		Alone:          l.Alone,
 		Install:        l.Install,
 		InstallTimeout: time.Duration(l.InstallTimeout),

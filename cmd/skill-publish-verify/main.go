@@ -15,6 +15,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/progress"
+	"skill-publish-verify/internal/skill/source"
 	"skill-publish-verify/internal/sys/tty"
 )
 
@@ -69,6 +70,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int
 	}
 	out.setProgress(options.Progress)
 	out.root = options.WorkRoot
+	ctx, end := source.Scope(ctx, out.workRoot)
+	defer end()
 	parsed.BindTo(out.log.WithContext(ctx), (*context.Context)(nil))
-	return out.exit(parsed.Run(out))
+	return out.exit(source.NamedError(ctx, parsed.Run(out)))
 }

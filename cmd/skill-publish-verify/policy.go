@@ -31,12 +31,16 @@ func (f policyFlags) policy(command string, paths, conditionNames []string) (pol
 			dirs = append(dirs, dir)
 		}
 	}
+	root := ""
+	if len(dirs) > 0 { // and not only files or sources
+		root = disk.Common(dirs)
+	}
 	return policy.Flags{
 		FailOn:         f.FailOn,
 		Conditions:     conditionNames,
 		Command:        command,
 		UpdateBaseline: f.UpdateBaseline,
 		NoBaseline:     f.NoBaseline,
-		Root:           disk.Common(dirs),
+		Root:           root,
 	}, nil
 }

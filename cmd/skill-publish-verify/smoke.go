@@ -13,7 +13,7 @@ import (
 )
 
 type smokeCmd struct {
-	Paths       []string    `arg:"" name:"PATH" help:"Skills, or folders with skills below them."`
+	Paths       []string    `arg:"" name:"PATH" help:"Skills, folders with skills below them, files in skills, .zip or .skill archives, or git URLs."`
 	Timeout     duration    `default:"10" placeholder:"SECONDS" help:"The time for one command; by default 10."`
 	Concurrency *int        `placeholder:"N" help:"How many skills are tried at once; by default two for each processor."`
 	Ignore      []string    `sep:"none" placeholder:"KIND[:SUBJECT]" help:"Drop a finding. May be repeated."`
@@ -25,6 +25,7 @@ type smokeCmd struct {
 	Keep        bool        `help:"Keep each skill's job directory."`
 	JSON        bool        `help:"Print an envelope."`
 
+	changedFlag        `embed:""`
 	policyFlags        `embed:"" group:"What counts:"`
 	findingReportFlags `embed:"" group:"Reports:"`
 
@@ -58,6 +59,7 @@ func (s *smokeCmd) Run(ctx context.Context, out *console) error {
 		Shard: s.Shard,
 		Files: s.files(),
 	}
+	options.ChangedSince = s.ChangedSince
 	options.Verify.Agent.Concurrency = cmp.Or(s.Concurrency, new(2*runtime.NumCPU()))
 	return out.begin(ctx, s.Keep, func(root string) (*flow.Job, error) {
 		return suite.StartSmoke(ctx, root, s.Paths, options)

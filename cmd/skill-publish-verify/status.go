@@ -25,6 +25,11 @@ func (s *statusCmd) Run(ctx context.Context, out *console) error {
 	if err != nil {
 		return err
 	}
+	for i, job := range jobs {
+		if describe := describers[job.Flow]; describe != nil {
+			describe(&jobs[i])
+		}
+	}
 	text := func(w io.Writer) error { return report.Jobs(w, jobs, time.Now()) }
 	return out.conclude(contract.Status{Jobs: jobs}, nil, text)
 }

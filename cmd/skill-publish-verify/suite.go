@@ -17,6 +17,7 @@ type suiteCmd struct {
 	Strict bool        `hidden:"" help:"A suite is always strict; a single case's flag does no harm."`
 	JSON   bool        `help:"Print an envelope."`
 
+	changedFlag `embed:""`
 	reportFlags `embed:"" group:"Reports:"`
 	githubFlag  `embed:"" group:"Reports:"`
 	caseFlags   `embed:"" set:"concurrency=4, and in a replay two for each processor"`
@@ -39,6 +40,8 @@ func (s *suiteCmd) Run(ctx context.Context, out *console) error {
 			Fresh:  s.Fresh || s.Update,
 			Shard:  s.Shard,
 			Files:  s.files(),
+
+			ChangedSince: s.ChangedSince,
 		})
 	})
 }

@@ -12,12 +12,14 @@ import (
 )
 
 type verifyCmd struct {
-	Case   string `arg:"" optional:"" name:"CASE.json" help:"The case to verify, or evals/evals.json#ID."`
+	Case   string `arg:"" optional:"" name:"CASE.json" help:"The case to verify, or evals/evals.json#ID. With --demand, a skill: its folder, an archive or a git URL."`
 	Resume string `placeholder:"JOB_DIR" help:"Continue any command's job, with the options that it began with."`
 	Schema bool   `help:"Print the JSON Schemas of the cases, briefs, tasks and envelopes."`
 	Keep   bool   `help:"Keep the whole job directory at the end. Remembered once given."`
 	HTML   string `placeholder:"FILE" help:"Also write the result as a self-contained page."`
 	JSON   bool   `help:"With --resume, print an envelope even to a terminal, as the four steps always do."`
+
+	demandFlags `embed:""`
 
 	Strict    bool `group:"The verdict:" help:"Exit 1 with not_passed on any verdict but pass."`
 	caseFlags `embed:""`
@@ -25,6 +27,10 @@ type verifyCmd struct {
 
 func (v *verifyCmd) Run(ctx context.Context, out *console) error {
 	switch {
+	case v.Demand != nil && v.Case == "":
+		return contract.Errorf(contract.CodeUsage, `--demand needs a skill: %s SKILL_DIR --demand "TEXT"`, contract.Tool)
+	case v.Demand == nil && len(v.File) > 0:
+		return contract.Errorf(contract.CodeUsage, `--file goes with --demand; a case file lists its inputs in "files"`)
 	case v.Schema && v.Case == "" && v.Resume == "":
 		description, err := contract.Describe()
 		if err != nil {
@@ -48,6 +54,9 @@ func (v *verifyCmd) Run(ctx context.Context, out *console) error {
 		return v.resume(ctx, out, options)
 	}
 	return out.begin(ctx, v.Keep, func(root string) (*flow.Job, error) {
+		if v.Demand != nil {
+			return v.startDemand(ctx, root, v.Case, options)
+		}
 		return nodes.Start(ctx, root, v.Case, options)
 	})
 }

@@ -26,6 +26,7 @@ import (
 	"skill-publish-verify/internal/policy"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/skill/analysis"
+	"skill-publish-verify/internal/skill/source"
 	"skill-publish-verify/internal/skill/stated"
 )
 
@@ -39,12 +40,12 @@ const (
 type Options struct {
 	// Ignore lists findings to drop, each KIND or KIND:SUBJECT.
 	Ignore []string
+	// ChangedSince, if set, is a git ref. Only the skills that differ from it are taken.
+	ChangedSince string
 	// Alone takes each skill by itself, even if it ships in a plugin.
 	Alone bool
 	// Policies says which skills and findings count, and which conditions to judge. If it is nil, all and none.
 	Policies *policy.Finder
-	// Narrowed is set if the paths were picked for having changed.
-	Narrowed bool
 	// Env names the interpreters, and with Install the installer and the sandbox too.
 	Env jobenv.Options
 	// Install builds each skill's environment below WorkRoot, to see what really imports.
@@ -61,24 +62,16 @@ func Run(ctx context.Context, paths []string, o Options) (contract.Lint, error) 
 	if o.Progress != nil {
 		o.Progress.Stage("lint", 1, 1)
 	}
-	found, err := discover(ctx, paths)
+	found, err := Selection{ChangedSince: o.ChangedSince, Alone: o.Alone, Policies: o.Policies}.discover(ctx, paths)
 	if err != nil {
 		return contract.Lint{}, err
 	}
 	c := collection{Options: o, toolchains: lang.Toolchains{}, lister: &skill.Lister{Alone: o.Alone}}
-	if n := len(found.strays); n > 0 {
-		c.skip("folders that hold only a SKILL.md link which leads to no skill were passed over: "+
-			"%d, the first being %s", n, found.strays[0])
-	}
+	c.result.Skipped = found.notes
 	if err := c.locateToolchains(ctx); err != nil {
 		return c.result, err
 	}
-	targets, notes, err := included(found.skills, o.Policies)
-	if err != nil {
-		return c.result, err
-	}
-	c.result.Skipped = append(c.result.Skipped, notes...)
-	if err := c.checkAll(ctx, targets); err != nil {
+	if err := c.checkAll(ctx, found.skills); err != nil {
 		return c.result, err
 	}
 	skills := c.result.Skills
@@ -285,7 +278,7 @@ func withoutPanic(work func() ([]contract.Finding, error)) (findings []contract.
 func (c *collection) load(ctx context.Context, t target) (*skill.Skill, []contract.Finding, error) {
 	tree, err := c.lister.List(ctx, t.dir, t.git)
 	if err != nil {
-		return nil, nil, unreadable(err)
+		return nil, nil, source.NamedError(ctx, unreadable(err))
 	}
 	for _, out := range tree.LeftOut {
 		if strings.EqualFold(out.Path, skill.FileName) && skill.IsBadLink(out.Reason) {
@@ -294,7 +287,7 @@ func (c *collection) load(ctx context.Context, t target) (*skill.Skill, []contra
 	}
 	s, err := skill.Load(t.dir, tree)
 	if err != nil {
-		return nil, nil, unreadable(err)
+		return nil, nil, source.NamedError(ctx, unreadable(err))
 	}
 	return s, nil, nil
 }

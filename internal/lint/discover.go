@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/policy"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/source"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/generated"
 )
@@ -27,30 +29,64 @@ type target struct {
 	git  *skill.Ignored
 	// policy is set by included.
 	policy policy.Policy
+	// source is nil unless dir is in an archive or a repository that was fetched.
+	source *source.Source
 }
+
+// at returns another folder that the search of t has reached.
+func (t target) at(path, dir string) target {
+	if t.source != nil {
+		path = t.source.Name(dir)
+	}
+	return target{path: path, dir: dir, git: t.git, source: t.source}
+}
+
+// mayReach reports whether a link may be followed to dir. That of a stranger's source must stay in it.
+func (t target) mayReach(dir string) bool { return t.source == nil || disk.Within(t.source.Top, dir) }
 
 // discovery is a search for skills.
 type discovery struct {
+	Selection
 	skills []target
+	// notes say what was passed over.
+	notes []string
 	// strays are the folders whose SKILL.md is a link that leads to no skill.
 	strays []string
 
 	given   []string
 	visited map[string]bool
+	taken   map[string]bool
 	// linked are the folders that links lead to, which are still to be searched.
 	linked []target
+	// bundles has what pluginsIn returned.
+	bundles map[string]map[string][]target
 }
 
-const giveASkill = "give the folder of a skill, or one with skills below it"
+func newDiscovery(s Selection) *discovery {
+	return &discovery{
+		Selection: s,
+		visited:   map[string]bool{},
+		taken:     map[string]bool{},
+		bundles:   map[string]map[string][]target{},
+	}
+}
 
-// discover finds each skill below the paths once, however many links lead to it.
-func discover(ctx context.Context, paths []string) (*discovery, error) {
-	d := &discovery{visited: map[string]bool{}}
+const giveASkill = "give the folder of a skill, one with skills below it, a .zip or .skill archive, or a git URL"
+
+// discover finds each skill at the paths once, however many of its files are named or links lead to it.
+func (s Selection) discover(ctx context.Context, paths []string) (*discovery, error) {
+	d := newDiscovery(s)
+	var searched []string
 	for _, given := range paths {
-		root, err := rootOf(given)
+		if meansItsSkill(given, len(paths)) {
+			d.addFile(ctx, disk.ExpandHome(given))
+			continue
+		}
+		root, err := d.rootOf(ctx, given)
 		if err != nil {
 			return nil, err
 		}
+		searched = append(searched, root.path)
 		d.given = append(d.given, root.dir)
 		d.walk(ctx, root, false)
 	}
@@ -58,54 +94,52 @@ func discover(ctx context.Context, paths []string) (*discovery, error) {
 	for ; len(d.linked) > 0; d.linked = d.linked[1:] {
 		d.walk(ctx, d.linked[0], false)
 	}
-	if len(d.skills) == 0 && ctx.Err() == nil {
+	if len(d.strays) > 0 {
+		d.notes = append(d.notes, fmt.Sprintf("folders that hold only a SKILL.md link which leads to no skill were "+
+			"passed over: %d, the first being %s", len(d.strays), d.strays[0]))
+	}
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case len(d.skills) == 0 && len(searched) > 0:
 		return nil, contract.Errorf(contract.CodeInput, "there is no SKILL.md in or below %s; %s",
-			strings.Join(paths, ", "), giveASkill)
+			strings.Join(searched, ", "), giveASkill)
+	case len(d.skills) == 0:
+		d.notes = append(d.notes, "no file that was given is in a skill")
 	}
-	return d, ctx.Err()
+	return d, d.narrow(ctx)
 }
 
-// Found is a skill that Run would check.
-type Found struct {
-	// Path is as the user would write it, and Dir is absolute with links resolved.
-	Path, Dir string
-}
-
-// Find returns the skills that Run would check, and notes on what it would pass over.
-func Find(ctx context.Context, paths []string, policies *policy.Finder) (skills []Found, notes []string, err error) {
-	d, err := discover(ctx, paths)
-	if err != nil {
-		return nil, nil, err
+// rootOf returns the folder to search for a path or a source.
+func (d *discovery) rootOf(ctx context.Context, given string) (target, error) {
+	if source.Is(given) {
+		if flag := d.needsWorkTree(); flag != "" {
+			return target{}, contract.Errorf(contract.CodeUsage, "%s needs a folder of your own, and an archive or "+
+				"a URL gives only a passing copy; unpack or clone it first, or leave the flag out", flag)
+		}
+		s, err := source.Open(ctx, given)
+		if err != nil {
+			return target{}, err
+		}
+		return target{path: s.Name(s.Dir), dir: s.Dir, git: skill.NewIgnored(s.Dir), source: s}, nil
 	}
-	targets, notes, err := included(d.skills, policies)
-	for _, t := range targets {
-		skills = append(skills, Found{Path: t.path, Dir: t.dir})
-	}
-	return skills, append(d.notes(), notes...), err
-}
-
-func (d *discovery) notes() []string {
-	if len(d.strays) == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("folders that hold only a SKILL.md link which leads to no skill were passed over: "+
-		"%d, the first being %s", len(d.strays), d.strays[0])}
-}
-
-func rootOf(given string) (target, error) {
 	given = disk.ExpandHome(given)
-	if strings.EqualFold(filepath.Base(given), skill.FileName) {
-		given = filepath.Dir(given)
-	}
 	dir, err := disk.Real(given)
 	if err == nil {
 		_, err = os.ReadDir(dir)
 	}
 	if err != nil {
 		return target{}, contract.Errorf(contract.CodeInput, "cannot read %s (%w); %s",
-			given, errors.Unwrap(err), giveASkill)
+			given, cmp.Or(errors.Unwrap(err), err), giveASkill)
 	}
 	return target{path: filepath.Clean(given), dir: dir, git: skill.NewIgnored(dir)}, nil
+}
+
+func (d *discovery) add(t target) {
+	if !d.taken[t.dir] {
+		d.taken[t.dir] = true
+		d.skills = append(d.skills, t)
+	}
 }
 
 func (d *discovery) walk(ctx context.Context, t target, inSkill bool) {
@@ -125,10 +159,10 @@ func (d *discovery) walk(ctx context.Context, t target, inSkill bool) {
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		below := target{path: filepath.Join(t.path, name), dir: filepath.Join(t.dir, name), git: t.git}
+		below := t.at(filepath.Join(t.path, name), filepath.Join(t.dir, name))
 		switch {
 		case generated.IsTooling(name):
-		case inSkill && skill.IsTests(name): // a skill's own fixtures may be faulty on purpose
+		case skill.IsCases(name), inSkill && skill.IsTests(name): // fixtures may be faulty on purpose
 		case entry.IsDir():
 			d.walk(ctx, below, inSkill)
 		case entry.Type()&fs.ModeSymlink != 0 && !inSkill:
@@ -147,28 +181,28 @@ func (d *discovery) addIfSkill(t target, entries []fs.DirEntry) bool {
 	}
 	main := entries[at]
 	if main.Type()&fs.ModeSymlink == 0 {
-		d.skills = append(d.skills, t)
+		d.add(t)
 		return true
 	}
 	// A SKILL.md that is a link to another skill's makes this folder an alias of that one.
 	file, err := filepath.EvalSymlinks(filepath.Join(t.dir, main.Name()))
-	if err == nil && strings.EqualFold(filepath.Base(file), skill.FileName) && !disk.Within(t.dir, file) {
+	if err == nil && strings.EqualFold(filepath.Base(file), skill.FileName) && !disk.Within(t.dir, file) && t.mayReach(file) {
 		dir := filepath.Dir(file)
-		d.linked = append(d.linked, target{path: disk.FromHere(dir), dir: dir, git: t.git})
+		d.linked = append(d.linked, t.at(disk.FromHere(dir), dir))
 		return false
 	}
 	if len(entries) == 1 && !slices.Contains(d.given, t.dir) {
 		d.strays = append(d.strays, t.path)
 		return false
 	}
-	d.skills = append(d.skills, t)
+	d.add(t)
 	return true
 }
 
 // follow queues a link to a skill, or to a folder of skills. Any other link could lead to the whole disk.
 func (d *discovery) follow(link target) {
 	dir, err := filepath.EvalSymlinks(link.dir)
-	if err != nil {
+	if err != nil || !link.mayReach(dir) {
 		return
 	}
 	if filepath.Base(link.dir) == "skills" || disk.Exists(filepath.Join(dir, skill.FileName)) {

@@ -50,7 +50,7 @@ func (c *collection) concludePolicies() error {
 	}
 	slices.SortFunc(c.checked, func(a, b policy.Checked) int { return cmp.Compare(a.Path, b.Path) })
 	baselining, notes := policy.Summarize(c.checked, c.Policies.UpdateBaseline)
-	repository, err := c.Policies.Conclude(c.checked, !c.Narrowed)
+	repository, err := c.Policies.Conclude(c.checked, c.ChangedSince == "")
 	c.result.Baselining = baselining
 	c.result.Skipped = slices.Concat(c.result.Skipped, notes, repository)
 	return err

@@ -9,6 +9,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/tty"
 )
 
@@ -114,8 +115,26 @@ func (c Cases) Text(w io.Writer) error {
 	if c.usedAgent() {
 		printAgent(w, *c.Agent)
 	}
+	printNotes(w, c.notes())
 	_, err := fmt.Fprintln(w, c.summary(tty.PaletteFor(w)))
 	return err
+}
+
+// notes say what the cases leave unverified.
+func (c Cases) notes() []string {
+	if c.WithoutCase == 0 {
+		return c.Notes
+	}
+	const maxNamed = 3
+	named := c.WithoutCasePaths[:min(len(c.WithoutCasePaths), maxNamed)]
+	verb := "have"
+	if c.WithoutCase == 1 {
+		verb = "has"
+	}
+	return append(slices.Clip(c.Notes), fmt.Sprintf(
+		`%s with scripts %s no case: %s%s. To make one: %s SKILL_DIR --demand "TEXT" --record`,
+		count(c.WithoutCase, "skill"), verb, strings.Join(named, ", "), excerpt.AndMore(c.WithoutCase-len(named)),
+		contract.Tool))
 }
 
 func printCase(w io.Writer, r contract.CaseResult, scope Scope) {
@@ -158,6 +177,9 @@ func (c Cases) Markdown(w io.Writer) error {
 	fmt.Fprintf(w, "## Skill verification\n\n**%s**\n\n", c.summary(tty.Palette{}))
 	if c.usedAgent() {
 		fmt.Fprintf(w, "Agent: %s\n\n", markdown(spent(*c.Agent)))
+	}
+	for _, note := range c.notes() {
+		fmt.Fprintf(w, "Note: %s\n\n", markdown(note))
 	}
 	order := c.gravestFirst()
 	listed := order[:min(len(order), maxListed)]

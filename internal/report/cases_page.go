@@ -112,6 +112,7 @@ func (c Cases) heading() page {
 		Tone:    contract.VerdictPass,
 		Summary: c.summary(tty.Palette{}),
 		Grid:    c.grid(),
+		Notes:   slices.Clip(c.notes()),
 	}
 	for _, v := range []contract.Verdict{contract.VerdictFail, contract.VerdictInconclusive, contract.VerdictPass} {
 		n := c.Count(v)

@@ -134,9 +134,17 @@ func markdownFaults(w io.Writer, faults []finding.Fault, commands []contract.Tri
 
 func placeName(dir string, p finding.Place) string {
 	if p.Line > 0 {
-		return fmt.Sprintf("%s:%d", filepath.Join(dir, p.File), p.Line)
+		return fmt.Sprintf("%s:%d", below(dir, p.File), p.Line)
 	}
-	return filepath.Join(dir, p.File)
+	return below(dir, p.File)
+}
+
+// below is filepath.Join for a skill that may be named by a URL, whose // must stay.
+func below(dir, file string) string {
+	if scheme, rest, isURL := strings.Cut(dir, "://"); isURL {
+		return scheme + "://" + filepath.Join(rest, file)
+	}
+	return filepath.Join(dir, file)
 }
 
 // placeList has each file once, with its lines: "SKILL.md:5, 9".

@@ -1,8 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -17,10 +19,14 @@ func Jobs(w io.Writer, jobs []contract.JobStatus, now time.Time) error {
 		return err
 	}
 	table := newTable(w)
-	fmt.Fprintln(table, "STATE\tNODE\tIDLE\tJOB_DIR")
+	fmt.Fprintln(table, "STATE\tNODE\tIDLE\tSKILL\tCASE\tVERDICT\tJOB_DIR")
 	for _, job := range jobs {
 		idle := tty.Duration(now.Sub(job.UpdatedAt))
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", job.State, tty.Line(job.Node), idle, tty.Line(job.WorkDir))
+		_, caseName := filepath.Split(job.Case)
+		for _, cell := range []string{string(job.State), job.Node, idle, job.Skill, caseName, string(job.Verdict)} {
+			fmt.Fprintf(table, "%s\t", cmp.Or(tty.Line(cell), "-"))
+		}
+		fmt.Fprintln(table, tty.Line(job.WorkDir))
 	}
 	if job := jobs[0]; len(jobs) == 1 && (job.State == contract.JobWaiting || job.State == contract.JobInterrupted) {
 		fmt.Fprintf(table, "\nResume it with: %s\n", tty.Line(job.ResumeCmd))

@@ -12,6 +12,10 @@ var markdownEscapes = strings.NewReplacer(
 	`\`, `\\`, "<", "&lt;", "&", "&amp;", "[", `\[`, "*", `\*`, "`", "\\`", "|", `\|`,
 )
 
+var markdownUnescapes = strings.NewReplacer(
+	`\\`, `\`, "&lt;", "<", "&amp;", "&", `\[`, "[", `\*`, "*", "\\`", "`", `\|`, "|",
+)
+
 // markdown returns text as one line of Markdown in which nothing is markup but its `code spans`.
 func markdown(text string) string {
 	parts := strings.Split(tty.Line(text), "`")

@@ -124,7 +124,7 @@ func invocationOf(result contract.Lint) sarifInvocation {
 // add adds a fault of the skill in dir.
 func (run *sarifRun) add(f finding.Fault, base, dir string) {
 	locate := func(p finding.Place) (location sarifLocation) {
-		location.Physical.Artifact.URI = sarifURI(base, filepath.Join(dir, p.File))
+		location.Physical.Artifact.URI = sarifURI(base, below(dir, p.File))
 		location.Physical.Region.StartLine = max(p.Line, 1)
 		return location
 	}
@@ -187,6 +187,9 @@ func ruleOf(name contract.Kind) sarifRule {
 func sarifMessage(text string) sarifText { return sarifText{sarifEscapes.Replace(text)} }
 
 func sarifURI(base, path string) string {
+	if address, err := url.Parse(path); err == nil && strings.Contains(path, "://") { // a skill that was fetched
+		return address.String()
+	}
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(base, path)
 	}

@@ -32,7 +32,14 @@ func Result(w io.Writer, r *contract.Result, d *Details) error {
 func VerifiedFacts(facts *contract.Facts) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "## Verified facts\n\nWritten by %s from what it saw, not by the agent.\n\n", contract.Tool)
-	fmt.Fprintf(&b, "- Skill: %s\n- Demand: %s\n", markdown(facts.Skill), markdown(shorten(facts.Demand, 500)))
+	fmt.Fprintf(&b, "- Skill: %s\n", markdown(facts.Skill))
+	if facts.Source != "" {
+		fmt.Fprintf(&b, "- Source: %s\n", markdown(facts.Source))
+	}
+	if facts.Case != "" {
+		fmt.Fprintf(&b, "- Case: %s\n", markdown(facts.Case))
+	}
+	fmt.Fprintf(&b, "- Demand: %s\n", markdown(shorten(facts.Demand, 500)))
 	fmt.Fprintf(&b, "- Verdict: **%s** (%s)\n", facts.Verdict, markdown(facts.Reason))
 	if facts.Evidence == contract.EvidenceObserved {
 		fmt.Fprintf(&b, "- Evidence: observed (%s)\n", count(len(facts.ObservedSteps), "command"))
@@ -63,6 +70,17 @@ func VerifiedFacts(facts *contract.Facts) string {
 		markdownSteps(&b, facts.ObservedSteps)
 	}
 	return b.String()
+}
+
+// ReadVerifiedFacts returns what the text of VerifiedFacts says of a job. Early releases named no case.
+func ReadVerifiedFacts(text string) (skill, casePath string, verdict contract.Verdict) {
+	field := func(name string) string {
+		_, rest, _ := strings.Cut(text, "\n- "+name+": ")
+		line, _, _ := strings.Cut(rest, "\n")
+		return line
+	}
+	word, _, _ := strings.Cut(strings.TrimPrefix(field("Verdict"), "**"), "*")
+	return markdownUnescapes.Replace(field("Skill")), markdownUnescapes.Replace(field("Case")), contract.Verdict(word)
 }
 
 func markdownSteps(w io.Writer, steps []contract.ObservedStep) {

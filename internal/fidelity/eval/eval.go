@@ -22,7 +22,7 @@ const (
 // explicitInvocation is the Options.Invocation under which the agent is told to use the skill.
 const explicitInvocation = "explicit"
 
-// Options say what to evaluate. Paths are absolute.
+// Options say what to evaluate. Paths are absolute, but that Skill is as the user gave it until the job starts.
 type Options struct {
 	Dataset string `json:"dataset"`
 	Trials  int    `json:"trials"`
@@ -89,6 +89,10 @@ func StartBaseline(ctx context.Context, jobOptions keptjob.Options, o Options) (
 
 // StartRun returns the locked job that has the questions answered with a skill. It needs a compatible baseline.
 func StartRun(ctx context.Context, jobOptions keptjob.Options, o Options) (*flow.Job, error) {
+	var err error
+	if o.Skill, err = skillFolder(ctx, o.Skill); err != nil {
+		return nil, err
+	}
 	s, err := newState(ctx, jobOptions, o)
 	if err != nil {
 		return nil, err
@@ -143,6 +147,13 @@ func Run(ctx context.Context, job *flow.Job) (*contract.Evaluation, *flow.Suspen
 		return result, nil, contract.Errorf(contract.CodeNotPassed, "%s; data.lost says where it fell short", note)
 	}
 	return result, nil, nil
+}
+
+// Describe fills in the skill of a run's job.
+func Describe(job *contract.JobStatus) {
+	if s, ok := runGraph.Stored(job.WorkDir); ok {
+		job.Skill = filepath.Base(s.Eval.Skill)
+	}
 }
 
 // loadDataset reads the dataset that the job began with.

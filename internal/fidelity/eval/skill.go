@@ -16,7 +16,9 @@ import (
 	"skill-publish-verify/internal/fidelity/corpus"
 	"skill-publish-verify/internal/fidelity/keptjob"
 	"skill-publish-verify/internal/fidelity/store"
+	"skill-publish-verify/internal/lint"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/source"
 	"skill-publish-verify/internal/sys/disk"
 )
 
@@ -26,6 +28,15 @@ type skillSource struct {
 	info skillInfo
 	// excluded are the paths that are left out of the skill.
 	excluded []string
+}
+
+// skillFolder returns the absolute path of a folder, or of the skill in an archive or at a git URL.
+func skillFolder(ctx context.Context, given string) (string, error) {
+	if !source.Is(given) {
+		return filepath.Abs(disk.ExpandHome(given))
+	}
+	found, err := lint.FindOne(ctx, given)
+	return found.Dir, err
 }
 
 // inspectSkill identifies the skill at path, which is its folder or its SKILL.md.

@@ -36,7 +36,8 @@ func Find(ctx context.Context, dir string) ([]string, error) {
 	var files []string
 	seen := map[string]bool{}
 	for _, name := range slices.Concat(skills, links) {
-		for _, file := range []string{filepath.Join(name, "evals", FileName), filepath.Join(name, FileName)} {
+		for _, file := range FilesOf(filepath.Join(dir, name)) {
+			file = filepath.Join(name, file)
 			target, err := disk.Real(filepath.Join(dir, file))
 			if err == nil && !seen[target] {
 				seen[target] = true
@@ -45,6 +46,12 @@ func Find(ctx context.Context, dir string) ([]string, error) {
 		}
 	}
 	return files, err
+}
+
+// FilesOf returns the evals of the skill in dir, as paths from it.
+func FilesOf(dir string) []string {
+	places := []string{filepath.Join("evals", FileName), FileName}
+	return slices.DeleteFunc(places, func(name string) bool { return !disk.Exists(filepath.Join(dir, name)) })
 }
 
 func isSkill(dir string) bool { return disk.Exists(filepath.Join(dir, skill.FileName)) }

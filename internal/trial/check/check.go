@@ -4,7 +4,9 @@ package check
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"skill-publish-verify/contract"
@@ -108,6 +110,20 @@ func Run(ctx context.Context, job *flow.Job) (*contract.Check, *flow.Suspension,
 			failures, len(s.Tasks)+len(s.Queries))
 	}
 	return &s.Result, nil, err
+}
+
+// Describe fills in the skills of a job.
+func Describe(job *contract.JobStatus) {
+	s, ok := graph.Stored(job.WorkDir)
+	if !ok {
+		return
+	}
+	var names []string
+	for _, t := range s.tasksAndTriggers() {
+		names = append(names, filepath.Base(t.SkillDir))
+	}
+	slices.Sort(names)
+	job.Skill = strings.Join(slices.Compact(names), ",")
 }
 
 // keyring returns the keyring that the nodes share while this process runs the job.

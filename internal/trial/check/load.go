@@ -32,7 +32,10 @@ func (s *state) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	skills := findSkills(o.SkillsDir)
+	skills, err := findSkills(ctx, o.SkillsDir)
+	if err != nil {
+		return err
+	}
 	s.SkillDirs = skills.allDirs()
 	if o.Triggers != "" {
 		if err := s.loadTriggers(ctx, skills, fixture); err != nil {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"os"
 	"path/filepath"
@@ -9,7 +10,9 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/lint"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/source"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/trial/task"
 )
@@ -32,11 +35,20 @@ type skillSet struct {
 }
 
 // findSkills looks in skillsDir, or in the default directories. Each may be a skill, or have skills directly below it.
-func findSkills(skillsDir string) skillSet {
+// An archive or a git URL gives all the skills in it.
+func findSkills(ctx context.Context, skillsDir string) (skillSet, error) {
 	s := skillSet{searched: defaultSkillsDirs, dirs: map[string]string{}}
 	if skillsDir != "" {
 		s.searched = []string{disk.ExpandHome(skillsDir)}
 		s.explicit = true
+	}
+	if source.Is(skillsDir) {
+		found, _, err := lint.Selection{}.Find(ctx, []string{skillsDir})
+		s.searched = []string{"--skills-dir"} // a URL may have credentials
+		for _, f := range found {
+			s.add(filepath.Base(f.Dir), f.Dir)
+		}
+		return s, err
 	}
 	for _, parent := range s.searched {
 		if dir, ok := skillAt(parent); ok {
@@ -49,7 +61,7 @@ func findSkills(skillsDir string) skillSet {
 			}
 		}
 	}
-	return s
+	return s, nil
 }
 
 // skillAt returns the real path of a directory, and whether it is a skill.

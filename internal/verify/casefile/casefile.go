@@ -15,9 +15,12 @@ import (
 	"github.com/rs/zerolog"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/skill/evals"
+	"skill-publish-verify/internal/skill/source"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/lazy"
+	"skill-publish-verify/internal/sys/shell"
 )
 
 // Example is a case, for messages.
@@ -25,13 +28,15 @@ const Example = `{"skill_path": "path/to/skill", "demand": "what a user would as
 
 // Case is a valid case. Its paths are absolute, so it means the same from any directory.
 type Case struct {
-	// Path ends in #ID for an entry of an evals.json.
+	// Path ends in #ID for an entry of an evals.json. It is blank for a case that has no file.
 	Path     string   `json:"path"`
 	SkillDir string   `json:"skill_dir"`
 	Demand   string   `json:"demand"`
 	Inputs   []Input  `json:"inputs,omitempty"`
 	Env      []string `json:"env,omitempty"`
 	Ignore   []string `json:"ignore,omitempty"`
+	// Source names the archive or the git URL that SkillDir was made from, if any. It has no credentials.
+	Source string `json:"source,omitempty"`
 }
 
 // Input is a file or directory that the user brings.
@@ -49,40 +54,60 @@ func Reserved(name string) bool {
 // Load reads the case file at path, which may also be FILE#ID for an entry of
 // an evals.json. Its error lists every problem at once.
 func Load(ctx context.Context, path string) (Case, error) {
+	if err := refuseSkill(path); err != nil {
+		return Case{}, err
+	}
 	file, id := SplitID(path)
 	written, id, err := read(ctx, file, id)
 	if err != nil {
 		return Case{}, err
 	}
-	c := Case{Demand: written.Demand, Env: written.Env, Ignore: written.Ignore}
-	c.Path, err = filepath.Abs(disk.ExpandHome(file))
+	file, err = filepath.Abs(disk.ExpandHome(file))
 	if err != nil {
-		return c, err
+		return Case{}, err
 	}
-	caseDir := filepath.Dir(c.Path)
+	c, problems, err := resolveCase(ctx, written, filepath.Dir(file), path)
+	if err == nil && len(problems) > 0 {
+		err = contract.Errorf(contract.CodeCase, "%s: %s", path, strings.Join(problems, "; "))
+	}
+	c.Path = file
+	if id != "" {
+		c.Path += "#" + id
+	}
+	return c, err
+}
 
-	var problems []string
-	c.SkillDir, err = findSkill(caseDir, written.SkillPath)
-	if coded, ok := errors.AsType[*contract.Error](err); ok {
-		return c, coded
+// resolveCase finds what a case names, from dir. Warnings call the case name.
+func resolveCase(ctx context.Context, written contract.Case, dir, name string) (c Case, problems []string, err error) {
+	c = Case{Demand: written.Demand, Env: written.Env, Ignore: written.Ignore}
+	err = c.findSkill(ctx, dir, written.SkillPath)
+	if _, coded := errors.AsType[*contract.Error](err); coded || ctx.Err() != nil {
+		return c, nil, source.NamedError(ctx, err)
 	}
 	if err != nil {
-		problems = append(problems, err.Error())
+		problems = append(problems, source.Named(ctx, err.Error()))
 	}
 	if isBlank(c.Demand) {
 		problems = append(problems, "demand is blank; write what a user would ask of the skill")
 	}
-	inputs, inputProblems := findInputs(caseDir, written.Files)
+	inputs, inputProblems := findInputs(dir, written.Files)
 	c.Inputs = inputs
-	problems = append(problems, inputProblems...)
-	problems = append(problems, checkEnv(ctx, path, c.Env)...)
-	if len(problems) > 0 {
-		return c, contract.Errorf(contract.CodeCase, "%s: %s", path, strings.Join(problems, "; "))
+	return c, slices.Concat(problems, inputProblems, checkEnv(ctx, name, c.Env)), nil
+}
+
+// refuseSkill says how to go on if a skill was given in the place of a case.
+func refuseSkill(given string) error {
+	path := disk.ExpandHome(given)
+	isMain := filepath.Base(path) == skill.FileName && disk.IsFile(path)
+	if !source.Is(given) && !isMain && !skill.IsDir(path) {
+		return nil
 	}
-	if id != "" {
-		c.Path += "#" + id
+	if source.IsURL(given) { // which may have credentials
+		given = "URL"
 	}
-	return c, nil
+	return contract.Errorf(contract.CodeCase, "a skill was given, and no case. Say what a user would ask of it: "+
+		`%[1]s %[2]s --demand "TEXT". To check it with no agent: %[1]s lint %[2]s, or %[1]s smoke %[2]s`,
+		contract.Tool, shell.Join([]string{given}))
 }
 
 // IsOtherJSON reports whether a file is plainly no case, as a package.json is not. A faulty case is still a case.

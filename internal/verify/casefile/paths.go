@@ -1,6 +1,7 @@
 package casefile
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -8,15 +9,46 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/lint"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/source"
 	"skill-publish-verify/internal/sys/disk"
 )
 
-// findSkill returns the real path of the folder that a case's skill_path names.
-func findSkill(caseDir, given string) (string, error) {
+// findSkill sets SkillDir and Source from a case's skill_path.
+func (c *Case) findSkill(ctx context.Context, caseDir, given string) (err error) {
 	if isBlank(given) {
-		return "", errors.New(`skill_path is blank; name the folder that holds SKILL.md ("." for the case file's own)`)
+		return errors.New(`skill_path is blank; name the folder that holds SKILL.md ("." for the case file's own)`)
 	}
+	place := given
+	if !source.IsURL(given) {
+		if place, err = locate(caseDir, given); err != nil {
+			return err
+		}
+	}
+	if source.Is(place) {
+		found, err := lint.FindOne(ctx, place)
+		if coded, ok := errors.AsType[*contract.Error](err); ok && coded.Code == contract.CodeInput {
+			return fmt.Errorf("skill_path: %s", coded.Message) // a fault of the case, to list with any others
+		}
+		if err != nil {
+			return err
+		}
+		c.Source = found.Path
+		if place, err = skillAt(found.Dir); err != nil {
+			return err
+		}
+	}
+	c.SkillDir = place
+	_, err = contract.ReadText(filepath.Join(place, skill.FileName), contract.MaxSkillMDBytes)
+	if errors.Is(err, contract.ErrEncoding) {
+		return nil // a fault of the skill, which the verification reports
+	}
+	return err
+}
+
+// locate returns the real path of the folder or the archive that a skill_path names.
+func locate(caseDir, given string) (string, error) {
 	var found string
 	var reasons []string
 	for _, candidate := range skillCandidates(caseDir, given) {
@@ -35,11 +67,7 @@ func findSkill(caseDir, given string) (string, error) {
 		return "", fmt.Errorf("skill_path %q must be a folder with a SKILL.md, but %s",
 			given, strings.Join(reasons, ", and "))
 	}
-	_, err := contract.ReadText(filepath.Join(found, skill.FileName), contract.MaxSkillMDBytes)
-	if errors.Is(err, contract.ErrEncoding) {
-		return found, nil // a fault of the skill, which the verification reports
-	}
-	return found, err
+	return found, nil
 }
 
 // skillCandidates returns the folders that a skill_path may mean.
@@ -57,8 +85,11 @@ func skillCandidates(caseDir, given string) []string {
 	return candidates
 }
 
-// skillAt returns the real path of a folder that has a SKILL.md. Its error is a clause for findSkill's message.
+// skillAt returns the real path of an archive, or of a folder with a SKILL.md. Its error is a clause for locate's.
 func skillAt(path string) (string, error) {
+	if source.Archive(path) != "" {
+		return resolve(path), nil
+	}
 	dir, err := disk.Real(path)
 	if err != nil {
 		return "", fmt.Errorf("%s does not exist", filepath.Clean(path))

@@ -32,6 +32,12 @@ func WithoutFacts(report string) string {
 	}
 }
 
+// FactsIn returns the runner's part of a report, or "".
+func FactsIn(report string) string {
+	_, facts, _ := strings.Cut(report, factsBegin)
+	return facts
+}
+
 // WithFacts returns a report with the runner's facts at its end. A fence or a
 // comment that the report leaves open is closed first, or it would swallow them.
 func WithFacts(report, facts string) string {

@@ -15,6 +15,7 @@ import (
 	"skill-publish-verify/internal/agent"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/skill/source"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/sys/tty"
@@ -61,7 +62,7 @@ func (r *runner) run(ctx context.Context, p planned) (result, error) {
 		return result{}, err
 	}
 	if err != nil {
-		r.explain(&res, err)
+		r.explain(&res, source.NamedError(ctx, err))
 	}
 	res.DurationMS = time.Since(began).Milliseconds()
 	res.Repeated = p.repeated

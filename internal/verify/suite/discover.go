@@ -12,12 +12,13 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/skill/evals"
+	"skill-publish-verify/internal/skill/source"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/git"
 	"skill-publish-verify/internal/verify/casefile"
 )
 
-const defaultDir = "verify.cases"
+const defaultDir = casefile.Dir
 
 // entry is a case of a suite.
 type entry struct {
@@ -66,13 +67,13 @@ func discover(ctx context.Context, paths []string) ([]entry, error) {
 	return identified(entries, identify), nil
 }
 
-// identified sorts entries, drops the repeats, and gives each its ID.
+// identified sorts entries, drops the repeats, and gives an ID to each that has none.
 func identified(entries []entry, identify func(path string) string) []entry {
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.Path, b.Path) })
 	entries = slices.CompactFunc(entries, func(a, b entry) bool { return a.Path == b.Path })
 	taken := map[string]bool{}
 	for i, e := range entries {
-		id := identify(e.Path)
+		id := cmp.Or(e.ID, identify(e.Path))
 		if taken[id] { // two repositories with one layout
 			id = e.Name
 		}
@@ -94,6 +95,10 @@ func identify(path string) string {
 
 // filesAt returns the file that path names, or the cases in a directory and the evals of the skills below it.
 func filesAt(ctx context.Context, path string) ([]string, error) {
+	if source.IsURL(path) {
+		return nil, contract.Errorf(contract.CodeInput,
+			"a suite's cases are files; clone the repository, or write a case that has the URL as its skill_path")
+	}
 	file, _ := casefile.SplitID(path)
 	info, err := os.Stat(disk.ExpandHome(file))
 	if err != nil {

@@ -199,6 +199,9 @@ func collect(shares []shardRun) (*collected, error) {
 	}
 	var all []located
 	cases := &collected{smoke: shares[0].Settings.command() == SmokeFlowName, notes: shares[0].Notes}
+	cases.Notes = shares[0].Notes
+	cases.WithoutCase = len(shares[0].WithoutCase)
+	cases.WithoutCasePaths = shares[0].WithoutCase
 	for _, s := range shares {
 		for _, c := range s.Cases {
 			if c.Key != "" {

@@ -42,7 +42,7 @@ func (r *runner) plan(ctx context.Context, entries []entry, list []listed) (todo
 	for i, e := range entries {
 		loaded, err := r.units.load(silent, e)
 		all[i] = planned{entry: e, listed: &list[i], loaded: loaded, err: err}
-		if err == nil {
+		if err == nil && loaded.Source == "" { // a source has no repository in common with the others
 			skills = append(skills, loaded.SkillDir)
 		}
 		if err == nil && loaded.Path != "" {

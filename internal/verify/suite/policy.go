@@ -76,6 +76,6 @@ func concludePolicies(job *flow.Job, s *state, policies *policy.Finder) error {
 	for i, skill := range all.checked {
 		all.checked[i].Dir = dirs[skill.Path]
 	}
-	s.LastNotes, err = policies.Conclude(all.checked, all.Shard == "" && !s.Options.Narrowed)
+	s.LastNotes, err = policies.Conclude(all.checked, all.Shard == "" && s.Options.ChangedSince == "")
 	return err
 }

@@ -70,6 +70,7 @@ func newRunner(ctx context.Context, job *flow.Job, s *state) (*runner, error) {
 func (r *runner) runShard(ctx context.Context, s *state) error {
 	m := manifest{Shard: r.Shard, Settings: r.settings, Cases: make([]listed, len(s.Cases)), Notes: s.Notes}
 	m.Format = formatVersion
+	m.WithoutCase = s.WithoutCase
 	todo, reused, err := r.plan(ctx, s.Cases, m.Cases)
 	if err != nil {
 		return err

@@ -17,6 +17,7 @@ import (
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/skill/analysis"
+	"skill-publish-verify/internal/skill/source"
 	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/tty"
@@ -98,7 +99,7 @@ func (s skills) run(ctx context.Context, p planned) (result, error) {
 	}
 	if err != nil {
 		s.readConditions(&saved.Result, read, "the skill could not be tried")
-		judgeUntried(&saved.Result, err)
+		judgeUntried(&saved.Result, source.NamedError(ctx, err))
 	}
 	applyPolicy(decided, read, &saved)
 	if d != nil {

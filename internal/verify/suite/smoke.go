@@ -37,9 +37,13 @@ func StartSmoke(ctx context.Context, root string, paths []string, o Options) (*f
 	if o.Policy.UpdateBaseline && o.Shard.String() != "" {
 		return nil, contract.Errorf(contract.CodeUsage, "shards would overwrite each other's baseline; update it without --shard")
 	}
-	found, notes, err := lint.Find(ctx, paths, policy.NewFinder(o.Policy))
+	wanted := lint.Selection{ChangedSince: o.ChangedSince, Alone: o.Verify.Alone, Policies: policy.NewFinder(o.Policy)}
+	found, notes, err := wanted.Find(ctx, paths)
 	if err != nil {
 		return nil, err
+	}
+	if len(found) == 0 { // which needs no sandbox, and still gets its reports
+		return start(ctx, smokeGraph, root, state{Options: o, Notes: notes})
 	}
 	unsealed, err := nodes.CheckSeal(ctx, o.Verify)
 	if err != nil {
@@ -51,8 +55,18 @@ func StartSmoke(ctx context.Context, root string, paths []string, o Options) (*f
 	entries := make([]entry, len(found))
 	for i, f := range found {
 		entries[i] = entry{Name: f.Path, Path: f.Dir}
+		if f.Fetched { // its folder is another each time
+			entries[i].ID = f.Path
+		}
 	}
 	return start(ctx, smokeGraph, root, state{Options: o, Cases: identified(entries, identifySkill), Notes: notes})
+}
+
+// DescribeSmoke fills in the skill of a job that has only one.
+func DescribeSmoke(job *contract.JobStatus) {
+	if s, ok := smokeGraph.Stored(job.WorkDir); ok && len(s.Cases) == 1 {
+		job.Skill = filepath.Base(s.Cases[0].Path)
+	}
 }
 
 // identifySkill goes by SKILL.md, since the folder may be the top of its repository.

@@ -30,6 +30,8 @@ type manifest struct {
 	Agent    *contract.AgentUse `json:"agent,omitempty"`
 	Cases    []listed           `json:"cases"`
 	Notes    []string           `json:"notes,omitempty"`
+	// WithoutCase is as in state.
+	WithoutCase []string `json:"without_case,omitempty"`
 }
 
 // listed is a case of the whole suite. Key is set for those of the shard.

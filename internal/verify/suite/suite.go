@@ -17,6 +17,7 @@ import (
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/policy"
 	"skill-publish-verify/internal/report"
+	"skill-publish-verify/internal/skill/changes"
 	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/nodes"
 )
@@ -29,8 +30,8 @@ type Options struct {
 	Verify nodes.Options `json:"verify"`
 	Policy policy.Flags  `json:"policy,omitzero"`
 	Out    string        `json:"out,omitempty"`
-	// Narrowed is set if the paths were picked for having changed.
-	Narrowed bool `json:"narrowed,omitempty"`
+	// ChangedSince, if set, is a git ref. Only the cases or skills that differ from it are taken.
+	ChangedSince string `json:"changed_since,omitempty"`
 	// Fresh runs every case, whatever results Out has.
 	Fresh bool         `json:"fresh,omitempty"`
 	Shard Shard        `json:"shard"`
@@ -42,6 +43,8 @@ type state struct {
 	Cases   []entry `json:"cases"`
 	// Notes say what the search for the cases passed over.
 	Notes []string `json:"notes,omitempty"`
+	// WithoutCase are the skills with scripts that no case is for.
+	WithoutCase []string `json:"without_case,omitempty"`
 	// LastNotes are about the repository's configuration and baseline.
 	LastNotes []string `json:"last_notes,omitempty"`
 }
@@ -83,10 +86,18 @@ func Start(ctx context.Context, root string, paths []string, o Options) (*flow.J
 		return nil, err
 	}
 	o.Policy = policy.Flags{FailOn: o.Verify.FailOn, Conditions: o.Verify.Conditions, NoBaseline: !o.Verify.Replay}
-	if cases, err = withoutExcluded(ctx, cases, policy.NewFinder(o.Policy)); err != nil {
+	policies := policy.NewFinder(o.Policy)
+	s := state{Options: o, Cases: cases, WithoutCase: withoutCase(ctx, cases, policies)}
+	if o.ChangedSince != "" {
+		if s.Cases, err = changedCases(ctx, cases, o); err != nil {
+			return nil, err
+		}
+		s.Notes = append(s.Notes, changes.Note(o.ChangedSince, "case", len(s.Cases), len(cases)))
+	}
+	if s.Cases, err = withoutExcluded(ctx, s.Cases, policies); err != nil {
 		return nil, err
 	}
-	return start(ctx, graph, root, state{Options: o, Cases: cases})
+	return start(ctx, graph, root, s)
 }
 
 func start(ctx context.Context, f flow.Flow[state], root string, s state) (*flow.Job, error) {
