@@ -13,7 +13,9 @@ builds:
     goos: [linux, darwin]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X skill-publish-verify/internal/sys/self.version=v{{ .Version }}"]
+    ldflags:
+      - -s -w -X skill-publish-verify/internal/sys/self.version=v{{ .Version }}
+      - -X skill-publish-verify/internal/sys/self.repository={{ .GitURL }} # for the workflow that init writes
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

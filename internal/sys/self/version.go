@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"skill-publish-verify/internal/sys/digest"
+	"skill-publish-verify/internal/sys/lazy"
 )
 
 // version is stamped by a release build, with -ldflags "-X skill-publish-verify/internal/sys/self.version=...".
@@ -23,6 +24,27 @@ func Version() string {
 		return info.Main.Version
 	}
 	return "devel"
+}
+
+// repository is the address of the source, which a release build stamps as it does version.
+var repository string
+
+var onGitHub = lazy.Regexp(`(?:^|[/@])github\.com[/:]([\w.-]+/[\w.-]+?)(?:\.git|/v\d+)?/?$`)
+
+// GitHubRepository returns the owner/name under which GitHub has the program's source, or "" if the build does not know.
+func GitHubRepository() string {
+	address := repository
+	if info, ok := debug.ReadBuildInfo(); ok && address == "" {
+		address = info.Main.Path
+	}
+	return gitHubName(address)
+}
+
+func gitHubName(address string) string {
+	if match := onGitHub().FindStringSubmatch(address); match != nil {
+		return match[1]
+	}
+	return ""
 }
 
 // Build is Version, with a digest of the program where the version does not pin its code.

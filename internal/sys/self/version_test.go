@@ -44,3 +44,17 @@ func TestTheLinkersBuildIDIsFound(t *testing.T) {
 		t.Error("the whole program was read")
 	}
 }
+
+func TestGitHubName(t *testing.T) {
+	for address, want := range map[string]string{
+		"https://github.com/acme/tool.git": "acme/tool",
+		"git@github.com:acme/my.tool.git":  "acme/my.tool",
+		"github.com/acme/tool/v2":          "acme/tool",
+		"https://notgithub.com/acme/tool":  "",
+		"skill-publish-verify":             "",
+	} {
+		if got := gitHubName(address); got != want {
+			t.Errorf("%s: %q, want %q", address, got, want)
+		}
+	}
+}
