@@ -68,12 +68,8 @@ func TestLiveWorkflow(t *testing.T) {
 		must(t, os.Rename(w.dir+"/temp/results", fmt.Sprint(w.dir, "/temp/shards/results-", i)))
 	}
 	run("merge")
-	w.run(0, "suite", "--agent", "claude", "--record")
-	run("replay")
-	for _, summary := range []string{"merge.md", "replay.md"} {
-		if text := w.read(summary); !strings.Contains(text, "3 cases: 3 pass") {
-			t.Errorf("%s: %s", summary, text)
-		}
+	if text := w.read("merge.md"); !strings.Contains(text, "3 cases: 3 pass") {
+		t.Errorf("the summary: %s", text)
 	}
 }
 

@@ -57,6 +57,9 @@ func TestTheReadmesCommands(t *testing.T) {
 		if slices.Contains(c.Args, "smoke") && !plainMachine { // only the live tests can count on bubblewrap
 			c.Args = append(c.Args, "--sandbox", "off")
 		}
+		if c.Args[0] == contract.Tool { // the one that the README has just installed
+			c.Args[0] = filepath.Join(w.dir, contract.Tool)
+		}
 		cmd := exec.Command(c.Args[0], c.Args[1:]...)
 		cmd.Dir = "../.."
 		cmd.Env = w.env

@@ -1,10 +1,11 @@
-# Copy to .github/workflows/ in the repository of your skills. Set the repository
-# variable SKILL_VERIFY_REPOSITORY to the owner/name where this tool's source is,
-# and for the sharded run, the secret ANTHROPIC_API_KEY.
-name: Verify skills
+# Has a real agent use every case, once a week. For the check of pull requests, which needs no key,
+# run `skill-publish-verify init`; docs/repository.md describes that.
+#
+# Copy to .github/workflows/ in the repository of your skills. Set the repository variable
+# SKILL_VERIFY_REPOSITORY to the owner/name where this tool's source is, and the secret ANTHROPIC_API_KEY.
+name: Verify skills with an agent
 
 on:
-  pull_request:
   workflow_dispatch:
   schedule:
     - cron: "17 3 * * 1"
@@ -29,11 +30,14 @@ jobs:
           name: tool
           path: skill-publish-verify
 
-  # Recordings need no key, so this also works for pull requests from forks.
-  replay:
-    if: github.event_name == 'pull_request'
+  # A real agent, with the cases spread over four machines.
+  shard:
     needs: build
     runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [0, 1, 2, 3]
     steps:
       - uses: actions/checkout@v5
         with:
@@ -47,33 +51,6 @@ jobs:
         run: |
           chmod +x "$RUNNER_TEMP/tool/skill-publish-verify"
           echo "$RUNNER_TEMP/tool" >> "$GITHUB_PATH"
-      - name: Verify
-        run: >-
-          skill-publish-verify suite verify.cases --replay
-          --html "$RUNNER_TEMP/report/index.html" --junit "$RUNNER_TEMP/report/junit.xml" --markdown "$GITHUB_STEP_SUMMARY"
-      - &upload-report
-        if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
-        with:
-          name: report
-          path: ${{ runner.temp }}/report
-          overwrite: true
-
-  # A real agent, with the cases spread over four machines.
-  shard:
-    if: github.event_name != 'pull_request'
-    needs: build
-    runs-on: ubuntu-latest
-    strategy:
-      fail-fast: false
-      matrix:
-        shard: [0, 1, 2, 3]
-    steps:
-      - uses: actions/checkout@v5
-        with:
-          persist-credentials: false
-      - *download-tool
-      - *install-tool
       - run: npm install --global @anthropic-ai/claude-code@2.1.358
       # Only the cases that have changed since an earlier run are paid for.
       - uses: actions/cache/restore@v4
@@ -99,7 +76,7 @@ jobs:
           overwrite: true
 
   merge:
-    if: ${{ !cancelled() && github.event_name != 'pull_request' }}
+    if: ${{ !cancelled() }}
     needs: shard
     runs-on: ubuntu-latest
     steps:
@@ -111,6 +88,11 @@ jobs:
           path: ${{ runner.temp }}/shards
       - name: Merge
         run: >-
-          skill-publish-verify merge "$RUNNER_TEMP/shards"
+          skill-publish-verify merge "$RUNNER_TEMP/shards" --github
           --html "$RUNNER_TEMP/report/index.html" --junit "$RUNNER_TEMP/report/junit.xml" --markdown "$GITHUB_STEP_SUMMARY"
-      - *upload-report
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: report
+          path: ${{ runner.temp }}/report
+          overwrite: true

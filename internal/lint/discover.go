@@ -73,6 +73,9 @@ func newDiscovery(s Selection) *discovery {
 
 const giveASkill = "give the folder of a skill, one with skills below it, a .zip or .skill archive, or a git URL"
 
+// ErrNoSkill is in the error of a search that found none.
+var ErrNoSkill = errors.New("no SKILL.md")
+
 // discover finds each skill at the paths once, however many of its files are named or links lead to it.
 func (s Selection) discover(ctx context.Context, paths []string) (*discovery, error) {
 	d := newDiscovery(s)
@@ -102,8 +105,8 @@ func (s Selection) discover(ctx context.Context, paths []string) (*discovery, er
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case len(d.skills) == 0 && len(searched) > 0:
-		return nil, contract.Errorf(contract.CodeInput, "there is no SKILL.md in or below %s; %s",
-			strings.Join(searched, ", "), giveASkill)
+		return nil, contract.Errorf(contract.CodeInput, "there is %w in or below %s; %s",
+			ErrNoSkill, strings.Join(searched, ", "), giveASkill)
 	case len(d.skills) == 0:
 		d.notes = append(d.notes, "no file that was given is in a skill")
 	}

@@ -102,6 +102,13 @@ func (f *Finder) configIn(dir string) (*config, error) {
 	return f.configs[dir], nil
 }
 
+// BaselinePath returns where the baseline of the skill in an absolute folder is, or would be.
+func (f *Finder) BaselinePath(dir string) string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return filepath.Join(f.baselineDir(dir), BaselineFile)
+}
+
 // baselineDir returns the folder in which a skill's baseline is, or would be.
 func (f *Finder) baselineDir(dir string) string {
 	if top := cmp.Or(f.holder(dir, ConfigFile), f.holder(dir, ".git"), f.holder(dir, BaselineFile)); top != "" {

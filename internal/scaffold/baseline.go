@@ -11,11 +11,13 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/lint"
 	"skill-publish-verify/internal/policy"
+	"skill-publish-verify/internal/sys/disk"
 )
 
 // acceptFaults writes a baseline, by lint, for the skills that have none.
 func acceptFaults(ctx context.Context, result *contract.Initialized) error {
-	skills, _, err := lint.Find(ctx, []string{result.Root})
+	policies := policy.NewFinder(policy.Flags{Command: "lint", UpdateBaseline: true, Root: result.Root})
+	skills, _, err := lint.Selection{Policies: policies}.Find(ctx, []string{result.Root})
 	if errors.Is(err, lint.ErrNoSkill) {
 		result.Notes = append(result.Notes, "there is no SKILL.md here yet; the check fails until there is one")
 		return nil
@@ -23,8 +25,9 @@ func acceptFaults(ctx context.Context, result *contract.Initialized) error {
 	if err != nil {
 		return err
 	}
+	// A link may lead to a skill elsewhere, which is not this repository's to write beside.
+	skills = slices.DeleteFunc(skills, func(s lint.Found) bool { return !disk.Within(result.Root, s.Dir) })
 	result.Skills = len(skills)
-	policies := policy.NewFinder(policy.Flags{Command: "lint", UpdateBaseline: true, Root: result.Root})
 	var unknown, baselines []string
 	for _, s := range skills {
 		path := policies.BaselinePath(s.Dir)
@@ -44,9 +47,7 @@ func acceptFaults(ctx context.Context, result *contract.Initialized) error {
 	}
 	result.Baselined = linted.Baselined
 	for _, path := range baselines {
-		if _, err := os.Lstat(path); err == nil { // an excluded skill gets none
-			result.Written = withPath(result.Written, result.Root, path)
-		}
+		result.Written = withPath(result.Written, result.Root, path)
 	}
 	for _, s := range linted.Skills {
 		if s.Error != nil {

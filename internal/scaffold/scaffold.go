@@ -39,11 +39,11 @@ func Init(ctx context.Context, dir, action string) (contract.Initialized, error)
 	if top == "" {
 		result.Notes = append(result.Notes, "this is no git repository; GitHub runs the workflow only if it becomes the root of one")
 	}
-	// Lint comes first, so that nothing is written beside a configuration that it refuses.
-	if err := acceptFaults(ctx, &result); err != nil {
+	// The configuration comes first, since the baseline goes beside it.
+	if err := create(&result, policy.ConfigFile, config); err != nil {
 		return result, err
 	}
-	if err := create(&result, policy.ConfigFile, config); err != nil {
+	if err := acceptFaults(ctx, &result); err != nil {
 		return result, err
 	}
 	if err := create(&result, workflowFile, workflowText); err != nil {
