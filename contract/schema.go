@@ -48,7 +48,7 @@ func Describe() (Description, error) {
 		"eval_compare":       Envelope[Comparison]{},
 		"eval_report":        Envelope[WrittenReport]{},
 		"task":               Task{},
-		"init": Envelope[Initialized]{},
+		"init":               Envelope[Initialized]{},
 		"explain":            Envelope[Catalogue]{},
 		"clean":              Envelope[Cleaned]{},
 	} {

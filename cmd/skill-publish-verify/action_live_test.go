@@ -100,17 +100,17 @@ func actionWorkspace(t *testing.T) *workspace {
 		if strings.Contains(step.Run, "${{") {
 			t.Fatalf("%s has an expression in its shell line", step.Name)
 		}
-		script := ""
+		var lines []string
 		for name, value := range step.Env {
 			if given, isInput := defaults[value]; isInput {
 				value = "${" + name + ":-" + given + "}"
 			} else if strings.Contains(value, "github.event") {
 				value = "${BASE:-}"
 			}
-			script += "export " + name + "=" + value + "\n"
+			lines = append(lines, "export "+name+"="+value)
 		}
 		if step.Run != "" {
-			scripts = append(scripts, script+step.Run)
+			scripts = append(scripts, strings.Join(append(lines, step.Run), "\n"))
 		}
 	}
 	w.expect(0, scripts[0])
@@ -186,14 +186,16 @@ func TestLiveActionSyntax(t *testing.T) {
 	steps, defaults := actionSteps(t)
 	encoded, err := yaml.Marshal(append(steps, actionStep{Uses: "./.github/actions/verify"}))
 	must(t, err)
-	text := "on:\n  workflow_call:\n    inputs:\n"
+	var text strings.Builder
+	text.WriteString("on:\n  workflow_call:\n    inputs:\n")
 	for expression := range defaults {
-		text += "      " + strings.TrimPrefix(strings.Fields(expression)[1], "inputs.") + ": {type: string}\n"
+		input := strings.TrimPrefix(strings.Fields(expression)[1], "inputs.")
+		text.WriteString("      " + input + ": {type: string}\n")
 	}
-	text += "jobs:\n  steps:\n    runs-on: ubuntu-24.04\n    steps:\n"
+	text.WriteString("jobs:\n  steps:\n    runs-on: ubuntu-24.04\n    steps:\n")
 	for line := range strings.Lines(string(encoded)) {
-		text += "      " + line
+		text.WriteString("      " + line)
 	}
-	w.write(".github/workflows/steps.yml", text)
+	w.write(".github/workflows/steps.yml", text.String())
 	w.expect(0, "git init -q; skill-publish-verify init; actionlint")
 }

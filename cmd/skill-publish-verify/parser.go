@@ -34,7 +34,7 @@ func commands() []command {
 		{"exec", new(execCmd), "Run a command in a job as the new user, and record it as evidence."},
 		{"lint", new(lintCmd), "Find faults by reading skills, with no agent and without running them."},
 		{"smoke", new(smokeCmd), "Try the documented commands of skills, with no agent and no case."},
-		{"init", new(initCmd), "Set a repository up to check each pull request. It overwrites nothing, and runs no skill."},
+		{"init", new(initCmd), "Have each pull request checked. It overwrites nothing, and runs no skill."},
 		{"explain", new(explainCmd), "Say what a kind of finding means and how to fix it, or list the kinds."},
 		{"suite", new(suiteCmd), "Verify many cases, unattended."},
 		{"merge", new(mergeCmd), "Join the results of the shards of suite or smoke."},

@@ -16,7 +16,8 @@ func TestLivePreCommit(t *testing.T) {
 	// With -trimpath, a build in another folder finds what the action's test compiled.
 	w.setenv("SOURCE="+source, "PRE_COMMIT_HOME="+w.dir+"/cache", "GOFLAGS=-trimpath -buildvcs=false", "CGO_ENABLED=0")
 	w.expect(0, `mkdir tool; cp -R "$SOURCE"/{.pre-commit-hooks.yaml,go.mod,go.sum,cmd,contract,flow,internal,nodes} tool
-		cd tool; git init -q; git add .; git commit -qm tool; git tag v1; pre-commit validate-manifest .pre-commit-hooks.yaml`)
+		cd tool; git init -q; git add .; git commit -qm tool; git tag v1
+		pre-commit validate-manifest .pre-commit-hooks.yaml`)
 
 	w.scriptSkill("repo/skills/good", "print('made')\n")
 	w.scriptSkill("repo/skills/old", "import yaml\n")
@@ -27,6 +28,8 @@ func TestLivePreCommit(t *testing.T) {
 	// A commit is checked for the skills that it touches, and no others.
 	w.expect(0, "cd repo; echo Notes > NOTES.md; git add .; git commit -m notes", "Passed")
 	w.expect(0, "cd repo; echo >> NOTES.md; echo >> skills/good/scripts/make.py; git commit -am good", "Passed")
-	w.expect(1, "cd repo; echo >> skills/old/scripts/make.py; git commit -am old", "undeclared_import", "1 skill: 1 fail")
-	w.expect(1, "cd repo; pre-commit run skill-smoke --hook-stage manual --all-files", "missing_module", "1 pass, 1 fail")
+	w.expect(1, "cd repo; echo >> skills/old/scripts/make.py; git commit -am old",
+		"undeclared_import", "1 skill: 1 fail")
+	w.expect(1, "cd repo; pre-commit run skill-smoke --hook-stage manual --all-files",
+		"missing_module", "1 pass, 1 fail")
 }

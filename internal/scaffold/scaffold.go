@@ -32,12 +32,14 @@ func Init(ctx context.Context, dir, action string) (contract.Initialized, error)
 	}
 	full, err := disk.Real(dir)
 	if err != nil || !disk.IsDir(full) {
-		return result, contract.Errorf(contract.CodeInput, "%s is not a folder; give one in the repository of your skills", dir)
+		return result, contract.Errorf(contract.CodeInput,
+			"%s is not a folder; give one in the repository of your skills", dir)
 	}
 	top := git.Top(full)
 	result.Root = cmp.Or(top, full)
 	if top == "" {
-		result.Notes = append(result.Notes, "this is no git repository; GitHub runs the workflow only if it becomes the root of one")
+		result.Notes = append(result.Notes,
+			"this is no git repository; GitHub runs the workflow only if it becomes the root of one")
 	}
 	// The configuration comes first, since the baseline goes beside it.
 	if err := create(&result, policy.ConfigFile, config); err != nil {
@@ -106,10 +108,12 @@ func nextSteps(result contract.Initialized) (steps []string) {
 		}
 		return path
 	}
-	workflowText, _ := contract.ReadText(filepath.Join(result.Root, workflowFile), 1<<20) // the user's own may be anything
+	// A workflow of the user's own that cannot be read has no line of ours to edit.
+	workflowText, _ := contract.ReadText(filepath.Join(result.Root, workflowFile), 1<<20)
 	if line := lineToEdit(workflowText); line > 0 {
 		steps = append(steps, fmt.Sprintf("Edit line %d of %s, or the workflow cannot start. This build does not know "+
-			"which GitHub repository has its source; put that in place of %s.", line, fromHere(workflowFile), unknownRepository))
+			"which GitHub repository has its source; put that in place of %s.",
+			line, fromHere(workflowFile), unknownRepository))
 	}
 	if result.Skills > 0 {
 		steps = append(steps, "Accept today's faults that only running shows, or a change to such a skill will fail "+

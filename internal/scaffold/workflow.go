@@ -38,7 +38,8 @@ func workflow(address string) (string, error) {
 		parts := actionAddress().FindStringSubmatch(address)
 		if parts == nil {
 			return "", contract.Errorf(contract.CodeUsage,
-				"--action is %q; give OWNER/NAME or OWNER/NAME@REF, the GitHub repository with this program's source", address)
+				"--action is %q; give OWNER/NAME or OWNER/NAME@REF, the GitHub repository with this program's source",
+				address)
 		}
 		repository = parts[1]
 		ref = cmp.Or(parts[2], ref)

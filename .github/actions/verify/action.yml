@@ -41,5 +41,6 @@ runs:
         VERIFY_CHANGED_ONLY: ${{ inputs.changed-only }}
         VERIFY_SMOKE: ${{ inputs.smoke }}
         VERIFY_REPLAY: ${{ inputs.replay }}
-        VERIFY_BASE_SHA: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
+        VERIFY_BASE_SHA: >-
+          ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
       run: bash "$GITHUB_ACTION_PATH/check.sh"

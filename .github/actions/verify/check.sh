@@ -10,10 +10,10 @@ stop() {
   exit 3
 }
 
-# tell shows a fixed text as an annotation of the given level, and in the summary.
+# tell shows fixed words as an annotation of the given level, and in the summary.
 tell() {
-  echo "::$1 title=skill-publish-verify::$2"
-  printf '\n> %s\n\n' "$2" >>"$GITHUB_STEP_SUMMARY"
+  echo "::$1 title=skill-publish-verify::${*:2}"
+  printf '\n> %s\n\n' "${*:2}" >>"$GITHUB_STEP_SUMMARY"
 }
 
 # find_base prints the commit that the change is compared with. It fails if the history does not reach it.
@@ -80,7 +80,8 @@ part() {
 # recorded_cases prints the cases that have a recording, each ended by a NUL.
 recorded_cases() {
   local recording file
-  git ls-files -z --full-name -- ':(glob)**/verify.cases/recordings/*.json' ':(top,glob)verify.cases/recordings/*.json' |
+  git ls-files -z --full-name -- \
+    ':(glob)**/verify.cases/recordings/*.json' ':(top,glob)verify.cases/recordings/*.json' |
     while IFS= read -r -d '' recording; do
       file=$(git rev-parse --show-cdup)${recording%/recordings/*}/${recording##*/}
       [[ -f $file ]] && printf '%s\0' "$file"
@@ -90,7 +91,8 @@ recorded_cases() {
 for value in "$VERIFY_CHANGED_ONLY" "$VERIFY_SMOKE" "$VERIFY_REPLAY"; do
   [[ $value == true || $value == false ]] || stop "changed-only, smoke and replay must each be true or false."
 done
-cd -- "$VERIFY_PATH" 2>/dev/null || stop "The input path names no folder. Give one from the workspace, after actions/checkout."
+cd -- "$VERIFY_PATH" 2>/dev/null ||
+  stop "The input path names no folder. Give one from the workspace, after actions/checkout."
 git rev-parse --git-dir >/dev/null || stop "There is no repository here. Run actions/checkout before this action."
 rm -rf "$reports"
 mkdir -p "$reports"
@@ -102,7 +104,8 @@ if [[ $VERIFY_CHANGED_ONLY == true && $VERIFY_BASE_SHA =~ [^0] ]]; then
   if base=$(find_base); then
     since=(--changed-since "$base")
   else
-    tell notice "Every skill is checked, since the history does not reach the base. Unless this is a forced push, give actions/checkout fetch-depth: 0."
+    tell notice "Every skill is checked, since the history does not reach the base." \
+      "Unless this is a forced push, give actions/checkout fetch-depth: 0."
   fi
 fi
 
@@ -116,7 +119,8 @@ if [[ $VERIFY_SMOKE == true ]] || ((${#cases[@]})); then
   prepare_sandbox
 fi
 if [[ $VERIFY_SMOKE == true ]] && ! part smoke . && [[ -s $reports/smoke.md ]]; then
-  tell notice "If a fault is older than this change, accept it with \`skill-publish-verify smoke SKILL_FOLDER --update-baseline\`, and commit .skill-verify-baseline.json."
+  tell notice "If a fault is older than this change, accept it with" \
+    "\`skill-publish-verify smoke SKILL_FOLDER --update-baseline\`, and commit .skill-verify-baseline.json."
 fi
 if ((${#cases[@]})); then
   part suite --replay -- "${cases[@]}"
