@@ -120,10 +120,11 @@ func nextSteps(result contract.Initialized) (steps []string) {
 			"for them. This runs the skills' documented commands in a sandbox:\n"+
 			shell.Join([]string{contract.Tool, "smoke", fromHere("."), "--update-baseline"}))
 	}
-	add := []string{"git", "add"}
-	for _, name := range slices.Concat(result.Written, result.Kept) {
-		add = append(add, fromHere(name))
+	gitLine := "git"
+	if root := fromHere("."); root != "." {
+		gitLine = shell.Join([]string{"git", "-C", root})
 	}
+	files := shell.Join(slices.Concat(result.Written, result.Kept))
 	return append(steps, "Commit. From then on, a pull request fails if it adds a fault:\n"+
-		shell.Join(add)+` && git commit -m "Verify the skills"`)
+		fmt.Sprintf(`%s add %s && %[1]s commit -m "Verify the skills"`, gitLine, files))
 }
