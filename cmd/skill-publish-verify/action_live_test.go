@@ -135,11 +135,12 @@ func TestLiveAction(t *testing.T) {
 	const push = `rm -rf ci; git clone -q repo ci; BASE=$(git -C repo rev-parse main~) bash action`
 
 	w.expect(0, "cd repo; skill-publish-verify init --action acme/tool; git add .; git commit -qm init; actionlint")
-	w.expect(0, push)
+	w.expect(0, push, "It will fail later ones", "smoke . --update-baseline")
 	const touchOld = "echo >> skills/unread/SKILL.md; echo >> skills/crashes/SKILL.md"
 	w.expect(1, pullRequest(touchOld), "Did not pass: smoke\n", "--update-baseline")
 	w.expect(0, "cd repo; skill-publish-verify smoke . --update-baseline; git commit -qam baseline")
 	w.expect(0, pullRequest(touchOld), "2 skills: 2 pass")
+	w.expect(0, pullRequest("echo Notes > NOTES.md"), "no skill has changed")
 
 	out := w.expect(1, pullRequest("echo 'See [it](absent.md).' >> skills/good/SKILL.md"),
 		"1 skill: 1 fail", "Did not pass: lint smoke\n")

@@ -3,6 +3,7 @@
 set -uo pipefail
 
 reports=$RUNNER_TEMP/skill-verify/reports
+baseline=.skill-verify-baseline.json
 failed=()
 
 stop() {
@@ -34,6 +35,11 @@ deepen() {
   [[ $(git rev-parse --is-shallow-repository) == true ]] &&
     GIT_TERMINAL_PROMPT=0 git fetch --quiet --no-tags --unshallow origin \
       '+refs/heads/*:refs/remotes/origin/*' "$(git rev-parse HEAD)"
+}
+
+# adds_baseline succeeds for the change that init made, which has every skill checked for the first time.
+adds_baseline() {
+  [[ -n $base ]] && git cat-file -e "HEAD:$baseline" 2>/dev/null && ! git cat-file -e "$base:$baseline" 2>/dev/null
 }
 
 can_seal() { bwrap --unshare-all --ro-bind / / true 2>/dev/null; }
@@ -73,7 +79,11 @@ part() {
   elif ((status != 0)); then
     tell error "$command could not be run; the log says why."
   fi
-  ((status == 0)) || failed+=("$command")
+  if ((status != 0)) && [[ $command != lint && -s $reports/$command.md ]] && adds_baseline; then
+    tell warning "What $command found does not fail this change, which adds the baseline. It will fail later ones."
+  elif ((status != 0)); then
+    failed+=("$command")
+  fi
   return "$status"
 }
 
@@ -97,6 +107,7 @@ git rev-parse --git-dir >/dev/null || stop "There is no repository here. Run act
 rm -rf "$reports"
 mkdir -p "$reports"
 
+base=
 since=()
 # A scheduled or manual run has no base, and the first push of a branch has one of zeros.
 if [[ $VERIFY_CHANGED_ONLY == true && $VERIFY_BASE_SHA =~ [^0] ]]; then
@@ -120,7 +131,7 @@ if [[ $VERIFY_SMOKE == true ]] || ((${#cases[@]})); then
 fi
 if [[ $VERIFY_SMOKE == true ]] && ! part smoke . && [[ -s $reports/smoke.md ]]; then
   tell notice "If a fault is older than this change, accept it with" \
-    "\`skill-publish-verify smoke SKILL_FOLDER --update-baseline\`, and commit .skill-verify-baseline.json."
+    "\`skill-publish-verify smoke . --update-baseline\`, and commit $baseline."
 fi
 if ((${#cases[@]})); then
   part suite --replay -- "${cases[@]}"
