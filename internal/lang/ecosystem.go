@@ -7,6 +7,7 @@ import (
 
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/sys/lazy"
 )
 
@@ -230,4 +231,6 @@ type Undeclared struct {
 	// Certain is set if following the documents is sure to fail on it.
 	Certain bool
 	Fix     string
+	// Edits returns what carries out Fix, if that has one right form.
+	Edits func(*edit.Editor) edit.Fix
 }

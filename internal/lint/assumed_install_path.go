@@ -3,6 +3,7 @@ package lint
 import (
 	"strings"
 
+	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
@@ -24,6 +25,10 @@ var assumedInstallPath = rule{name: "assumed_install_path", check: func(f *facts
 			continue
 		}
 		folder := strings.TrimSuffix(ref.Text, strings.ReplaceAll(ref.Name, "../", ""))
+		var edits edit.Fix
+		if !ref.Made && !ref.ByHost {
+			edits = f.makeRelative(ref.Place, ref.Text, ref.Name)
+		}
 		r.report(problem{
 			kind:    finding.AssumedInstallPath,
 			at:      ref.Place,
@@ -31,6 +36,7 @@ var assumedInstallPath = rule{name: "assumed_install_path", check: func(f *facts
 			message: "the skill is taken to be in " + folder + ", and each agent installs it somewhere else",
 			fix: "Write each path from the skill's own folder, without `" + folder + "`, as in `" + ref.Name +
 				"`; and say that paths are relative to the folder that holds SKILL.md.",
+			edits: edits,
 		})
 	}
 }}

@@ -18,6 +18,8 @@ type authorsPath struct {
 	at skill.Place
 	// folder is as written, with its last slash.
 	folder string
+	// written is the whole path.
+	written string
 }
 
 var (
@@ -34,7 +36,11 @@ var (
 	isCd   = lang.OneOf("cd", "pushd")
 )
 
-func (p authorsPath) problem() problem {
+func (p authorsPath) problem(f *facts) problem {
+	edits := f.dropCd(p.at, p.folder)
+	if rest, below := strings.CutPrefix(p.written, p.folder); below && rest != "" {
+		edits = f.makeRelative(p.at, p.written, path.Clean(rest))
+	}
 	subject := p.folder
 	if h := homeIn(p.folder); h != nil {
 		subject = h.dir
@@ -47,6 +53,7 @@ func (p authorsPath) problem() problem {
 		fix: "Take `" + p.folder + "` out of each command, `cd` and variable. " +
 			"Write paths from the skill's own folder, and say that they are relative to the folder that holds SKILL.md.",
 		certain: true,
+		edits: edits,
 	}
 }
 
@@ -64,7 +71,7 @@ func (f *facts) findAuthorsPaths() (found []authorsPath) {
 		for _, written := range rootedPaths(words) {
 			folder := f.folderOfSkill(written, line.Block, example)
 			if folder != "" && f.isOnlyTheAuthors(folder, line.Place) {
-				found = append(found, authorsPath{at: line.Place, folder: folder})
+				found = append(found, authorsPath{at: line.Place, folder: folder, written: written})
 			}
 		}
 	}

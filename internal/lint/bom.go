@@ -3,11 +3,16 @@ package lint
 import (
 	"strings"
 
+	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/finding"
 )
 
 var byteOrderMark = rule{name: "bom", check: func(f *facts, r *reporter) {
 	report := func(name, consequence string) {
+		var edits edit.Fix
+		if t := f.editor.Open(name); t != nil {
+			edits = edit.New("saved it as UTF-8 without a byte order mark", t.AsUTF8())
+		}
 		r.report(problem{
 			kind:    finding.BOM,
 			at:      lineIn(name, 1),
@@ -15,6 +20,7 @@ var byteOrderMark = rule{name: "bom", check: func(f *facts, r *reporter) {
 			message: name + " starts with a byte order mark, " + consequence,
 			fix:     "Save it as UTF-8 without a byte order mark.",
 			certain: name == f.Main,
+			edits: edits,
 		})
 	}
 	head := f.Head(f.Main, 3)

@@ -3,6 +3,7 @@ package lint
 import (
 	"strings"
 
+	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/sys/excerpt"
 )
@@ -21,12 +22,17 @@ var crlfScript = rule{name: "crlf_script", check: func(f *facts, r *reporter) {
 		if at < 0 || f.GetsLF(script.Name) {
 			continue
 		}
+		var edits edit.Fix
+		if t := f.editor.Open(script.Name); t != nil {
+			edits = edit.New("converted it to LF", t.WithLF()...)
+		}
 		r.report(problem{
 			kind:    finding.CRLFScript,
 			at:      lineIn(script.Name, excerpt.LineAt(text, at)),
 			subject: script.Name,
 			message: script.Name + " has Windows line ends, which break it on Linux and macOS",
 			fix:     "Convert it to LF, and add `" + script.Name + " text eol=lf` to .gitattributes.",
+			edits: edits,
 		})
 	}
 }}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
@@ -18,6 +19,9 @@ import (
 type facts struct {
 	*analysis.Analysis
 	programs *programs.Programs
+	editor *edit.Editor
+	// commandsByPlace is for linesAt.
+	commandsByPlace func() map[skill.Place][]*usage.Line
 	// isAboutSkills is as usage.IsAboutSkills. linesOf splits a text once.
 	isAboutSkills func() bool
 	linesOf       func(text string) []string
@@ -53,13 +57,24 @@ func newFacts(s *analysis.Analysis) *facts {
 	f := &facts{
 		Analysis: s,
 		programs: programs.Of(s),
+		editor: edit.For(s.Skill),
 		made:     map[string]bool{},
 		versions: map[*lang.Language]versions{},
 	}
 	f.isAboutSkills = sync.OnceValue(func() bool { return usage.IsAboutSkills(s.Skill, s.Folder) })
 	f.linesOf = lazy.Map(func(text string) []string { return strings.Split(text, "\n") })
+	f.commandsByPlace = sync.OnceValue(func() map[skill.Place][]*usage.Line {
+		byPlace := map[skill.Place][]*usage.Line{}
+		for _, line := range s.Lines {
+			byPlace[line.Place] = append(byPlace[line.Place], line)
+		}
+		return byPlace
+	})
 	return f
 }
+
+// linesAt returns the commands and settings that begin on a line of a document.
+func (f *facts) linesAt(at skill.Place) []*usage.Line { return f.commandsByPlace()[at] }
 
 func gather(s *analysis.Analysis) *facts {
 	f := newFacts(s)

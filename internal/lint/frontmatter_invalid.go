@@ -55,6 +55,7 @@ func unreadableFrontmatter(f *facts) problem {
 		message: "the frontmatter cannot be read: " + reason,
 		fix:     fix,
 		certain: true,
+		edits: f.quoteValues(),
 	}
 }
 
@@ -101,7 +102,9 @@ func droppedFrontmatter(f *facts) (problem, bool) {
 	}
 	lines := strings.SplitN(f.Text, "\n", f.Front.Lines+1)[:f.Front.Lines-1]
 	if lines[0] != "---" {
-		return dropped(1, "the first --- has a space after it", "Remove the space.")
+		p, _ := dropped(1, "the first --- has a space after it", "Remove the space.")
+		p.edits = f.trimOpening()
+		return p, true
 	}
 	for i, field := range f.Front.Fields {
 		if key := repeatedKey(field.Value); key != nil {

@@ -29,10 +29,10 @@ var (
 
 var hardcodedPath = rule{name: "hardcoded_path", check: func(f *facts, r *reporter) {
 	for _, found := range f.authorsPaths {
-		r.report(found.problem())
+		r.report(found.problem(f))
 	}
 	for _, found := range f.stalePaths {
-		r.report(found.problem())
+		r.report(found.problem(f))
 	}
 	for _, b := range f.Document(f.Main).Blocks {
 		checkBlockForHomes(f, r, b)
@@ -50,7 +50,11 @@ var hardcodedPath = rule{name: "hardcoded_path", check: func(f *facts, r *report
 }}
 
 // home is a path in someone's home directory.
-type home struct{ dir, user, rest string }
+type home struct {
+	dir, user, rest string
+	// written is all of it, as it stands in the text.
+	written string
+}
 
 func homeIn(text string) *home {
 	if !strings.Contains(text, "/home/") && !strings.Contains(text, "Users") {
@@ -59,7 +63,7 @@ func homeIn(text string) *home {
 	for _, match := range homePath().FindAllStringSubmatch(text, -1) {
 		if !anyUser().MatchString(match[2]) {
 			rest := path.Clean("/" + strings.ReplaceAll(match[3], `\`, "/"))[1:]
-			return &home{dir: match[1], user: match[2], rest: rest}
+			return &home{dir: match[1], user: match[2], rest: rest, written: match[1] + match[3]}
 		}
 	}
 	return nil
@@ -77,7 +81,11 @@ func checkBlockForHomes(f *facts, r *reporter, b *skill.Block) {
 		}
 		at := lineIn(f.Main, b.Line+i)
 		if p := f.passageAt(at); !f.hasAuthorsPath(at) && !p.isGuarded() && !p.isBadSample() {
-			r.report(h.problem(f, at, h.isInCommand(b, line)))
+			found := h.problem(f, at, h.isInCommand(b, line))
+			if found.certain || !b.Code { // the rest of a block may be sample output
+				found.edits = f.makeRelative(at, h.written, h.publishedFile(f))
+			}
+			r.report(found)
 		}
 	}
 }

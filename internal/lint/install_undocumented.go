@@ -19,6 +19,7 @@ var installUndocumented = rule{name: "install_undocumented", check: func(f *fact
 				subject: m.File,
 				message: "no document says to install " + m.File + ", and a host does not install it by itself",
 				fix:     fmt.Sprintf("Say in SKILL.md to run `%s` in the skill's folder.", m.Command),
+				edits: f.editor.InstallLine(m.Command),
 			})
 		}
 	}

@@ -55,11 +55,14 @@ var rules = []rule{
 }
 
 // Check runs every rule. The findings are in the order of their files and lines.
-func Check(s *analysis.Analysis) []contract.Finding {
+func Check(s *analysis.Analysis) []contract.Finding { return check(s, nil) }
+
+// check also puts the findings' edits in offered, unless that is nil.
+func check(s *analysis.Analysis, offered fixes) []contract.Finding {
 	f := gather(s)
 	var findings []contract.Finding
 	for _, rule := range rules {
-		r := reporter{reaches: f.Reaches}
+		r := reporter{reaches: f.Reaches, fixes: offered}
 		rule.check(f, &r)
 		findings = append(findings, r.findings...)
 	}

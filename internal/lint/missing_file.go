@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
@@ -43,6 +44,10 @@ func checkReferences(f *facts, r *reporter) {
 			fix = "Change it to `" + spelling(f, ref, near) + "`, if that is the file meant; " +
 				"otherwise add the file, or remove the reference."
 		}
+		var edits edit.Fix
+		if near != "" {
+			edits = f.correctReference(ref)
+		}
 		r.report(problem{
 			kind:    finding.MissingFile,
 			at:      ref.Place,
@@ -51,6 +56,7 @@ func checkReferences(f *facts, r *reporter) {
 			fix:     fix,
 			// What differs only in letter case works on the author's Mac and fails on Linux.
 			certain: expected == certain || strings.EqualFold(near, ref.Name),
+			edits: edits,
 		})
 	}
 }
@@ -93,12 +99,14 @@ func checkDocumentNames(f *facts, r *reporter) {
 			continue
 		}
 		if near := nearest(f, r, name); strings.EqualFold(near, name) && near != f.Main {
+			place := lineIn(f.Main, excerpt.LineAt(f.Text, at[2]))
 			r.report(problem{
 				kind:    finding.MissingFile,
-				at:      lineIn(f.Main, excerpt.LineAt(f.Text, at[2])),
+				at:      place,
 				subject: name,
 				message: name + " is not in the skill, but " + near + " is; Linux tells them apart",
 				fix:     "Change it to `" + near + "`.",
+				edits: f.correctReference(usage.Reference{Place: place, Text: name, Name: name, Form: usage.InProse}),
 			})
 		}
 	}
@@ -116,6 +124,7 @@ func checkLoads(f *facts, r *reporter) {
 			message: file.names[0] + " is loaded here, and is not in " + holder(f, file.names[0]),
 			fix:     "Add the file to " + holder(f, file.names[0]) + ", or correct the path.",
 			certain: true,
+			edits: f.correctLoad(file),
 		})
 	}
 }

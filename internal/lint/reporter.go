@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/skill"
@@ -18,6 +19,8 @@ type problem struct {
 	fix     string
 	// certain matters for a kind that is an error only sometimes.
 	certain bool
+	// edits carry out the fix, if it has one right form.
+	edits edit.Fix
 }
 
 func (p problem) finding() contract.Finding {
@@ -29,6 +32,7 @@ func (p problem) finding() contract.Finding {
 		Fix:      p.fix,
 		File:     p.at.File,
 		Line:     max(p.at.Line, 1),
+		Fixable: p.edits.Exists(),
 	}
 }
 
@@ -38,6 +42,7 @@ type reporter struct {
 	reaches  func(file string) bool
 	findings []contract.Finding
 	reports  int
+	fixes fixes
 }
 
 func (r *reporter) report(p problem) {
@@ -49,6 +54,7 @@ func (r *reporter) report(p problem) {
 	r.reports++
 	if isError || !r.flooded() {
 		r.findings = append(r.findings, f)
+		r.fixes.add(f, p.edits)
 	}
 }
 

@@ -21,7 +21,7 @@ type stalePath struct {
 	script string
 }
 
-func (p stalePath) problem() problem {
+func (p stalePath) problem(f *facts) problem {
 	return problem{
 		kind:    finding.HardcodedPath,
 		at:      p.at,
@@ -30,6 +30,7 @@ func (p stalePath) problem() problem {
 		fix: "Write each path from the skill's own folder, without `" + p.folder + "`, as in `" + p.script +
 			"`; and say that paths are relative to the folder that holds SKILL.md.",
 		certain: true,
+		edits: f.makeRelative(p.at, p.folder+p.script, p.script),
 	}
 }
 

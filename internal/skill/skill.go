@@ -48,11 +48,14 @@ func Load(dir string, tree *Tree) (*Skill, error) {
 	if at >= 0 && !tree.Has(FileName) {
 		main = tree.Files[at]
 	}
-	text, err := contract.ReadText(filepath.Join(dir, main), contract.MaxSkillMDBytes)
+	s := &Skill{Dir: dir, Tree: tree, Main: main}
+	text, err := contract.ReadText(s.Path(main), contract.MaxSkillMDBytes)
 	if err != nil && !errors.Is(err, contract.ErrEncoding) {
 		return nil, err
 	}
-	return &Skill{Dir: dir, Tree: tree, Main: main, Text: text, Front: ParseFrontmatter(text)}, nil
+	s.Text = text
+	s.Front = ParseFrontmatter(text)
+	return s, nil
 }
 
 // Restored returns the skill in dir as it was before some of its files were changed.
@@ -75,7 +78,7 @@ func (s *Skill) Read(name string) (string, error) {
 			return text, nil
 		}
 	}
-	text, err := contract.ReadText(filepath.Join(s.Dir, name), maxFileBytes)
+	text, err := contract.ReadText(s.Path(name), maxFileBytes)
 	if errors.Is(err, contract.ErrEncoding) {
 		err = nil
 	}
@@ -90,7 +93,7 @@ func (s *Skill) Head(name string, n int64) string {
 	if raw := s.keptHead(name); raw != "" && (len(raw) < maxKeptBytes || n <= maxKeptBytes) {
 		return raw[:min(int64(len(raw)), n)]
 	}
-	return string(disk.Head(filepath.Join(s.Dir, name), n))
+	return string(disk.Head(s.Path(name), n))
 }
 
 // These bound the memory that KeepFiles takes.
@@ -106,7 +109,7 @@ func (s *Skill) KeepFiles() { s.kept = map[string]string{} }
 func (s *Skill) keptHead(name string) string {
 	raw, known := s.kept[name]
 	if !known && s.kept != nil && len(s.kept) < maxKeptFiles {
-		raw = string(disk.Head(filepath.Join(s.Dir, name), maxKeptBytes))
+		raw = string(disk.Head(s.Path(name), maxKeptBytes))
 		s.kept[name] = raw
 	}
 	return raw
@@ -142,11 +145,17 @@ func (s *Skill) Shebang(name string) string {
 
 // IsExecutable reports whether the owner of a published file, or of what it links to, may run it.
 func (s *Skill) IsExecutable(name string) bool {
+	hasBit := func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && info.Mode()&0o100 != 0
+	}
+	if standIn := s.standIn(name); standIn != "" && hasBit(standIn) {
+		return true
+	}
 	if mode, ok := s.Mode(s.Target(name)); ok && mode.IsRegular() {
 		return mode&0o100 != 0
 	}
-	info, err := os.Stat(filepath.Join(s.Dir, name))
-	return err == nil && info.Mode()&0o100 != 0
+	return hasBit(filepath.Join(s.Dir, name))
 }
 
 // Document returns a published document, which is parsed only once. One that cannot be read is empty.

@@ -49,6 +49,8 @@ type Tree struct {
 	source *plugin
 	// getLF returns those of some files whose CRLF a clone has as LF. It is nil outside git.
 	getLF func(names []string) []string
+	// standIns are as in Amend.
+	standIns map[string]string
 }
 
 func newTree() *Tree { return &Tree{Entries: map[string]fs.FileMode{}, Links: map[string]string{}} }

@@ -9,6 +9,7 @@ import (
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/edit"
 )
 
 const modulesDir = "node_modules"
@@ -51,6 +52,7 @@ func (npm) Undeclared(survey *lang.Survey) []lang.Undeclared {
 			Misplaced: origin.Misplaced,
 			Certain:   isAbsent && imp.Required(len(script.Launchers) > 0) && supplier().alwaysLoads(script),
 			Fix:       origin.Fix,
+			Edits: func(e *edit.Editor) edit.Fix { return supplier().edits(e, script.Name, name) },
 		})
 	}
 	return all

@@ -8,6 +8,7 @@ import (
 
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/sys/shell"
 )
 
@@ -16,6 +17,24 @@ var noManifest = &manifest{source: requirementsTxt}
 
 // fix tells a maintainer how to get a module's distribution into each of some pools.
 func (s *supplier) fix(pools []*pool, module, distribution string, known bool) string {
+	distribution, known = s.entryFor(pools, module, distribution, known)
+	var steps []string
+	// Findings of one package are shown as one, whose fix must serve them all.
+	for _, p := range slices.Concat(pools, s.lacking()[module]) {
+		if step := s.step(addition{p, distribution}).text + "."; !slices.Contains(steps, step) {
+			steps = append(steps, step)
+		}
+	}
+	fix := strings.Join(steps, " ")
+	if !known {
+		return "If the module is your own, ship it with the skill. " +
+			"If it is a package, check its name on the index, then: " + fix
+	}
+	return fix
+}
+
+// entryFor returns what to declare for a module, and whether that is known to be right.
+func (s *supplier) entryFor(pools []*pool, module, distribution string, known bool) (string, bool) {
 	// A name that the skill already uses is better than a guess.
 	if r, ok := s.namedElsewhere(module); ok {
 		distribution = r.Text
@@ -27,19 +46,28 @@ func (s *supplier) fix(pools []*pool, module, distribution string, known bool) s
 			known = true
 		}
 	}
-	var steps []string
-	// Findings of one package are shown as one, whose fix must serve them all.
-	for _, p := range slices.Concat(pools, s.lacking()[module]) {
-		if step := s.step(addition{p, distribution}) + "."; !slices.Contains(steps, step) {
-			steps = append(steps, step)
+	return distribution, known
+}
+
+// isHardToInstall is for the packages that would make an install fail on many machines, and all its others with it.
+var isHardToInstall = lang.OneOf("pywin32", "PyGObject", "pycairo", "wxPython", "GDAL", "mysqlclient", "PyAudio")
+
+// edits carries out fix for the pools of one import, if the package's name is no guess.
+func (s *supplier) edits(e *edit.Editor, pools []*pool, module, distribution string, known bool) edit.Fix {
+	distribution, known = s.entryFor(pools, module, distribution, known)
+	isPlain := !strings.ContainsAny(distribution, "\r\n#`") && !isHardToInstall(distribution)
+	if !known || !isPlain || s.isLocal(module) {
+		return edit.Fix{}
+	}
+	var parts []edit.Fix
+	for _, p := range pools {
+		edits := s.step(addition{p, distribution}).edits
+		if edits == nil {
+			return edit.Fix{}
 		}
+		parts = append(parts, edits(e))
 	}
-	fix := strings.Join(steps, " ")
-	if !known {
-		return "If the module is your own, ship it with the skill. " +
-			"If it is a package, check its name on the index, then: " + fix
-	}
-	return fix
+	return edit.All(parts...)
 }
 
 // findLacking returns, by module, every pool that one of the skill's imports is not known to find it in.
@@ -67,49 +95,81 @@ type addition struct {
 	distribution string
 }
 
-func (s *supplier) addTo(p *pool, distribution string) string {
+// step is a part of a fix, in words and as edits. It has no edits if there is more than one right way.
+type step struct {
+	text  string
+	edits func(*edit.Editor) edit.Fix
+}
+
+func (s *supplier) addTo(p *pool, distribution string) step {
 	script := p.launch.Script
 	switch {
 	case p.home != nil && p.home.source == script:
-		return fmt.Sprintf("Add `%q` to `dependencies` in the `# /// script` block of %s", distribution, script)
+		return step{
+			fmt.Sprintf("Add `%q` to `dependencies` in the `# /// script` block of %s", distribution, script),
+			func(e *edit.Editor) edit.Fix { return s.addToBlock(e, script, distribution) },
+		}
 	case p.uv == nil && s.blockWouldDo(p):
-		return fmt.Sprintf("In %s, start %s with `uv run --script` in place of `%s`",
-			p.launch.File, script, strings.Join(p.launch.Lead, " "))
+		return step{text: fmt.Sprintf("In %s, start %s with `uv run --script` in place of `%s`",
+			p.launch.File, script, strings.Join(p.launch.Lead, " "))}
 	case p.home != nil:
 		return s.addToManifest(p.home, distribution)
 	case p.uv == nil:
-		return fmt.Sprintf("Create requirements.txt beside SKILL.md with the line `%s`", distribution) +
-			s.andDocument(noManifest)
+		return s.andDocument(noManifest, step{
+			fmt.Sprintf("Create requirements.txt beside SKILL.md with the line `%s`", distribution),
+			func(e *edit.Editor) edit.Fix { return createRequirements(e, distribution) },
+		})
 	case p.uv.readsBlock && len(p.Packages) == 0 && !s.suppliesAny(p):
-		return fmt.Sprintf("Add `%q` to `dependencies` in a block at the top of %s, after any #! line: "+
-			"`# /// script`, `# dependencies = [%[1]q]`, `# ///`", distribution, script)
+		return step{
+			fmt.Sprintf("Add `%q` to `dependencies` in a block at the top of %s, after any #! line: "+
+				"`# /// script`, `# dependencies = [%[1]q]`, `# ///`", distribution, script),
+			func(e *edit.Editor) edit.Fix { return createBlock(e, script, distribution) },
+		}
 	}
-	return fmt.Sprintf("In %s, add `--with %s` to each `uv run` of %s",
-		p.launch.File, shell.Quote(distribution), script)
+	return step{
+		fmt.Sprintf("In %s, add `--with %s` to each `uv run` of %s", p.launch.File, shell.Quote(distribution), script),
+		func(e *edit.Editor) edit.Fix { return s.addToUVRuns(e, p.launch, distribution) },
+	}
 }
 
-func (s *supplier) addToManifest(m *manifest, distribution string) string {
+func (s *supplier) addToManifest(m *manifest, distribution string) step {
 	switch {
 	case m.source == sourceFrontmatter:
-		return fmt.Sprintf("Add `%s` to `dependencies` in the frontmatter of SKILL.md", distribution)
+		return step{
+			fmt.Sprintf("Add `%s` to `dependencies` in the frontmatter of SKILL.md", distribution),
+			func(e *edit.Editor) edit.Fix { return s.addToFrontmatter(e, distribution) },
+		}
 	case m.table == poetryTable:
 		name := leadingName().FindString(distribution)
-		return fmt.Sprintf("Add the line `%q = \"*\"` under %s in %s", name, m.table, m.source) + s.andDocument(m)
+		return s.andDocument(m, step{
+			fmt.Sprintf("Add the line `%q = \"*\"` under %s in %s", name, m.table, m.source),
+			func(e *edit.Editor) edit.Fix { return s.addToPoetry(e, m.source, name) },
+		})
 	case m.table == projectTable && m.included == nil:
-		return fmt.Sprintf("Add `%q` to `dependencies` under %s in %s", distribution, m.table, m.source) +
-			s.andDocument(m)
-	case m.table == projectTable:
-		return fmt.Sprintf("Add the line `%s` to %s", distribution, m.included[0]) + s.andDocument(m)
+		return s.andDocument(m, step{
+			fmt.Sprintf("Add `%q` to `dependencies` under %s in %s", distribution, m.table, m.source),
+			func(e *edit.Editor) edit.Fix { return s.addToProject(e, m.source, distribution) },
+		})
 	}
-	return fmt.Sprintf("Add the line `%s` to %s", distribution, m.source) + s.andDocument(m)
+	file := m.source
+	if m.table == projectTable {
+		file = m.included[0]
+	}
+	return s.andDocument(m, step{
+		fmt.Sprintf("Add the line `%s` to %s", distribution, file),
+		func(e *edit.Editor) edit.Fix { return s.addToRequirements(e, file, distribution) },
+	})
 }
 
-// andDocument ends a fix with the install line that the skill lacks for a manifest, if it lacks one.
-func (s *supplier) andDocument(m *manifest) string {
+// andDocument ends a step with the install line that the skill lacks for a manifest, if it lacks one.
+func (s *supplier) andDocument(m *manifest, first step) step {
 	if s.mentions(m) {
-		return ""
+		return first
 	}
-	return fmt.Sprintf(", and say in SKILL.md to run `%s`", installCommand(m))
+	return step{
+		first.text + fmt.Sprintf(", and say in SKILL.md to run `%s`", installCommand(m)),
+		func(e *edit.Editor) edit.Fix { return edit.All(first.edits(e), e.InstallLine(installCommand(m))) },
+	}
 }
 
 // blockWouldDo reports whether a script that plain Python runs has a block with all that it needs.

@@ -2,7 +2,6 @@ package python
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,7 +15,7 @@ func newParser(ctx context.Context, request lang.ParseRequest) (lang.Parse, erro
 	var paths []string
 	for _, s := range request.Skills {
 		for _, name := range Files(s) {
-			paths = append(paths, filepath.Join(s.Dir, name))
+			paths = append(paths, s.Path(name))
 		}
 	}
 	readings, err := readOnce(ctx, request.Toolchain, paths)
@@ -24,7 +23,7 @@ func newParser(ctx context.Context, request lang.ParseRequest) (lang.Parse, erro
 		return nil, err
 	}
 	return func(s *skill.Skill, name string) *lang.Source {
-		r := readLater(ctx, request.Toolchain.Interpreter, filepath.Join(s.Dir, name), readings)
+		r := readLater(ctx, request.Toolchain.Interpreter, s.Path(name), readings)
 		switch {
 		case r == nil:
 			return nil

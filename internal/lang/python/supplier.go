@@ -24,7 +24,7 @@ type supplier struct {
 	loadedBy   func(script string) map[string]bool
 	open       func(file string) *pool
 	mentions   func(m *manifest) bool
-	step       func(addition) string
+	step       func(addition) step
 	lacking    func() map[string][]*pool
 }
 
@@ -47,7 +47,7 @@ func newSupplier(survey *lang.Survey) *supplier {
 	s.open = lazy.Map(s.openPool)
 	s.mentions = lazy.Map(func(m *manifest) bool { return isMentioned(survey, m, s.manifests) })
 	s.lacking = sync.OnceValue(s.findLacking)
-	s.step = lazy.Map(func(a addition) string { return s.addTo(a.pool, a.distribution) })
+	s.step = lazy.Map(func(a addition) step { return s.addTo(a.pool, a.distribution) })
 	s.addSiblings()
 	if survey.Installed {
 		s.venv = s.packagesIn(survey.Toolchain.PackageDir)

@@ -8,6 +8,7 @@ import (
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/edit"
 )
 
 // hostModules come with an application's own Python, or with every venv.
@@ -65,6 +66,7 @@ func (s *supplier) check(script *lang.Script, imp lang.Import) (lang.Undeclared,
 		Misplaced: s.misplaced(j.lacking, top),
 		Certain:   certain,
 		Fix:       s.fix(j.lacking, top, distribution, known),
+		Edits: func(e *edit.Editor) edit.Fix { return s.edits(e, j.lacking, top, distribution, known) },
 	}, true
 }
 

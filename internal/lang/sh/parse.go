@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os/exec"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -109,7 +108,7 @@ func (f file) confirm(ctx context.Context, fault *shell.SyntaxError) *lang.Synta
 	if isZsh || shebang != "" && !hasShellShebang(f.skill, f.name) {
 		return nil
 	}
-	status, err := askBash(ctx, filepath.Join(f.skill.Dir, f.name))
+	status, err := askBash(ctx, f.skill.Path(f.name))
 	if err == nil && status == 0 {
 		return nil
 	}
