@@ -32,6 +32,7 @@ const (
 	CodeIsolate     Code = "isolate_error"
 	CodeCopy        Code = "copy_error"
 	CodePreflight   Code = "preflight_error"
+	CodeWrite       Code = "write_error"
 	CodeAgent       Code = "agent_error"
 	CodeInterrupted Code = "interrupted"
 	CodeUnexpected  Code = "unexpected"

@@ -5,6 +5,9 @@ type Lint struct {
 	Skills  List[LintedSkill] `json:"skills"`
 	Skipped List[string]      `json:"notes" jsonschema_description:"What was not checked, and why."`
 	Baselining
+	// Fixed is nil without --fix.
+	Fixed List[Fixed] `json:"fixed,omitzero" jsonschema_description:"What --fix has done."`
+	Diff  string      `json:"diff,omitempty" jsonschema_description:"The patch that --diff prints."`
 }
 
 // LintedSkill is what reading one skill showed.

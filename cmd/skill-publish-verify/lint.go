@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"io"
 	"runtime/debug"
 	"time"
 
@@ -25,6 +24,7 @@ type lintCmd struct {
 	Conditions []string `placeholder:"all|NAME,..." help:"Also say what reading can tell of other people's machines, such as macos and hosts."`
 
 	changedFlag        `embed:""`
+	fixFlags           `embed:"" group:"Fixing:"`
 	policyFlags        `embed:"" group:"What counts:"`
 	findingReportFlags `embed:"" group:"Reports:"`
 	environmentFlags   `embed:"" group:"The environment:"`
@@ -55,6 +55,9 @@ func (l *lintCmd) Run(ctx context.Context, out *console) (err error) {
 		Env:            jobenv.Options{Python: disk.ExpandHome(l.Python), Installer: l.Installer, Sandbox: l.Sandbox},
 		Progress:       out.progress,
 	}
+	if options.Fix, err = l.fixMode(); err != nil {
+		return err
+	}
 	if l.Install {
 		if options.WorkRoot, err = out.workRoot(); err != nil {
 			return err
@@ -77,5 +80,5 @@ func (l *lintCmd) Run(ctx context.Context, out *console) (err error) {
 		err = contract.Errorf(contract.CodeNotPassed,
 			"%d of %d skills did not pass; each finding in data.skills has a fix", notPassed, len(result.Skills))
 	}
-	return out.conclude(result, err, func(w io.Writer) error { return report.Lint(w, result) })
+	return out.conclude(result, err, l.text(out, result))
 }

@@ -46,6 +46,8 @@ type Options struct {
 	Alone bool
 	// Policies says which skills and findings count, and which conditions to judge. If it is nil, all and none.
 	Policies *policy.Finder
+	// Fix says what becomes of the edits that findings carry.
+	Fix FixMode
 	// Env names the interpreters, and with Install the installer and the sandbox too.
 	Env jobenv.Options
 	// Install builds each skill's environment below WorkRoot, to see what really imports.
@@ -70,6 +72,11 @@ func Run(ctx context.Context, paths []string, o Options) (contract.Lint, error) 
 	c.result.Skipped = found.notes
 	if err := c.locateToolchains(ctx); err != nil {
 		return c.result, err
+	}
+	if o.Fix != NoFix {
+		if err := c.mend(ctx, found.skills); err != nil {
+			return c.result, err
+		}
 	}
 	if err := c.checkAll(ctx, found.skills); err != nil {
 		return c.result, err
@@ -176,7 +183,7 @@ func (c *collection) checkBatch(ctx context.Context, targets []target, results [
 			break
 		}
 		t := targets[loaded[i]]
-		c.checkOne(ctx, sources, t.policy.Conditions, &results[loaded[i]])
+		c.checkOne(ctx, sources, t, &results[loaded[i]])
 		c.applyPolicy(t, sources.Skill, &results[loaded[i]])
 		// What was read of the skill can now be collected.
 		all[i] = nil
@@ -185,9 +192,7 @@ func (c *collection) checkBatch(ctx context.Context, targets []target, results [
 	return ctx.Err()
 }
 
-func (c *collection) checkOne(
-	ctx context.Context, sources *lang.Sources, conditionNames []string, result *contract.LintedSkill,
-) {
+func (c *collection) checkOne(ctx context.Context, sources *lang.Sources, t target, result *contract.LintedSkill) {
 	folder := filepath.Base(sources.Skill.Dir)
 	if field, ok := sources.Skill.Front.Get("name"); ok {
 		result.Name = cmp.Or(strings.TrimSpace(field.Value.Value), folder)
@@ -195,8 +200,8 @@ func (c *collection) checkOne(
 	c.record(result, func() ([]contract.Finding, error) {
 		sources.Skill.KeepFiles()
 		options := analysis.Options{Folder: folder, Origin: sources.Skill.Dir}
-		findings, err := c.checkPlainly(ctx, sources, options)
-		selected, _ := conditions.Select(conditionNames) // the names have been checked
+		findings, err := c.checkPlainly(ctx, sources, options, t.fixes)
+		selected, _ := conditions.Select(t.policy.Conditions) // the names have been checked
 		if err != nil || len(selected) == 0 {
 			return findings, err
 		}
@@ -208,12 +213,12 @@ func (c *collection) checkOne(
 
 // checkPlainly runs the rules. Code that does not parse gets a second reading, by a version that the skill is for.
 func (c *collection) checkPlainly(
-	ctx context.Context, sources *lang.Sources, options analysis.Options,
+	ctx context.Context, sources *lang.Sources, options analysis.Options, offered fixes,
 ) ([]contract.Finding, error) {
 	if c.Install {
 		return c.checkInstalled(ctx, sources.Skill)
 	}
-	findings := Check(analysis.Read(sources, options))
+	findings := check(analysis.Read(sources, options), offered)
 	if !slices.ContainsFunc(findings, func(f contract.Finding) bool { return f.Kind == finding.SyntaxError.Name }) {
 		return findings, nil
 	}
@@ -225,7 +230,7 @@ func (c *collection) checkPlainly(
 	if err != nil {
 		return nil, err
 	}
-	return Check(analysis.Read(again[0], options)), nil
+	return check(analysis.Read(again[0], options), offered), nil
 }
 
 // toolchainsFor replaces the toolchains that a skill rules out, but for those that the user named.
@@ -285,6 +290,7 @@ func (c *collection) load(ctx context.Context, t target) (*skill.Skill, []contra
 			return nil, []contract.Finding{brokenLink(out).finding()}, nil
 		}
 	}
+	tree.Amend(t.dir, t.standIns)
 	s, err := skill.Load(t.dir, tree)
 	if err != nil {
 		return nil, nil, source.NamedError(ctx, unreadable(err))

@@ -31,6 +31,9 @@ type target struct {
 	policy policy.Policy
 	// source is nil unless dir is in an archive or a repository that was fetched.
 	source *source.Source
+	// fixes and standIns are set while fixes are planned.
+	fixes    fixes
+	standIns map[string]string
 }
 
 // at returns another folder that the search of t has reached.

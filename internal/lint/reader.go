@@ -39,7 +39,7 @@ func (r *Reader) Read(ctx context.Context, found Found, git *skill.Ignored) (con
 		return nil, nil
 	})
 	if read != nil {
-		r.c.checkOne(ctx, sources, nil, &result)
+		r.c.checkOne(ctx, sources, target{}, &result)
 	}
 	return result, read
 }

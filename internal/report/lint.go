@@ -15,6 +15,7 @@ func Lint(w io.Writer, result contract.Lint) error {
 	var all []finding.Fault
 	verdicts := map[contract.Verdict]int{}
 	g := grid{Noun: "skill"}
+	printFixed(w, result.Fixed)
 	for i, s := range result.Skills {
 		g.add(i, s.Path, s.Conditions)
 		verdicts[s.Verdict]++
@@ -28,6 +29,7 @@ func Lint(w io.Writer, result contract.Lint) error {
 	}
 	g.print(w)
 	printNotes(w, result.Skipped)
+	printFixSummary(w, result)
 	_, err := fmt.Fprintf(w, "%s: %s; %s\n",
 		count(len(result.Skills), "skill"),
 		tally(colours, func(v contract.Verdict) int { return verdicts[v] }),

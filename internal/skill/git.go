@@ -39,6 +39,13 @@ func NewIgnored(root string) *Ignored {
 	return &Ignored{root: root, answers: map[string]checkout{}}
 }
 
+// Forget has git asked again, after files or its index have changed.
+func (g *Ignored) Forget() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	clear(g.answers)
+}
+
 // around returns what git says of the repository that dir is in.
 func (g *Ignored) around(ctx context.Context, dir string) checkout {
 	top := g.topOf(dir)
