@@ -42,6 +42,8 @@ type Manifest struct {
 	File string
 	// Command installs it, from the skill's folder.
 	Command string
+	// Faulty is set if some installer refuses it, so that Command may fail.
+	Faulty bool
 }
 
 // Supply says how surely the promised packages provide a module.

@@ -3,10 +3,10 @@ package lint
 import (
 	"strings"
 
-	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/skill/usage"
 )
 
@@ -26,7 +26,7 @@ var assumedInstallPath = rule{name: "assumed_install_path", check: func(f *facts
 		}
 		folder := strings.TrimSuffix(ref.Text, strings.ReplaceAll(ref.Name, "../", ""))
 		var edits edit.Fix
-		if !ref.Made && !ref.ByHost {
+		if ref.Command != nil && !ref.ByHost { // a sentence may be about that very place
 			edits = f.makeRelative(ref.Place, ref.Text, ref.Name)
 		}
 		r.report(problem{

@@ -79,6 +79,8 @@ func (f *facts) expectsByForm(ref usage.Reference) expectation {
 		return unexpected
 	case ref.File != f.Main: // a further document is often about the user's project
 		return certainIf(runsCode(ref) && ref.Anchor == usage.SkillDir && !f.isAboutSkills())
+	case isCommand && strings.Contains(ref.Name, "/") && f.inOtherCase(ref.Name) != "":
+		return certain
 	case ref.Anchor != usage.Bare:
 		return expectsAnchored(ref)
 	case ref.ByHost && strings.HasPrefix(ref.Name, "hooks/"):

@@ -154,7 +154,7 @@ func (p *plan) converge(ctx context.Context, c *collection, all []target, givenU
 			return contract.Errorf(contract.CodeWrite, "cannot prepare the fixes, so no file was changed: %w; "+
 				"check that the temporary folder has room, and run it again", err)
 		}
-		targets = c.affected(all, changed)
+		targets = affected(all, targets, changed)
 	}
 	return nil
 }
@@ -217,10 +217,16 @@ func filesOf(fix edit.Fix, dir string) (names []string) {
 	return names
 }
 
-// affected returns the skills that ship one of some files, themselves or in their plugin.
-func (c *collection) affected(targets []target, files []string) []target {
-	return slices.DeleteFunc(slices.Clone(targets), func(t target) bool {
-		top := c.lister.Top(t.dir)
-		return !slices.ContainsFunc(files, func(file string) bool { return disk.Within(top, file) })
+// affected returns the skills that had a fix, made or not, and those with one of the changed files in their folder.
+func affected(all, checked []target, changed []string) []target {
+	if len(changed) == 0 {
+		return nil
+	}
+	hadFix := map[string]bool{}
+	for _, t := range checked {
+		hadFix[t.dir] = len(t.fixes) > 0
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(t target) bool {
+		return !hadFix[t.dir] && !slices.ContainsFunc(changed, func(file string) bool { return disk.Within(t.dir, file) })
 	})
 }

@@ -124,7 +124,7 @@ func (f *facts) trimOpening() edit.Fix {
 // supplyName quotes a name that YAML takes for a number, or adds the folder's where there is none.
 func (f *facts) supplyName() edit.Fix {
 	t := f.editor.Open(f.Main)
-	if t == nil || f.Front.Err != nil {
+	if t == nil || f.Front.Err != nil || len(f.Front.Fields) == 0 {
 		return edit.Fix{}
 	}
 	field, given := f.Front.Get("name")

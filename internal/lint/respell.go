@@ -17,6 +17,7 @@ var (
 	// endsInPath and startsWithPath match the text on each side of something that is only a part of a path.
 	endsInPath     = lazy.Regexp(`[\pL\pN_./\\~$}@%-]$`)
 	startsWithPath = lazy.Regexp(`^(?:[\pL\pN_/@%-]|[.\\][\pL\pN])`)
+	endsInOpening  = lazy.Regexp(`[\[\x60*]$`)
 	linkDefinition = lazy.Regexp(`^ {0,3}\[[^\]]+\]:`)
 )
 
@@ -40,7 +41,9 @@ func respellLine(t *edit.Text, number int, old, with string) (edits []edit.Edit)
 	for from := 0; strings.Contains(line[from:], old); {
 		at := from + strings.Index(line[from:], old)
 		from = at + len(old)
-		if !endsInPath().MatchString(line[max(0, at-4):at]) && !startsWithPath().MatchString(line[from:]) {
+		// The text of a link, or a span by itself, may well give only the name of a file in some folder.
+		isLabel := path.Dir(old) == "." && path.Dir(with) != "." && endsInOpening().MatchString(line[max(0, at-1):at])
+		if !isLabel && !endsInPath().MatchString(line[max(0, at-4):at]) && !startsWithPath().MatchString(line[from:]) {
 			edits = append(edits, t.Replace(start+at, start+from, with))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/skill/usage"
 )
 
@@ -22,6 +23,10 @@ type stalePath struct {
 }
 
 func (p stalePath) problem(f *facts) problem {
+	var edits edit.Fix
+	if p.at.File == f.Main { // a README's commands may well start at the top of the repository
+		edits = f.makeRelative(p.at, p.folder+p.script, p.script)
+	}
 	return problem{
 		kind:    finding.HardcodedPath,
 		at:      p.at,
@@ -30,7 +35,7 @@ func (p stalePath) problem(f *facts) problem {
 		fix: "Write each path from the skill's own folder, without `" + p.folder + "`, as in `" + p.script +
 			"`; and say that paths are relative to the folder that holds SKILL.md.",
 		certain: true,
-		edits: f.makeRelative(p.at, p.folder+p.script, p.script),
+		edits:   edits,
 	}
 }
 

@@ -29,12 +29,9 @@ type bounds struct {
 }
 
 // Top returns the folder that the skill in dir ships in: its plugin, or else dir.
-func Top(dir string, alone bool) string { return (&Lister{Alone: alone}).Top(dir) }
-
-// Top is the function of that name.
-func (l *Lister) Top(dir string) string {
+func Top(dir string, alone bool) string {
 	// Listing the skill gives the warnings.
-	if b := l.locate(context.Background(), dir); b.top != "" {
+	if b := (&Lister{Alone: alone}).locate(context.Background(), dir); b.top != "" {
 		return b.top
 	}
 	return dir

@@ -166,8 +166,12 @@ func (s *supplier) andDocument(m *manifest, first step) step {
 	if s.mentions(m) {
 		return first
 	}
+	text := first.text + fmt.Sprintf(", and say in SKILL.md to run `%s`", installCommand(m))
+	if m.isFaulty() {
+		return step{text: text}
+	}
 	return step{
-		first.text + fmt.Sprintf(", and say in SKILL.md to run `%s`", installCommand(m)),
+		text,
 		func(e *edit.Editor) edit.Fix { return edit.All(first.edits(e), e.InstallLine(installCommand(m))) },
 	}
 }

@@ -37,6 +37,8 @@ func (m *manifest) object(by tools, entry string, at skill.Place, problem string
 	m.objections = append(m.objections, objection{refusal, by})
 }
 
+func (m *manifest) isFaulty() bool { return len(m.refusals)+len(m.objections) > 0 }
+
 // refusedIn returns what the tools that a skill documents refuse of a manifest.
 func (m *manifest) refusedIn(survey *lang.Survey) []lang.Refusal {
 	if len(m.objections) == 0 {
