@@ -31,6 +31,8 @@ type target struct {
 	policy policy.Policy
 	// source is nil unless dir is in an archive or a repository that was fetched.
 	source *source.Source
+	// linked is set if only a link leads to it from the paths that were given.
+	linked bool
 	// fixes and standIns are set while fixes are planned.
 	fixes    fixes
 	standIns map[string]string
@@ -41,7 +43,7 @@ func (t target) at(path, dir string) target {
 	if t.source != nil {
 		path = t.source.Name(dir)
 	}
-	return target{path: path, dir: dir, git: t.git, source: t.source}
+	return target{path: path, dir: dir, git: t.git, source: t.source, linked: t.linked}
 }
 
 // mayReach reports whether a link may be followed to dir. That of a stranger's source must stay in it.
@@ -98,6 +100,7 @@ func (s Selection) discover(ctx context.Context, paths []string) (*discovery, er
 	}
 	// Links come last, so that a skill is known by its real path where it has one.
 	for ; len(d.linked) > 0; d.linked = d.linked[1:] {
+		d.linked[0].linked = true
 		d.walk(ctx, d.linked[0], false)
 	}
 	if len(d.strays) > 0 {

@@ -14,6 +14,7 @@ import (
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/git"
 )
 
 // FixMode says what becomes of the edits that findings carry.
@@ -46,14 +47,19 @@ type attempt struct {
 
 // mend makes or shows the fixes of the findings that count.
 func (c *collection) mend(ctx context.Context, targets []target) error {
-	p, err := c.plan(ctx, targets)
+	own := slices.DeleteFunc(slices.Clone(targets), func(t target) bool { return t.linked })
+	if n := len(targets) - len(own); n > 0 {
+		c.skip("no fix follows a link to a skill, so give its own folder; %d of the %d skills are only linked",
+			n, len(targets))
+	}
+	p, err := c.plan(ctx, own)
 	if err != nil {
 		return err
 	}
 	defer p.draft.Close()
 	c.result.Skipped = append(c.result.Skipped, p.notes...)
 	if c.Fix == ShowFixes {
-		return c.show(p)
+		return c.show(p.draft, own)
 	}
 	failures, notes := p.draft.Write(ctx)
 	if len(failures) > 0 {
@@ -68,17 +74,26 @@ func (c *collection) mend(ctx context.Context, targets []target) error {
 	return nil
 }
 
-func (c *collection) show(p *plan) error {
+func (c *collection) show(d *draft.Draft, targets []target) error {
+	if at := slices.IndexFunc(targets, func(t target) bool { return t.source != nil }); at >= 0 {
+		top := targets[at].source.Top
+		if slices.ContainsFunc(targets, func(t target) bool { return !disk.Within(top, t.dir) }) {
+			return contract.Errorf(contract.CodeUsage, "a patch is for one place, so give --diff an archive or a URL alone")
+		}
+		c.result.Diff = d.Patch(top)
+		return nil
+	}
 	here, err := disk.Real(".")
 	if err != nil {
 		return err
 	}
-	patch, dir := p.draft.Patch(here)
-	c.result.Diff = patch
+	dir := d.Folder(here)
+	// Anywhere in a repository, git takes the names to be from its top.
+	c.result.Diff = d.Patch(cmp.Or(git.Top(dir), dir))
 	if dir != here {
 		c.skip("the patch has files outside this folder, so run `git apply` in %s", dir)
 	}
-	for _, command := range p.draft.GitCommands() {
+	for _, command := range d.GitCommands() {
 		c.skip("after `git apply`, run `%s`, since lint goes by git's index", command)
 	}
 	return nil

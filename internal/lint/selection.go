@@ -25,6 +25,8 @@ type Selection struct {
 	Alone bool
 	// Policies, if set, leave out the skills that a configuration excludes.
 	Policies *policy.Finder
+	// writes is set if the skills are to be changed.
+	writes bool
 }
 
 // Found is a skill that Run would check.
@@ -73,6 +75,8 @@ func (s Selection) needsWorkTree() string {
 		return "--changed-since"
 	case s.Policies != nil && s.Policies.UpdateBaseline:
 		return "--update-baseline"
+	case s.writes:
+		return "--fix"
 	}
 	return ""
 }

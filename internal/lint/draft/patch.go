@@ -19,25 +19,26 @@ const (
 	executableMode = "100755"
 )
 
-// Patch returns the draft in git's format, and the folder in which "git apply" takes all of it.
-// That is here, if here is above every file.
-func (d *Draft) Patch(here string) (patch, dir string) {
-	dirs := []string{here}
+// Folder returns one in which "git apply" reaches every file. That is here, if here is above them all.
+func (d *Draft) Folder(here string) string {
+	var dirs []string
 	for _, path := range d.Paths() {
 		dirs = append(dirs, filepath.Dir(path))
 	}
-	dir = disk.Common(dirs)
-	if len(dirs) > 1 && dir != here {
-		below := disk.Common(dirs[1:])
-		dir = cmp.Or(git.Top(below), below)
+	common := disk.Common(dirs)
+	if len(dirs) == 0 || disk.Within(here, common) {
+		return here
 	}
-	// Anywhere in a repository, git takes the names to be from its top.
-	base := cmp.Or(git.Top(dir), dir)
+	return cmp.Or(git.Top(common), common)
+}
+
+// Patch returns the draft in git's format, with the names that its files have from base.
+func (d *Draft) Patch(base string) string {
 	var out strings.Builder
 	for _, path := range d.Paths() {
 		out.WriteString(d.files[path].patch(base))
 	}
-	return out.String(), dir
+	return out.String()
 }
 
 func (f *file) patch(base string) string {
