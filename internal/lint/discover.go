@@ -163,6 +163,11 @@ func (d *discovery) walk(ctx context.Context, t target, inSkill bool) {
 	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "pyvenv.cfg" }) {
 		return
 	}
+	// The tool marks its own folders, which have copies of skills, with a .gitignore.
+	isMarked := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".gitignore" })
+	if isMarked && !slices.Contains(d.given, t.dir) && generated.ByUs(t.dir, fs.ModeDir) {
+		return
+	}
 	if d.addIfSkill(t, entries) {
 		inSkill = true
 	}

@@ -64,7 +64,8 @@ func FindOne(ctx context.Context, given string) (Found, error) {
 	if len(skills) > 0 && outermost {
 		return skills[0], nil
 	}
-	return Found{}, contract.Errorf(contract.CodeInput, "the source has %d skills, and one is needed; name it, as in: %s",
+	return Found{}, contract.Errorf(contract.CodeInput,
+		"the source has %d skills, and one is needed; name it, as in: %s",
 		len(skills), strings.Join(names[:min(len(names), maxSkillsListed)], ", "))
 }
 

@@ -64,7 +64,8 @@ func TestCheckoutKeepsNoCredentials(t *testing.T) {
 	}))
 	defer server.Close()
 
-	for login, works := range map[string]bool{"me:hush-right@": true, "me:hush-wrong@": false, "hush-token@": false, "": false} {
+	logins := map[string]bool{"me:hush-right@": true, "me:hush-wrong@": false, "hush-token@": false, "": false}
+	for login, works := range logins {
 		r, _, err := ParseURL(strings.Replace(server.URL, "://", "://"+login, 1) + "/.git")
 		must(err)
 		dir, err := os.MkdirTemp(home, "clone")

@@ -28,8 +28,14 @@ func FromDemand(ctx context.Context, given contract.Case) (Case, error) {
 	c, problems, err := resolveCase(ctx, given, cwd, "the command line")
 	if err == nil && len(problems) > 0 {
 		// These messages speak of a case file's keys.
-		words := strings.NewReplacer("skill_path ", "", "skill_path: ", "", "demand is", "--demand is", "files:", "--file:",
-			"files has", "--file has", "the case file, or in an evals.json to the skill", "the current directory")
+		words := strings.NewReplacer(
+			"skill_path ", "",
+			"skill_path: ", "",
+			"demand is", "--demand is",
+			"files:", "--file:",
+			"files has", "--file has",
+			"the case file, or in an evals.json to the skill", "the current directory",
+		)
 		err = contract.Errorf(contract.CodeCase, "%s", words.Replace(strings.Join(problems, "; ")))
 	}
 	return c, err

@@ -23,7 +23,7 @@ func changedCases(ctx context.Context, cases []entry, o Options) ([]entry, error
 	}
 	return slices.DeleteFunc(slices.Clone(cases), func(e entry) bool {
 		parts := casefile.PartsOf(ctx, e.Path)
-		files := append(parts.Files, casefile.Places(recording.PathFor(e.Path))...)
+		files := slices.Concat(parts.Files, casefile.Places(recording.PathFor(e.Path)))
 		return !slices.ContainsFunc(files, changed.Has) && !slices.ContainsFunc(parts.Skills, changed.HasSkill)
 	}), nil
 }

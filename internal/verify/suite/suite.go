@@ -87,7 +87,7 @@ func Start(ctx context.Context, root string, paths []string, o Options) (*flow.J
 	}
 	o.Policy = policy.Flags{FailOn: o.Verify.FailOn, Conditions: o.Verify.Conditions, NoBaseline: !o.Verify.Replay}
 	policies := policy.NewFinder(o.Policy)
-	s := state{Options: o, Cases: cases, WithoutCase: withoutCase(ctx, cases, policies)}
+	s := state{Options: o, Cases: cases, WithoutCase: withoutCase(ctx, root, cases, policies)}
 	if o.ChangedSince != "" {
 		if s.Cases, err = changedCases(ctx, cases, o); err != nil {
 			return nil, err
@@ -116,6 +116,7 @@ func start(ctx context.Context, f flow.Flow[state], root string, s state) (*flow
 	adopt := func(earlier *state) {
 		earlier.Options.Verify.Agent.AgentLimits = o.Verify.Agent.AgentLimits
 		earlier.Options.Files = o.Files
+		earlier.WithoutCase = s.WithoutCase
 	}
 	same := func(earlier *state) bool {
 		adopt(earlier)

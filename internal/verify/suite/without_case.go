@@ -19,7 +19,7 @@ import (
 
 // withoutCase returns the skills of the cases' project that have scripts and no case, by their paths from its top.
 // A case counts even if it is not among those that were named. This is only advice, so it meets no error.
-func withoutCase(ctx context.Context, cases []entry, policies *policy.Finder) (paths []string) {
+func withoutCase(ctx context.Context, workRoot string, cases []entry, policies *policy.Finder) (paths []string) {
 	ctx = zerolog.Ctx(ctx).Level(zerolog.Disabled).WithContext(ctx)
 	covered := map[string]bool{}
 	read := map[string]bool{}
@@ -42,7 +42,11 @@ func withoutCase(ctx context.Context, cases []entry, policies *policy.Finder) (p
 	}
 	found, _, _ := lint.Selection{Policies: policies}.Find(ctx, []string{top})
 	ignored := skill.NewIgnored(top)
+	workRoot = disk.Resolved([]string{workRoot})[0]
 	for _, f := range found {
+		if disk.Within(workRoot, f.Dir) && !disk.Within(workRoot, top) { // a job's copy
+			continue
+		}
 		cover(filepath.Join(f.Dir, defaultDir))
 		if !covered[f.Dir] && len(evals.FilesOf(f.Dir)) == 0 && hasScripts(ctx, f.Dir, ignored) {
 			path, _ := filepath.Rel(top, f.Path) // both are absolute
