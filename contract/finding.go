@@ -14,7 +14,7 @@ type Finding struct {
 	Machine  bool     `json:"machine,omitempty" jsonschema_description:"This machine got in the way, so the run proves nothing."`
 	Diff     string   `json:"diff,omitempty" jsonschema_description:"The first lines of a result that differ, with - before the old and + before the new."`
 	Cause    string   `json:"cause,omitempty" jsonschema_description:"The same for all findings of one fault."`
-	Fixable bool `json:"fixable,omitempty" jsonschema_description:"lint --fix mends it."`
+	Fixable  bool     `json:"fixable,omitempty" jsonschema_description:"lint --fix mends it."`
 }
 
 // Severity ranks a finding. Only an error is the skill's fault.

@@ -53,7 +53,7 @@ func (p authorsPath) problem(f *facts) problem {
 		fix: "Take `" + p.folder + "` out of each command, `cd` and variable. " +
 			"Write paths from the skill's own folder, and say that they are relative to the folder that holds SKILL.md.",
 		certain: true,
-		edits: edits,
+		edits:   edits,
 	}
 }
 

@@ -3,8 +3,8 @@ package lint
 import (
 	"strings"
 
-	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/skill/edit"
 )
 
 var byteOrderMark = rule{name: "bom", check: func(f *facts, r *reporter) {
@@ -20,7 +20,7 @@ var byteOrderMark = rule{name: "bom", check: func(f *facts, r *reporter) {
 			message: name + " starts with a byte order mark, " + consequence,
 			fix:     "Save it as UTF-8 without a byte order mark.",
 			certain: name == f.Main,
-			edits: edits,
+			edits:   edits,
 		})
 	}
 	head := f.Head(f.Main, 3)

@@ -64,7 +64,8 @@ func Run(ctx context.Context, paths []string, o Options) (contract.Lint, error) 
 	if o.Progress != nil {
 		o.Progress.Stage("lint", 1, 1)
 	}
-	selection := Selection{ChangedSince: o.ChangedSince, Alone: o.Alone, Policies: o.Policies, writes: o.Fix == WriteFixes}
+	selection := Selection{ChangedSince: o.ChangedSince, Alone: o.Alone, Policies: o.Policies}
+	selection.writes = o.Fix == WriteFixes
 	found, err := selection.discover(ctx, paths)
 	if err != nil {
 		return contract.Lint{}, err

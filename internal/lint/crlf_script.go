@@ -3,8 +3,8 @@ package lint
 import (
 	"strings"
 
-	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/finding"
+	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/sys/excerpt"
 )
 
@@ -32,7 +32,7 @@ var crlfScript = rule{name: "crlf_script", check: func(f *facts, r *reporter) {
 			subject: script.Name,
 			message: script.Name + " has Windows line ends, which break it on Linux and macOS",
 			fix:     "Convert it to LF, and add `" + script.Name + " text eol=lf` to .gitattributes.",
-			edits: edits,
+			edits:   edits,
 		})
 	}
 }}

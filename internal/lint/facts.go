@@ -5,11 +5,11 @@ import (
 	"strings"
 	"sync"
 
-	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/skill/analysis"
+	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/skill/programs"
 	"skill-publish-verify/internal/skill/usage"
 	"skill-publish-verify/internal/sys/lazy"
@@ -19,7 +19,7 @@ import (
 type facts struct {
 	*analysis.Analysis
 	programs *programs.Programs
-	editor *edit.Editor
+	editor   *edit.Editor
 	// commandsByPlace is for linesAt.
 	commandsByPlace func() map[skill.Place][]*usage.Line
 	// isAboutSkills is as usage.IsAboutSkills. linesOf splits a text once.
@@ -57,7 +57,7 @@ func newFacts(s *analysis.Analysis) *facts {
 	f := &facts{
 		Analysis: s,
 		programs: programs.Of(s),
-		editor: edit.For(s.Skill),
+		editor:   edit.For(s.Skill),
 		made:     map[string]bool{},
 		versions: map[*lang.Language]versions{},
 	}

@@ -55,7 +55,7 @@ func unreadableFrontmatter(f *facts) problem {
 		message: "the frontmatter cannot be read: " + reason,
 		fix:     fix,
 		certain: true,
-		edits: f.quoteValues(),
+		edits:   f.quoteValues(),
 	}
 }
 

@@ -78,7 +78,8 @@ func (c *collection) show(d *draft.Draft, targets []target) error {
 	if at := slices.IndexFunc(targets, func(t target) bool { return t.source != nil }); at >= 0 {
 		top := targets[at].source.Top
 		if slices.ContainsFunc(targets, func(t target) bool { return !disk.Within(top, t.dir) }) {
-			return contract.Errorf(contract.CodeUsage, "a patch is for one place, so give --diff an archive or a URL alone")
+			return contract.Errorf(contract.CodeUsage,
+				"a patch is for one place, so give --diff an archive or a URL alone")
 		}
 		c.result.Diff = d.Patch(top)
 		return nil
@@ -242,6 +243,7 @@ func affected(all, checked []target, changed []string) []target {
 		hadFix[t.dir] = len(t.fixes) > 0
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(t target) bool {
-		return !hadFix[t.dir] && !slices.ContainsFunc(changed, func(file string) bool { return disk.Within(t.dir, file) })
+		isInIt := func(file string) bool { return disk.Within(t.dir, file) }
+		return !hadFix[t.dir] && !slices.ContainsFunc(changed, isInIt)
 	})
 }

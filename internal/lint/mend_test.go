@@ -170,7 +170,9 @@ func drawSample(t *rapid.T) sample {
 		s.broken[name] = entry{save(wrong), 0o600}
 		s.mended[name] = entry{save(right), 0o600}
 	}
-	noise := rapid.SampledFrom([]string{"", "Plain.", "Größe, 大小 and 😀", "\ttab ", "-- a", "++ b", "@@ -1 +1 @@", `\ No`})
+	noise := rapid.SampledFrom([]string{
+		"", "Plain.", "Größe, 大小 and 😀", "\ttab ", "-- a", "++ b", "@@ -1 +1 @@", `\ No`,
+	})
 	name := rapid.SampledFrom([]string{"run", "größe", "大小", "a.b"}).Draw(t, "name")
 	notes := rapid.SampledFrom([]string{"docs/guide", "docs/my guide", "dócs/über"}).Draw(t, "notes")
 	link := strings.ReplaceAll(notes, " ", "%20")
@@ -196,14 +198,15 @@ func drawSample(t *rapid.T) sample {
 	}, "\n")+"\n", drawSaving(t, false))
 
 	script := "scripts/" + name + ".sh"
-	add(script, faulty("\ufeff", "")+"#!/bin/sh"+faulty("\r", "")+"\nif true; then"+faulty("\r", "")+"\n:\nfi", strings.Clone)
+	code := faulty("\ufeff", "") + "#!/bin/sh" + faulty("\r", "") + "\nif true; then" + faulty("\r", "") + "\n:\nfi"
+	add(script, code, strings.Clone)
 	s.mended[script] = entry{s.mended[script].Text, 0o700}
 	if flip("executable") {
 		s.broken[script] = entry{s.broken[script].Text, 0o700}
 	}
 	main := s.broken["SKILL.md"]
 	delete(s.broken, "SKILL.md")
-	main.Text = rapid.SampledFrom([]func(string) string{strings.Clone, withMark, asUTF16}).Draw(t, "encoding")(main.Text)
+	main.Text = encodings.Draw(t, "encoding")(main.Text)
 	s.broken[rapid.SampledFrom([]string{"SKILL.md", "skill.md", "Skill.MD"}).Draw(t, "main")] = main
 	return s
 }
@@ -225,12 +228,14 @@ func drawSaving(t *rapid.T, anyEncoding bool) func(string) string {
 	last := rapid.SampledFrom([]string{"", "\n"}).Draw(t, "last line end")
 	encode := strings.Clone
 	if anyEncoding {
-		encode = rapid.SampledFrom([]func(string) string{strings.Clone, withMark, asUTF16}).Draw(t, "encoding")
+		encode = encodings.Draw(t, "encoding")
 	}
 	return func(text string) string {
 		return encode(strings.ReplaceAll(strings.TrimSuffix(text, "\n")+last, "\n", end))
 	}
 }
+
+var encodings = rapid.SampledFrom([]func(string) string{strings.Clone, withMark, asUTF16})
 
 func withMark(text string) string { return "\ufeff" + text }
 

@@ -49,7 +49,7 @@ func checkFolderLeftOut(f *facts, r *reporter, ref usage.Reference) {
 		subject: ref.Name,
 		message: "a command runs " + ref.Name + " from the skill's folder, but it is in " + folder + "/",
 		fix:     "Change it to `" + c.Script + "`.",
-		edits: f.makeRelative(ref.Place, ref.Text, c.Script),
+		edits:   f.makeRelative(ref.Place, ref.Text, c.Script),
 	})
 }
 

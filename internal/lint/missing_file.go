@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/skill/usage"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/lazy"
@@ -56,7 +56,7 @@ func checkReferences(f *facts, r *reporter) {
 			fix:     fix,
 			// What differs only in letter case works on the author's Mac and fails on Linux.
 			certain: expected == certain || strings.EqualFold(near, ref.Name),
-			edits: edits,
+			edits:   edits,
 		})
 	}
 }
@@ -106,7 +106,7 @@ func checkDocumentNames(f *facts, r *reporter) {
 				subject: name,
 				message: name + " is not in the skill, but " + near + " is; Linux tells them apart",
 				fix:     "Change it to `" + near + "`.",
-				edits: f.correctReference(usage.Reference{Place: place, Text: name, Name: name, Form: usage.InProse}),
+				edits:   f.correctReference(usage.Reference{Place: place, Text: name, Name: name, Form: usage.InProse}),
 			})
 		}
 	}
@@ -124,7 +124,7 @@ func checkLoads(f *facts, r *reporter) {
 			message: file.names[0] + " is loaded here, and is not in " + holder(f, file.names[0]),
 			fix:     "Add the file to " + holder(f, file.names[0]) + ", or correct the path.",
 			certain: true,
-			edits: f.correctLoad(file),
+			edits:   f.correctLoad(file),
 		})
 	}
 }

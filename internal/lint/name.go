@@ -27,7 +27,7 @@ var skillName = rule{name: "name", check: func(f *facts, r *reporter) {
 			message: "the frontmatter has no name as text, so installers pass over the skill",
 			fix:     fmt.Sprintf("Write `name: %q`.", f.Folder),
 			certain: true,
-			edits: f.supplyName(),
+			edits:   f.supplyName(),
 		})
 		return
 	}

@@ -4,10 +4,10 @@ import (
 	"path"
 	"strings"
 
-	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/edit"
 )
 
 var notExecutable = rule{name: "not_executable", check: func(f *facts, r *reporter) {

@@ -1,10 +1,10 @@
 package lint
 
 import (
-	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/edit"
 )
 
 // maxReports bounds a rule's warnings about one skill. Errors are never left out.
@@ -32,7 +32,7 @@ func (p problem) finding() contract.Finding {
 		Fix:      p.fix,
 		File:     p.at.File,
 		Line:     max(p.at.Line, 1),
-		Fixable: p.edits.Exists(),
+		Fixable:  p.edits.Exists(),
 	}
 }
 
@@ -42,7 +42,7 @@ type reporter struct {
 	reaches  func(file string) bool
 	findings []contract.Finding
 	reports  int
-	fixes fixes
+	fixes    fixes
 }
 
 func (r *reporter) report(p problem) {

@@ -1,9 +1,9 @@
 package lint
 
 import (
-	"skill-publish-verify/internal/skill/edit"
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/skill"
+	"skill-publish-verify/internal/skill/edit"
 )
 
 var skillMDCase = rule{name: "skill_md_case", check: func(f *facts, r *reporter) {
@@ -16,6 +16,6 @@ var skillMDCase = rule{name: "skill_md_case", check: func(f *facts, r *reporter)
 		subject: f.Main,
 		message: "the file is named " + f.Main + ", which agents on Linux do not find",
 		fix:     "Run `git mv " + f.Main + " SKILL.md`.",
-		edits: edit.New("renamed it to SKILL.md", f.editor.Rename(f.Main, skill.FileName)...),
+		edits:   edit.New("renamed it to SKILL.md", f.editor.Rename(f.Main, skill.FileName)...),
 	})
 }}

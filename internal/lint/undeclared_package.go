@@ -16,7 +16,7 @@ var undeclaredPackage = rule{name: "undeclared_package", check: func(f *facts, r
 			message: message,
 			fix:     imp.Fix,
 			certain: imp.Certain,
-			edits: imp.Edits(f.editor),
+			edits:   imp.Edits(f.editor),
 		})
 	}
 }}

@@ -52,7 +52,7 @@ func (npm) Undeclared(survey *lang.Survey) []lang.Undeclared {
 			Misplaced: origin.Misplaced,
 			Certain:   isAbsent && imp.Required(len(script.Launchers) > 0) && supplier().alwaysLoads(script),
 			Fix:       origin.Fix,
-			Edits: func(e *edit.Editor) edit.Fix { return supplier().edits(e, script.Name, name) },
+			Edits:     func(e *edit.Editor) edit.Fix { return supplier().edits(e, script.Name, name) },
 		})
 	}
 	return all

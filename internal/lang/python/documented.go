@@ -28,7 +28,8 @@ func (pip) Undocumented(survey *lang.Survey) []lang.Manifest {
 		// Install lines that name each of its packages do as well.
 		isMissed := func(r lang.Requirement) bool { return !survey.Promised().Installs(r.Name) }
 		if slices.ContainsFunc(m.requirements, isMissed) {
-			undocumented = append(undocumented, lang.Manifest{File: m.source, Command: installCommand(m), Faulty: m.isFaulty()})
+			found := lang.Manifest{File: m.source, Command: installCommand(m), Faulty: m.isFaulty()}
+			undocumented = append(undocumented, found)
 		}
 	}
 	return undocumented

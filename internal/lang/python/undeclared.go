@@ -66,7 +66,7 @@ func (s *supplier) check(script *lang.Script, imp lang.Import) (lang.Undeclared,
 		Misplaced: s.misplaced(j.lacking, top),
 		Certain:   certain,
 		Fix:       s.fix(j.lacking, top, distribution, known),
-		Edits: func(e *edit.Editor) edit.Fix { return s.edits(e, j.lacking, top, distribution, known) },
+		Edits:     func(e *edit.Editor) edit.Fix { return s.edits(e, j.lacking, top, distribution, known) },
 	}, true
 }
 

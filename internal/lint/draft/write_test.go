@@ -46,7 +46,9 @@ func TestAFileThatCannotBeWrittenStaysWholeAndStopsNoOther(t *testing.T) {
 	if len(failures) != 3 || !errors.Is(failures[0].Err, errChanged) || !disk.Full(failures[1].Err) {
 		t.Errorf("failures: %v", failures)
 	}
-	want := map[string]string{"edited": "the user's", "large": large, "linked": "old", "target": "old", "plain": "new old"}
+	want := map[string]string{
+		"edited": "the user's", "large": large, "linked": "old", "target": "old", "plain": "new old",
+	}
 	entries, err := os.ReadDir(dir)
 	must(t, err)
 	for _, entry := range entries {
