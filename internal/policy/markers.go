@@ -54,7 +54,7 @@ func (m markers) blocksOf(file string) []*skill.Block {
 func over(b *skill.Block, file string) (all []marker) {
 	for _, written := range b.Markers {
 		patterns, _, _ := strings.Cut(strings.Join(written.Args, " ")+" ", "-- ")
-		for _, pattern := range strings.Fields(strings.ReplaceAll(patterns, ",", " ")) {
+		for pattern := range strings.FieldsSeq(strings.ReplaceAll(patterns, ",", " ")) {
 			if written.Verb == ignoreMarker {
 				all = append(all, marker{skill.Place{File: file, Line: written.Line}, pattern})
 			}

@@ -103,7 +103,7 @@ func compareLines(old, current Content, others []Content) (_ Difference, compare
 	if old.More+current.More == 0 && noise.hidesChange(before) {
 		return describe(before, now, changes(before, now)), compared
 	}
-	var real []lcs.Diff
+	var counted []lcs.Diff
 	for _, d := range changes(before, now) {
 		// Where the stored lines of one end, those of the other go on. The digests speak for that part.
 		if old.More > 0 && d.End >= len(before.tokens)-1 || current.More > 0 && d.ReplEnd >= len(now.tokens)-1 {
@@ -112,11 +112,11 @@ func compareLines(old, current Content, others []Content) (_ Difference, compare
 			continue
 		}
 		if !isNearly(textsOf(before, now, d)) && !noise.explains(before, now, d) {
-			real = append(real, d)
+			counted = append(counted, d)
 		}
 	}
-	if len(real) == 0 {
+	if len(counted) == 0 {
 		return Difference{}, compared
 	}
-	return describe(before, now, real), compared
+	return describe(before, now, counted), compared
 }

@@ -16,11 +16,11 @@ const (
 	maxQuoted    = 50
 )
 
-func describe(before, now words, real []lcs.Diff) Difference {
+func describe(before, now words, counted []lcs.Diff) Difference {
 	d := Difference{OnlyAdds: true}
 	var diff, removed, added []string
 	nextOld, nextNew := 0, 0
-	for _, change := range real {
+	for _, change := range counted {
 		first, last := before.linesOf(change.Start, change.End)
 		newFirst, newLast := now.linesOf(change.ReplStart, change.ReplEnd)
 		if !changesLength(before, now, change) { // a word that comes or goes changes its line on both sides

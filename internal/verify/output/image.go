@@ -11,7 +11,7 @@ import (
 	"io"
 
 	"golang.org/x/image/draw"
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // as gif above
 
 	"skill-publish-verify/internal/sys/disk"
 )

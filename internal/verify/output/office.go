@@ -133,7 +133,7 @@ func (r *officeReader) read(part *zip.File) {
 	if err != nil {
 		return
 	}
-	defer content.Close()
+	defer func() { _ = content.Close() }()
 	decoder := xml.NewDecoder(io.LimitReader(content, r.room))
 	for !r.isFull() {
 		token, err := decoder.RawToken()
