@@ -137,9 +137,8 @@ func imagesOf(changes []recording.Change) (images []report.ImageChange) {
 func saveUpdate(ctx context.Context, s *state, update *recording.Update) error {
 	log := zerolog.Ctx(ctx)
 	path := recording.PathFor(s.Case.Path)
-	if s.Judgment.Verdict != contract.VerdictPass {
-		log.Warn().Msgf("%s was not updated, since the verdict is %s even with today's results",
-			path, s.Judgment.Verdict)
+	if update == nil || s.Judgment.Verdict != contract.VerdictPass {
+		log.Warn().Msgf("%s was not updated, since more is wrong than a changed result", path)
 		return nil
 	}
 	if err := update.Recording.Save(s.Case.Path); err != nil {

@@ -76,7 +76,7 @@ func verifyArtifact(ctx context.Context, running *flow.Job, s *state) (*flow.Sus
 		}
 	}
 	notes, err := s.replayNotes()
-	if err == nil && notes.Update != nil {
+	if err == nil && s.Options.Update {
 		err = saveUpdate(ctx, s, notes.Update)
 	}
 	if err != nil {

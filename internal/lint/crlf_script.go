@@ -23,7 +23,9 @@ var crlfScript = rule{name: "crlf_script", check: func(f *facts, r *reporter) {
 			continue
 		}
 		var edits edit.Fix
-		if t := f.editor.Open(script.Name); t != nil {
+		// Where only some later lines have them, they may be meant, as in a here-document that writes a .bat file.
+		mayBeMeant := excerpt.LineAt(text, at) > 1 && strings.Contains(text[:at], "<<")
+		if t := f.editor.Open(script.Name); t != nil && !mayBeMeant {
 			edits = edit.New("converted it to LF", t.WithLF()...)
 		}
 		r.report(problem{

@@ -65,7 +65,8 @@ var likenesses = []func(Known, contract.Finding) bool{
 func (k Known) isAbout(f contract.Finding) bool { return k.Kind == f.Kind && k.Subject == f.Subject }
 
 // withoutKnown drops the faults that the baseline has. Each entry excuses one, and a warning's excuses no error.
-func (p Policy) withoutKnown(findings []contract.Finding, e Evidence, o *Outcome) []contract.Finding {
+// all also has the findings that are ignored, which are not mended for that.
+func (p Policy) withoutKnown(findings, all []contract.Finding, e Evidence, o *Outcome) []contract.Finding {
 	if len(p.Known) == 0 && !p.AcceptAll {
 		return findings
 	}
@@ -90,9 +91,10 @@ func (p Policy) withoutKnown(findings []contract.Finding, e Evidence, o *Outcome
 	}
 	for _, k := range unused {
 		isGraverNow := slices.ContainsFunc(findings, func(f contract.Finding) bool { return k.isAbout(f) && !excused[f.Cause] })
+		isSilenced := slices.ContainsFunc(all, k.isAbout) && !slices.ContainsFunc(findings, k.isAbout)
 		switch {
 		case isGraverNow:
-		case p.wouldHaveFound(k, e):
+		case p.wouldHaveFound(k, e) && !isSilenced:
 			o.Mended = append(o.Mended, k)
 		default:
 			kept = append(kept, k)
@@ -112,7 +114,9 @@ func (p Policy) withoutKnown(findings []contract.Finding, e Evidence, o *Outcome
 		o.Known = kept
 	}
 	o.Baselined = len(excused)
-	return slices.DeleteFunc(findings, func(f contract.Finding) bool { return excused[f.Cause] && !f.Machine })
+	return slices.DeleteFunc(findings, func(f contract.Finding) bool {
+		return excused[f.Cause] && !f.Machine && !isRegression(f)
+	})
 }
 
 // faultsIn returns the findings of each cause, the gravest first. Notes, and what this machine lacks, are no faults.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"skill-publish-verify/internal/skill/source"
 	"skill-publish-verify/internal/sys/disk"
 )
 
@@ -75,7 +76,7 @@ func (f *Finder) For(dir string) (Policy, error) {
 	return p, nil
 }
 
-// holder returns the nearest folder at or above dir that has a file, or "".
+// holder returns the nearest folder at or above dir that has a file, or "". It does not leave a fetched source.
 func (f *Finder) holder(dir, file string) string {
 	path := filepath.Join(dir, file)
 	found, known := f.holders[path]
@@ -84,7 +85,7 @@ func (f *Finder) holder(dir, file string) string {
 	}
 	if _, err := os.Lstat(path); err == nil {
 		found = dir
-	} else if parent := filepath.Dir(dir); parent != dir {
+	} else if parent := filepath.Dir(dir); parent != dir && !source.IsStore(parent) {
 		found = f.holder(parent, file)
 	}
 	f.holders[path] = found

@@ -85,6 +85,14 @@ func (m markers) idle(canFind func(kind string) bool) (notes []string) {
 	}
 	for _, file := range slices.Sorted(maps.Keys(m.marked)) {
 		for _, b := range m.blocksOf(file) {
+			for _, written := range b.Markers {
+				at := marker{Place: skill.Place{File: file, Line: written.Line}}
+				isWhole := written.Verb == skill.SkipMarker || written.Verb == ignoreMarker && len(written.Args) > 0
+				if !isWhole && !m.used[at] {
+					m.used[at] = true
+					notes = append(notes, fmt.Sprintf("%s:%d: this marker does nothing; write `skip` or `ignore KIND`", file, at.Line))
+				}
+			}
 			for _, marker := range over(b, file) {
 				kind, _, _ := strings.Cut(marker.pattern, ":")
 				if !m.used[marker] && canFind(kind) {

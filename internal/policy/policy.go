@@ -73,6 +73,7 @@ func covers(glob, name string) bool {
 // Apply returns the findings that count, with the severities that they count with. They must have been settled.
 func (p Policy) Apply(findings []contract.Finding, e Evidence) ([]contract.Finding, Outcome) {
 	var o Outcome
+	all := slices.Clone(findings)
 	markers := newMarkers(e.Skill)
 	findings = without(findings, func(f contract.Finding) bool {
 		isIgnored := markers.cover(f)
@@ -88,7 +89,7 @@ func (p Policy) Apply(findings []contract.Finding, e Evidence) ([]contract.Findi
 	})
 	o.IdleMarkers = markers.idle(p.canFind)
 	p.setSeverities(findings)
-	findings = p.withoutKnown(findings, e, &o)
+	findings = p.withoutKnown(findings, all, e, &o)
 	for i, f := range findings {
 		if p.FailOn == "warning" && f.Severity == contract.SeverityWarning && !f.Machine {
 			findings[i].Severity = contract.SeverityError
@@ -128,12 +129,16 @@ func without(findings []contract.Finding, drop func(contract.Finding) bool) []co
 	}
 	var kept []contract.Finding
 	for i, f := range findings {
-		if !dropped[i] && len(kinds[f.Cause]) == 0 {
+		if !dropped[i] && (len(kinds[f.Cause]) == 0 || isRegression(f)) {
 			kept = append(kept, f)
 		}
 	}
 	return kept
 }
+
+// isRegression reports whether a finding says that a replay did worse than its recording. No excuse for its cause
+// covers that, since the replay has then compared no results.
+func isRegression(f contract.Finding) bool { return f.Kind == contract.KindReplayDiverged }
 
 // setSeverities gives a kind's severity to the rest of its fault too, unless that has one of its own.
 // What this machine lacks is never made the skill's error.
@@ -145,7 +150,11 @@ func (p Policy) setSeverities(findings []contract.Finding) {
 		}
 	}
 	for i, f := range findings {
-		if severity := cmp.Or(p.Severity[string(f.Kind)], byCause[f.Cause]); severity != "" && !f.Machine {
+		severity := p.Severity[string(f.Kind)]
+		if !isRegression(f) {
+			severity = cmp.Or(severity, byCause[f.Cause])
+		}
+		if severity != "" && !f.Machine {
 			findings[i].Severity = contract.Severity(severity)
 		}
 	}

@@ -91,6 +91,10 @@ func TestAnEntryOfTheBaselineExcusesOneFault(t *testing.T) {
 	if len(left) != 1 || len(o.Mended) > 0 {
 		t.Errorf("a warning that has become an error: %+v, %+v", left, o)
 	}
+	silencing := Policy{Known: known(old), Command: "smoke", Severity: map[string]string{"script_failed": off}}
+	if _, o = silencing.Apply([]contract.Finding{old}, Evidence{}); len(o.Mended) > 0 {
+		t.Errorf("a fault that is only turned off is taken for mended: %+v", o)
+	}
 	for command, want := range map[string]int{"lint": 0, "smoke": 1} {
 		if _, o = (Policy{Known: known(old), Command: command}).Apply(nil, Evidence{}); len(o.Mended) != want {
 			t.Errorf("%s takes %d of smoke's faults for mended", command, len(o.Mended))

@@ -38,7 +38,7 @@ func Summarize(skills []Checked, updated bool) (b contract.Baselining, notes []s
 		notes = append(notes, "--update-baseline takes "+faults(len(b.Mended), "mended")+" out of the baseline")
 	}
 	if b.Baselined > 0 && !updated {
-		notes = append(notes, "the baseline excuses "+faults(b.Baselined, "known")+"; --no-baseline shows them")
+		notes = append(notes, "the baseline excuses "+faults(b.Baselined, "known")+", which --no-baseline shows")
 	}
 	return b, notes
 }

@@ -117,7 +117,15 @@ func (r reach) String() string {
 // commandSummary is the line that sums up the commands of all skills.
 func (s Smoke) commandSummary() string {
 	r := reachOf(s.Skills...)
-	return count(r.total(), "command") + ": " + r.String()
+	summary := count(r.total(), "command") + ": " + r.String()
+	excused := 0
+	for _, k := range s.Skills {
+		excused += len(k.Commands) - len(withoutExcused(k))
+	}
+	if excused > 0 {
+		summary += fmt.Sprintf(" (%d for a fault that is known or ignored)", excused)
+	}
+	return summary
 }
 
 // totals is the line below the summary of a page or of Markdown.

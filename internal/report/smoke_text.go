@@ -72,7 +72,7 @@ func (s Smoke) printSkill(w io.Writer, k contract.SmokedSkill) {
 		}
 		printFaults(w, indent, "", faults, nil)
 	} else {
-		printOtherFailures(w, indent, k.Commands, faults)
+		printOtherFailures(w, indent, withoutExcused(k), faults)
 		printFaults(w, indent, "", faults, k.Commands)
 	}
 	switch {
@@ -84,6 +84,18 @@ func (s Smoke) printSkill(w io.Writer, k contract.SmokedSkill) {
 	if k.WorkDir != "" {
 		fmt.Fprintf(w, "%sjob: %s\n", indent, tty.Line(k.WorkDir))
 	}
+}
+
+// withoutExcused drops the commands that failed for a fault which is ignored, or in the baseline.
+func withoutExcused(k contract.SmokedSkill) []contract.TriedCommand {
+	return slices.DeleteFunc(slices.Clone(k.Commands), func(c contract.TriedCommand) bool { return isExcused(k, c) })
+}
+
+func isExcused(k contract.SmokedSkill, c contract.TriedCommand) bool {
+	explains := func(f contract.Finding) bool {
+		return f.Severity == contract.SeverityError && (f.Message == c.Reason || f.File == c.File && f.Line == c.Line)
+	}
+	return c.Reached == contract.ReachedFailed && !slices.ContainsFunc(k.Findings, explains)
 }
 
 // withoutRepeats drops the reasons that a finding gives too.

@@ -3,6 +3,7 @@ package source
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -220,4 +221,9 @@ func discard(dir string) {
 		}
 	}
 	_ = disk.RemoveAll(dir) // the next sweep tries again
+}
+
+// IsStore reports whether dir is a folder into which sources were fetched.
+func IsStore(dir string) bool {
+	return strings.HasPrefix(filepath.Base(dir), storePrefix) && generated.ByUs(dir, fs.ModeDir)
 }

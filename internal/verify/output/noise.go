@@ -26,6 +26,8 @@ var masks = []struct {
 	word    string
 }{
 	{lazy.Regexp(`\x1b\[[0-9;?]*[A-Za-z]`), ""},
+	{lazy.Regexp(`(://[^\s/:@]+:)[^\s/@]+@`), "$1<secret>@"},
+	{lazy.Regexp(`((?i:password|passwd|secret|api[_-]?key|token)["']? ?[=:] ?["']?)[^\s"',;\[<]{12,}`), "$1<secret>"},
 	{lazy.Regexp(`[A-Za-z0-9+/]{200,}={0,2}`), "<data>"},
 	{lazy.Regexp(`(?:@@\w*(?:HOME|PYTHON|TOOL|WORK_ROOT|CASE_DIR)@@|@@\w*WORK_DIR@@/(?:venv|tmp|slash_tmp)\b)[^\s"'<>,:)]*`), "<path>"},
 	{lazy.Regexp(`(^|[\s"'(=:,])/(?:usr|opt|home|Users|root|private|var|tmp|bin|nix)/[^\s"'<>,:)]*`), "$1<path>"},

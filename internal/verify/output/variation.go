@@ -15,6 +15,8 @@ type noise struct {
 	at []bool
 	// inLength is set if lines come and go, inOrder if the same tokens come in another order, and inWords if others do.
 	inLength, inOrder, inWords bool
+	// inSpaces is set if the number of words varies.
+	inSpaces bool
 	// swaps are the pairs of words that have taken each other's place, and may do so on any line.
 	swaps map[[2]string]bool
 	// always counts the words that every run has.
@@ -36,6 +38,7 @@ func noiseIn(now words, others []Content) noise {
 				n.at[at] = true
 			}
 			n.inLength = n.inLength || changesLength(other, now, d)
+			n.inSpaces = n.inSpaces || changesSpaces(other, now, d)
 			if was, is := textsOf(other, now, d); isWord(was) && isWord(is) {
 				n.swaps[[2]string{was, is}] = true
 				n.swaps[[2]string{is, was}] = true
@@ -88,7 +91,21 @@ func (n noise) explains(before, now words, d lcs.Diff) bool {
 	if d.ReplEnd > d.ReplStart {
 		positions = positions[1 : len(positions)-1]
 	}
-	return slices.Contains(positions, true) && (n.inLength || !changesLength(before, now, d))
+	for i := d.ReplStart; i < d.ReplEnd; i++ {
+		if !n.at[2*i+1] && strings.ContainsFunc(now.tokens[i], isLetterOrDigit) {
+			return false // noise beside it does not excuse a word that is the same in every run
+		}
+	}
+	return slices.Contains(positions, true) && (n.inLength || !changesLength(before, now, d)) &&
+		(n.inSpaces || !changesSpaces(before, now, d))
+}
+
+func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func changesSpaces(a, b words, d lcs.Diff) bool {
+	was, is := textsOf(a, b, d)
+	return len(strings.Fields(was)) > 1 && len(strings.Fields(is)) <= 1 ||
+		len(strings.Fields(is)) > 1 && len(strings.Fields(was)) <= 1
 }
 
 func changesLength(a, b words, d lcs.Diff) bool {

@@ -52,7 +52,7 @@ type Report struct {
 	Standing []contract.Finding
 	Results  Results
 	Changes  []Change
-	// Update is set if the stage asks for one.
+	// Update is set if the stage asks for one, and no step or file was lost.
 	Update *Update
 }
 
@@ -73,10 +73,9 @@ func (r *Recording) Replay(ctx context.Context, stage Stage) (*Report, error) {
 		return nil, err
 	}
 	report.Findings = p.findings
-	if stage.Update {
+	report.Standing = p.standing()
+	if stage.Update && !p.stale && !p.diverged() { // whatever the user has chosen to ignore
 		report.Update = p.update(report.Results, report.Changes)
-	} else {
-		report.Standing = p.standing()
 	}
 	return report, nil
 }

@@ -56,6 +56,9 @@ func (in *inquiry) reached(st *step) stop {
 	if st.planned.Purpose == smoke.Load || st.planned.Purpose == smoke.Import {
 		return stop{reached: contract.ReachedLoaded}
 	}
+	if st.ExitCode != 0 { // the documents explain that status, but it may as well be for want of a file
+		return stop{contract.ReachedAccepted, in.lastWords(failure{step: st})}
+	}
 	// Many scripts say what they lack and exit with 0.
 	if words := excerpt.LastLines(cmp.Or(st.Stderr, st.Stdout), 1); saysNotOK(st.Stdout) || noNetwork().MatchString(words) {
 		return stop{contract.ReachedAccepted, in.Skill.short(words, maxQuote)}
