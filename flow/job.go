@@ -36,9 +36,6 @@ type Job struct {
 	log      *zerolog.Logger
 }
 
-// newLock locks the directory itself: a lock file would reappear after cleanup.
-func newLock(dir string) *flock.Flock { return flock.New(dir, flock.SetFlag(os.O_RDONLY)) }
-
 // create builds a job under a temporary name and renames it, so that it appears whole.
 func create(root string, r record) (*Job, error) {
 	if err := os.MkdirAll(root, 0o700); err != nil {
@@ -52,7 +49,7 @@ func create(root string, r record) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	job := &Job{dir: scrap, lock: newLock(scrap), record: r}
+	job := &Job{dir: scrap, lock: disk.DirLock(scrap), record: r}
 	if err := job.publish(filepath.Join(root, newJobName(r.Flow))); err != nil {
 		return nil, errors.Join(err, os.RemoveAll(scrap), job.Close())
 	}
@@ -90,7 +87,7 @@ func open(ctx context.Context, given string, read func(string) (record, error)) 
 	if _, err := read(dir); err != nil {
 		return nil, err
 	}
-	job := &Job{dir: dir, lock: newLock(dir)}
+	job := &Job{dir: dir, lock: disk.DirLock(dir)}
 	wait, cancel := context.WithTimeout(context.WithoutCancel(ctx), lockWait)
 	defer cancel()
 	switch locked, err := job.lock.TryLockContext(wait, 5*time.Millisecond); {

@@ -91,7 +91,7 @@ func damagedStatus(given, flow string) (contract.JobStatus, error) {
 }
 
 func locked(dir string) bool {
-	lock := newLock(dir)
+	lock := disk.DirLock(dir)
 	defer lock.Close()
 	free, err := lock.TryRLock()
 	return err == nil && !free

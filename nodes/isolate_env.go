@@ -12,12 +12,6 @@ import (
 	"skill-publish-verify/internal/sys/disk"
 )
 
-// CheckSeal returns the contract.CodeIsolate error that every smoke job with these options would end in, if
-// commands cannot be sealed here. If the options name a weaker sandbox, the note says what that leaves open.
-func CheckSeal(ctx context.Context, options Options) (note string, err error) {
-	return jobenv.CheckSeal(ctx, options.Sandbox)
-}
-
 // isolateEnv gives the job a fresh venv, an empty home, its own variables and a sandbox.
 func isolateEnv(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, error) {
 	return nil, s.isolate(ctx, job.Dir())

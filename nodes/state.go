@@ -16,10 +16,8 @@ import (
 	"skill-publish-verify/internal/verify/evidence"
 	"skill-publish-verify/internal/verify/observe"
 	"skill-publish-verify/internal/verify/recording"
+	"skill-publish-verify/internal/verify/submission"
 )
-
-// ReportFile is the name of the report in a job's directory.
-const ReportFile = "skill_verify_report.md"
 
 // Files in a job's directory.
 const (
@@ -29,7 +27,7 @@ const (
 	runRecordFile   = "run_record.json"
 	factsFile       = "verify_facts.json"
 	reportBriefFile = "_agent_report_brief.json"
-	reportFile      = ReportFile
+	reportFile      = submission.ReportFile
 )
 
 // Files in its private directory. They can be large, which the state, being

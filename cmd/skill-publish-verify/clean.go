@@ -13,7 +13,7 @@ import (
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/skill/source"
 	"skill-publish-verify/internal/sys/disk"
-	"skill-publish-verify/nodes"
+	"skill-publish-verify/internal/verify/submission"
 )
 
 type cleanCmd struct {
@@ -81,7 +81,7 @@ func (c *cleanCmd) selects(job contract.JobStatus) bool {
 		return !busy(job.WorkDir)
 	case contract.JobDamaged:
 		// One with a report may have finished.
-		return !busy(job.WorkDir) && (c.Finished || !disk.Exists(filepath.Join(job.WorkDir, nodes.ReportFile)))
+		return !busy(job.WorkDir) && (c.Finished || !disk.Exists(filepath.Join(job.WorkDir, submission.ReportFile)))
 	default:
 		return true
 	}

@@ -2,11 +2,12 @@ package skillfid
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"path/filepath"
+
+	"skill-publish-verify/internal/sys/digest"
 )
 
 // Unhashed says what ReadDataset cannot vouch for.
@@ -16,7 +17,7 @@ const Unhashed = "skillfid's hashes cover the .jsonl files; the others agree wit
 func (d *Dataset) checkRevisions(dir string) error {
 	revisions := map[string]string{}
 	for _, document := range d.Documents {
-		if fmt.Sprintf("%x", sha256.Sum256([]byte(document.Content))) != document.Revision {
+		if digest.Bytes([]byte(document.Content)) != document.Revision {
 			return &Altered{filepath.Join(dir, documentsFile), document.Path + " does not match its revision"}
 		}
 		revisions[document.Path] = document.Revision

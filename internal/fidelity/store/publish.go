@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/internal/sys/disk"
 )
 
@@ -20,7 +21,7 @@ func Publish(parent string, kind Kind, m Manifest, files map[string][]byte) (str
 		Files:   map[string]string{},
 	}
 	for name, data := range files {
-		h.Files[name] = checksum(data)
+		h.Files[name] = digest.Bytes(data)
 	}
 	h.ID = h.computeID(JSON(m))
 

@@ -8,6 +8,7 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/fidelity/skillfid"
+	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/internal/sys/disk"
 )
 
@@ -37,7 +38,7 @@ func Open(dir string, kind Kind, m Manifest) (*Result, error) {
 		if err != nil {
 			return nil, AlteredError(path, "it cannot be read")
 		}
-		if checksum(data) != checksums[name] {
+		if digest.Bytes(data) != checksums[name] {
 			return nil, AlteredError(path, "it does not match its digest in the manifest")
 		}
 		result.Files[name] = data

@@ -57,5 +57,3 @@ func (h *Header) computeID(manifest []byte) string {
 	}
 	return fmt.Sprintf("%s-%.8x", h.Kind, sha256.Sum256(manifest))
 }
-
-func checksum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/gofrs/flock"
-
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/git"
 )
@@ -48,7 +46,7 @@ func (f *file) write(ctx context.Context) error {
 		return nil
 	}
 	// pre-commit runs several of us at once, each with some of the files of a skill.
-	lock := flock.New(filepath.Dir(f.path), flock.SetFlag(os.O_RDONLY))
+	lock := disk.DirLock(filepath.Dir(f.path))
 	_ = lock.Lock() // a file system with no locks can still be written to
 	defer lock.Close()
 

@@ -108,7 +108,7 @@ func (s *store) create() error {
 	if err != nil {
 		return err
 	}
-	lock := newLock(dir)
+	lock := disk.DirLock(dir)
 	if err := lock.Lock(); err != nil {
 		return err
 	}
@@ -117,8 +117,6 @@ func (s *store) create() error {
 	// The work root may be in a repository, which must have no say in what these skills publish.
 	return generated.MakeDir(dir)
 }
-
-func newLock(dir string) *flock.Flock { return flock.New(dir, flock.SetFlag(os.O_RDONLY)) }
 
 func (s *store) close() {
 	if s.dir != "" {
@@ -209,7 +207,7 @@ func Sweep(root string) {
 
 // discard removes a store, unless a command or a job still uses it.
 func discard(dir string) {
-	lock := newLock(dir)
+	lock := disk.DirLock(dir)
 	defer lock.Close()
 	if free, _ := lock.TryLock(); !free {
 		return

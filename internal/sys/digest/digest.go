@@ -17,8 +17,11 @@ func Of(values ...any) string {
 	if err != nil {
 		panic(err) // a type that JSON cannot hold is a bug in the caller
 	}
-	return fmt.Sprintf("%x", sha256.Sum256(data))
+	return Bytes(data)
 }
+
+// Bytes returns the SHA-256 of data, in hexadecimal.
+func Bytes(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 // File returns the SHA-256 of a file's content, which it does not hold in memory.
 func File(path string) (string, error) {

@@ -8,12 +8,11 @@
 package recording
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"time"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/digest"
 	"skill-publish-verify/internal/verify/observe"
 	"skill-publish-verify/internal/verify/output"
 	"skill-publish-verify/internal/verify/rules"
@@ -162,4 +161,4 @@ type Artifact struct {
 // done reports whether the agent finished its task. An outcome that was left out counts as done.
 func (r *Recording) done() bool { return r.Outcome == "" || r.Outcome == contract.OutcomeDone }
 
-func textDigest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+func textDigest(text string) string { return digest.Bytes([]byte(text)) }

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/gofrs/flock"
-
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/verify/observe"
@@ -92,7 +90,7 @@ func (t Tape) entry(id string) (tapeEntry, error) {
 // advance returns the changes that compare finds, and stores the snapshot that the next call starts from.
 // Steps may overlap, so it locks the tape.
 func (t Tape) advance(compare func() (Changes, observe.Snapshot, error)) (Changes, error) {
-	lock := flock.New(t.Dir, flock.SetFlag(os.O_RDONLY))
+	lock := disk.DirLock(t.Dir)
 	defer lock.Close()
 	if err := lock.Lock(); err != nil {
 		return Changes{}, err

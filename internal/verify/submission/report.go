@@ -12,6 +12,9 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
+// ReportFile is the name of the report in a job's directory.
+const ReportFile = "skill_verify_report.md"
+
 // sections are the report's required headings; either name will do.
 var sections = [][2]string{
 	{"Usability score", "可用性评分"},

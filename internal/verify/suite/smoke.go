@@ -9,11 +9,11 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/agent"
+	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lint"
 	"skill-publish-verify/internal/policy"
 	"skill-publish-verify/internal/report"
 	"skill-publish-verify/internal/skill"
-	"skill-publish-verify/nodes"
 )
 
 // SmokeFlowName is what flow.Job.Flow returns for smoke.
@@ -45,7 +45,7 @@ func StartSmoke(ctx context.Context, root string, paths []string, o Options) (*f
 	if len(found) == 0 { // which needs no sandbox, and still gets its reports
 		return start(ctx, smokeGraph, root, state{Options: o, Notes: notes})
 	}
-	unsealed, err := nodes.CheckSeal(ctx, o.Verify)
+	unsealed, err := jobenv.CheckSeal(ctx, o.Verify.Sandbox)
 	if err != nil {
 		return nil, err
 	}
