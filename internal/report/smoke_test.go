@@ -21,7 +21,7 @@ func smokeOf(n int) Smoke {
 			},
 			Commands: []contract.TriedCommand{
 				{File: "SKILL.md", Line: 7, Command: "a.py <in>\x1b[2J", Reached: contract.ReachedFailed, Reason: "it died", Step: 2},
-				{File: "SKILL.md", Line: 8, Command: "b.py", Reached: contract.ReachedFailed},
+				{File: "SKILL.md", Line: 8, Command: "b.py", Reached: contract.ReachedFailed, Reason: "no yaml"},
 				{File: "SKILL.md", Line: 10, Command: "c.py", Reached: contract.ReachedAccepted, Reason: "it wants a key"},
 			},
 		},

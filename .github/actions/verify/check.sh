@@ -75,7 +75,9 @@ part() {
     without_repeats
   status=$?
   if [[ -s $reports/$command.md ]]; then
-    cat "$reports/$command.md" >>"$GITHUB_STEP_SUMMARY"
+    # GitHub drops a step's whole summary if it has more than 1 MiB.
+    LC_ALL=C awk '(size += length + 1) > 300000 { print "\nThe log has the rest."; exit } { print }' \
+      "$reports/$command.md" >>"$GITHUB_STEP_SUMMARY"
   elif ((status != 0)); then
     tell error "$command could not be run; the log says why."
   fi

@@ -145,14 +145,18 @@ func installUnlisted(
 // buildPackages runs the install scripts of the packages in dir, which npm was told to leave out with the skill's.
 func (in *installer) buildPackages(ctx context.Context, dir string) (*lang.Problem, error) {
 	var lock struct {
-		Packages map[string]struct{ HasInstallScript bool }
+		Packages map[string]struct {
+			HasInstallScript bool
+			Resolved         string
+		}
 	}
 	_ = disk.ReadJSON(filepath.Join(dir, modulesDir, ".package-lock.json"), &lock) // there is none for no packages
 	var names []string
 	for _, place := range slices.Sorted(maps.Keys(lock.Packages)) {
-		// One of the skill's own is listed by its folder, outside node_modules.
-		if at := strings.LastIndex(place, modulesDir+"/"); at >= 0 && lock.Packages[place].HasInstallScript {
-			names = append(names, place[at+len(modulesDir)+1:])
+		// One of the skill's own is listed by its folder, or comes from its archive. A name could match one of those.
+		p := lock.Packages[place]
+		if strings.Contains(place, modulesDir+"/") && p.HasInstallScript && !strings.HasPrefix(p.Resolved, "file:") {
+			names = append(names, "./"+place)
 		}
 	}
 	if len(names) == 0 {
@@ -166,7 +170,7 @@ func (in *installer) buildPackages(ctx context.Context, dir string) (*lang.Probl
 }
 
 // ownScripts are those of a package.json that "npm install" runs, in its order.
-var ownScripts = []string{"preinstall", "install", "postinstall", "prepare"}
+var ownScripts = []string{"preinstall", "install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare"}
 
 // putOffOwnScripts has a sealed job run, after its installers, what installing would have run of the skill's code.
 func (in *installer) putOffOwnScripts(ctx context.Context, result *lang.Installation) {

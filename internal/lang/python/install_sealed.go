@@ -96,8 +96,7 @@ func (p *provision) addLaunch(m *manifest, s *supplier, pool *pool) {
 				m.addLikely(r)
 			}
 		}
-		// uv installs the project itself only if that says how it is built.
-		if text, _ := s.Skill.Read(pool.home.source); strings.Contains(text, "[build-system]") {
+		if text, _ := s.Skill.Read(pool.home.source); isPackaged(text) {
 			m.addOwn(s.Skill, path.Dir(pool.home.source))
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
+
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
 )
@@ -30,7 +32,7 @@ func readUVRun(launch lang.Launch) uvRun {
 		}
 		switch option {
 		case "--with", "-w", "--with-editable":
-			run.with = append(run.with, value)
+			run.with = append(run.with, splitWith(value)...)
 		case "--with-requirements":
 			run.files = append(run.files, value)
 		case "--project", "--directory":
@@ -46,6 +48,31 @@ func readUVRun(launch lang.Launch) uvRun {
 		}
 	}
 	return run
+}
+
+// splitWith splits a list of packages as uv does: at a comma that is outside brackets and starts no further version.
+func splitWith(list string) (all []string) {
+	start := 0
+	depth := 0
+	for i, c := range list {
+		depth += strings.Count(string(c), "[") - strings.Count(string(c), "]")
+		if c == ',' && depth == 0 && strings.IndexAny(strings.TrimSpace(list[i+1:]), "!=<>~") != 0 {
+			all = append(all, strings.TrimSpace(list[start:i]))
+			start = i + 1
+		}
+	}
+	return append(all, strings.TrimSpace(list[start:]))
+}
+
+// isPackaged reports whether uv installs the project of a pyproject.toml, and not only its dependencies.
+func isPackaged(text string) bool {
+	var file struct {
+		Tool struct{ UV struct{ Package *bool } }
+	}
+	if toml.Unmarshal([]byte(text), &file) == nil && file.Tool.UV.Package != nil {
+		return *file.Tool.UV.Package
+	}
+	return strings.Contains(text, "[build-system]")
 }
 
 var takesUVValue = lang.OneOf("--with", "-w", "--with-editable", "--with-requirements", "--project", "--directory",

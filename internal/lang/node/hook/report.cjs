@@ -13,9 +13,12 @@ const MAX_ITEMS = 200;
 const MAX_TEXT = 2000;
 const MAX_CODE = 16000;
 
-const REPORT = process.env.SKILL_VERIFY_REPORT;
-const SECRETS = (process.env.SKILL_VERIFY_SECRETS || '').split(' ')
-  .map((name) => ({ name, value: process.env[name] }))
+// Bun and Deno load this file too, and Deno ends a script that reads a variable without leave.
+const variables = process.versions.bun || process.versions.deno ? {} : process.env;
+
+const REPORT = variables.SKILL_VERIFY_REPORT;
+const SECRETS = (variables.SKILL_VERIFY_SECRETS || '').split(' ')
+  .map((name) => ({ name, value: variables[name] }))
   .filter((secret) => secret.value)
   .sort((a, b) => b.value.length - a.value.length);
 
@@ -302,7 +305,7 @@ function setClock(seconds) {
   });
 }
 
-if (process.env.SKILL_VERIFY_CLOCK) quietly(setClock, Number(process.env.SKILL_VERIFY_CLOCK));
+if (variables.SKILL_VERIFY_CLOCK) quietly(setClock, Number(variables.SKILL_VERIFY_CLOCK));
 delete require.cache[__filename];
 // Each worker thread loads this file too, and cannot change the directory.
-if (REPORT && !process.versions.bun && !process.versions.deno && !process.chdir.disabled) quietly(begin);
+if (REPORT && !process.chdir.disabled) quietly(begin);
