@@ -153,6 +153,13 @@ func (f Flow[S]) step(ctx context.Context, job *Job, state *S, i int) (suspensio
 	}
 }
 
+// fullDiskError is the write that failed, without the advice that classify adds.
+type fullDiskError struct{ cause error }
+
+func (e fullDiskError) Error() string { return "the disk is full (" + e.cause.Error() + ")" }
+
+func (e fullDiskError) Unwrap() error { return e.cause }
+
 // classify decides whether an error ends the job, and words the ones that do not.
 func classify(ctx context.Context, job *Job, err error) *contract.Error {
 	resume := job.ResumeCmd()
@@ -162,8 +169,12 @@ func classify(ctx context.Context, job *Job, err error) *contract.Error {
 		return contract.Errorf(contract.CodeInterrupted,
 			"interrupted in %s; to carry on, run: %s", job.Node(), resume).Retry()
 	case disk.Full(err):
+		cause, isWorded := errors.AsType[fullDiskError](err) // by a job inside this one, whose advice is not the user's
+		if !isWorded {
+			cause = fullDiskError{err}
+		}
 		return contract.Errorf(contract.AsError(err).Code,
-			"the disk is full (%w); nothing is lost: free some space, then run: %s", err, resume).Retry()
+			"%w; nothing is lost: free some space, then run: %s", cause, resume).Retry()
 	case !isKnown:
 		return contract.Errorf(contract.CodeUnexpected,
 			"%s: %w; the job is intact: remove the cause, then run: %s", job.Node(), err, resume).Retry()

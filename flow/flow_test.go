@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"syscall"
 	"testing"
 
 	"skill-publish-verify/contract"
@@ -115,5 +117,19 @@ func TestOnlyAKnownFinalErrorEndsTheJob(t *testing.T) {
 				t.Errorf("resumed to %v, %v", state, err)
 			}
 		})
+	}
+}
+
+func TestAFullDiskInAnInnerJobNamesOnlyTheOuterOne(t *testing.T) {
+	inner := threeSteps(func(*flow.Job) (*flow.Suspension, error) { return nil, syscall.ENOSPC })
+	outer := threeSteps(func(*flow.Job) (*flow.Suspension, error) {
+		_, _, err := resume(t, inner, start(t, inner), false)
+		return nil, err
+	})
+	dir := start(t, outer)
+	_, _, err := resume(t, outer, dir, false)
+	if !errors.Is(err, syscall.ENOSPC) || strings.Count(err.Error(), "--resume") != 1 ||
+		strings.Count(err.Error(), "the disk is full") != 1 || !strings.Contains(err.Error(), filepath.Base(dir)) {
+		t.Error(err)
 	}
 }
