@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -39,5 +40,22 @@ func TestMakeDirMarksOnlyAnEmptyDirectory(t *testing.T) {
 	}
 	if !ByUs(ours, os.ModeDir) || ByUs(users, os.ModeDir) {
 		t.Error("only the new directory should be marked")
+	}
+}
+
+func TestMakeDirMarksADirectoryThatAFullDiskLeftUnmarked(t *testing.T) {
+	dir := t.TempDir()
+	var usual syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual); err != nil {
+		t.Fatal(err)
+	}
+	_ = syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Max: usual.Max})
+	err := MakeDir(dir)
+	_ = syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual)
+	if err == nil {
+		t.Fatal("the mark was written with no room for it")
+	}
+	if err := MakeDir(dir); err != nil || !ByUs(dir, os.ModeDir) {
+		t.Errorf("the second try did not mark it: %v", err)
 	}
 }

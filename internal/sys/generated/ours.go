@@ -47,7 +47,12 @@ func MakeDir(dir string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(dir, ignoreFile), []byte(ignoreAll), 0o644)
+	mark := filepath.Join(dir, ignoreFile)
+	if err := os.WriteFile(mark, []byte(ignoreAll), 0o644); err != nil {
+		_ = os.Remove(mark) // or the next run would take the directory for the user's
+		return err
+	}
+	return nil
 }
 
 // isDir reports whether MakeDir has marked dir.
