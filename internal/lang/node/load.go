@@ -76,16 +76,20 @@ func taskOf(s *skill.Skill, dir string, args []string) (lang.Task, bool) {
 	return lang.Task{}, false
 }
 
-// taskName also reports whether an option names the package's folder.
+// taskName also reports whether an option chooses the package, by its folder or as a member of a workspace.
 func taskName(args []string) (name string, elsewhere bool) {
 	if len(args) < 2 || !lang.OneOf("npm", "pnpm", "yarn", "bun")(args[0]) {
 		return "", false
 	}
+	namesPackage := func(option string) bool {
+		// To pnpm, -w means the workspace's top, and takes no value.
+		return namesFolder(option) || namesMember(option) || option == "-w" && args[0] == "npm"
+	}
 	var operands []string
 	for i := 1; i < len(args) && args[i] != "--"; i++ {
 		option, _, _ := strings.Cut(args[i], "=")
-		elsewhere = elsewhere || namesFolder(option)
-		if !strings.HasPrefix(args[i], "-") && !namesFolder(args[i-1]) {
+		elsewhere = elsewhere || namesPackage(option) || choosesAllMembers(option)
+		if !strings.HasPrefix(args[i], "-") && !namesPackage(args[i-1]) {
 			operands = append(operands, args[i])
 		}
 	}

@@ -16,7 +16,9 @@ var (
 	plainTask    = lazy.Regexp(`^[a-z][\w:.-]*$`)
 	isCommonTask = lang.OneOf("build", "check", "clean", "deploy", "dev", "format", "lint", "preview", "serve", "start",
 		"test", "typecheck", "watch")
-	namesFolder = lang.OneOf("--prefix", "--dir", "--cwd", "-C")
+	namesFolder       = lang.OneOf("--prefix", "--dir", "--cwd", "-C")
+	namesMember       = lang.OneOf("--workspace", "--filter", "-F")
+	choosesAllMembers = lang.OneOf("--workspaces", "-ws", "--recursive", "-r")
 	// isImpliedTask is for those that npm has without an entry.
 	isImpliedTask = lang.OneOf("env", "restart", "start")
 )
