@@ -10,12 +10,13 @@ import (
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/generated"
 	"skill-publish-verify/internal/sys/self"
 	"skill-publish-verify/internal/sys/shell"
 )
 
 const (
-	privateDir = ".job"
+	privateDir = generated.JobFolder
 	stateFile  = "state.json"
 	// formatVersion covers everything in privateDir. Raise it, and migrate in
 	// readRecord, when an older release could misread what a newer one writes.

@@ -160,7 +160,10 @@ func (d *discovery) walk(ctx context.Context, t target, inSkill bool) {
 	if err != nil {
 		zerolog.Ctx(ctx).Warn().Msgf("passing over %s: %v", t.path, errors.Unwrap(err))
 	}
-	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "pyvenv.cfg" }) {
+	// A virtual environment and a job have only copies of skills.
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		return e.Name() == "pyvenv.cfg" || e.Name() == generated.JobFolder && e.IsDir()
+	}) {
 		return
 	}
 	// The tool marks its own folders, which have copies of skills, with a .gitignore.

@@ -32,6 +32,9 @@ func isReport(path string) bool {
 	return bytes.Contains(tail[:n], []byte(ReportEnd))
 }
 
+// JobFolder is the folder in a job that holds the runner's own files.
+const JobFolder = ".job"
+
 const (
 	ignoreFile = ".gitignore"
 	ignoreAll  = "# skill-publish-verify keeps its own files here.\n*\n"
