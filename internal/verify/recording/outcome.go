@@ -21,9 +21,7 @@ func (p *player) outcome() contract.Outcome {
 	if mayBeFixed && !p.diverged() {
 		message := fmt.Sprintf("the recorded outcome was %q, and the old commands cannot show "+
 			"whether the skill's changes mend that; verify it again with --record", p.recorded.Outcome)
-		f := note(contract.KindRecordingStale, "outcome", message)
-		f.Machine = true
-		p.report(f)
+		p.cannotTell("outcome", message)
 	}
 	return p.recorded.Outcome
 }

@@ -70,10 +70,17 @@ func withoutWord(word string) string {
 
 func (p *player) reportStale(i int, reason string) {
 	p.stale = true
-	p.findings = slices.DeleteFunc(p.findings, func(f contract.Finding) bool { return f.Kind == contract.KindRecordingStale })
 	command := rules.Short(*p.results[i], p.skill.JobDir)
-	f := note(contract.KindRecordingStale, command,
+	p.cannotTell(command,
 		fmt.Sprintf("the recording is out of date: it runs `%s`, and %s; verify it again with --record", command, reason))
+}
+
+// cannotTell says why the recording leaves the verdict open. That replaces the plain note that SKILL.md has changed.
+func (p *player) cannotTell(subject, message string) {
+	p.findings = slices.DeleteFunc(p.findings, func(f contract.Finding) bool {
+		return f.Kind == contract.KindRecordingStale && !f.Machine
+	})
+	f := note(contract.KindRecordingStale, subject, message)
 	f.Machine = true
 	p.report(f)
 }
