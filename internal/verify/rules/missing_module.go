@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/finding"
@@ -30,6 +31,8 @@ func (in *inquiry) missingModule(f failure) contract.Finding {
 		found.Machine = in.obstructed(f)
 	case origin.Supply == lang.Supplied:
 		return in.promisedModuleNotFound(f, origin)
+	case !in.isSkillsImport(f) && in.isUsersModule(origin.Name):
+		return contract.Finding{} // no package would supply it
 	case !in.isSkillsImport(f):
 		found.Message = fmt.Sprintf("a command of the agent's own failed to import %s, "+
 			"which the skill does not declare", f.subject)
@@ -48,6 +51,13 @@ func (in *inquiry) missingModule(f failure) contract.Finding {
 		found.Fix = origin.Fix
 	}
 	return found
+}
+
+// isUsersModule reports whether the user brought a file or a folder that is imported by that name.
+func (in *inquiry) isUsersModule(name string) bool {
+	return slices.ContainsFunc(in.Job.Inputs, func(file string) bool {
+		return strings.TrimSuffix(file, path.Ext(file)) == name
+	})
 }
 
 // isSkillsImport reports whether a failed import is one that a user of the skill would meet.

@@ -108,8 +108,8 @@ func absentProgram(program string, obstructed bool) contract.Finding {
 	found.Message = fmt.Sprintf("the job does not have the program %s, which the skill may count on", program)
 	found.Fix = fmt.Sprintf("This is the machine's lack, not the skill's: install %s, and verify again.", program)
 	if !obstructed {
-		found.Fix = fmt.Sprintf("No change is needed: the run did without it. "+
-			"To try what needs %s, install that and verify again.", program)
+		found.Fix = fmt.Sprintf("No change is needed: this did not stop the run. "+
+			"If the run left out what needs %s, install that and verify again.", program)
 	}
 	return found
 }
