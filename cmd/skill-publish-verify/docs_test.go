@@ -113,9 +113,10 @@ func TestTheManualsLinksExist(t *testing.T) {
 
 // anchorsIn returns the names by which a link can reach a page's headings.
 func anchorsIn(page string) (anchors []string) {
-	slug := strings.NewReplacer(" ", "-", ",", "", "`", "")
+	punctuation := regexp.MustCompile(`[^\w -]`)
 	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(page, -1) {
-		anchors = append(anchors, slug.Replace(strings.ToLower(heading[1])))
+		words := punctuation.ReplaceAllString(strings.ToLower(heading[1]), "")
+		anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
 	}
 	return anchors
 }

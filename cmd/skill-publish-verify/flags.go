@@ -42,7 +42,7 @@ type caseFlags struct {
 	Replay bool     `group:"The verdict:" help:"Repeat the recorded run, with no agent. Always strict."`
 	Update bool     `group:"The verdict:" help:"With --replay, accept today's results into the recording."`
 
-	Conditions []string `group:"The verdict:" placeholder:"all|NAME,..." help:"With --replay, also repeat it as on other people's machines."`
+	Conditions []string `group:"The verdict:" placeholder:"all|NAME" help:"With --replay, also repeat it as on other people's machines."`
 
 	failOnFlag       `embed:"" group:"The verdict:"`
 	agentFlags       `embed:"" group:"The agent:"`

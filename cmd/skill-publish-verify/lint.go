@@ -21,7 +21,7 @@ type lintCmd struct {
 	Alone   bool     `help:"Take each skill by itself, even if it ships in a plugin."`
 	JSON    bool     `help:"Print an envelope."`
 
-	Conditions []string `placeholder:"all|NAME,..." help:"Also say what reading can tell of other people's machines, such as macos and hosts."`
+	Conditions []string `placeholder:"all|NAME" help:"Also say what reading can tell of other people's machines, such as macos and hosts."`
 
 	changedFlag        `embed:""`
 	fixFlags           `embed:"" group:"Fixing:"`

@@ -17,7 +17,7 @@ type smokeCmd struct {
 	Timeout     duration    `default:"10" placeholder:"SECONDS" help:"The time for one command; by default 10."`
 	Concurrency *int        `placeholder:"N" help:"How many skills are tried at once; by default two for each processor."`
 	Ignore      []string    `sep:"none" placeholder:"KIND[:SUBJECT]" help:"Drop a finding. May be repeated."`
-	Conditions  []string    `placeholder:"all|NAME,..." help:"Also repeat what worked as on other people's machines."`
+	Conditions  []string    `placeholder:"all|NAME" help:"Also repeat what worked as on other people's machines."`
 	Alone       bool        `help:"Take each skill by itself, even if it ships in a plugin."`
 	Out         string      `placeholder:"DIR" help:"Keep the results here, and reuse those of skills that have not changed."`
 	Fresh       bool        `help:"Try every skill, whatever --out holds."`
