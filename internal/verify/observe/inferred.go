@@ -110,7 +110,7 @@ func (res *resolver) shareStatus(step *Step, line commandLine) {
 		return
 	}
 	switch {
-	case step.Stopped(), step.ExitCode == proc.ExitTimeout:
+	case step.Stopped(), step.TimedOut():
 		return
 	case step.ExitCode == 0:
 		for i, c := range line.planned {

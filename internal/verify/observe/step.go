@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/sys/shell"
 )
 
@@ -66,6 +67,9 @@ func (s Step) End() time.Time {
 
 // Output returns all that the step printed.
 func (s Step) Output() string { return s.Stdout + "\n" + s.Stderr }
+
+// TimedOut reports whether the step ran out of time. The timeout command has the same status for that.
+func (s Step) TimedOut() bool { return s.ExitCode == proc.ExitTimeout }
 
 // Stopped reports whether someone ended the step, or stopped reading from it,
 // so that its status says nothing about the command.

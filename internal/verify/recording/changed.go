@@ -111,12 +111,12 @@ func (p *player) doubtOf(c Change) string {
 }
 
 // isAsRecorded reports whether the skill, with what it uses of its plugin, is known to be the recorded one.
-func (p *player) isAsRecorded() bool { return p.recorded.Version.Files == p.stage.ShippedDigest }
+func (p *player) isAsRecorded() bool { return p.recorded.MadeWith.Files == p.stage.ShippedDigest }
 
 // packagesChanged passes over a package that only one run has: the agent may have installed it for itself.
 func (p *player) packagesChanged() bool {
 	for name, version := range packagesOf(p.stage.Env, p.skill) {
-		if was, known := p.recorded.Version.Packages[name]; known && was != version {
+		if was, known := p.recorded.MadeWith.Packages[name]; known && was != version {
 			return true
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/verify/observe"
 	"skill-publish-verify/internal/verify/rules"
 )
@@ -57,7 +56,7 @@ func (p *player) regression(step Step, result observe.Step) (symptom string, reg
 // endedByChoice reports whether the skill's code ran, and then ended a step with a status of its own.
 func (p *player) endedByChoice(result observe.Step) bool {
 	summary := p.summarize(result)
-	isForced := result.ExitCode == proc.ExitTimeout || result.Stopped()
+	isForced := result.TimedOut() || result.Stopped()
 	return summary.RanSkill && !summary.Crashed && !summary.Refused && !summary.NotOK && !isForced
 }
 

@@ -53,7 +53,7 @@ func Make(t Tape, run Taped) (*Recording, error) {
 		Problem:       run.Record.Problem,
 		Answer:        run.Record.Answer,
 	}
-	r.Version = versionOf(run.Baseline.ShippedDigest(), t.Env, run.Skill)
+	r.MadeWith = editionOf(run.Baseline.ShippedDigest(), t.Env, run.Skill)
 	r.Time = timeOf(run.Steps)
 	if run.Judgment != nil {
 		r.Verdict = run.Judgment.Verdict

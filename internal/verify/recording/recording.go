@@ -30,8 +30,8 @@ type Recording struct {
 	Demand  string `json:"demand"`
 	SkillMD string `json:"skill_md_sha256"`
 	// Skill is a digest of all the skill's published files.
-	Skill   string  `json:"skill_digest,omitempty"`
-	Version Version `json:"version,omitzero"`
+	Skill    string  `json:"skill_digest,omitempty"`
+	MadeWith Edition `json:"made_with,omitzero"`
 	// Time is when its results were made.
 	Time time.Time `json:"time,omitzero"`
 	// Verdict is that of the recorded run, and Errors are the first of its errors.

@@ -30,9 +30,25 @@ func (p *player) checkStale(i int) {
 	isGone := func(word string) bool { return !p.skill.Mentions(word) }
 	if at := slices.IndexFunc(step.Documented, isGone); at >= 0 {
 		p.reportStale(i, withoutWord(step.Documented[at]))
-	} else if summary.LacksArgument && slices.ContainsFunc(summary.Words, p.isDocumentedOtherwise) {
+		return
+	}
+	// An argument may also be absent because an earlier step no longer makes it, as in `check.py $(ls out)`.
+	if summary.LacksArgument && !p.brokeBefore(i) && slices.ContainsFunc(summary.Words, p.isDocumentedOtherwise) {
 		p.reportStale(i, "the script and its documents now ask for other arguments")
 	}
+}
+
+// brokeBefore reports whether a step before step i did worse than in the recording.
+func (p *player) brokeBefore(i int) bool {
+	for j, result := range p.results[:i] {
+		if result == nil {
+			continue
+		}
+		if _, regressed := p.regression(p.recorded.Steps[j], *result); regressed {
+			return true
+		}
+	}
+	return false
 }
 
 // checkIgnoredWord is checkStale for a script that passes over a flag which it no longer knows, and so gives
@@ -86,6 +102,6 @@ func (p *player) cannotTell(subject, message string) {
 }
 
 func (p *player) isDocumentedOtherwise(script string) bool {
-	was, known := p.recorded.Version.Commands[script]
-	return known && was != versionOf("", p.stage.Env, p.skill).Commands[script]
+	was, known := p.recorded.MadeWith.Commands[script]
+	return known && was != editionOf("", p.stage.Env, p.skill).Commands[script]
 }

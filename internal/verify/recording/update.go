@@ -34,7 +34,7 @@ func (p *player) update(now Results, changes []Change) *Update {
 	}
 	r.FormatVersion = formatVersion
 	r.Skill = p.stage.SkillDigest
-	r.Version = versionOf(p.stage.ShippedDigest, p.stage.Env, p.skill)
+	r.MadeWith = editionOf(p.stage.ShippedDigest, p.stage.Env, p.skill)
 	r.Verdict = contract.VerdictPass
 	r.Errors = nil
 	if !r.done() {

@@ -11,8 +11,8 @@ import (
 	"skill-publish-verify/internal/verify/rules"
 )
 
-// Version says which skill gave a recording's results.
-type Version struct {
+// Edition says which skill gave a recording's results.
+type Edition struct {
 	// Files is a digest of the skill, and of its plugin's other files.
 	Files string `json:"files"`
 	// Packages has the version of each installed one.
@@ -21,14 +21,14 @@ type Version struct {
 	Commands map[string]string `json:"commands,omitempty"`
 }
 
-func versionOf(files string, env *jobenv.Env, s *rules.Skill) Version {
-	v := Version{Files: files, Packages: packagesOf(env, s), Commands: map[string]string{}}
+func editionOf(files string, env *jobenv.Env, s *rules.Skill) Edition {
+	e := Edition{Files: files, Packages: packagesOf(env, s), Commands: map[string]string{}}
 	for _, c := range s.Commands {
 		if c.Script != "" {
-			v.Commands[c.Script] = digest.Of(v.Commands[c.Script], strings.Join(c.Call.Args, " "))[:8]
+			e.Commands[c.Script] = digest.Of(e.Commands[c.Script], strings.Join(c.Call.Args, " "))[:8]
 		}
 	}
-	return v
+	return e
 }
 
 func packagesOf(env *jobenv.Env, s *rules.Skill) map[string]string {
