@@ -10,7 +10,6 @@ import (
 	"skill-publish-verify/internal/finding"
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
-	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/sys/shell"
 	"skill-publish-verify/internal/verify/observe"
 )
@@ -179,7 +178,7 @@ func (in *inquiry) doubt() string {
 		return in.plannedDoubt()
 	}
 	triedInVain := slices.ContainsFunc(in.calls, func(c *call) bool {
-		failed := !in.worked(c) && (c.ending.failed() || c.step.ExitCode == proc.ExitTimeout)
+		failed := !in.worked(c) && (c.ending.failed() || c.step.TimedOut())
 		return c == c.top && failed && c.block.File == "" && !skill.IsSample(c.script) && !in.Skill.crashedInAgentsCode(c)
 	})
 	if triedInVain && !in.anyScriptWorked() {
@@ -199,7 +198,7 @@ func (in *inquiry) anyScriptWorked() bool {
 	ranScripts := slices.ContainsFunc(in.calls, (*call).isScript)
 	return slices.ContainsFunc(in.calls, func(c *call) bool {
 		// A server that ran until it was stopped has worked, as far as anyone can tell.
-		served := c.ending == unseen && !c.Inferred && c.step.ExitCode != proc.ExitTimeout
+		served := c.ending == unseen && !c.Inferred && !c.step.TimedOut()
 		// With no trace, a shell script behind a pipe has no status of its own.
 		isUntold := c.ending == unseen && c.Inferred && c.step.ExitCode == 0 && !c.mayHaveCrashed()
 		counts := c.isScript() && !isProbe(c.ScriptArgs) || c.imported && !ranScripts

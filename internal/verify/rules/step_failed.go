@@ -9,7 +9,6 @@ import (
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/excerpt"
-	"skill-publish-verify/internal/sys/proc"
 )
 
 // stepFailed returns the warning for a plain exit, a timeout, or a failure of the agent's own.
@@ -22,7 +21,7 @@ func (in *inquiry) stepFailed(f failure) contract.Finding {
 	if f.reason == lang.NotRunnable {
 		found.Cause = in.Skill.staticCause(finding.NotExecutable, in.Skill.Named(f.subject, f.dir()))
 	}
-	if f.step.ExitCode == proc.ExitTimeout {
+	if f.step.TimedOut() {
 		found.Message = fmt.Sprintf("`%s` timed out after %s", command, f.step.Timeout)
 		found.Fix = "If it needs that long, say so in SKILL.md, and give a driven agent a higher --timeout. " +
 			"Otherwise find out what it waits for."

@@ -15,7 +15,6 @@ import (
 	"skill-publish-verify/internal/skill/usage"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/lazy"
-	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/verify/smoke"
 )
 
@@ -35,7 +34,7 @@ var (
 
 // wantBehind returns how far a documented command got, if what stopped it is no fault. Otherwise it returns no reason.
 func (in *inquiry) wantBehind(f failure) stop {
-	if f.step.ExitCode == proc.ExitTimeout && (f.call == nil || f.call.ending != crashed) {
+	if f.step.TimedOut() && (f.call == nil || f.call.ending != crashed) {
 		if f.step.Exceeded != "" {
 			return stop{in.got(f), "it was stopped at " + f.step.Exceeded}
 		}
@@ -77,7 +76,7 @@ func (in *inquiry) got(f failure) contract.Reached {
 	switch purpose := f.step.planned.Purpose; {
 	case purpose == smoke.Load, purpose == smoke.Import:
 		return contract.ReachedLoaded
-	case len(f.step.calls) == 0 && f.step.ExitCode != proc.ExitTimeout && purpose != smoke.SetUp:
+	case len(f.step.calls) == 0 && !f.step.TimedOut() && purpose != smoke.SetUp:
 		return contract.ReachedSkipped // its launcher stopped, and the script never started
 	case f.reason == lang.NoModule:
 		return contract.ReachedSkipped

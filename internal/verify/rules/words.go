@@ -27,6 +27,8 @@ var (
 	wantsKey     = lazy.Regexp(`(?i)\b(?:api[ _-]?key|access[ _-]?(?:key|token)|(?:auth\w*|api|bot|bearer) token|` +
 		`credentials|unauthori[sz]ed)\b`)
 	complaint = lazy.Regexp(`(?mi)^.*(?:(?:error|exception)\b.*:|\b(?:fatal|failed to|cannot|could not|unable to)\b).*$`)
+	// npmCause matches npm's first account of a failure. What follows is advice, and the path of its log.
+	npmCause = lazy.Regexp(`(?m)^npm (?:error|ERR!) .*(?::|could not).*$`)
 )
 
 // maxLinesRead bounds the lines of one kind that are looked into.
@@ -42,6 +44,9 @@ func lastComplaint(st observe.Step) string {
 	output := excerpt.LastLines(cmp.Or(strings.TrimSpace(st.Stderr), st.Stdout), 30)
 	if line := installRefusal().FindString(output); line != "" {
 		return line
+	}
+	if at := npmCause().FindStringIndex(output); at != nil {
+		output = output[:at[1]]
 	}
 	if lines := complaint().FindAllString(output, -1); lines != nil {
 		return lines[len(lines)-1]
