@@ -5,6 +5,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -48,16 +49,39 @@ func TestLiveInstall(t *testing.T) {
 	}
 }
 
-// TestLiveRelease checks the release configuration, and that it stamps the version.
+// TestLiveRelease builds this machine's archive, and uses what is in it with the clone gone.
 func TestLiveRelease(t *testing.T) {
 	w := cloned(t)
 	w.runOther("sh", "-ec", `cd "$0"
 		git tag --force v9.8.7
 		git remote set-url origin https://example.invalid/owner/repo.git
 		goreleaser check
-		goreleaser build --single-target --output ../released`, contract.Tool)
-	w.program = w.dir + "/released"
+		sed "s/goos: .*/goos: [$1]/; s/goarch: .*/goarch: [$2]/" .goreleaser.yaml > ../one-target.yaml
+		goreleaser release --skip publish --config ../one-target.yaml
+		mkdir ../unpacked
+		tar -xzf dist/*.tar.gz -C ../unpacked`, contract.Tool, runtime.GOOS, runtime.GOARCH)
+	must(t, os.RemoveAll(w.abs(contract.Tool)))
+
+	unpacked := w.abs("unpacked/" + contract.Tool)
+	w.program = filepath.Join(unpacked, contract.Tool)
 	if version := w.run(0, "--version"); version != contract.Tool+" v9.8.7\n" {
 		t.Error(version)
+	}
+	if out := w.run(0, "smoke", unpacked+"/verify.cases/skills"); !strings.Contains(out, "3 skills: 3 pass") {
+		t.Error(out)
+	}
+	if out := w.run(1, "smoke", unpacked+"/verify.cases/flawed"); !strings.Contains(out, "missing_module") {
+		t.Error(out)
+	}
+
+	brief := w.run(contract.ExitToAgent, unpacked+"/verify.cases/csv-page.json")
+	job := decode[contract.RunBrief](t, brief).WorkDir
+	w.run(0, "exec", job, "--",
+		"python3", "skill/scripts/csv_page.py", "inputs/rainfall.csv", "--output", "out/rainfall.html")
+	w.write(job+"/run_record.json", `{"artifacts": ["out/rainfall.html"]}`)
+	w.run(contract.ExitToAgent, "--resume", job)
+	w.write(job+"/skill_verify_report.md", validReport())
+	if result := decode[contract.Result](t, w.run(0, "--resume", job)); result.Verdict != contract.VerdictPass {
+		t.Errorf("the four steps gave %+v", result)
 	}
 }
