@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"skill-publish-verify/contract"
-	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/verify/observe"
 )
 
@@ -83,7 +82,7 @@ func Exec(ctx context.Context, dir string, c Command) (int, error) {
 		err = runStep()
 	}
 	// A command may exit with that status by itself, so the time is checked too.
-	timedOut := step.ExitCode == proc.ExitTimeout && call.Timeout > 0 && time.Since(began) >= call.Timeout
+	timedOut := step.TimedOut() && call.Timeout > 0 && time.Since(began) >= call.Timeout
 	if timedOut && c.OnTimeout != nil {
 		c.OnTimeout(call.Timeout)
 	}

@@ -55,18 +55,22 @@ type Change struct {
 // File is a small text file.
 type File struct{ Name, Text string }
 
-// Names of the conditions that are judged by reading.
+// Names of the conditions that lint has a rule for.
 const (
-	MacOS = "macos"
-	Hosts = "hosts"
+	Spaces    = "spaces"
+	NoModes   = "no-modes"
+	InProject = "in-project"
+	OldPython = "old-python"
+	MacOS     = "macos"
+	Hosts     = "hosts"
 )
 
 // All is in the order that results are given.
 var All = []Condition{
 	{
-		Name:   "spaces",
+		Name:   Spaces,
 		Users:  "users with a space in the skill's path",
-		Change: Change{Prefix: "Zoë Smith-"},
+		Change: Change{Prefix: "Café notes-"},
 		Fix: "In {script}, quote each path that is built from the script's own, as in `\"$(dirname \"$0\")\"`. " +
 			"Pass arguments as a list and not as a shell line, and turn a file URL into a path with `fileURLToPath`.",
 		CommandFix: "Put double quotes around each path that starts at the skill's folder, as in `{quoted}`.",
@@ -87,7 +91,7 @@ var All = []Condition{
 			"and run it from outside the skill's folder.",
 	},
 	{
-		Name:   "no-modes",
+		Name:   NoModes,
 		Users:  "users whose installer drops the executable bits, as `gh skill install` and zip extraction do",
 		Change: Change{NoModes: true},
 		Fix: "Have {script} start the skill's other scripts through their interpreters, " +
@@ -95,7 +99,7 @@ var All = []Condition{
 		CommandFix: "Call each script through its interpreter, as in `{launched}`.",
 	},
 	{
-		Name:     "in-project",
+		Name:     InProject,
 		Users:    "users who keep the skill in a project whose package.json says \"type\": \"module\"",
 		Change:   Change{Above: File{Name: "package.json", Text: `{"type": "module"}` + "\n"}},
 		Language: "Node",
@@ -104,7 +108,7 @@ var All = []Condition{
 			"or add that to the one there.",
 	},
 	{
-		Name:     "old-python",
+		Name:     OldPython,
 		Users:    "users of Python {old}",
 		Change:   Change{OldPython: true},
 		Language: "Python",

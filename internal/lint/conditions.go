@@ -14,12 +14,12 @@ import (
 
 // conditionRules say what reading can tell of a condition. For one that needs a run, they can only show a break.
 var conditionRules = map[string]func(t *trial){
-	conditions.MacOS: onMacOS,
-	conditions.Hosts: onHosts,
-	"spaces":         withSpaces,
-	"no-modes":       withoutModes,
-	"in-project":     inProject,
-	"old-python":     withOldPython,
+	conditions.MacOS:     onMacOS,
+	conditions.Hosts:     onHosts,
+	conditions.Spaces:    withSpaces,
+	conditions.NoModes:   withoutModes,
+	conditions.InProject: inProject,
+	conditions.OldPython: withOldPython,
 }
 
 const needsRun = "needs smoke or a replay"

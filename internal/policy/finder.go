@@ -55,7 +55,7 @@ func (f *Finder) For(dir string) (Policy, error) {
 		if err != nil {
 			return p, err
 		}
-		p.Skill = relative(top, dir)
+		p.Skill = disk.Rel(top, dir)
 		p.Exclude = c.Exclude
 		p.Severity = c.Severity
 		p.Ignore = c.Ignore
@@ -72,7 +72,7 @@ func (f *Finder) For(dir string) (Policy, error) {
 	if err != nil {
 		return p, err
 	}
-	p.Known = slices.Clone(b.Skills[relative(top, dir)])
+	p.Known = slices.Clone(b.Skills[disk.Rel(top, dir)])
 	return p, nil
 }
 
@@ -130,9 +130,4 @@ func (f *Finder) baselineIn(dir string) (*baseline, error) {
 		f.baselines[dir] = b
 	}
 	return f.baselines[dir], nil
-}
-
-func relative(top, dir string) string {
-	name, _ := filepath.Rel(top, dir) // both are absolute
-	return name
 }

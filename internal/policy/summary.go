@@ -69,7 +69,7 @@ func (f *Finder) idleIgnores(skills []Checked, whole bool) (notes []string) {
 	for _, top := range slices.Sorted(maps.Keys(byConfig)) {
 		for i, ignore := range f.configs[top].Ignore {
 			isUsed := func(s Checked) bool { return slices.Contains(s.Used, i) }
-			isNamed := func(s Checked) bool { return ignore.Path == relative(top, s.Dir) }
+			isNamed := func(s Checked) bool { return ignore.Path == disk.Rel(top, s.Dir) }
 			// Below the configuration's folder, the ignore may be for a skill that was not checked.
 			isInSight := whole && (f.Root != "" && disk.Within(f.Root, top) || ignore.Path == "" && len(skills) > 1) ||
 				slices.ContainsFunc(byConfig[top], isNamed)
@@ -90,7 +90,7 @@ func (f *Finder) saveBaselines(skills []Checked) (notes []string, err error) {
 		if changed[top], err = f.baselineIn(top); err != nil {
 			return nil, err
 		}
-		changed[top].Skills[relative(top, s.Dir)] = s.Known
+		changed[top].Skills[disk.Rel(top, s.Dir)] = s.Known
 	}
 	for _, top := range slices.Sorted(maps.Keys(changed)) {
 		b := changed[top]

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"skill-publish-verify/contract"
@@ -60,7 +59,7 @@ func acceptFaults(ctx context.Context, result *contract.Initialized) error {
 
 // withPath adds a path, from root, to a list that does not have it.
 func withPath(list []string, root, path string) []string {
-	name, _ := filepath.Rel(root, path) // both are absolute
+	name := disk.Rel(root, path)
 	if slices.Contains(list, name) {
 		return list
 	}

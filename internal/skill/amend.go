@@ -16,7 +16,7 @@ func (t *Tree) Amend(dir string, standIns map[string]string) {
 		if !disk.Within(dir, path) {
 			continue
 		}
-		name := relative(dir, path)
+		name := disk.Rel(dir, path)
 		at, listed := slices.BinarySearch(t.Files, name)
 		switch {
 		case standIn == "" && listed:

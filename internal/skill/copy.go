@@ -100,7 +100,7 @@ func (t *Tree) copy(ctx context.Context, src, dst, skillDir string) error {
 	return copy.Copy(src, dst, copy.Options{
 		Skip: func(_ os.FileInfo, _, to string) (bool, error) {
 			var published bool
-			current, published = t.Mode(relative(skillDir, to))
+			current, published = t.Mode(disk.Rel(skillDir, to))
 			return !published && to != skillDir, ctx.Err()
 		},
 		OnSymlink: func(string) copy.SymlinkAction {

@@ -22,7 +22,7 @@ func (w *walker) addLink(ctx context.Context, name string) error {
 	case err != nil:
 		w.leaveOut(name, OutDangling)
 	case len(w.following) == 0 && staysIn(cmp.Or(w.top, w.dir), link):
-		w.tree.Links[name] = relative(w.dir, target)
+		w.tree.Links[name] = disk.Rel(w.dir, target)
 		return w.addFile(name, fs.ModeSymlink, 0)
 	case w.market != "" && staysIn(w.market, link) && !w.loops(link, target):
 		return w.follow(ctx, name, target)
@@ -39,7 +39,7 @@ func staysIn(dir, link string) bool {
 		return false
 	}
 	defer root.Close()
-	_, err = root.Stat(relative(dir, link))
+	_, err = root.Stat(disk.Rel(dir, link))
 	return err == nil || errors.Is(err, fs.ErrNotExist)
 }
 

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"skill-publish-verify/contract"
+	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/generated"
 )
 
@@ -37,8 +38,8 @@ func (l *Lister) List(ctx context.Context, dir string, git *Ignored) (*Tree, err
 	w := walker{dir: dir, skip: l.Skip, git: git, names: namer(dir), limit: skillLimit, tree: newTree()}
 	w.bounds = l.locate(ctx, dir)
 	if w.top != "" {
-		w.tree.PluginRoot = relative(dir, w.top)
-		w.tree.PluginPath = relative(w.top, dir)
+		w.tree.PluginRoot = disk.Rel(dir, w.top)
+		w.tree.PluginPath = disk.Rel(w.top, dir)
 		w.tree.source = l.plugins.get(w.top, func() *plugin { return newPlugin(ctx, w.bounds, git, l.Skip) })
 	}
 	repo := publishing(ctx, git, dir, FileName)
@@ -223,10 +224,4 @@ func (w *walker) addFile(name string, mode fs.FileMode, bytes int64) error {
 			w.dir, w.limit.bytes>>30, remedy)
 	}
 	return nil
-}
-
-// relative returns the path from one clean, absolute path to another.
-func relative(from, to string) string {
-	rel, _ := filepath.Rel(from, to) // which fails only for relative paths
-	return rel
 }

@@ -28,6 +28,6 @@ func CanShip(dir, path string) bool {
 	if !disk.Within(dir, path) {
 		return false
 	}
-	parts := strings.Split(relative(dir, path), "/")
+	parts := strings.Split(disk.Rel(dir, path), "/")
 	return !IsTests(parts[0]) && !slices.ContainsFunc(parts, func(base string) bool { return !ships(base) })
 }

@@ -73,7 +73,7 @@ func copied(t *testing.T, dir string) (s *Skill, paths []string) {
 	must(t, err)
 
 	must(t, filepath.Walk(job, func(path string, info fs.FileInfo, err error) error {
-		switch name := relative(job, path); {
+		switch name := disk.Rel(job, path); {
 		case err != nil:
 		case info.IsDir() && len(readDir(path)) == 0:
 			paths = append(paths, name+"/")
@@ -124,7 +124,7 @@ func TestTop(t *testing.T) {
 		},
 	} {
 		root := c.files.write(t)
-		if got := relative(root, Top(filepath.Join(root, dir), false)); got != c.want {
+		if got := disk.Rel(root, Top(filepath.Join(root, dir), false)); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}

@@ -79,7 +79,7 @@ func (t *Tree) fromTop(name string) (string, bool) {
 }
 
 func (t *Tree) fromSkill(fromTop string) string {
-	return relative(path.Join("/", t.PluginPath), path.Join("/", fromTop))
+	return disk.Rel(path.Join("/", t.PluginPath), path.Join("/", fromTop))
 }
 
 // holder returns the listing that has a path if any has, and the path's name in it.

@@ -42,8 +42,8 @@ func (d *Draft) Patch(base string) string {
 }
 
 func (f *file) patch(base string) string {
-	from, _ := filepath.Rel(base, cmp.Or(f.from, f.path)) // both are absolute
-	to, _ := filepath.Rel(base, f.path)
+	from := disk.Rel(base, cmp.Or(f.from, f.path))
+	to := disk.Rel(base, f.path)
 	header := fmt.Sprintf("diff --git %s %s\n", quote("a/"+from), quote("b/"+to))
 	oldLabel := label("a/" + from)
 	if f.from == "" {

@@ -119,8 +119,8 @@ func (f *file) updateIndex(ctx context.Context) error {
 		return nil
 	}
 	repo := git.Repo{Dir: top}
-	from, _ := filepath.Rel(top, f.from) // both are absolute
-	to, _ := filepath.Rel(top, f.path)
+	from := disk.Rel(top, f.from)
+	to := disk.Rel(top, f.path)
 	listing, err := repo.Run(ctx, "ls-files", "-z", "--stage", "--", ":(literal)"+from)
 	if err != nil || listing == "" {
 		return err

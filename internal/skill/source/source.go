@@ -33,7 +33,7 @@ type Source struct {
 
 // Name returns what the user would give to mean a path in the source. It has no credentials.
 func (s *Source) Name(path string) string {
-	below, _ := filepath.Rel(s.Top, path) // which fails only for relative paths
+	below := disk.Rel(s.Top, path)
 	if below == "." {
 		return s.name
 	}

@@ -23,6 +23,12 @@ func Within(dir, path string) bool {
 	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
 }
 
+// Rel returns the path from one absolute path to another.
+func Rel(from, to string) string {
+	path, _ := filepath.Rel(from, to) // which fails only for relative paths
+	return path
+}
+
 // Real returns the absolute path of an existing file, with every link resolved.
 func Real(path string) (string, error) {
 	if !filepath.IsAbs(path) {

@@ -55,7 +55,7 @@ func (c Case) Write(files []string, taken func(path string) bool) (string, error
 	}
 	fromDir := func(path string) string {
 		parent, base := filepath.Split(filepath.Clean(disk.ExpandHome(path)))
-		relative, _ := filepath.Rel(dir, filepath.Join(resolve(parent), base)) // both are absolute
+		relative := disk.Rel(dir, filepath.Join(resolve(parent), base))
 		return relative
 	}
 	written := contract.Case{SkillPath: fromDir(c.SkillDir), Demand: c.Demand, Env: c.Env, Ignore: c.Ignore}

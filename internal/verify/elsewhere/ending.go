@@ -10,7 +10,6 @@ import (
 	"skill-publish-verify/internal/lang"
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/lazy"
-	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/verify/observe"
 	"skill-publish-verify/internal/verify/rules"
 )
@@ -39,10 +38,8 @@ type ending struct {
 
 var portTaken = lazy.Regexp(`(?i)address already in use|EADDRINUSE|port \d+ is (?:already )?in use`)
 
-func ranOutOfTime(s observe.Step) bool { return s.ExitCode == proc.ExitTimeout }
-
 func (p *player) endingOf(s observe.Step) ending {
-	e := ending{exitCode: s.ExitCode, timedOut: ranOutOfTime(s), took: time.Duration(s.DurationMS) * time.Millisecond}
+	e := ending{exitCode: s.ExitCode, timedOut: s.TimedOut(), took: time.Duration(s.DurationMS) * time.Millisecond}
 	e.portTaken = portTaken().MatchString(s.Output())
 	for i := range s.Ran {
 		process := &s.Ran[i]

@@ -82,7 +82,7 @@ func (t *Trial) play(ctx context.Context, a *attempt, first *play) (*play, error
 func (t *Trial) followDocuments(ctx context.Context, p *player, plan *smoke.Plan) error {
 	reached := map[string]contract.Reached{}
 	for _, c := range t.Commands {
-		if c.Step > 0 && !ranOutOfTime(t.Run.Steps[c.Step-1]) {
+		if c.Step > 0 && !t.Run.Steps[c.Step-1].TimedOut() {
 			reached[fmt.Sprint(c.File, c.Line, c.Command)] = c.Reached
 		}
 	}

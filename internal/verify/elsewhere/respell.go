@@ -87,11 +87,11 @@ func (r *respeller) path(word string) string {
 func (r *respeller) nameOf(path string) string {
 	usual := filepath.Join(r.Env.Dir, jobenv.SkillDir)
 	if disk.Within(usual, path) {
-		name, _ := filepath.Rel(usual, path)
+		name := disk.Rel(usual, path)
 		return name
 	}
 	if resolved, err := disk.Real(path); err == nil && path != "" && disk.Within(r.top, resolved) {
-		name, _ := filepath.Rel(r.realDir, resolved)
+		name := disk.Rel(r.realDir, resolved)
 		return name
 	}
 	return ""

@@ -46,7 +46,7 @@ func (b *Baseline) changes(
 func (b *Baseline) passingEdits(steps []observe.Step) (edits []rules.Change) {
 	for _, step := range steps {
 		for _, p := range step.Ran {
-			name, _ := filepath.Rel(b.Dir, p.Script)
+			name := disk.Rel(b.Dir, p.Script)
 			published := b.Files[name].Hash
 			if published != "" && p.ScriptHash != "" && (p.ScriptHash != published || b.editedAndRestored(step, name)) {
 				edits = append(edits, rules.Change{Name: name, Kind: rules.Edited, Time: step.Started})

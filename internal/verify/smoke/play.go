@@ -13,7 +13,6 @@ import (
 
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/sys/lazy"
-	"skill-publish-verify/internal/sys/proc"
 	"skill-publish-verify/internal/verify/observe"
 )
 
@@ -142,7 +141,7 @@ func (pl *player) play(ctx context.Context, step *Step) error {
 	}
 	step.Observed = observed.ID
 	pl.spent += time.Duration(observed.DurationMS) * time.Millisecond
-	if observed.ExitCode == proc.ExitTimeout {
+	if observed.TimedOut() {
 		pl.timeouts[step.Script]++
 		pl.spoke[step.Script] = pl.spoke[step.Script] || observed.Stdout+observed.Stderr != ""
 	}

@@ -68,7 +68,7 @@ func (r *runner) run(ctx context.Context, p planned) (result, error) {
 	res.Repeated = p.repeated
 	saved := result{Key: p.listed.Key, Suite: r.id(), Result: res}
 	if d != nil && dependsOnConditions(d) {
-		saved.Conditions = r.conditions
+		saved.Setup = r.setup
 	}
 	saved.Unconfirmed = err == nil && r.needsConfirming(ctx, p, outcome, d)
 	if err := p.folder.save(saved, d); err != nil || job == nil {

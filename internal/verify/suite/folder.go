@@ -31,9 +31,9 @@ type result struct {
 	Key string `json:"key"`
 	// Suite is the job of the suite that ran the case.
 	Suite string `json:"suite_job"`
-	// Conditions is set if a step timed out or an install failed.
+	// Setup is set if a step timed out or an install failed.
 	// It is a digest of the time limit and the indexes, either of which could change that.
-	Conditions string `json:"conditions,omitempty"`
+	Setup string `json:"conditions,omitempty"`
 	// Unconfirmed is set while another case may be to blame for the result. Such a result is never reused.
 	Unconfirmed bool                `json:"unconfirmed,omitempty"`
 	Result      contract.CaseResult `json:"result"`

@@ -112,9 +112,9 @@ func (r *runner) isFinal(old result) bool {
 	case old.Suite == r.id(): // the next suite may try the case again, but a resume of this one does not
 		return true
 	case old.Result.Verdict == contract.VerdictFail:
-		return old.Conditions == "" || old.Conditions == r.conditions
+		return old.Setup == "" || old.Setup == r.setup
 	case old.Result.Verdict == contract.VerdictPass && r.Verify.Smoke: // a failed install may have hidden a fault
-		return old.Conditions == "" || old.Conditions == r.conditions
+		return old.Setup == "" || old.Setup == r.setup
 	}
 	return old.Result.Verdict == contract.VerdictPass
 }

@@ -41,7 +41,7 @@ func applyPolicy(p policy.Policy, read *analysis.Analysis, saved *result) {
 	// A command that ran out of time, or lacked a package, may not have got as far as its fault.
 	evidence := policy.Evidence{
 		Conditions: res.Conditions,
-		Incomplete: res.Error != nil || saved.Conditions != "" || slices.ContainsFunc(res.Findings, isMachines),
+		Incomplete: res.Error != nil || saved.Setup != "" || slices.ContainsFunc(res.Findings, isMachines),
 	}
 	if read != nil {
 		evidence.Skill = read.Skill

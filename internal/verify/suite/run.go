@@ -40,8 +40,8 @@ type runner struct {
 	settings settings
 	contents *contents
 	policies *policy.Finder
-	// conditions are those of each result that is made now.
-	conditions string
+	// setup is the Setup of each result that is made now.
+	setup string
 }
 
 // id names the suite's job.
@@ -61,7 +61,7 @@ func newRunner(ctx context.Context, job *flow.Job, s *state) (*runner, error) {
 	if err := r.store.reopen(r.Shard); err != nil {
 		return nil, err
 	}
-	r.conditions = digest.Of(session.Timeout(), index.Read().Places())
+	r.setup = digest.Of(session.Timeout(), index.Read().Places())
 	r.settings, err = settingsOf(ctx, r.Verify, session)
 	return r, err
 }

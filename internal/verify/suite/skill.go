@@ -51,7 +51,7 @@ func trySkills(ctx context.Context, job *flow.Job, s *state) (*flow.Suspension, 
 		return nil, err
 	}
 	r.units = skills{runner: r, reader: reader, onlyOne: len(s.Cases) == 1}
-	r.conditions = digest.Of(r.conditions, r.Verify.InstallTimeout)
+	r.setup = digest.Of(r.setup, r.Verify.InstallTimeout)
 	if err := r.runShard(ctx, s); err != nil {
 		return nil, err
 	}
@@ -200,7 +200,7 @@ func (s skills) try(ctx context.Context, p planned, saved *result) (*report.Deta
 	saved.Result.Conditions = outcome.Conditions
 	saved.Commands = outcome.Commands
 	if dependsOnConditions(d) {
-		saved.Conditions = s.conditions
+		saved.Setup = s.setup
 	}
 	return d, job.Finish()
 }

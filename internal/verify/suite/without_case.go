@@ -49,7 +49,7 @@ func withoutCase(ctx context.Context, workRoot string, cases []entry, policies *
 		}
 		cover(filepath.Join(f.Dir, defaultDir))
 		if !covered[f.Dir] && len(evals.FilesOf(f.Dir)) == 0 && hasScripts(ctx, f.Dir, ignored) {
-			path, _ := filepath.Rel(top, f.Path) // both are absolute
+			path := disk.Rel(top, f.Path)
 			paths = append(paths, path)
 		}
 	}
