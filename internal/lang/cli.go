@@ -122,6 +122,8 @@ func (s *Sources) namedFlags(script string) *CLI {
 	}
 	cli := &CLI{AllOptions: true, AnyShort: true, Abbreviates: true, Pooled: !unread, Unread: unread}
 	if unread {
+		// A script that works without its argument may still do what the user wants. One that does nothing cannot.
+		cli.AllPositionals = s.Of(script).Arguments.NoEntry
 		return cli
 	}
 	// A script that reads its arguments itself is not bound by the parser of a module that it imports.

@@ -96,6 +96,8 @@ type Arguments struct {
 	Open bool
 	// Unread is set if neither it nor any package that it imports looks at the command line.
 	Unread bool
+	// NoEntry is set if running it only defines things, as a library does.
+	NoEntry bool
 	// Raw is set if it reads the command line itself, with no parser.
 	Raw bool
 }

@@ -52,6 +52,13 @@ func (r refusal) explain() problem {
 	case lang.UnwantedValue:
 		return problem{subject: name, message: "takes no value for " + name, fix: "Write `" + name + "` alone."}
 	case lang.Surplus:
+		if r.level().Unread {
+			return problem{
+				subject: r.script,
+				message: fmt.Sprintf("only defines functions or classes, so running it does nothing with %q", r.Text),
+				fix:     "Give the script a main part that reads its arguments, or show how to import and call it.",
+			}
+		}
 		return problem{message: fmt.Sprintf("has no place for the argument %q", r.Text), fix: r.surplusFix()}
 	case lang.MissingParameter:
 	}

@@ -130,12 +130,13 @@ func mayReadArguments(imp lang.Import) bool {
 func (r *reading) arguments(imports []lang.Import) *lang.Arguments {
 	usesArgparse := slices.ContainsFunc(imports, func(imp lang.Import) bool { return imp.Name == "argparse" })
 	arguments := &lang.Arguments{
-		CLI:    r.CLI,
-		Open:   r.has(takesAnyFlag),
-		Unread: r.NoArgv && !slices.ContainsFunc(imports, mayReadArguments),
-		Flags:  slices.Clone(r.Flags),
-		Strict: r.has(parsesArgs) && usesArgparse,
-		Raw:    r.has(readsArgv) && !r.has(parsesArgs),
+		CLI:     r.CLI,
+		Open:    r.has(takesAnyFlag),
+		Unread:  r.NoArgv && !slices.ContainsFunc(imports, mayReadArguments),
+		NoEntry: r.NoEntry,
+		Flags:   slices.Clone(r.Flags),
+		Strict:  r.has(parsesArgs) && usesArgparse,
+		Raw:     r.has(readsArgv) && !r.has(parsesArgs),
 	}
 	if arguments.Strict {
 		arguments.Flags = append(arguments.Flags, "--help")

@@ -619,7 +619,34 @@ def find_cli(tree: ast.Module, source: bytes) -> dict[str, object]:
         cli = find_dispatch(tree)
     # A file that defines nothing may be a stub, or only a note that the real script is elsewhere.
     defines = any(isinstance(node, (ast.FunctionDef, ast.ClassDef)) for node in tree.body)
-    return {"cli": cli} if cli else {"no_argv": defines and b"argv" not in source}
+    if cli:
+        return {"cli": cli}
+    return {"no_argv": defines and b"argv" not in source, "no_entry": all(map(only_defines, tree.body))}
+
+
+def only_defines(node: ast.stmt) -> bool:
+    """Says whether a statement at the top of a file runs none of the file's functions, and prints nothing."""
+    if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
+        return not node.decorator_list
+    if isinstance(node, (ast.Assign, ast.AnnAssign)):
+        return not calls_by_name(node)
+    if isinstance(node, ast.Expr):
+        return isinstance(node.value, ast.Constant)
+    return isinstance(node, (ast.Import, ast.ImportFrom, ast.ClassDef))
+
+
+def calls_by_name(statement: ast.stmt) -> bool:
+    """Says whether a statement has a call such as main(). One such as re.compile() is a library's."""
+    pending: list[object] = [statement]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+            return True
+        if isinstance(node, list):
+            pending += node
+        elif isinstance(node, ast.AST):
+            pending += [getattr(node, field, None) for field in node._fields]
+    return False
 
 
 def without(source: bytes, idle: bytes) -> bytes:

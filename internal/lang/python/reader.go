@@ -43,6 +43,8 @@ type reading struct {
 	// CLI is what the file takes when it is run. NoArgv is set if it has code that never mentions sys.argv.
 	CLI    *lang.CLI `json:"cli"`
 	NoArgv bool      `json:"no_argv"`
+	// NoEntry is set if running it only defines things.
+	NoEntry bool `json:"no_entry"`
 	// Features are syntax that needs Python 3.Minor.
 	Features []struct {
 		What  string `json:"what"`
