@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/internal/lang"
+	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/shell"
 )
 
@@ -21,13 +22,33 @@ func (in *inquiry) fixForCrash(f failure) string {
 	case strings.Contains(message, "relative import"):
 		return "Import the neighbour without the dot, or have the documents run " + path.Base(c.script) + " with `-m`."
 	case f.reason == lang.NoName && c.block.File == "":
-		return "Define or import `" + f.subject + "`, or correct its spelling."
+		return in.fixForName(f, message)
 	case c.block.File != "":
 		return "Correct the example, so that it matches the skill's code."
 	case f.step.planned != nil:
 		return "Correct the script, so that this command works as it is written."
 	}
 	return "Correct the script, or have it explain what is wrong with its input."
+}
+
+var moduleInError = lazy.Regexp(`(?:from|module) '([^']+)'`)
+
+// fixForName is for a name that nothing defines. If a package lacks it, the package may have changed.
+func (in *inquiry) fixForName(f failure, message string) string {
+	match := moduleInError().FindStringSubmatch(message)
+	if match == nil {
+		return "Define or import `" + f.subject + "`, or correct its spelling."
+	}
+	module := match[1]
+	origin := in.Skill.origin(f.language(), f.at.File, module, "")
+	switch {
+	case origin.Local || origin.Name == "":
+		return "Define `" + f.subject + "` in `" + module + "`, or correct its spelling."
+	case origin.Standard:
+		return "Correct the spelling of `" + f.subject + "`, or state which versions of the language have it."
+	}
+	return "The installed `" + origin.Name + "` has no `" + f.subject + "`. Use what it has now, " +
+		"or ask for a version of the package that has that name."
 }
 
 // lacksArgument reports whether a script crashed on reading an argument that it was not given.

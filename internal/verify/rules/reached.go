@@ -27,6 +27,9 @@ func (in *inquiry) triedCommands() (commands []contract.TriedCommand) {
 		} else if static, ok := in.Skill.staticErrorAt(planned.Place); ok {
 			got = stop{contract.ReachedFailed, static.Message}
 		}
+		if planned.FollowsUp && got.reached != contract.ReachedFailed {
+			continue // the command before it says all that there is to say
+		}
 		commands = append(commands, contract.TriedCommand{
 			File:    planned.File,
 			Line:    planned.Line,

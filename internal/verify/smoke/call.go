@@ -237,6 +237,8 @@ func (p *planner) try(line *usage.Line, c call) {
 	words := slices.Concat(start.Settings, start.Words, w.arguments(c.args, p.cliOf(c)))
 	command := w.withInput(strings.Join(words, " "))
 
+	p.noteLoad(line, c, start)
+
 	step := stepAt(line, Try)
 	step.Script = c.script
 	step.Shell = p.lineAfterCd(cmp.Or(start.Cd, shell.Quote(w.dir)), command)

@@ -71,6 +71,19 @@ func (p *planner) loads(others []Step) (steps []Step) {
 	return steps
 }
 
+// noteLoad keeps the line that loads the script of a call. It leaves out a call that may give the script other
+// packages than a load would, as `uv run --with`, `python -m` and a variable before the command do.
+func (p *planner) noteLoad(line *usage.Line, c call, start Start) {
+	script := p.skill.Script(c.script)
+	if p.asWritten != nil || script == nil || script.Language == nil || p.loadLines[c.script] != "" {
+		return
+	}
+	isModule := line.Command != nil && line.Command.Call.Module
+	if len(c.lead) <= 1 && len(start.Settings) == 0 && !isModule {
+		p.loadLines[c.script] = p.load(script, line.Place).Shell
+	}
+}
+
 // isMarked reports whether the author has asked for a command of a script to be skipped.
 func isMarked(steps []Step, script *lang.Script) bool {
 	return slices.ContainsFunc(steps, func(step Step) bool {

@@ -6,6 +6,8 @@ import "skill-publish-verify/internal/skill"
 // Plan is what the documents have a user run, in the order that it is run.
 type Plan struct {
 	Steps []Step `json:"steps"`
+	// Loads has a line for each script of a command, which only loads that script. See Step.FollowsUp.
+	Loads map[string]string `json:"loads,omitempty"`
 	// Published are the skill's files, relative to the job. They are put back after a command that changes them.
 	Published []string `json:"published,omitempty"`
 }
@@ -60,6 +62,9 @@ type Step struct {
 
 	// Undone is set if an earlier command changed one of the skill's files, and that was put back.
 	Undone bool `json:"undone,omitempty"`
+	// FollowsUp is set for a Load that Play has added, after a command ran out of time before it printed anything.
+	// On a busy machine that command may not have got past its imports, and one of those may be broken.
+	FollowsUp bool `json:"follows_up,omitempty"`
 	// Observed is the ID of the step in the job's log, once it has been run.
 	Observed string `json:"observed,omitempty"`
 

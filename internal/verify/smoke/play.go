@@ -60,7 +60,7 @@ func (p *Plan) Play(ctx context.Context, stage Stage) error {
 	pl.spoke = map[string]bool{}
 	pl.fit = map[string]bool{}
 	pl.saved = map[string][]byte{}
-	for i := range p.Steps {
+	for i := 0; i < len(p.Steps); i++ { // which may grow
 		step := &p.Steps[i]
 		step.Skip = cmp.Or(step.Skip, pl.obstacle(step))
 		if !step.runs() {
@@ -75,8 +75,20 @@ func (p *Plan) Play(ctx context.Context, stage Stage) error {
 		if err := pl.play(ctx, step); err != nil {
 			return err
 		}
+		if load := p.Loads[step.Script]; load != "" && pl.mayBeLoading(step) {
+			delete(p.Loads, step.Script)
+			next := Step{Place: step.Place, Purpose: Load, Command: step.Script, Script: step.Script}
+			next.Shell = load
+			next.FollowsUp = true
+			p.Steps = slices.Insert(p.Steps, i+1, next)
+		}
 	}
 	return job.RemoveAll(copies)
+}
+
+// mayBeLoading reports whether a command's script has run out of time, and has never printed anything by then.
+func (pl *player) mayBeLoading(step *Step) bool {
+	return step.Purpose == Try && pl.timeouts[step.Script] > 0 && !pl.spoke[step.Script]
 }
 
 type player struct {
@@ -117,7 +129,7 @@ func (pl *player) obstacle(step *Step) string {
 func (pl *player) play(ctx context.Context, step *Step) error {
 	pl.Status(step.Command)
 	call := observe.Call{Argv: []string{"bash", "-c", step.Shell}, Timeout: pl.Timeout, Untraced: pl.Untraced}
-	if step.Purpose == SetUp {
+	if step.Purpose == SetUp || step.FollowsUp {
 		call.Timeout *= setUpShare
 	} else if step.Script != "" && pl.timeouts[step.Script] == maxTimeouts {
 		call.Timeout *= slowShare

@@ -21,6 +21,7 @@ func Read(a *analysis.Analysis, env *jobenv.Env) *Plan { return read(a, env, nil
 
 func read(a *analysis.Analysis, env *jobenv.Env, written *asWritten) *Plan {
 	p := planner{skill: a, env: env, asWritten: written, programs: programs.Of(a), planned: map[string]int{}}
+	p.loadLines = map[string]string{}
 	p.declared = sync.OnceValue(p.declaredCommands)
 	p.host = sync.OnceValue(func() usage.Host { return usage.HostText(a.Skill) })
 	for _, line := range a.Lines {
@@ -36,7 +37,7 @@ func read(a *analysis.Analysis, env *jobenv.Env, written *asWritten) *Plan {
 	slices.SortStableFunc(steps, func(a, b Step) int {
 		return slices.Index(order, a.Purpose) - slices.Index(order, b.Purpose)
 	})
-	return &Plan{Steps: steps, Published: p.published()}
+	return &Plan{Steps: steps, Loads: p.loadLines, Published: p.published()}
 }
 
 // planner goes through the documents' commands in order, and keeps what a user's shell would.
@@ -54,6 +55,8 @@ type planner struct {
 	preparations []Step
 	// planned has the index in steps of each thing that is run or skipped, so that none is listed twice.
 	planned map[string]int
+	// loadLines become the plan's Loads.
+	loadLines map[string]string
 
 	// exports are the settings that every later command gets.
 	exports []setting
