@@ -88,7 +88,7 @@ func (in *inquiry) lastWords(f failure) string {
 	if f.hasOwnCrash() {
 		return in.Skill.short(crashMessage(f.process), maxQuote)
 	}
-	return cmp.Or(in.Skill.LastWords(*f.step.Step), fmt.Sprintf("it exited with %d, and said nothing", f.step.ExitCode))
+	return cmp.Or(in.Skill.LastWords(*f.step.Step), fmt.Sprintf("it exited with %d, and gave no reason", f.step.ExitCode))
 }
 
 // knownWant goes by the reason that was observed for a failure.

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/lazy"
@@ -39,7 +40,8 @@ func lastLines(st observe.Step) string {
 	return excerpt.LastLines(st.Stdout, 5) + "\n" + excerpt.LastLines(st.Stderr, 5)
 }
 
-// lastComplaint returns the last line of a step's output that reads like an error, or else its last line.
+// lastComplaint returns the last line of a step's output that reads like an error, or else its last line if
+// that has words.
 func lastComplaint(st observe.Step) string {
 	output := excerpt.LastLines(cmp.Or(strings.TrimSpace(st.Stderr), st.Stdout), 30)
 	if line := installRefusal().FindString(output); line != "" {
@@ -51,7 +53,10 @@ func lastComplaint(st observe.Step) string {
 	if lines := complaint().FindAllString(output, -1); lines != nil {
 		return lines[len(lines)-1]
 	}
-	return excerpt.LastLines(output, 1)
+	if last := excerpt.LastLines(output, 1); strings.ContainsFunc(last, unicode.IsLetter) {
+		return last
+	}
+	return "" // such as the last brace of JSON
 }
 
 // HasErrorLine reports whether a step's output has a line that reads like an error.

@@ -21,3 +21,11 @@ func TestLastComplaintPassesOverNpmsAdvice(t *testing.T) {
 		}
 	}
 }
+
+func TestTheEndOfJSONIsNoComplaint(t *testing.T) {
+	var step observe.Step
+	step.Stdout = "{\n  \"threats\": 2\n}\n"
+	if got := lastComplaint(step); got != "" {
+		t.Errorf("got %q", got)
+	}
+}
