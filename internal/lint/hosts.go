@@ -23,35 +23,8 @@ func onHosts(t *trial) {
 	t.checkArguments()
 	t.checkLoadTime()
 	t.checkHooks()
-	if !t.rulesOutUpload() {
-		t.checkUpload()
-	}
-}
-
-var (
-	forLocalHosts = lazy.Regexp(`(?i)\b(?:for|needs|requires) (?:an? |the )?(?:Claude Code|Codex|coding agents?)\b`)
-	takesUploads  = lazy.Regexp(`(?i)claude\.ai|Claude (?:Desktop|API)|Skills API|Cowork`)
-)
-
-// rulesOutUpload reports whether the skill says that it is for the hosts which read it from a disk.
-func (f *facts) rulesOutUpload() bool {
-	field, ok := f.Front.Get("compatibility")
-	return ok && forLocalHosts().MatchString(field.Value.Value) && !takesUploads().MatchString(field.Value.Value)
-}
-
-func (t *trial) checkUpload() {
-	for _, name := range t.Files {
-		if name != t.Main && path.Base(name) == skill.FileName {
-			t.breaks(lineIn(name, 1), breakage{
-				name:    "second " + skill.FileName,
-				users:   "users of claude.ai and the Skills API",
-				problem: "the upload is refused, since " + name + " is a second SKILL.md",
-				fix: "Rename it, as to `" + path.Join(path.Dir(name), "guide.md") +
-					"`, or move its folder out of this skill. " +
-					"If the skill is not for upload, put `compatibility: For coding agents.` in the frontmatter.",
-			})
-		}
-	}
+	t.checkUpload()
+	t.checkDroppedFiles()
 }
 
 // showsOtherFile reports whether a block is the text of another skill or command, and no part of this one.
