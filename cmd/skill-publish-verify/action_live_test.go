@@ -136,6 +136,7 @@ func TestLiveAction(t *testing.T) {
 
 	w.expect(0, "cd repo; skill-publish-verify init --action acme/tool; git add .; git commit -qm init; actionlint")
 	w.expect(0, push, "It will fail later ones", "smoke . --update-baseline")
+	w.expect(0, "export VERIFY_CHANGED_ONLY=false; "+push, "It will fail later ones")
 	const touchOld = "echo >> skills/unread/SKILL.md; echo >> skills/crashes/SKILL.md"
 	w.expect(1, pullRequest(touchOld), "Did not pass: smoke\n", "--update-baseline")
 	w.expect(0, "cd repo; skill-publish-verify smoke . --update-baseline; git commit -qam baseline")

@@ -28,6 +28,8 @@ func TestLivePreCommit(t *testing.T) {
 	// A commit is checked for the skills that it touches, and no others.
 	w.expect(0, "cd repo; echo Notes > NOTES.md; git add .; git commit -m notes", "Passed")
 	w.expect(0, "cd repo; echo >> NOTES.md; echo >> skills/good/scripts/make.py; git commit -am good", "Passed")
+	w.scriptSkill("repo/verify.cases/flawed", "import yaml\n")
+	w.expect(0, "cd repo; echo text > notes.zip; git add .; git commit -m cases", "Skipped")
 	w.expect(1, "cd repo; echo >> skills/old/scripts/make.py; git commit -am old",
 		"undeclared_import", "1 skill: 1 fail")
 	w.expect(1, "cd repo; pre-commit run skill-smoke --hook-stage manual --all-files",

@@ -62,7 +62,17 @@ var likenesses = []func(Known, contract.Finding) bool{
 	func(Known, contract.Finding) bool { return true },
 }
 
-func (k Known) isAbout(f contract.Finding) bool { return k.Kind == f.Kind && k.Subject == f.Subject }
+func (k Known) isAbout(f contract.Finding) bool {
+	return kindInClone(k.Kind) == kindInClone(f.Kind) && k.Subject == f.Subject
+}
+
+// kindInClone returns the kind that a fault has in a fresh clone, where a file that git ignores is simply absent.
+func kindInClone(kind contract.Kind) contract.Kind {
+	if kind == contract.KindIgnoredFile {
+		return contract.KindMissingFile
+	}
+	return kind
+}
 
 // withoutKnown drops the faults that the baseline has. Each entry excuses one, and a warning's excuses no error.
 // all also has the findings that are ignored, which are not mended for that.

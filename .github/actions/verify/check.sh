@@ -112,11 +112,12 @@ mkdir -p "$reports"
 base=
 since=()
 # A scheduled or manual run has no base, and the first push of a branch has one of zeros.
-if [[ $VERIFY_CHANGED_ONLY == true && $VERIFY_BASE_SHA =~ [^0] ]]; then
+if [[ $VERIFY_BASE_SHA =~ [^0] ]]; then
   deepen
-  if base=$(find_base); then
+  base=$(find_base)
+  if [[ $VERIFY_CHANGED_ONLY == true && -n $base ]]; then
     since=(--changed-since "$base")
-  else
+  elif [[ $VERIFY_CHANGED_ONLY == true ]]; then
     tell notice "Every skill is checked, since the history does not reach the base." \
       "Unless this is a forced push, give actions/checkout fetch-depth: 0."
   fi
