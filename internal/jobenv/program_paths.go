@@ -53,18 +53,35 @@ func (p *pathFinder) addBin(dir string) {
 		if entry.Type()&fs.ModeSymlink == 0 {
 			continue
 		}
-		target, err := filepath.EvalSymlinks(filepath.Join(dir, entry.Name()))
-		if err != nil || filepath.Dir(target) == dir {
-			continue
+		link := filepath.Join(dir, entry.Name())
+		if info, err := os.Stat(link); err != nil || info.IsDir() || info.Mode()&0o111 == 0 {
+			continue // not a program
 		}
-		switch info, err := os.Stat(target); {
-		case err != nil || info.IsDir() || info.Mode()&0o111 == 0: // not a program
-		case isBin(filepath.Dir(target)):
-			p.addBin(filepath.Dir(target))
-		default:
-			p.paths = append(p.paths, target)
+		for _, target := range targetsOf(link) {
+			switch {
+			case filepath.Dir(target) == dir:
+			case isBin(filepath.Dir(target)):
+				p.addBin(filepath.Dir(target))
+			default:
+				p.paths = append(p.paths, target)
+			}
 		}
 	}
+}
+
+// targetsOf returns where a link leads in the end. If it goes by way of another link,
+// as in versions/current/bin, it also returns the path as the link has it.
+func targetsOf(link string) []string {
+	final, err := filepath.EvalSymlinks(link)
+	if err != nil {
+		return nil
+	}
+	written, _ := os.Readlink(link)
+	if !filepath.IsAbs(written) {
+		dir, _ := filepath.EvalSymlinks(filepath.Dir(link)) // which is part of the way to final
+		written = filepath.Join(dir, written)
+	}
+	return slices.Compact([]string{final, filepath.Clean(written)})
 }
 
 func isBin(dir string) bool {

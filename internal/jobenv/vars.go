@@ -2,11 +2,15 @@ package jobenv
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sys/unix"
 
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/proc"
@@ -110,9 +114,13 @@ func hostPath() []string {
 	var dirs []string
 	for _, dir := range append(filepath.SplitList(os.Getenv("PATH")), "/usr/bin", "/bin") {
 		dir = filepath.Clean(dir)
-		if filepath.IsAbs(dir) && dir != activated && !slices.Contains(dirs, dir) {
+		if filepath.IsAbs(dir) && dir != activated && !slices.Contains(dirs, dir) && !isForbidden(dir) {
 			dirs = append(dirs, dir)
 		}
 	}
 	return dirs
 }
+
+// isForbidden is for another user's folder, which su leaves on PATH.
+// With it, an absent program gives "permission denied" in place of "not found".
+func isForbidden(dir string) bool { return errors.Is(unix.Access(dir, unix.X_OK), fs.ErrPermission) }
