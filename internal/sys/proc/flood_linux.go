@@ -62,16 +62,16 @@ func (w watcher) exceeded() string {
 	if len(pids) > maxProcesses {
 		return fmt.Sprintf("%d processes", maxProcesses)
 	}
-	var memory uint64
 	for _, pid := range pids {
-		memory += privateMemory(pid)
 		// Should the machine run out first, the kernel ends these and not the user's own.
 		_ = os.WriteFile("/proc/"+pid+"/oom_score_adj", []byte("1000"), 0)
 	}
+	var inDevices uint64
 	if w.ownDevices {
-		memory += deviceMemory(pids[len(pids)-1])
+		inDevices = deviceMemory(pids[len(pids)-1])
 	}
-	if memory > w.memory {
+	// The first sum is quick, but counts what forked workers share once for each of them.
+	if inDevices+sum(pids, residentMemory) > w.memory && inDevices+sum(pids, ownShareOfMemory) > w.memory {
 		return fmt.Sprintf("%d MiB of memory", w.memory>>20)
 	}
 	if free := freeSpace(w.dir); free < w.room/2 {
@@ -93,11 +93,31 @@ func family(root string) []string {
 	return pids
 }
 
-// privateMemory returns the bytes that a process holds and that no file on disk backs.
-func privateMemory(pid string) (total uint64) {
-	status := appendFile(nil, "/proc/"+pid+"/status")
-	for _, field := range []string{"\nRssAnon:", "\nRssShmem:", "\nVmSwap:"} {
-		_, rest, _ := bytes.Cut(status, []byte(field))
+func sum(pids []string, of func(pid string) uint64) (total uint64) {
+	for _, pid := range pids {
+		total += of(pid)
+	}
+	return total
+}
+
+// residentMemory returns the bytes that a process holds and that no file on disk backs.
+func residentMemory(pid string) uint64 {
+	return sumFields(appendFile(nil, "/proc/"+pid+"/status"), "RssAnon", "RssShmem", "VmSwap")
+}
+
+// ownShareOfMemory is residentMemory with each shared page divided among those who share it.
+func ownShareOfMemory(pid string) uint64 {
+	rollup := appendFile(nil, "/proc/"+pid+"/smaps_rollup")
+	if !bytes.Contains(rollup, []byte("\nPss_Anon:")) { // the kernel is older than 5.3, or will not tell
+		return residentMemory(pid)
+	}
+	return sumFields(rollup, "Pss_Anon", "Pss_Shmem", "SwapPss")
+}
+
+// sumFields adds up the bytes of some lines such as "RssAnon: 120 kB".
+func sumFields(text []byte, names ...string) (total uint64) {
+	for _, name := range names {
+		_, rest, _ := bytes.Cut(text, []byte("\n"+name+":"))
 		number, _, _ := bytes.Cut(rest, []byte("kB"))
 		kilobytes, _ := strconv.ParseUint(string(bytes.TrimSpace(number)), 10, 64)
 		total += kilobytes << 10

@@ -62,10 +62,12 @@ func (g gate) serve(stop int) {
 		_, err := unix.Poll(ready, -1)
 		switch {
 		case errors.Is(err, unix.EINTR):
-		case err != nil || ready[1].Revents != 0 || ready[0].Revents&unix.POLLIN == 0:
+		case err != nil || ready[1].Revents != 0:
 			return
-		default:
+		case ready[0].Revents&unix.POLLIN != 0:
 			g.answerOne()
+		case ready[0].Revents != unix.POLLERR: // which only means that a signal interrupted the kernel
+			return
 		}
 	}
 }
@@ -124,6 +126,18 @@ func readMemory(process string, address uint64, size uint32) []byte {
 		return nil
 	}
 	return data
+}
+
+// mayReadMemory reports whether Yama lets a gate read the address of a call. At level 2
+// that takes a capability, which a user has only over the namespace that bubblewrap makes.
+func (s Sandbox) mayReadMemory() bool {
+	switch string(bytes.TrimSpace(appendFile(nil, "/proc/sys/kernel/yama/ptrace_scope"))) {
+	case "2":
+		return s.Kind == SandboxBwrap || os.Geteuid() == 0
+	case "3":
+		return false
+	}
+	return true
 }
 
 // isOwn reports whether a path, as a process sees it and with links followed, is in a place of the command's own.

@@ -39,7 +39,7 @@ func sealThread(s Sandbox) (release func(), err error) {
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return nil, fmt.Errorf("giving up new privileges: %w", err)
 	}
-	if canResolveInRoot() {
+	if canResolveInRoot() && s.mayReadMemory() {
 		listener, err := loadFilter(s.socketFilter(true), unix.SECCOMP_FILTER_FLAG_NEW_LISTENER)
 		if err == nil {
 			return openGate(listener, s)
