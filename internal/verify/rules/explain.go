@@ -130,7 +130,10 @@ func (in *inquiry) absentScript(f *failure) lack {
 // machineWords finds a line that says the network, the disk or the sandbox was in the way.
 func (in *inquiry) machineWords(f *failure) lack {
 	output := f.words()
-	line := noNetwork().FindString(output)
+	line := cmp.Or(noNetwork().FindString(output), obstacle().FindString(output))
+	if f.step.planned != nil {
+		line = cmp.Or(line, refusedBind().FindString(f.step.Output()))
+	}
 	if !f.hasOwnCrash() && slices.ContainsFunc(f.step.Ran, isFailedInstall) {
 		line = cmp.Or(line, jobenv.Obstacle(output), in.Job.IndexFault)
 	}

@@ -112,7 +112,7 @@ func (in *inquiry) lackOf(f failure) string {
 	}
 	before, _, _ := strings.Cut(f.step.Output(), "Traceback (most recent call last)")
 	for line := range strings.Lines(before) {
-		if noNetwork().MatchString(line) || saysLack().MatchString(line) && !carriesOn().MatchString(line) {
+		if blamesMachine(line) || saysLack().MatchString(line) && !carriesOn().MatchString(line) {
 			return fmt.Sprintf("it had said %q", in.Skill.short(line, maxSubject))
 		}
 	}

@@ -55,6 +55,14 @@ func TestPlannedSteps(t *testing.T) {
 		want string
 	}{
 		"it ends well": {says(0, "3 rows", "draw"), ran},
+		"a snap that the sandbox stops": {func(s *scene) {
+			step, _ := s.try(s.script(py).dies(lang.ChildFailed, "jq"))
+			step.Stderr = "snap-confine is packaged without necessary permissions and cannot continue"
+		}, accepted},
+		"a server that may not listen": {func(s *scene) {
+			step, _ := s.try(s.script(py).raises("PermissionError: [Errno 13] Permission denied"))
+			step.Stderr = "    self.socket.bind(self.server_address)\nPermissionError: [Errno 13] Permission denied\n"
+		}, accepted},
 		"a crash with nothing lacking": {
 			tries(func(s *scene) *process { return s.script(py).raises("KeyError: 'total'") }), failed},
 		"a crash on a sample that is shipped": {

@@ -63,7 +63,7 @@ func (in *inquiry) reached(st *step) stop {
 		return stop{contract.ReachedAccepted, in.lastWords(failure{step: st})}
 	}
 	// Many scripts say what they lack and exit with 0.
-	if words := excerpt.LastLines(cmp.Or(st.Stderr, st.Stdout), 1); saysNotOK(st.Stdout) || noNetwork().MatchString(words) {
+	if words := excerpt.LastLines(cmp.Or(st.Stderr, st.Stdout), 1); saysNotOK(st.Stdout) || blamesMachine(words) {
 		return stop{contract.ReachedAccepted, in.Skill.short(words, maxQuote)}
 	}
 	return stop{reached: contract.ReachedRan}

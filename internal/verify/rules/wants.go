@@ -95,6 +95,9 @@ func (in *inquiry) lastWords(f failure) string {
 func (in *inquiry) knownWant(f failure) string {
 	switch f.reason {
 	case lang.NoNetwork:
+		if obstacle().MatchString(f.subject) {
+			return "it could not run here: " + in.Skill.short(f.subject, maxQuote)
+		}
 		return "it needs the network"
 	case lang.NoInput:
 		if f.step.planned.Starved {

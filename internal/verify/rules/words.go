@@ -18,7 +18,11 @@ var (
 	noNetwork = lazy.Regexp(`(?m)^.*(?:Temporary failure in name resolution|Name or service not known|` +
 		`nodename nor servname|Could not resolve host|Network is unreachable|getaddrinfo E(?:NOTFOUND|AI_AGAIN)|` +
 		`Tunnel connection failed|CONNECT tunnel failed|ERR_NAME_NOT_RESOLVED|ERR_INTERNET_DISCONNECTED|` +
-		`ENOTCACHED|network was disabled|provided package locations|No space left on device).*$`)
+		`ENOTCACHED|network was disabled|provided package locations).*$`)
+	// obstacle is for a full disk, and for a snap, which needs privileges that no sandbox gives.
+	obstacle = lazy.Regexp(`(?m)^.*(?:No space left on device|snap-confine (?:is packaged without|has elevated)).*$`)
+	// refusedBind is what a server gets under the seal of Landlock, which has no loopback to offer.
+	refusedBind  = lazy.Regexp(`listen EACCES|bind\(.*\n(?:.*\n)?PermissionError|PermissionError.*bind on address`)
 	noFile       = lazy.Regexp(`(?mi)^.*(?:no such file|can't open|cannot open|cannot find module|not found|not exist).*$`)
 	refusedWrite = lazy.Regexp(`(?mi)^.*(?:read-only file system|permission denied).*$`)
 	pathInLine   = lazy.Regexp(`['"‘]([^'"‘’]+)['"’](?:$|[:\s,)])|([^\s'"‘’:,()]+)`)
@@ -31,6 +35,11 @@ var (
 	// npmCause matches npm's first account of a failure. What follows is advice, and the path of its log.
 	npmCause = lazy.Regexp(`(?m)^npm (?:error|ERR!) .*(?::|could not).*$`)
 )
+
+// blamesMachine reports whether a line says that the network, the disk or the sandbox was in the way.
+func blamesMachine(line string) bool {
+	return noNetwork().MatchString(line) || obstacle().MatchString(line)
+}
 
 // maxLinesRead bounds the lines of one kind that are looked into.
 const maxLinesRead = 20
