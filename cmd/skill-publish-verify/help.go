@@ -57,6 +57,7 @@ Examples:
   skill-publish-verify case.json --record --strict --keep
   skill-publish-verify case.json --replay
   skill-publish-verify exec JOB_DIR -- python3 skill/scripts/make.py
+  skill-publish-verify lint path/to/skills --sarif lint.sarif
   skill-publish-verify case.json --agent claude --html report.html
   skill-publish-verify suite verify.cases --replay --junit junit.xml
   skill-publish-verify status
