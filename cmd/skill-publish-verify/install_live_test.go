@@ -81,7 +81,8 @@ func TestLiveRelease(t *testing.T) {
 	w.write(job+"/run_record.json", `{"artifacts": ["out/rainfall.html"]}`)
 	w.run(contract.ExitToAgent, "--resume", job)
 	w.write(job+"/skill_verify_report.md", validReport())
-	if result := decode[contract.Result](t, w.run(0, "--resume", job)); result.Verdict != contract.VerdictPass {
+	result := envelopeOf[contract.Result](t, w.run(0, "--resume", job)).Data
+	if result.Verdict != contract.VerdictPass {
 		t.Errorf("the four steps gave %+v", result)
 	}
 }
