@@ -202,9 +202,9 @@ func TestLiveSealStopsFloods(t *testing.T) {
 	if step.ExitCode != proc.ExitTimeout || !strings.Contains(step.Exceeded, "processes") {
 		t.Errorf("exit %d, exceeded %q", step.ExitCode, step.Exceeded)
 	}
-	// Forks share their pages, yet each counts them.
-	step = j.run(python("import os, time; x = b'x' * (80 << 20); [os.fork() for _ in range(6)]; time.sleep(20)"), false)
-	if step.ExitCode != proc.ExitTimeout || !strings.Contains(step.Exceeded, "memory") {
+	// Forks that share their pages are no flood. Package proc tests the limit on memory with a small one.
+	step = j.run(python("import os, time; x = b'x' * (80 << 20); [os.fork() for _ in range(6)]; time.sleep(1)"), false)
+	if step.ExitCode != 0 || step.Exceeded != "" {
 		t.Errorf("exit %d, exceeded %q", step.ExitCode, step.Exceeded)
 	}
 	if step = j.run("yes | head -c 200000000", false); len(step.Stdout) > 1<<20 {
