@@ -77,16 +77,21 @@ func startObserving(ctx context.Context, s *state, baseline *evidence.Baseline) 
 	if err := disk.WriteJSON(s.private(baselineFile), baseline); err != nil {
 		return err
 	}
-	if err := s.Env.Files().MkdirAll(string(s.log())); err != nil {
-		return err
-	}
-	if err := observe.Prepare(ctx, s.Env); err != nil {
+	if err := s.prepareLog(ctx); err != nil {
 		return err
 	}
 	if s.Options.Record {
 		return s.tape().Start()
 	}
 	return nil
+}
+
+// prepareLog makes a job ready to have its steps observed.
+func (s *state) prepareLog(ctx context.Context) error {
+	if err := s.Env.Files().MkdirAll(string(s.log())); err != nil {
+		return err
+	}
+	return observe.Prepare(ctx, s.Env)
 }
 
 // probeSchema asks scripts/run.py for its schema. How that goes is a fact, never a failure.

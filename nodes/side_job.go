@@ -15,7 +15,6 @@ import (
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/generated"
-	"skill-publish-verify/internal/verify/observe"
 )
 
 // sideDir holds a job's side jobs while they run. A script that passes over hidden folders must not pass over it.
@@ -58,10 +57,7 @@ func inSideJob(ctx context.Context, s *state, python string, use func(side *stat
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(string(side.log()), 0o700); err != nil {
-		return err
-	}
-	if err := observe.Prepare(ctx, side.Env); err != nil {
+	if err := side.prepareLog(ctx); err != nil {
 		return err
 	}
 	return use(side)

@@ -49,6 +49,7 @@ func (p *pathFinder) addBin(dir string) {
 		p.addPrefix(filepath.Dir(dir))
 	}
 	entries, _ := os.ReadDir(dir)
+	realDir, _ := filepath.EvalSymlinks(dir) // which fails only if there are no entries
 	for _, entry := range entries {
 		if entry.Type()&fs.ModeSymlink == 0 {
 			continue
@@ -57,7 +58,7 @@ func (p *pathFinder) addBin(dir string) {
 		if info, err := os.Stat(link); err != nil || info.IsDir() || info.Mode()&0o111 == 0 {
 			continue // not a program
 		}
-		for _, target := range targetsOf(link) {
+		for _, target := range targetsOf(link, realDir) {
 			switch {
 			case filepath.Dir(target) == dir:
 			case isBin(filepath.Dir(target)):
@@ -71,15 +72,14 @@ func (p *pathFinder) addBin(dir string) {
 
 // targetsOf returns where a link leads in the end. If it goes by way of another link,
 // as in versions/current/bin, it also returns the path as the link has it.
-func targetsOf(link string) []string {
+func targetsOf(link, realDir string) []string {
 	final, err := filepath.EvalSymlinks(link)
 	if err != nil {
 		return nil
 	}
 	written, _ := os.Readlink(link)
 	if !filepath.IsAbs(written) {
-		dir, _ := filepath.EvalSymlinks(filepath.Dir(link)) // which is part of the way to final
-		written = filepath.Join(dir, written)
+		written = filepath.Join(realDir, written)
 	}
 	return slices.Compact([]string{final, filepath.Clean(written)})
 }

@@ -16,6 +16,7 @@ import (
 	"skill-publish-verify/contract"
 	"skill-publish-verify/internal/policy"
 	"skill-publish-verify/internal/sys/disk"
+	"skill-publish-verify/internal/sys/excerpt"
 	"skill-publish-verify/internal/sys/git"
 	"skill-publish-verify/internal/sys/shell"
 )
@@ -110,7 +111,7 @@ func nextSteps(result contract.Initialized) (steps []string) {
 	}
 	// A workflow of the user's own that cannot be read has no line of ours to edit.
 	workflowText, _ := contract.ReadText(filepath.Join(result.Root, workflowFile), 1<<20)
-	if line := lineToEdit(workflowText); line > 0 {
+	if line := excerpt.LineOf(workflowText, unknownRepository); line > 0 {
 		steps = append(steps, fmt.Sprintf("Edit line %d of %s, or the workflow cannot start. This build does not know "+
 			"which GitHub repository has its source; put that in place of %s.",
 			line, fromHere(workflowFile), unknownRepository))

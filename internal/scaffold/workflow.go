@@ -50,12 +50,3 @@ func workflow(address string) (string, error) {
 	}
 	return strings.Replace(workflowTemplate, "ACTION", uses, 1), nil
 }
-
-// lineToEdit returns the line of a workflow that still lacks the action's repository, or 0.
-func lineToEdit(text string) int {
-	before, _, found := strings.Cut(text, unknownRepository)
-	if !found {
-		return 0
-	}
-	return strings.Count(before, "\n") + 1
-}

@@ -617,10 +617,10 @@ def find_cli(tree: ast.Module, source: bytes) -> dict[str, object]:
     elif b"sys.argv" in source:
         from read_argv import find_dispatch
         cli = find_dispatch(tree)
-    # A file that defines nothing may be a stub, or only a note that the real script is elsewhere.
-    defines = any(isinstance(node, (ast.FunctionDef, ast.ClassDef)) for node in tree.body)
     if cli:
         return {"cli": cli}
+    # A file that defines nothing may be a stub, or only a note that the real script is elsewhere.
+    defines = any(isinstance(node, (ast.FunctionDef, ast.ClassDef)) for node in tree.body)
     return {"no_argv": defines and b"argv" not in source, "no_entry": all(map(only_defines, tree.body))}
 
 

@@ -48,7 +48,8 @@ func (r *reader) readCommands(b *skill.Block) {
 
 func (c *commandReader) read(example *shell.Example) {
 	command := c.expand(example)
-	if c.startsAfresh(command) {
+	call, isCall := languages.All.Invocation(command.Command)
+	if isCall && c.startsAfresh(command, call) {
 		c.dir = workDir{}
 		c.cd = nil
 	}
@@ -60,7 +61,7 @@ func (c *commandReader) read(example *shell.Example) {
 	if line.Skip == "" && len(command.Args) > 0 && c.isForbidden(example) {
 		line.Skip = Counterexample
 	}
-	if line.Skip == "" && c.isShownToFail(command) {
+	if line.Skip == "" && isCall && c.isShownToFail(command, call) {
 		line.Skip = ShownToFail
 	}
 	c.usage.Lines = append(c.usage.Lines, line)
@@ -84,7 +85,7 @@ func (c *commandReader) read(example *shell.Example) {
 		return
 	}
 	script := ""
-	if call, ok := languages.All.Invocation(command.Command); ok && c.meansToRun(call) {
+	if isCall && c.meansToRun(call) {
 		script = call.Script
 		c.addCommand(call, line)
 	}
@@ -95,13 +96,12 @@ func (c *commandReader) read(example *shell.Example) {
 
 // startsAfresh reports whether an earlier line's "cd a && b" was meant for that line alone:
 // the command's script is found from the skill's folder, and not from there.
-func (c *commandReader) startsAfresh(command *shell.Example) bool {
+func (c *commandReader) startsAfresh(command *shell.Example, call lang.Invocation) bool {
 	if c.cd == nil || !c.chained || c.cd.Line == command.Line || c.dir.unknown {
 		return false
 	}
-	call, ok := languages.All.Invocation(command.Command)
 	isFoundFrom := func(dir workDir) bool { return c.skill.HasFile(c.resolve(call.Script, dir, AsCommand).Name) }
-	return ok && !isFoundFrom(c.dir) && isFoundFrom(workDir{})
+	return !isFoundFrom(c.dir) && isFoundFrom(workDir{})
 }
 
 // meansToRun tells a command from a path alone, which in a span or in a drawing of a tree is only a mention.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"skill-publish-verify/internal/lang"
-	"skill-publish-verify/internal/lang/languages"
 	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/sys/shell"
 )
@@ -27,13 +26,12 @@ var (
 )
 
 // isShownToFail reports whether the document says, or shows by its output, that a command of a script does no work.
-func (c *commandReader) isShownToFail(e *shell.Example) bool {
+func (c *commandReader) isShownToFail(e *shell.Example, call lang.Invocation) bool {
 	first := e.Line - c.block.Line
-	if first < 0 || first >= len(c.lines) || len(e.Args) == 0 || !c.block.Code && len(e.Args) == 1 {
+	if first < 0 || first >= len(c.lines) || !c.block.Code && len(e.Args) == 1 {
 		return false
 	}
-	call, ok := languages.All.Invocation(e.Command)
-	if !ok || slices.ContainsFunc(call.Args, lang.OneOf("-h", "--help", "help")) {
+	if slices.ContainsFunc(call.Args, lang.OneOf("-h", "--help", "help")) {
 		return false
 	}
 	if !c.block.Code {

@@ -86,7 +86,7 @@ func IsFile(path string) bool {
 // FromHere returns a path from the current directory, if it is below that.
 func FromHere(path string) string {
 	if cwd, err := Real("."); err == nil && Within(cwd, path) {
-		path, _ = filepath.Rel(cwd, path)
+		return Rel(cwd, path)
 	}
 	return path
 }

@@ -55,8 +55,7 @@ func (c Case) Write(files []string, taken func(path string) bool) (string, error
 	}
 	fromDir := func(path string) string {
 		parent, base := filepath.Split(filepath.Clean(disk.ExpandHome(path)))
-		relative := disk.Rel(dir, filepath.Join(resolve(parent), base))
-		return relative
+		return disk.Rel(dir, filepath.Join(resolve(parent), base))
 	}
 	written := contract.Case{SkillPath: fromDir(c.SkillDir), Demand: c.Demand, Env: c.Env, Ignore: c.Ignore}
 	if source.IsURL(c.Source) {

@@ -13,6 +13,7 @@ import (
 	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/lazy"
 	"skill-publish-verify/internal/verify/output"
+	"skill-publish-verify/internal/verify/rules"
 )
 
 // sign is how a break shows.
@@ -212,12 +213,13 @@ func (t *Trial) changedResult(a *attempt, before, after []*step) breakage {
 
 // asksAbout reports whether a script looks at what a condition changes.
 func (t *Trial) asksAbout(a *attempt, script string) bool {
-	if a.Asks == "" {
-		return false
-	}
-	asks := regexp.MustCompile(a.Asks)
-	for name := range t.Run.Skill.Sources.MaybeLoaded(script) {
-		if text, _ := t.Run.Skill.Read(name); asks.MatchString(text) {
+	return a.Asks != "" && mayRun(t.Run.Skill, script, regexp.MustCompile(a.Asks).MatchString)
+}
+
+// mayRun reports whether a script, or a file that it may load, has some code.
+func mayRun(s *rules.Skill, script string, isIn func(text string) bool) bool {
+	for name := range s.Sources.MaybeLoaded(script) {
+		if text, _ := s.Read(name); isIn(text) {
 			return true
 		}
 	}

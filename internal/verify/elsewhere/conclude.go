@@ -32,8 +32,7 @@ func (t *Trial) conclude(a *attempt, plain []*play) (findings []contract.Finding
 	}
 	switch {
 	case len(c.breakages) > 0:
-		b := c.breakages[0]
-		a.settle(contract.ConditionBreaks, fmt.Sprintf("`%s` %s", excerpt.Clip(b.command, maxQuote), b.describe()))
+		a.settle(contract.ConditionBreaks, c.breakages[0].sentence())
 	case c.obstacle != "":
 		a.settle(contract.ConditionUntried, c.obstacle)
 	case c.whole > 0:
@@ -76,7 +75,7 @@ func (t *Trial) findingOf(a *attempt, b breakage) contract.Finding {
 			cause = "documents"
 		}
 	}
-	f := t.newFinding(a, fmt.Sprintf("`%s` %s", excerpt.Clip(b.command, maxQuote), b.describe()), fix)
+	f := t.newFinding(a, b.sentence(), fix)
 	f.File = b.File
 	f.Line = b.Line
 	f.Diff = b.diff
@@ -102,6 +101,11 @@ func (t *Trial) filler(a *attempt, script, command string) *strings.Replacer {
 		"{python}", t.Env.Python.ShortVersion(),
 		"{old}", a.python.ShortVersion(),
 	)
+}
+
+// sentence names the command, and says what was seen.
+func (b breakage) sentence() string {
+	return fmt.Sprintf("`%s` %s", excerpt.Clip(b.command, maxQuote), b.describe())
 }
 
 // quoted returns the first path that the command leaves unquoted, in quotes; or "".

@@ -87,12 +87,10 @@ func (r *respeller) path(word string) string {
 func (r *respeller) nameOf(path string) string {
 	usual := filepath.Join(r.Env.Dir, jobenv.SkillDir)
 	if disk.Within(usual, path) {
-		name := disk.Rel(usual, path)
-		return name
+		return disk.Rel(usual, path)
 	}
 	if resolved, err := disk.Real(path); err == nil && path != "" && disk.Within(r.top, resolved) {
-		name := disk.Rel(r.realDir, resolved)
-		return name
+		return disk.Rel(r.realDir, resolved)
 	}
 	return ""
 }

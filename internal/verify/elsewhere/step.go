@@ -117,12 +117,7 @@ var streamsOnWindows = lazy.Regexp(`(?s)(?:["']win(?:32)?["']|["']nt["']|["']Win
 
 // mendsStreamsOnWindows reports whether a script sets the encoding of its output only there, which is enough.
 func (p *player) mendsStreamsOnWindows(script string) bool {
-	for name := range p.skill.Sources.MaybeLoaded(script) {
-		if text, _ := p.skill.Read(name); streamsOnWindows().MatchString(text) {
-			return true
-		}
-	}
-	return false
+	return mayRun(p.skill, script, streamsOnWindows().MatchString)
 }
 
 func (p *player) scan() observe.Snapshot {
@@ -152,14 +147,14 @@ func (p *player) writtenSince(before observe.Snapshot) map[string]output.Content
 	return files
 }
 
-var notLetters = regexp.MustCompile(`[^A-Za-z/]+`)
+var notLetters = lazy.Regexp(`[^A-Za-z/]+`)
 
 // clean takes out of a result what only tells one side job from another.
 func (p *player) clean(text string) string {
 	text = p.Env.Redactor().Replace(text)
 	if prefix := p.attempt.Change.Prefix; prefix != "" {
 		// A path is printed in many forms: escaped for a shell, for JSON, or in a URL.
-		anyForm := notLetters.ReplaceAllString(prefix, `[^/\n]{1,20}?`)
+		anyForm := notLetters().ReplaceAllString(prefix, `[^/\n]{1,20}?`)
 		text = regexp.MustCompile(anyForm+`(skill|plugin)`).ReplaceAllString(text, "$1")
 	}
 	if p.view != "" {
