@@ -15,7 +15,10 @@ var (
 	// Its groups are the file and the line, the message, and the rest.
 	dyingWords = lazy.Regexp(`(?m)^(\S.*):(\d+)\n.*\n[ \t]*\^*\n+((?:\w*Error|Uncaught)\b.*)\n((?s:.*?))^Node\.js v\d`)
 	stackFrame = lazy.Regexp(`(?m)^ +at (?:async )?(?:[^(\n]*\()?((?:/|file:|node:|\[).*?):(\d+):\d+\)?(?: \{)?$`)
-	importer   = lazy.Regexp(`imported from (/.+)$`)
+	// bunsDyingWords is the end of what Bun, which has no hook, prints of an uncaught error of the engine's. One that
+	// a script has caught lacks the version, and one about a file or the network has its code before the frames.
+	bunsDyingWords = lazy.Regexp(`(?m)^((?:Reference|Type|Range|Syntax)Error: .*)\n((?: +at .*\n)+)\n+Bun v\d`)
+	importer       = lazy.Regexp(`imported from (/.+)$`)
 )
 
 var printedReasons = []lang.PrintedReason{
@@ -35,11 +38,7 @@ func explain(f lang.Failed) (crashes []lang.Crash) {
 	folder := f.Script[:strings.LastIndex(f.Script, "/")+1]
 	isOwn := func(frame lang.Frame) bool { return !frame.Library && strings.HasPrefix(frame.File, folder) }
 	for _, m := range dyingWords().FindAllStringSubmatch(f.Output, -1) {
-		crash := lang.Crash{Message: m[3]}
-		crash.Reason, crash.Subject = lang.ReasonIn(crash.Message, printedReasons)
-		for _, at := range slices.Backward(stackFrame().FindAllStringSubmatch(m[4], -1)) {
-			crash.Frames = append(crash.Frames, printedFrame(at[1], at[2], f))
-		}
+		crash := printedCrash(m[3], m[4], f)
 		thrown := printedFrame(m[1], m[2], f)
 		if by := importer().FindStringSubmatch(crash.Message); by != nil {
 			thrown = printedFrame(by[1], "", f)
@@ -51,11 +50,21 @@ func explain(f lang.Failed) (crashes []lang.Crash) {
 				crash.Subject = thrown.File
 			}
 		}
-		if slices.ContainsFunc(crash.Frames, isOwn) {
-			crashes = append(crashes, crash)
-		}
+		crashes = append(crashes, crash)
 	}
-	return crashes
+	for _, m := range bunsDyingWords().FindAllStringSubmatch(f.Output, -1) {
+		crashes = append(crashes, printedCrash(m[1], m[2], f))
+	}
+	return slices.DeleteFunc(crashes, func(crash lang.Crash) bool { return !slices.ContainsFunc(crash.Frames, isOwn) })
+}
+
+func printedCrash(message, stack string, f lang.Failed) lang.Crash {
+	crash := lang.Crash{Message: message}
+	crash.Reason, crash.Subject = lang.ReasonIn(message, printedReasons)
+	for _, at := range slices.Backward(stackFrame().FindAllStringSubmatch(stack, -1)) {
+		crash.Frames = append(crash.Frames, printedFrame(at[1], at[2], f))
+	}
+	return crash
 }
 
 func printedFrame(file, line string, f lang.Failed) lang.Frame {

@@ -19,6 +19,8 @@ func (in *inquiry) fixForCrash(f failure) string {
 		return "The script reads an argument that the command does not give. Add it to the command, or give it a default."
 	case c.Name == "sh" && hasWord(shebang, "bash"):
 		return "Run it with `bash`, as its first line asks: `sh` is another shell on Debian and Ubuntu."
+	case c.Name == "node" && path.Ext(c.script) == ".ts" && f.reason == lang.BadSyntax:
+		return "Node reads TypeScript only from 22.18 on. Say that the skill needs that version, or run it with `npx tsx`."
 	case strings.Contains(message, "relative import"):
 		return "Import the neighbour without the dot, or have the documents run " + path.Base(c.script) + " with `-m`."
 	case f.reason == lang.NoName && c.block.File == "":

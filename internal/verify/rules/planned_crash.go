@@ -21,11 +21,12 @@ var (
 	wrongType  = lazy.Regexp(`^(?:AttributeError|TypeError: (?:can only concatenate|unsupported operand|Object of type))`)
 	wrongShape = lazy.Regexp(`'(?:str|list|dict|bool|int|tuple)' object`)
 	noTerminal = lazy.Regexp(`(?i)setRawMode|curses|termios|\btty\b|terminal|Inappropriate ioctl|\bDISPLAY\b`)
-	carriesOn  = lazy.Regexp(`(?i)\bdefaults?\b|\bfall(?:ing)? ?back\b|\bcreating\b`)
-	usesHome   = lazy.Regexp(`expanduser\(|\.home\(\)|homedir\(|\bHOME\b|XDG_`)
+	// onlySoundsLikeLack is for a script that carries on, and for JavaScript's words for a value that is undefined.
+	onlySoundsLikeLack = lazy.Regexp(`(?i)\bdefaults?\b|\bfall(?:ing)? ?back\b|\bcreating\b|cannot read propert`)
+	usesHome           = lazy.Regexp(`expanduser\(|\.home\(\)|homedir\(|\bHOME\b|XDG_`)
 	// emptyValue matches the crashes of code that was handed nothing.
 	emptyValue = lazy.Regexp(`\b(?:None(?:Type)?|undefined|null|IndexError|ZeroDivisionError|StopIteration|[Ee]mpty)\b|` +
-		`line 1 column 1|Unexpected end of JSON|no element found|division by|not enough values`)
+		`line 1 column 1|Unexpected (?:end of JSON|EOF)|no element found|division by|not enough values`)
 	// looksAround matches code that takes data from the machine, and fetches code that takes it from a service.
 	looksAround = lazy.Regexp(`(?:glob|listdir|iterdir|scandir|walk|exists|isfile|is_file|isdir|is_dir|which|` +
 		`existsSync|readdir|readdirSync|getenv|environ\.get|input)\(|process\.env|stdin|Sync\(0|subprocess|child_process`)
@@ -112,7 +113,7 @@ func (in *inquiry) lackOf(f failure) string {
 	}
 	before, _, _ := strings.Cut(f.step.Output(), "Traceback (most recent call last)")
 	for line := range strings.Lines(before) {
-		if blamesMachine(line) || saysLack().MatchString(line) && !carriesOn().MatchString(line) {
+		if blamesMachine(line) || saysLack().MatchString(line) && !onlySoundsLikeLack().MatchString(line) {
 			return fmt.Sprintf("it had said %q", in.Skill.short(line, maxSubject))
 		}
 	}

@@ -55,6 +55,11 @@ func TestPlannedSteps(t *testing.T) {
 		want string
 	}{
 		"it ends well": {says(0, "3 rows", "draw"), ran},
+		"a property of undefined": {func(s *scene) {
+			const message = "TypeError: Cannot read properties of undefined (reading 'y')"
+			step, _ := s.try(s.script(py).raises(message))
+			step.Stderr = message
+		}, failed},
 		"a snap that the sandbox stops": {func(s *scene) {
 			step, _ := s.try(s.script(py).dies(lang.ChildFailed, "jq"))
 			step.Stderr = "snap-confine is packaged without necessary permissions and cannot continue"
