@@ -66,7 +66,7 @@ func (f *facts) expectsByForm(ref usage.Reference) expectation {
 	if ref.File == f.Main && f.InPlugin(ref.Name) {
 		return f.expectsInPlugin(ref)
 	}
-	if !ref.InSkill() || ref.IsModule() {
+	if !ref.InSkill() || ref.IsModule() && !f.wouldBeOwnModule(ref) {
 		return unexpected
 	}
 	isCommand := ref.Form == usage.AsCommand
@@ -89,6 +89,14 @@ func (f *facts) expectsByForm(ref usage.Reference) expectation {
 		return f.expectsScript(ref)
 	}
 	return probableIf(ref.Form == usage.InProse && inConventionalDir(ref.Name))
+}
+
+// wouldBeOwnModule reports whether a module that is run lies in a folder of the skill's code, and is no package there.
+func (f *facts) wouldBeOwnModule(ref usage.Reference) bool {
+	folder := path.Dir(ref.Name)
+	isBeside := func(script *lang.Script) bool { return path.Dir(script.Name) == folder }
+	return folder != "." && slices.ContainsFunc(f.Scripts, isBeside) &&
+		!f.Has(strings.TrimSuffix(ref.Name, path.Ext(ref.Name)))
 }
 
 // isMisnamed reports whether a path means a file that the skill has with another extension.
