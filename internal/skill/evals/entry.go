@@ -55,7 +55,7 @@ func parseEntry(data json.RawMessage) (eval Eval, problems, warnings []string) {
 	eval = Eval{
 		ID:             e.ID,
 		Name:           e.Name,
-		Prompt:         members.text("prompt", "question", "task", "query", "input"),
+		Prompt:         members.text(promptKeys...),
 		ExpectedOutput: strings.Join(slices.Concat(e.ExpectedOutput, e.GroundTruth), "\n"),
 		Files:          e.Files,
 		Workspace:      e.Workspace,

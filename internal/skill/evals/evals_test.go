@@ -75,6 +75,7 @@ func TestDialectsGiveTheSameEntry(t *testing.T) {
 		`{"evaluations": [` + guide + `]}`,
 		`{"cases": [` + question + `]}`,
 		`[` + guide + `]`,
+		`{"input": "p", "expected_output": "o", "assertions": ["a"]}`,
 		`[` + question + `]`,
 		question,
 		`[{"task": "p", "groundTruth": ["o"], "expectations": "a"}]`,

@@ -58,12 +58,15 @@ func layoutOf(text string) layout {
 			return l
 		}
 	}
-	if l.top.has("prompt", "question") {
+	if l.top.has(promptKeys...) {
 		l.single = true
 		l.entries = []json.RawMessage{data}
 	}
 	return l
 }
+
+// promptKeys are the names of what the user asks in an entry.
+var promptKeys = []string{"prompt", "question", "task", "query", "input"}
 
 // object is a JSON object whose keys match in any spelling, as in contract.Decode. Unlike that, it keeps a null.
 type object map[string]json.RawMessage
