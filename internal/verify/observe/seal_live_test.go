@@ -202,7 +202,11 @@ func TestLiveSealStopsFloods(t *testing.T) {
 	if step.ExitCode != proc.ExitTimeout || !strings.Contains(step.Exceeded, "processes") {
 		t.Errorf("exit %d, exceeded %q", step.ExitCode, step.Exceeded)
 	}
-	// Forks that share their pages are no flood. Package proc tests the limit on memory with a small one.
+	step = j.run(python("import os, time; [os.fork() for _ in range(6)]; x = b'x' * (80 << 20); time.sleep(20)"), false)
+	if step.ExitCode != proc.ExitTimeout || !strings.Contains(step.Exceeded, "memory") {
+		t.Errorf("exit %d, exceeded %q", step.ExitCode, step.Exceeded)
+	}
+	// Forks that share their pages are no flood.
 	step = j.run(python("import os, time; x = b'x' * (80 << 20); [os.fork() for _ in range(6)]; time.sleep(1)"), false)
 	if step.ExitCode != 0 || step.Exceeded != "" {
 		t.Errorf("exit %d, exceeded %q", step.ExitCode, step.Exceeded)
