@@ -76,15 +76,15 @@ func newSideDir(s *state) (string, error) {
 // clearSideJobs removes what side jobs have left, as those of a killed run do.
 func clearSideJobs(s *state) {
 	dir := s.path(sideDir)
-	left, _ := filepath.Glob(filepath.Join(dir, "side-*"))
 	if !s.Env.Files().Has(dir) {
 		return
 	}
+	left, _ := fs.Glob(os.DirFS(dir), "side-*") // the job's own path is no pattern
 	if len(left) > 0 {
 		s.Env.Ledger.Reap()
 	}
 	for _, job := range left {
-		_ = disk.RemoveAll(job) // or else cleanup does
+		_ = disk.RemoveAll(filepath.Join(dir, job)) // or else cleanup does
 	}
 	_ = os.Remove(dir) // which fails if the skill has files of its own there
 }
