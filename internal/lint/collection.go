@@ -202,12 +202,13 @@ func (c *collection) checkOne(ctx context.Context, sources *lang.Sources, t targ
 	c.record(result, func() ([]contract.Finding, error) {
 		sources.Skill.KeepFiles()
 		options := analysis.Options{Folder: folder, Origin: sources.Skill.Dir}
-		findings, err := c.checkPlainly(ctx, sources, options, t.fixes)
+		read := sync.OnceValue(func() *analysis.Analysis { return analysis.Read(sources, options) })
+		findings, err := c.checkPlainly(ctx, sources.Skill, read, options, t.fixes)
 		selected, _ := conditions.Select(t.policy.Conditions) // the names have been checked
 		if err != nil || len(selected) == 0 {
 			return findings, err
 		}
-		elsewhere, tried := readConditions(analysis.Read(sources, options), selected)
+		elsewhere, tried := readConditions(read(), selected)
 		result.Conditions = tried
 		return append(findings, elsewhere...), nil
 	})
@@ -215,20 +216,20 @@ func (c *collection) checkOne(ctx context.Context, sources *lang.Sources, t targ
 
 // checkPlainly runs the rules. Code that does not parse gets a second reading, by a version that the skill is for.
 func (c *collection) checkPlainly(
-	ctx context.Context, sources *lang.Sources, options analysis.Options, offered fixes,
+	ctx context.Context, s *skill.Skill, read func() *analysis.Analysis, options analysis.Options, offered fixes,
 ) ([]contract.Finding, error) {
 	if c.Install {
-		return c.checkInstalled(ctx, sources.Skill)
+		return c.checkInstalled(ctx, s)
 	}
-	findings := check(analysis.Read(sources, options), offered)
+	findings := check(read(), offered)
 	if !slices.ContainsFunc(findings, func(f contract.Finding) bool { return f.Kind == finding.SyntaxError.Name }) {
 		return findings, nil
 	}
-	toolchains, changed := c.toolchainsFor(ctx, sources.Skill)
+	toolchains, changed := c.toolchainsFor(ctx, s)
 	if !changed {
 		return findings, nil
 	}
-	again, err := languages.All.Parse(ctx, toolchains, sources.Skill)
+	again, err := languages.All.Parse(ctx, toolchains, s)
 	if err != nil {
 		return nil, err
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"slices"
 
 	"skill-publish-verify/contract"
@@ -226,7 +225,7 @@ func (p *plan) note(text string) {
 
 func filesOf(fix edit.Fix, dir string) (names []string) {
 	for _, e := range fix.Edits {
-		if name, err := filepath.Rel(dir, e.Path); err == nil && !slices.Contains(names, name) {
+		if name := disk.Rel(dir, e.Path); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

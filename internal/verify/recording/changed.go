@@ -67,6 +67,7 @@ func (p *player) reportChanges(changes []Change) {
 	if at := slices.IndexFunc(changes, func(c Change) bool { return !mayBeNoise(c) }); at >= 0 {
 		changes = changes[at : at+1]
 	}
+	isUnchanged := len(changes) > 0 && p.isAsRecorded() && !p.packagesChanged()
 	for i, c := range changes[:min(len(changes), maxChanges)] {
 		subject, name := p.subjectOf(c)
 		f := contract.Finding{
@@ -83,7 +84,7 @@ func (p *player) reportChanges(changes []Change) {
 		if i == maxChanges-1 {
 			f.Message += excerpt.AndMore(len(changes) - maxChanges)
 		}
-		if doubt := p.doubtOf(c); doubt != "" {
+		if doubt := p.doubtOf(c, isUnchanged); doubt != "" {
 			f.Severity = contract.SeverityWarning
 			f.Message += "; " + doubt
 		}
@@ -92,7 +93,7 @@ func (p *player) reportChanges(changes []Change) {
 }
 
 // doubtOf says why a change may not be the skill's doing, or returns "".
-func (p *player) doubtOf(c Change) string {
+func (p *player) doubtOf(c Change, isUnchanged bool) string {
 	last := c.Step
 	for i, step := range p.recorded.Steps {
 		if c.Step < 0 && step.Skill {
@@ -100,7 +101,7 @@ func (p *player) doubtOf(c Change) string {
 		}
 	}
 	switch {
-	case p.isAsRecorded() && !p.packagesChanged():
+	case isUnchanged:
 		return "neither the skill nor its packages have changed"
 	case p.firstRepair <= last:
 		return "it may need something of the agent's that was not replayed"

@@ -22,13 +22,17 @@ type Edition struct {
 }
 
 func editionOf(files string, env *jobenv.Env, s *rules.Skill) Edition {
-	e := Edition{Files: files, Packages: packagesOf(env, s), Commands: map[string]string{}}
+	return Edition{Files: files, Packages: packagesOf(env, s), Commands: commandsOf(s)}
+}
+
+func commandsOf(s *rules.Skill) map[string]string {
+	digests := map[string]string{}
 	for _, c := range s.Commands {
 		if c.Script != "" {
-			e.Commands[c.Script] = digest.Of(e.Commands[c.Script], strings.Join(c.Call.Args, " "))[:8]
+			digests[c.Script] = digest.Of(digests[c.Script], strings.Join(c.Call.Args, " "))[:8]
 		}
 	}
-	return e
+	return digests
 }
 
 func packagesOf(env *jobenv.Env, s *rules.Skill) map[string]string {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"skill-publish-verify/internal/sys/shell"
@@ -122,11 +123,12 @@ func (p *player) start(ctx context.Context, i int, argv []string) (wait func() e
 		if len(step.Names) > 0 {
 			p.renames.learnPrinted(step.Names, p.markers.insert(result.Stdout))
 		}
+		changes := sync.OnceValue(func() Changes { return diff(before, p.scan()) })
 		if len(step.Made) > 0 {
-			p.renames.learnMade(step.Made, p.markers.insertInPaths(diff(before, p.scan()).made()), p.words)
+			p.renames.learnMade(step.Made, p.markers.insertInPaths(changes().made()), p.words)
 		}
 		if p.stage.Survey {
-			p.authorship.noteStep(p.summarize(result), diff(before, p.scan()).Unsaved)
+			p.authorship.noteStep(p.summarize(result), changes().Unsaved)
 		}
 		p.checkStale(i)
 		return err

@@ -103,5 +103,5 @@ func (p *player) cannotTell(subject, message string) {
 
 func (p *player) isDocumentedOtherwise(script string) bool {
 	was, known := p.recorded.MadeWith.Commands[script]
-	return known && was != editionOf("", p.stage.Env, p.skill).Commands[script]
+	return known && was != commandsOf(p.skill)[script]
 }
