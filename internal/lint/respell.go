@@ -151,7 +151,8 @@ func (f *facts) makeRelative(at skill.Place, written, file string) edit.Fix {
 		if isKept || line.Dir != nil {
 			return edit.Fix{}
 		}
-		if c := line.Command; c != nil && c.Call.Script == written && c.Call.Launcher == "" && path.Dir(file) == "." {
+		isBare := !strings.Contains(file, "/")
+		if c := line.Command; c != nil && c.Call.Script == written && c.Call.Launcher == "" && isBare {
 			file = "./" + file // or the shell would look for it on PATH
 		}
 	}

@@ -31,6 +31,8 @@ func (p *player) standing() (findings []contract.Finding) {
 	for _, f := range p.recorded.Errors {
 		f.Message = "in the recorded run, " + p.expand(f.Message) + "; the skill has not changed since"
 		f.Fix = p.expand(f.Fix)
+		f.Subject = p.expand(f.Subject)
+		f.Cause = p.expand(f.Cause)
 		findings = append(findings, f)
 	}
 	return findings
