@@ -28,7 +28,8 @@ func (c *confined) after(t *testing.T, line string) *workspace {
 	w.TB = t
 	w.user = nil
 	w.program = t.TempDir() + "/wrapper"
-	must(t, os.WriteFile(w.program, fmt.Appendf(nil, mountsWrapper, c.uid, line, c.program), 0o700))
+	w.write(w.program, fmt.Sprintf(mountsWrapper, c.uid, line, c.program))
+	must(t, os.Chmod(w.program, 0o700))
 	return &w
 }
 

@@ -3,10 +3,21 @@ package proc
 import (
 	"os/exec"
 	"runtime"
+	"sync"
 	"syscall"
 
 	"skill-publish-verify/internal/sys/trace"
 )
+
+// starting lets one process start at a time. Until it runs its program, a child holds every file that was open at its
+// fork, and a script that another job was writing just then cannot be run: "Text file busy" (go.dev/issue/22315).
+var starting sync.Mutex
+
+func startInTurn(cmd *exec.Cmd) error {
+	starting.Lock()
+	defer starting.Unlock()
+	return cmd.Start()
+}
 
 // child is a command that has started.
 type child struct {
@@ -57,7 +68,7 @@ func (c Command) launch(ch *child, newCmd func() *exec.Cmd) (wait func(), err er
 	}
 	if c.Trace {
 		cmd := newCmd()
-		tracer, err := trace.Start(cmd, len(c.wrapper()) > 0)
+		tracer, err := trace.Start(cmd, startInTurn, len(c.wrapper()) > 0)
 		if err == nil {
 			ch.pid = cmd.Process.Pid
 			return func() { ch.waitTraced(tracer) }, nil
@@ -65,7 +76,7 @@ func (c Command) launch(ch *child, newCmd func() *exec.Cmd) (wait func(), err er
 		ch.traceRefused = err.Error()
 	}
 	cmd := newCmd()
-	if err := cmd.Start(); err != nil {
+	if err := startInTurn(cmd); err != nil {
 		return nil, err
 	}
 	ch.pid = cmd.Process.Pid

@@ -93,7 +93,7 @@ func (s *stream) finish(linger bool) Output {
 	_ = s.r.SetReadDeadline(time.Now())
 	if <-s.open && s.readLate() && linger {
 		drain := detachedShell(s.r, "command -p cat")
-		if drain.Start() == nil {
+		if startInTurn(drain) == nil {
 			go func() { _ = drain.Wait() }()
 		}
 	}

@@ -16,7 +16,7 @@ func tether(group int) (release func()) {
 	}
 	defer r.Close()
 	watchdog := detachedShell(r, `read -r line || kill -s KILL -- "-$0"`, strconv.Itoa(group))
-	if watchdog.Start() != nil {
+	if startInTurn(watchdog) != nil {
 		_ = w.Close()
 		return func() {}
 	}

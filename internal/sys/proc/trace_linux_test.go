@@ -360,7 +360,7 @@ func TestTraceLeavesEarlierChildrenOfItsThreadAlone(t *testing.T) {
 	must(t, other.Start())
 	awaitStatus(t, strconv.Itoa(other.Process.Pid), "State:\tZ (zombie)")
 
-	tracer, err := trace.Start(exec.Command("/bin/true"), false)
+	tracer, err := trace.Start(exec.Command("/bin/true"), startInTurn, false)
 	if err == nil {
 		_, _, err = tracer.Wait()
 		must(t, err)

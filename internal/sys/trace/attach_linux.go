@@ -12,13 +12,13 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Start starts cmd under a trace. An error says why it could not; no instruction of the command has then run.
+// Start calls start on cmd, under a trace. An error says why it could not; no instruction of the command has then run.
 // If wrapped is set, cmd is a program that runs the real command, and is left out of the tree.
 //
 // The tracer is the calling thread. The caller must lock it, call Wait on it in place of cmd.Wait, and then let it
 // end: that makes the kernel release whatever is still running. To detach from a process one has to interrupt it,
 // which it can notice, and which never succeeds while it waits in vfork.
-func Start(cmd *exec.Cmd, wrapped bool) (*Tracer, error) {
+func Start(cmd *exec.Cmd, start func(*exec.Cmd) error, wrapped bool) (*Tracer, error) {
 	if self, _ := os.Readlink("/proc/self"); self != strconv.Itoa(os.Getpid()) {
 		return nil, errors.New("/proc is missing, or shows another PID namespace")
 	}
@@ -29,7 +29,7 @@ func Start(cmd *exec.Cmd, wrapped bool) (*Tracer, error) {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
 	cmd.SysProcAttr.Ptrace = true
-	if err := cmd.Start(); err != nil {
+	if err := start(cmd); err != nil {
 		return nil, refusal(err)
 	}
 	t := newTracer(cmd)

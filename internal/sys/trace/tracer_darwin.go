@@ -10,7 +10,7 @@ import (
 type Tracer struct{}
 
 // Start always refuses, and leaves the command unstarted.
-func Start(*exec.Cmd, bool) (*Tracer, error) {
+func Start(*exec.Cmd, func(*exec.Cmd) error, bool) (*Tracer, error) {
 	return nil, errors.New("processes can be traced only on Linux")
 }
 
