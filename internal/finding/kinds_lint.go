@@ -50,7 +50,8 @@ var (
 		Name:     "bad_arguments",
 		From:     FromLint,
 		Severity: contract.SeverityError,
-		Summary:  "A script would refuse a documented command for its subcommand, a value, or a missing or extra argument.",
+		Summary: "A script or an installer would refuse a documented command for its subcommand, a value, or a missing " +
+			"or extra argument.",
 		Example:  "`python scripts/a.py --format xml`, where the choices are `json` and `csv`.",
 		Fix:      "Correct the command, or change the script to take it.",
 		Separate: true,

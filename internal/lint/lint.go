@@ -41,6 +41,7 @@ var rules = []rule{
 	scriptUnread,
 	unknownFlag,
 	badArguments,
+	doubledInstaller,
 	shellQuoting,
 	brokenImport,
 	undeclaredPackage,

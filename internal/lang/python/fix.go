@@ -50,7 +50,10 @@ func (s *supplier) entryFor(pools []*pool, module, distribution string, known bo
 }
 
 // isHardToInstall is for the packages that would make an install fail on many machines, and all its others with it.
-var isHardToInstall = lang.OneOf("pywin32", "PyGObject", "pycairo", "wxPython", "GDAL", "mysqlclient", "PyAudio")
+func isHardToInstall(entry string) bool {
+	r, _ := ParseRequirement(entry)
+	return lang.OneOf("pywin32", "pygobject", "pycairo", "wxpython", "gdal", "mysqlclient", "pyaudio")(r.Name)
+}
 
 // edits carries out fix for the pools of one import, if the package's name is no guess.
 func (s *supplier) edits(e *edit.Editor, pools []*pool, module, distribution string, known bool) edit.Fix {
