@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// writeWheel builds version 1.0 of a distribution with one module.
+// writeWheel builds version 1.0 of a distribution with one module, whose code is that of MODULE.py in dir, if any.
 func writeWheel(dir, name, module string, requires ...string) error {
 	base := strings.ReplaceAll(name, "-", "_") + "-1.0"
 	info := base + ".dist-info/"
@@ -20,8 +21,12 @@ func writeWheel(dir, name, module string, requires ...string) error {
 	for _, requirement := range requires {
 		fmt.Fprintf(&metadata, "Requires-Dist: %s\n", requirement)
 	}
+	code, err := os.ReadFile(filepath.Join(dir, module+".py"))
+	if err != nil {
+		code = []byte("VALUE = 1\n")
+	}
 	return writeZip(filepath.Join(dir, base+"-py3-none-any.whl"), map[string]string{
-		module + ".py":    "VALUE = 1\n",
+		module + ".py":    string(code),
 		info + "METADATA": metadata.String(),
 		info + "WHEEL":    "Wheel-Version: 1.0\nGenerator: test\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
 		info + "RECORD":   fmt.Sprintf("%s.py,,\n%[2]sMETADATA,,\n%[2]sWHEEL,,\n%[2]sRECORD,,\n", module, info),

@@ -80,7 +80,7 @@ type Command struct {
 // maxScriptNames bounds the names that further documents are searched for.
 const maxScriptNames = 200
 
-// Read reads SKILL.md, and those of the documents that it names which speak of the skill's scripts.
+// Read reads SKILL.md. It also reads the README and the documents that SKILL.md names, if they speak of a script.
 // folder is the name of the author's folder; a job's copy has another.
 func Read(s *skill.Skill, folder string) *Usage {
 	r := reader{resolver: resolver{skill: s, folder: folder, own: s.OwnFiles()}}
@@ -110,7 +110,7 @@ func furtherDocuments(s *skill.Skill, own []string) []string {
 		}
 		isHistory := history().MatchString(strings.TrimSuffix(path.Base(name), path.Ext(name)))
 		isNamed := strings.Contains(s.Text, name) || strings.Contains(inLowerCase(), strings.ToLower(name))
-		if isHistory || !isNamed {
+		if isHistory || !isNamed && name != "README.md" {
 			continue
 		}
 		text, _ := s.Read(name)

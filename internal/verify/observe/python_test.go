@@ -17,6 +17,12 @@ var pythonFiles = map[string]string{
 
 const parsesArguments = "import argparse\np = argparse.ArgumentParser()\np.add_argument('file')\np.parse_args()\n"
 
+// exitsOnError returns a script with a statement on line 4, which turns any error into a message.
+func exitsOnError(statement string) string {
+	return "import sys\ndef area(width, height): pass\ntry:\n    " + statement +
+		"\nexcept Exception as e:\n    sys.exit('Error: %s' % e)\n"
+}
+
 var pythonStories = []story{
 	{"crash behind a pipe", "import helper\nhelper.total()\n", "RUN a | tail -1",
 		"a.py a = 1; crash at helper.py:2; line 1 loads helper (helper.py)"},
@@ -37,6 +43,15 @@ var pythonStories = []story{
 		"a.py = 1; crash no_module alpha at a.py:1; line 1 loads alpha ()"},
 	{"caught import", "try:\n    import alpha\nexcept ImportError:\n    exit(1)\n", "RUN | cat",
 		"a.py = 1; line 2 loads alpha ()"},
+	{"caught misspelling", exitsOnError("prnt()"), "RUN", "a.py = 1; crash no_name prnt at a.py:4"},
+	{"caught name of a module", exitsOnError("sys.nope"), "RUN", "a.py = 1; crash no_name nope at a.py:4"},
+	{"caught import of a name", exitsOnError("from os import nope"), "RUN", "a.py = 1; crash no_name nope at a.py:4"},
+	{"caught wrong call", exitsOnError("area(2)"), "RUN", "a.py = 1; crash at a.py:4"},
+	{"caught call with data", exitsOnError("area(**{'width': 2})"), "RUN", "a.py = 1"},
+	{"caught name from data", exitsOnError("getattr(sys, 'nope')"), "RUN", "a.py = 1"},
+	{"caught expression from data", exitsOnError("eval('nope')"), "RUN", "a.py = 1"},
+	{"caught value", exitsOnError("int('x')"), "RUN", "a.py = 1"},
+	{"caught and harmless", "try:\n    unicode\nexcept NameError:\n    exit(0)\n", "RUN", "a.py = 0"},
 	{"reworded import", "try:\n    import alpha\nexcept ImportError:\n    raise RuntimeError('install it')\n", "RUN",
 		"a.py = 1; crash no_module alpha at a.py:4; line 2 loads alpha ()"},
 	{"through a variable", "import importlib\nimportlib.import_module('ex' + 'tra')\nimport helper\n",

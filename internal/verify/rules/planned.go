@@ -112,13 +112,21 @@ func (in *inquiry) reasonFor(found contract.Finding, at skill.Place) (contract.F
 	if found.Kind != finding.ScriptFailed.Name {
 		return found, false
 	}
+	reason, known := found, false
 	for _, static := range in.Skill.Static {
-		isExample := static.Kind == finding.BrokenImport.Name && static.File == at.File && static.Line == at.Line
-		if isError(static) && (isExample || finding.CauseOf(static) == found.Cause) {
+		isHere := static.File == at.File && static.Line == at.Line
+		isExample := static.Kind == finding.BrokenImport.Name && isHere
+		if !isError(static) || !isExample && finding.CauseOf(static) != found.Cause {
+			continue
+		}
+		if isHere { // another document may have the same fault
 			return static, true
 		}
+		if !known {
+			reason, known = static, true
+		}
 	}
-	return found, false
+	return reason, known
 }
 
 // failedSetUp returns the warning for a step of the set-up that failed for no want that is known.

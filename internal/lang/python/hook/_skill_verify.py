@@ -457,10 +457,45 @@ def watch_exit() -> None:
 def note_exit(error: SystemExit, code: object) -> None:
     Seen.status = code if isinstance(code, int) else int(code is not None)
     Seen.refusal = refusal(error)
+    handled = error.__context__
+    if Seen.status and handled is not None and is_own_mistake(handled):
+        Seen.crash = describe(handled)
+    elif Seen.status and isinstance(handled, ImportError):
+        note_broken_package(handled)
     # "python -m" turns the absence of its module into an exit.
     if type(error.__context__).__module__ == "runpy" and "No module named " in str(code):
         missing = str(code).partition("No module named ")[2].strip("'").replace("'", " ").split()[0]
         Seen.crash = {"message": str(error.__context__), "reason": "no_module", "subject": missing}
+
+
+WRONG_CALLS = ("required positional argument", "required keyword-only argument", "unexpected keyword argument")
+
+
+def is_own_mistake(error: BaseException) -> bool:
+    """Tells whether no input can have caused an error. A handler that exits on one only words a crash differently."""
+    is_wrong_call = type(error) is TypeError and any(words in str(error) for words in WRONG_CALLS)
+    if not is_wrong_call and not undefined_name(error) or error.__traceback__ is None:
+        return False
+    last = entries(error)[-1]
+    code = last.tb_frame.f_code
+    if code.co_filename.startswith("<") or is_library(code.co_filename):
+        return False
+    from opcode import opname  # only now, when the script has ended
+
+    # With f(**data) or getattr(module, name), the names may come from the input.
+    operation = opname[code.co_code[last.tb_lasti]]
+    if is_wrong_call:
+        return "CALL" in operation and operation != "CALL_FUNCTION_EX"
+    return operation.startswith(("LOAD_", "IMPORT_"))
+
+
+def note_broken_package(error: ImportError) -> None:
+    """Takes a module that a package lacks for the script's own failed import, as the script gave up on that."""
+    reason, name = next((found for found in map(classify, causes(error)) if found[0]), ("", ""))
+    places = [place(entry.tb_frame.f_code.co_filename, entry.tb_lineno) for entry in entries(error)]
+    own = [by for by in places if not by["library"]]
+    if reason == "no_module" and own and name in Seen.pending and Seen.pending[name][0]["library"]:
+        Seen.pending[name] = (own[-1], Seen.pending[name][1])
 
 
 def refusal(error: SystemExit) -> str:
