@@ -11,14 +11,15 @@ import (
 var doubledInstaller = rule{name: "doubled_installer", check: func(f *facts, r *reporter) {
 	for _, line := range f.Lines {
 		args := line.Example.Args
-		at := len(args) - len(shell.Unwrap(args)) // which drops the first of the two
-		if line.Skip != "" || at == 0 || at == len(args) || args[at-1] != args[at] {
+		// Unwrap drops the first of the two. It is no option of a wrapper's if it is a command without the rest.
+		dropped := shell.Unwrap(args[:len(args)-len(shell.Unwrap(args))])
+		if line.Skip != "" || len(dropped) == 0 {
 			continue
 		}
 		if _, installs := languages.All.Install(line.Example.Command); !installs {
 			continue
 		}
-		program := args[at]
+		program := dropped[0]
 		r.report(problem{
 			kind:    finding.BadArguments,
 			at:      line.Place,

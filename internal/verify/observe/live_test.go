@@ -115,7 +115,8 @@ func TestLiveClickCommanderAndTSX(t *testing.T) {
 	})
 	j.env.Vars = append(os.Environ(), "PATH="+proc.Getenv(j.env.Vars, "PATH")) // with the user's indexes
 	j.write("skill/a.ts", "const rows: any = {};\nrows.all.length;\n")
-	result := j.unhooked("uv pip install -q --python venv/bin/python3 click && npm install --prefix . commander tsx")
+	result := j.unhooked("uv pip install -q --python venv/bin/python3 click==8.5.1 && " +
+		"npm install --prefix . commander@15.1.0 tsx@4.23.18")
 	if result.ExitCode != 0 {
 		t.Fatal(result.Stderr)
 	}

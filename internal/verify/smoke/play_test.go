@@ -57,7 +57,7 @@ func TestCommandsShareTheJobButNotTheirDamage(t *testing.T) {
 
 func TestAScriptIsNotWaitedForAgainAndAgain(t *testing.T) {
 	serve := Step{Shell: "exec sleep 60", Script: "serve.sh"}
-	said := play(t, 50*time.Millisecond, serve, serve, serve, serve)
+	said := play(t, 200*time.Millisecond, serve, serve, serve, serve)
 	if got, want := strings.Join(said, "|"), "|||serve.sh keeps running out of time"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -480,8 +480,11 @@ def is_own_mistake(error: BaseException) -> bool:
     code = last.tb_frame.f_code
     if code.co_filename.startswith("<") or is_library(code.co_filename):
         return False
-    from opcode import opname  # only now, when the script has ended
-
+    sys.path.insert(0, STDLIB)  # ahead of any opcode.py of the script's
+    try:
+        from opcode import opname
+    finally:
+        del sys.path[0]
     # With f(**data) or getattr(module, name), the names may come from the input.
     operation = opname[code.co_code[last.tb_lasti]]
     if is_wrong_call:
