@@ -56,7 +56,7 @@ func (set Set) Invocation(c shell.Command) (Invocation, bool) {
 			call.Args = args[1:]
 			return call, strings.Contains(call.Script, "/") || path.Ext(call.Script) != ""
 		}
-		call.Launcher = path.Base(args[0])
+		call.Launcher = launcherName(args[0])
 		for args = rest; len(args) > 0 && strings.HasPrefix(args[0], "-"); args = args[1:] {
 			option := args[0]
 			hasValue := len(args) > 1
@@ -79,7 +79,7 @@ func (set Set) Invocation(c shell.Command) (Invocation, bool) {
 
 // launcherOf returns the launcher that args start with, if any, and the words after it.
 func (set Set) launcherOf(args []string) (*Launcher, []string) {
-	name := path.Base(args[0])
+	name := launcherName(args[0])
 	verb := 1 + leadingOptions(args[1:])
 	for _, l := range set {
 		for i := range l.Launchers {
@@ -94,6 +94,12 @@ func (set Set) launcherOf(args []string) (*Launcher, []string) {
 		}
 	}
 	return nil, nil
+}
+
+// launcherName drops a launcher's folder, and the version that it has in "npx tsx@4".
+func launcherName(word string) string {
+	name, _, _ := strings.Cut(path.Base(word), "@")
+	return name
 }
 
 // leadingOptions counts the words at the start of args that are options or their values.

@@ -21,7 +21,7 @@ type Launch struct {
 
 // Through reports whether one of some programs takes part in the launch.
 func (l Launch) Through(programs ...string) bool {
-	return slices.ContainsFunc(l.Lead, func(word string) bool { return slices.Contains(programs, path.Base(word)) })
+	return slices.ContainsFunc(l.Lead, func(word string) bool { return slices.Contains(programs, launcherName(word)) })
 }
 
 // Entry is a script that is started, as opposed to imported.

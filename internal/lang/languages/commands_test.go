@@ -42,6 +42,8 @@ func TestInvocation(t *testing.T) {
 		"sudo python3.12 -X utf8 a.py --n 1":    "python3.12 a.py [--n 1]",
 		"uv run --with rich python -m a.b --go": "python a/b.py [--go]",
 		"bun run a.ts":                          "bun a.ts []",
+		"npx -y tsx@4.2 a.ts b":                 "tsx a.ts [b]",
+		"npx bun@latest run a.ts":               "bun a.ts []",
 		"npx -y tsx a.ts b":                     "tsx a.ts [b]",
 		". lib/common.sh":                       ". lib/common.sh []",
 		"ruby a.rb":                             "ruby a.rb []",

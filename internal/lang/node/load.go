@@ -10,7 +10,20 @@ import (
 	"skill-publish-verify/internal/skill"
 )
 
-var loader = lang.Loader{Script: loadScript, Task: taskOf}
+var loader = lang.Loader{Script: loadScript, Lead: jobLead, Task: taskOf}
+
+// jobLead drops the version from "npx tsx@4". The job has fetched that already, and npx would ask the registry again.
+func jobLead(written []string) []string {
+	match := byNpx().FindStringSubmatch(strings.Join(written, " "))
+	if match == nil {
+		return written
+	}
+	lead := slices.Clone(written)
+	if at := slices.Index(lead, match[1]); at >= 0 {
+		lead[at], _, _ = strings.Cut(lead[at], "@")
+	}
+	return lead
+}
 
 // loadPackages tries both ways to load, as a package may allow only the one that the script uses.
 const loadPackages = `(async () => {
