@@ -76,7 +76,7 @@ func (m *macReader) promisesMac() bool {
 
 func (m *macReader) readGuides() string {
 	var all strings.Builder
-	for _, name := range append(m.Guides(), "README.md") {
+	for _, name := range append(m.Guides(), skill.Readme) {
 		text, _ := m.Read(name)
 		all.WriteString(text + "\n")
 	}

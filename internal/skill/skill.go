@@ -18,6 +18,9 @@ import (
 // FileName is the file that makes a folder a skill.
 const FileName = "SKILL.md"
 
+// Readme is the document that a user reads though SKILL.md does not name it.
+const Readme = "README.md"
+
 // maxFileBytes bounds every other file that is read whole.
 const maxFileBytes = 4 << 20
 

@@ -72,7 +72,7 @@ func statedVersion(survey *lang.Survey) lang.Version {
 		switch base := path.Base(name); {
 		case base == ".python-version":
 			texts = append(texts, "python "+s.Head(name, 20))
-		case base == "README.md", survey.Languages.IsManifest(name),
+		case base == skill.Readme, survey.Languages.IsManifest(name),
 			survey.Documented[name] && scriptMetadata(s, name) != "":
 			texts = append(texts, s.Head(name, headBytes))
 		}

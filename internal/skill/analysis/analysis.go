@@ -124,7 +124,7 @@ func (a *Analysis) instructions() string {
 	var all strings.Builder
 	all.WriteString(a.Documents())
 	if a.PluginRoot != "" { // whose README or hooks may install for all its skills
-		for _, name := range []string{"README.md", "hooks/hooks.json"} {
+		for _, name := range []string{skill.Readme, "hooks/hooks.json"} {
 			text, _ := a.Read(path.Join(a.PluginRoot, name))
 			all.WriteString(text + "\n")
 		}

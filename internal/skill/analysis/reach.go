@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skill-publish-verify/internal/lang/languages"
+	"skill-publish-verify/internal/skill"
 	"skill-publish-verify/internal/sys/wordsearch"
 )
 
@@ -61,7 +62,7 @@ func (a *Analysis) findReached() map[string]bool {
 // entryPoints returns the files that a user is led to, and that may name a script.
 func (a *Analysis) entryPoints() []string {
 	return append(a.Guides(), slices.DeleteFunc(a.OwnFiles(), func(name string) bool {
-		return name != "README.md" && !languages.All.IsManifest(name)
+		return name != skill.Readme && !languages.All.IsManifest(name)
 	})...)
 }
 

@@ -20,11 +20,8 @@ type statement struct {
 	summary bool
 }
 
-const (
-	readme = "README.md"
-	// maxStatementBytes is longer than a sentence that states a need.
-	maxStatementBytes = 500
-)
+// maxStatementBytes is longer than a sentence that states a need.
+const maxStatementBytes = 500
 
 var (
 	// wholeSkill is a subject that means the skill, and not one of its options or something that it teaches.
@@ -65,8 +62,8 @@ func statements(s *skill.Skill) []statement {
 		}
 	}
 	all = append(all, inDocument(s.Document(s.Main), name)...)
-	if s.Has(readme) {
-		all = append(all, inDocument(s.Document(readme), name)...)
+	if s.Has(skill.Readme) {
+		all = append(all, inDocument(s.Document(skill.Readme), name)...)
 	}
 	return all
 }

@@ -12,7 +12,7 @@ import (
 
 // VersionsOf returns the versions of one language that a skill allows. It is quicker than Read.
 func VersionsOf(s *skill.Skill, l *lang.Language) Versions {
-	text, _ := s.Read(readme)
+	text, _ := s.Read(skill.Readme)
 	if l.Versions == nil || !mayNameVersion(s.Text+"\n"+text, l) {
 		return versionsOf(s, l, nil)
 	}

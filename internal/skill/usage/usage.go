@@ -110,7 +110,7 @@ func furtherDocuments(s *skill.Skill, own []string) []string {
 		}
 		isHistory := history().MatchString(strings.TrimSuffix(path.Base(name), path.Ext(name)))
 		isNamed := strings.Contains(s.Text, name) || strings.Contains(inLowerCase(), strings.ToLower(name))
-		if isHistory || !isNamed && name != "README.md" {
+		if isHistory || !isNamed && name != skill.Readme {
 			continue
 		}
 		text, _ := s.Read(name)

@@ -42,6 +42,18 @@ func Real(path string) (string, error) {
 	return filepath.EvalSymlinks(path)
 }
 
+// Resolve follows the links in as much of a path as exists.
+func Resolve(path string) string {
+	if found, err := filepath.EvalSymlinks(path); err == nil {
+		return found
+	}
+	dir := filepath.Dir(path)
+	if dir == path {
+		return path
+	}
+	return filepath.Join(Resolve(dir), filepath.Base(path))
+}
+
 // ExpandHome replaces a leading ~ with the user's home directory.
 func ExpandHome(path string) string {
 	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {

@@ -60,8 +60,5 @@ func resolve(path string) string {
 		return resolved
 	}
 	path, _ = filepath.Abs(path) // which fails only if the current directory is gone
-	if filepath.Dir(path) == path {
-		return path
-	}
-	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
+	return filepath.Join(disk.Resolve(filepath.Dir(path)), filepath.Base(path))
 }

@@ -10,6 +10,7 @@ import (
 	"skill-publish-verify/flow"
 	"skill-publish-verify/internal/jobenv"
 	"skill-publish-verify/internal/lang/python/venv"
+	"skill-publish-verify/internal/sys/disk"
 	"skill-publish-verify/internal/sys/proc"
 )
 
@@ -26,7 +27,7 @@ func newJob(tb testing.TB, python string, files map[string]string) job {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	env := &jobenv.Env{Dir: resolve(tb.TempDir()), Python: interpreter}
+	env := &jobenv.Env{Dir: disk.Resolve(tb.TempDir()), Python: interpreter}
 	env.Vars = []string{"PATH=" + filepath.Join(env.Venv(), "bin") + ":" + os.Getenv("PATH"), "HOME=" + env.Dir}
 	j := job{t: tb, env: env, log: Log(filepath.Join(flow.PrivateDir(env.Dir), "steps"))}
 	j.write("venv/pyvenv.cfg",

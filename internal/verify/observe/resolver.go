@@ -39,8 +39,8 @@ type resolver struct {
 
 func newResolver(env *jobenv.Env) *resolver {
 	res := &resolver{env: env, secrets: env.Redactor(), resolved: map[string]string{}, heads: map[string]string{}}
-	res.dir = resolve(env.Dir)
-	res.skill = resolve(filepath.Join(env.Dir, jobenv.SkillDir))
+	res.dir = disk.Resolve(env.Dir)
+	res.skill = disk.Resolve(filepath.Join(env.Dir, jobenv.SkillDir))
 	res.tmp = env.Sandbox.Tmp
 	res.inSight = func(string) bool { return true }
 	if env.Sandbox.Sealed {
@@ -63,7 +63,7 @@ func (res *resolver) path(dir, seen string) string {
 	}
 	found, ok := res.resolved[seen]
 	if !ok {
-		found = resolve(res.outside(filepath.Clean(seen)))
+		found = disk.Resolve(res.outside(filepath.Clean(seen)))
 		res.resolved[seen] = found
 	}
 	return found
@@ -78,18 +78,6 @@ func (res *resolver) outside(path string) string {
 		return path
 	}
 	return filepath.Join(res.tmp, rest)
-}
-
-// resolve follows the links in as much of a path as exists.
-func resolve(path string) string {
-	if found, err := filepath.EvalSymlinks(path); err == nil {
-		return found
-	}
-	dir := filepath.Dir(path)
-	if dir == path {
-		return path
-	}
-	return filepath.Join(resolve(dir), filepath.Base(path))
 }
 
 // head returns the start of a text file, redacted, or "" for anything else.
@@ -144,7 +132,7 @@ func (res *resolver) isAsPublished(path string) bool {
 
 // isInJob counts /tmp as the job's, since without a sandbox that is where an agent keeps its own files.
 func (res *resolver) isInJob(path string) bool {
-	return disk.Within(res.dir, path) || disk.Within(resolve("/tmp"), path)
+	return disk.Within(res.dir, path) || disk.Within(disk.Resolve("/tmp"), path)
 }
 
 // addHashes notes how the job's scripts stand. That shows an edit which is later taken back, and a faithful copy.

@@ -25,7 +25,7 @@ const nobody = 65534
 
 func newSealedJob(t *testing.T, sandbox string) job {
 	t.Helper()
-	dir := filepath.Join(resolve(t.TempDir()), "job")
+	dir := filepath.Join(disk.Resolve(t.TempDir()), "job")
 	j := job{t: t, log: Log(filepath.Join(flow.PrivateDir(dir), "steps"))}
 	j.must(os.MkdirAll(string(j.log), 0o700))
 	var err error

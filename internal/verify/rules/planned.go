@@ -112,21 +112,18 @@ func (in *inquiry) reasonFor(found contract.Finding, at skill.Place) (contract.F
 	if found.Kind != finding.ScriptFailed.Name {
 		return found, false
 	}
-	reason, known := found, false
+	hasSameCause := func(static contract.Finding) bool { return isError(static) && finding.CauseOf(static) == found.Cause }
+	// Another document may have the same fault, so the one on this line comes first.
 	for _, static := range in.Skill.Static {
-		isHere := static.File == at.File && static.Line == at.Line
-		isExample := static.Kind == finding.BrokenImport.Name && isHere
-		if !isError(static) || !isExample && finding.CauseOf(static) != found.Cause {
-			continue
-		}
-		if isHere { // another document may have the same fault
+		isExample := isError(static) && static.Kind == finding.BrokenImport.Name
+		if static.File == at.File && static.Line == at.Line && (isExample || hasSameCause(static)) {
 			return static, true
 		}
-		if !known {
-			reason, known = static, true
-		}
 	}
-	return reason, known
+	if i := slices.IndexFunc(in.Skill.Static, hasSameCause); i >= 0 {
+		return in.Skill.Static[i], true
+	}
+	return found, false
 }
 
 // failedSetUp returns the warning for a step of the set-up that failed for no want that is known.

@@ -316,7 +316,7 @@ def describe(error: BaseException) -> "Record":
     if len(frames) > MAX_FRAMES:
         own = [frame for frame in frames[:-MAX_FRAMES // 2] if not frame["library"]]
         frames = own[-MAX_FRAMES // 2:] + frames[-MAX_FRAMES // 2:]
-    reason, subject = next((found for found in map(classify, causes(error)) if found[0]), ("", ""))
+    reason, subject = reason_of(error)
     return {"message": name + ": " + text if text else name, "frames": frames, "reason": reason, "subject": subject}
 
 
@@ -328,6 +328,11 @@ def frame_of(entry: "TracebackType") -> "Record":
 def is_in_source(error: SyntaxError) -> bool:
     """Tells a fault in the code from one in data that the code parsed."""
     return error.__traceback__ is None or os.path.isfile(error.filename or "")
+
+
+def reason_of(error: BaseException) -> "tuple[str, str]":
+    """Returns the first known reason among an error and its causes, with its subject."""
+    return next((found for found in map(classify, causes(error)) if found[0]), ("", ""))
 
 
 def causes(error: "BaseException | None") -> "Iterator[BaseException]":
@@ -463,9 +468,9 @@ def note_exit(error: SystemExit, code: object) -> None:
     elif Seen.status and isinstance(handled, ImportError):
         note_broken_package(handled)
     # "python -m" turns the absence of its module into an exit.
-    if type(error.__context__).__module__ == "runpy" and "No module named " in str(code):
+    if type(handled).__module__ == "runpy" and "No module named " in str(code):
         missing = str(code).partition("No module named ")[2].strip("'").replace("'", " ").split()[0]
-        Seen.crash = {"message": str(error.__context__), "reason": "no_module", "subject": missing}
+        Seen.crash = {"message": str(handled), "reason": "no_module", "subject": missing}
 
 
 WRONG_CALLS = ("required positional argument", "required keyword-only argument", "unexpected keyword argument")
@@ -494,7 +499,7 @@ def is_own_mistake(error: BaseException) -> bool:
 
 def note_broken_package(error: ImportError) -> None:
     """Takes a module that a package lacks for the script's own failed import, as the script gave up on that."""
-    reason, name = next((found for found in map(classify, causes(error)) if found[0]), ("", ""))
+    reason, name = reason_of(error)
     places = [place(entry.tb_frame.f_code.co_filename, entry.tb_lineno) for entry in entries(error)]
     own = [by for by in places if not by["library"]]
     if reason == "no_module" and own and name in Seen.pending and Seen.pending[name][0]["library"]:
